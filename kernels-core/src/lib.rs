@@ -1,0 +1,1 @@
+//! What isokern kernels are written against, with no standard library or allocator.

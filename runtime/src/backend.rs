@@ -1,0 +1,87 @@
+use crate::{DeviceInfo, Failure, Target};
+use std::any::Any;
+use std::ptr::NonNull;
+
+/// One open device. Any thread may call it, and every call returns when its work is done.
+pub trait Backend: Send + Sync {
+    /// The device's name and limits.
+    fn info(&self) -> &DeviceInfo;
+
+    /// The language this device compiles, or `None` if it runs native code.
+    fn target(&self) -> Option<Target>;
+
+    /// Allocates `bytes` of zeroed memory, aligned to at least 128. `bytes` may be 0.
+    fn allocate(&self, bytes: usize) -> Result<Box<dyn Memory>, Failure>;
+
+    /// Makes one kernel ready to launch.
+    fn load(&self, code: Code<'_>) -> Result<Box<dyn Module>, Failure>;
+}
+
+/// One allocation. It keeps alive whatever it needs of its device, and is freed on drop.
+pub trait Memory: Any + Send + Sync {
+    /// Copies `bytes`, which may be empty, to the allocation at `offset`.
+    ///
+    /// # Safety
+    /// The range lies inside the allocation, and nothing else uses it meanwhile.
+    unsafe fn write(&self, offset: usize, bytes: &[u8]) -> Result<(), Failure>;
+
+    /// Fills `bytes`, which may be empty, from the allocation at `offset`.
+    ///
+    /// # Safety
+    /// The range lies inside the allocation, and nothing writes to it meanwhile.
+    unsafe fn read(&self, offset: usize, bytes: &mut [u8]) -> Result<(), Failure>;
+
+    /// Where native code finds the allocation. Only the CPU backend has such an address.
+    fn host_address(&self) -> Option<NonNull<u8>> {
+        None
+    }
+}
+
+/// A kernel in the form that [`Backend::target`] asks for.
+#[derive(Clone, Copy)]
+pub enum Code<'a> {
+    /// Printed source.
+    Source(Source<'a>),
+    /// The CPU backend's entry points.
+    Native(&'a dyn Any),
+}
+
+/// A self-contained translation unit with one kernel.
+///
+/// The kernel takes a parameter block by value, then pointers to global memory. It uses only the
+/// first grid dimension, and declares its shared memory statically.
+#[derive(Clone, Copy, Debug)]
+pub struct Source<'a> {
+    /// The source text.
+    pub text: &'a str,
+    /// The kernel's name, unmangled.
+    pub entry: &'a str,
+    /// Lets the compiler fuse and approximate, which gives up identical bits.
+    pub fast_math: bool,
+}
+
+/// A loaded kernel. It keeps alive whatever it needs of its device.
+pub trait Module: Send + Sync {
+    /// The most threads that a block of this kernel can have on this device.
+    fn max_block_size(&self) -> u32;
+
+    /// Runs the kernel and waits for it.
+    ///
+    /// # Safety
+    /// `dispatch` matches the kernel's signature, its buffers come from the module's own backend,
+    /// and nothing else uses the memory that the kernel writes.
+    unsafe fn run(&self, dispatch: &Dispatch<'_>) -> Result<(), Failure>;
+}
+
+/// The geometry and arguments of one run of a [`Module`].
+#[derive(Clone, Copy)]
+pub struct Dispatch<'a> {
+    /// At least 1. A device that compiles source gets at most 2³⁰ threads in all.
+    pub blocks: u64,
+    /// Threads in each block, from 1 to [`Module::max_block_size`].
+    pub block_size: u32,
+    /// The parameter block: never empty, and aligned to 8 on the device.
+    pub parameters: &'a [u8],
+    /// The pointer arguments. `None` passes a null pointer.
+    pub buffers: &'a [Option<&'a dyn Memory>],
+}

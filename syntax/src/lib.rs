@@ -1,0 +1,1 @@
+//! The syntax tree that isokern's attributes write and its code generator reads.
