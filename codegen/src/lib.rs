@@ -1,5 +1,17 @@
 //! Compiles isokern kernels to CUDA C++, HIP C++ and OpenCL C.
+//!
+//! The folders are the stages: `lower` turns the descriptions that `#[gpu_hd]` left into the
+//! `ir`, `passes` prepare it for a device, and `print` writes it out.
+//!
+//! This crate is internal. Programs use the `isokern` crate.
 
+mod check;
+mod error;
+mod ir;
+mod program;
 mod target;
 
+pub use check::{Check, Location};
+pub use error::Error;
+pub use program::{PrintOptions, Program};
 pub use target::Target;

@@ -1,0 +1,98 @@
+//! The typed, monomorphic form of one kernel.
+//!
+//! Statements run in order. An [`Expr`] has no effects and cannot fail: it is evaluated, with
+//! every read in it, at the moment its statement runs. Whatever could go wrong has been tested by
+//! an earlier [`Statement::Check`].
+//!
+//! Enums, tuples, slices and closures are all structs here. Pointers carry no address space; a
+//! pass infers it.
+
+mod arena;
+mod expr;
+mod statement;
+mod types;
+
+pub use arena::{Arena, Id};
+pub use expr::{BinaryOp, Expr, Place, Projection, Root, UnaryOp};
+pub use statement::{AtomicOp, Label, Piece, Statement};
+pub use types::{Field, Layout, Scalar, Type, TypeId, Types};
+
+use crate::{Check, Location};
+
+pub type FunctionId = Id<Function>;
+pub type LocalId = Id<Local>;
+pub type ConstantId = Id<Constant>;
+pub type CheckId = Id<Check>;
+
+/// One kernel, and everything that it reaches.
+#[derive(Clone, Debug)]
+pub struct Module {
+    pub types: Types,
+    /// A constant comes after those that it points into.
+    pub constants: Arena<Constant>,
+    /// A function comes after those that it calls, so there is no recursion.
+    pub functions: Arena<Function>,
+    pub checks: Arena<Check>,
+    pub entry: Entry,
+}
+
+/// What a launch runs.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    /// The kernel's name in Rust, with its generic arguments.
+    pub name: String,
+    pub unit: Unit,
+    /// Runs one unit: `fn(*arguments, *shared, index: u64, count: u64)`, with no result.
+    pub function: FunctionId,
+    /// What the host sends. Its pointers are to global memory, and none is inside an array.
+    pub arguments: TypeId,
+    /// What a block's threads share. It holds no pointer, and starts as zero bytes.
+    pub shared: TypeId,
+}
+
+/// What one run of the entry function describes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unit {
+    /// One thread runs it.
+    Item,
+    /// All threads of a block run it in step, and share out its [phases](Statement::Phase).
+    /// Outside a phase, an effect that other threads could see happens once.
+    Block,
+}
+
+/// An immutable value with an address.
+#[derive(Clone, Debug)]
+pub struct Constant {
+    pub name: String,
+    pub ty: TypeId,
+    /// Made of literals, zeros and compositions alone, so it holds no pointer.
+    pub value: Expr,
+}
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    /// Its name in Rust. Names are neither unique nor valid in C.
+    pub name: String,
+    pub location: Location,
+    pub inlining: Inlining,
+    /// The locals that receive the arguments.
+    pub parameters: Vec<LocalId>,
+    /// `None` for a function that returns `()`.
+    pub result: Option<TypeId>,
+    /// All of them live as long as the call, and are assigned before they are read.
+    pub locals: Arena<Local>,
+    pub body: Vec<Statement>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Inlining {
+    Always,
+    Never,
+}
+
+#[derive(Clone, Debug)]
+pub struct Local {
+    /// Its name in Rust, or `None` for a temporary.
+    pub name: Option<String>,
+    pub ty: TypeId,
+}

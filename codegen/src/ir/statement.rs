@@ -1,0 +1,76 @@
+use super::{CheckId, Expr, FunctionId, LocalId, Place};
+use crate::Location;
+
+/// Names a [`Statement::Loop`] or [`Statement::Scope`] within its function.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Label(pub u32);
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Statement {
+    /// The value is complete before any of the place is overwritten.
+    Assign(Place, Expr),
+    Call {
+        result: Option<LocalId>,
+        function: FunctionId,
+        arguments: Vec<Expr>,
+    },
+    If {
+        condition: Expr,
+        then: Vec<Statement>,
+        otherwise: Vec<Statement>,
+    },
+    /// Repeats until something leaves it.
+    Loop(Label, Vec<Statement>),
+    /// Runs once; a `Break` skips the rest of it.
+    Scope(Label, Vec<Statement>),
+    Break(Label),
+    Continue(Label),
+    Return(Option<Expr>),
+    /// If the condition is false, the launch fails and this unit does nothing more: every
+    /// function up to the entry returns, and so do the block's other threads once they reach the
+    /// end of the phase.
+    Check(Expr, CheckId),
+    /// Calls `body(environment, i)` for each `u64` i below `count`, spread over the block's
+    /// threads, and then waits for them all. Phases do not nest.
+    Phase {
+        count: Expr,
+        body: FunctionId,
+        environment: Expr,
+        /// Fails the compilation at this place if the body writes to private memory that it does
+        /// not own, of which each thread has a copy.
+        location: Location,
+    },
+    /// A relaxed atomic update of a 32-bit or 64-bit integer in global or shared memory.
+    Atomic {
+        op: AtomicOp,
+        pointer: Expr,
+        value: Expr,
+        /// Receives what was there before.
+        previous: Option<LocalId>,
+        location: Location,
+    },
+    /// Writes to the program's standard output.
+    Print(Vec<Piece>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum AtomicOp {
+    Add,
+    Min,
+    Max,
+    And,
+    Or,
+    Xor,
+    Swap,
+    /// Stores the value only if this one is there.
+    CompareSwap(Expr),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Piece {
+    /// The user's text, with any characters in it.
+    Text(String),
+    /// A scalar: `true` or `false`, an integer in decimal, or a float with enough digits to
+    /// identify it.
+    Value(Expr),
+}

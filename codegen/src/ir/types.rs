@@ -1,0 +1,122 @@
+use super::{Arena, Id};
+use std::collections::HashMap;
+use std::ops::Index;
+
+pub type TypeId = Id<Type>;
+
+/// `usize` and `isize` are 64 bits wide. A `bool` in memory is one byte, 0 or 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Scalar {
+    Bool,
+    U8,
+    U16,
+    U32,
+    U64,
+    I8,
+    I16,
+    I32,
+    I64,
+    F32,
+    F64,
+}
+
+impl Scalar {
+    pub fn size(self) -> usize {
+        match self {
+            Self::Bool | Self::U8 | Self::I8 => 1,
+            Self::U16 | Self::I16 => 2,
+            Self::U32 | Self::I32 | Self::F32 => 4,
+            Self::U64 | Self::I64 | Self::F64 => 8,
+        }
+    }
+
+    pub fn is_float(self) -> bool {
+        matches!(self, Self::F32 | Self::F64)
+    }
+
+    pub fn is_signed(self) -> bool {
+        matches!(self, Self::I8 | Self::I16 | Self::I32 | Self::I64)
+    }
+
+    /// All of the type's bits set.
+    pub fn mask(self) -> u64 {
+        u64::MAX >> (64 - 8 * self.size())
+    }
+}
+
+/// Laid out as C does it, with 8-byte pointers. No type is empty: a struct without fields takes
+/// one byte, and an array of length 0 has room for one element.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Type {
+    Scalar(Scalar),
+    Array {
+        element: TypeId,
+        len: u64,
+    },
+    /// The name is the one in Rust, such as `Option<f32>` or `&[u8]`, and need not be unique.
+    Struct {
+        name: String,
+        fields: Vec<Field>,
+    },
+    /// No type reaches itself through a pointer.
+    Pointer(TypeId),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Field {
+    /// Unique in its struct, but not always valid in C: a tuple's are `0`, `1`, …
+    pub name: String,
+    pub ty: TypeId,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Layout {
+    pub size: usize,
+    pub align: usize,
+}
+
+/// Holds each type once, after the types that it is made of.
+#[derive(Clone, Debug, Default)]
+pub struct Types {
+    arena: Arena<Type>,
+    ids: HashMap<Type, TypeId>,
+}
+
+impl Types {
+    pub fn intern(&mut self, ty: Type) -> TypeId {
+        *self.ids.entry(ty).or_insert_with_key(|ty| self.arena.push(ty.clone()))
+    }
+
+    pub fn layout(&self, ty: TypeId) -> Layout {
+        match &self[ty] {
+            Type::Scalar(scalar) => Layout { size: scalar.size(), align: scalar.size() },
+            Type::Pointer(_) => Layout { size: 8, align: 8 },
+            Type::Array { element, len } => {
+                let Layout { size, align } = self.layout(*element);
+                Layout { size: size * (*len).max(1) as usize, align }
+            }
+            Type::Struct { fields, .. } => self.struct_layout(fields).0,
+        }
+    }
+
+    /// The layout of a struct, and the offset of each field.
+    pub fn struct_layout(&self, fields: &[Field]) -> (Layout, Vec<usize>) {
+        let (mut end, mut align) = (0usize, 1);
+        let place = |field: &Field| {
+            let layout = self.layout(field.ty);
+            let offset = end.next_multiple_of(layout.align);
+            (end, align) = (offset + layout.size, align.max(layout.align));
+            offset
+        };
+        let offsets = fields.iter().map(place).collect();
+        (Layout { size: end.max(1).next_multiple_of(align), align }, offsets)
+    }
+}
+
+impl Index<TypeId> for Types {
+    type Output = Type;
+
+    fn index(&self, id: TypeId) -> &Type {
+        &self.arena[id]
+    }
+}

@@ -1,0 +1,39 @@
+use crate::Check;
+
+/// A kernel printed for one target, and what a host needs to launch it.
+///
+/// The entry takes a parameter block by value, a pointer to one `u32` of status, and one pointer
+/// for each of [`buffer_slots`](Self::buffer_slots). The parameter block is three `u64` (the first
+/// unit of this run, the unit after its last, and the count of the whole launch) and then the
+/// kernel's arguments, padded to a multiple of 8. An item kernel gives each thread one unit and a
+/// block kernel gives each block one.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Program {
+    /// The source text.
+    pub text: String,
+    /// The name of its kernel function.
+    pub entry: String,
+    /// The size of the arguments, without the three words before them or the padding after.
+    pub argument_size: usize,
+    /// Where the arguments hold pointers, as byte offsets in ascending order. The host puts there
+    /// an offset in bytes into the buffer that it passes for that slot.
+    pub buffer_slots: Vec<usize>,
+    /// The bytes of shared memory that a block declares.
+    pub shared_size: usize,
+    /// The status starts at 0. Once checks have failed it holds 1 plus the index here of one.
+    pub checks: Vec<Check>,
+    /// Whether the kernel computes with `f64`.
+    pub uses_f64: bool,
+}
+
+/// What the printed entry promises the vendor's compiler.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct PrintOptions {
+    /// No block has more threads.
+    pub max_block_size: u32,
+    /// How many blocks should fit on one multiprocessor, or 0 to leave that open.
+    pub min_resident_blocks: u32,
+    /// Leaves contraction to the compiler.
+    pub fast_math: bool,
+}
