@@ -15,6 +15,20 @@ pub trait Backend: Send + Sync {
 
     /// Makes one kernel ready to launch.
     fn load(&self, code: Code<'_>) -> Result<Box<dyn Module>, Failure>;
+
+    /// All that decides what a source compiles to, other than the source: the compiler, its version,
+    /// the architecture and the flags. With `None`, nothing is kept in the kernel cache.
+    fn fingerprint(&self, fast_math: bool) -> Option<String> {
+        let _ = fast_math;
+        None
+    }
+
+    /// Like [`load`](Self::load), from what [`Module::binary`] gave for the same source and
+    /// fingerprint.
+    fn load_binary(&self, source: Source<'_>, binary: &[u8]) -> Result<Box<dyn Module>, Failure> {
+        let _ = binary;
+        self.load(Code::Source(source))
+    }
 }
 
 /// One allocation. It keeps alive whatever it needs of its device, and is freed on drop.
@@ -30,6 +44,19 @@ pub trait Memory: Any + Send + Sync {
     /// # Safety
     /// The range lies inside the allocation, and nothing writes to it meanwhile.
     unsafe fn read(&self, offset: usize, bytes: &mut [u8]) -> Result<(), Failure>;
+
+    /// Zeroes the first `bytes` of the allocation.
+    ///
+    /// # Safety
+    /// As for [`write`](Self::write).
+    unsafe fn clear(&self, bytes: usize) -> Result<(), Failure> {
+        const STEP: usize = 1 << 20;
+        let zeros = vec![0; bytes.min(STEP)];
+        (0..bytes).step_by(STEP).try_for_each(|offset| {
+            // SAFETY: the caller's promise.
+            unsafe { self.write(offset, &zeros[..STEP.min(bytes - offset)]) }
+        })
+    }
 
     /// Where native code finds the allocation. Only the CPU backend has such an address.
     fn host_address(&self) -> Option<NonNull<u8>> {
@@ -64,6 +91,11 @@ pub struct Source<'a> {
 pub trait Module: Send + Sync {
     /// The most threads that a block of this kernel can have on this device.
     fn max_block_size(&self) -> u32;
+
+    /// The compiled kernel, for [`Backend::load_binary`].
+    fn binary(&self) -> Option<Vec<u8>> {
+        None
+    }
 
     /// Runs the kernel and waits for it.
     ///

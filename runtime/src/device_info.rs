@@ -20,6 +20,8 @@ pub struct DeviceInfo {
     pub max_argument_size: usize,
     /// Threads that run in lockstep, or 1 where the backend has no such notion.
     pub warp_width: u32,
+    /// Whether kernels may compute with `f64`.
+    pub has_f64: bool,
 }
 
 /// The kind of hardware behind a device.
@@ -46,6 +48,7 @@ impl DeviceInfo {
             max_shared_memory: usize::MAX,
             max_argument_size: usize::MAX,
             warp_width: 1,
+            has_f64: true,
         }
     }
 }
