@@ -1,0 +1,82 @@
+use crate::Compiled;
+use crate::context::Context;
+use crate::memory::Allocation;
+use crate::nvrtc::c_string;
+use crate::status::check;
+use cudarc::driver::sys::{self, CUfunction, CUfunction_attribute, CUmodule};
+use isokern_runtime::{Dispatch, Failure, Module};
+use std::ffi::c_void;
+use std::ptr::{self, null_mut};
+use std::sync::Arc;
+
+pub(crate) struct Kernel {
+    module: CUmodule,
+    function: CUfunction,
+    max_block_size: u32,
+    context: Arc<Context>,
+}
+
+// SAFETY: modules and functions belong to a context, not to a thread, and a launch changes neither.
+unsafe impl Send for Kernel {}
+// SAFETY: as above.
+unsafe impl Sync for Kernel {}
+
+impl Kernel {
+    pub fn load(context: &Arc<Context>, compiled: Compiled, entry: &str) -> Result<Self, Failure> {
+        let entry = c_string(entry)?;
+        let image = if compiled.binary.is_empty() {
+            c_string(&compiled.ptx)?.into_bytes_with_nul()
+        } else {
+            compiled.binary
+        };
+        let _current = context.enter()?;
+        let mut module = null_mut();
+        // SAFETY: a context is current, and the image is a cubin, or PTX that ends in NUL.
+        let status = unsafe { sys::cuModuleLoadData(&mut module, image.as_ptr().cast()) };
+        check("cuModuleLoadData", status)?;
+        let context = Arc::clone(context);
+        let mut kernel = Self { module, function: null_mut(), max_block_size: 0, context };
+
+        let mut threads = 0;
+        let attribute = CUfunction_attribute::CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK;
+        // SAFETY: the module is loaded, the name ends in NUL, and the results go to locals.
+        unsafe {
+            let status = sys::cuModuleGetFunction(&mut kernel.function, module, entry.as_ptr());
+            check("cuModuleGetFunction", status)?;
+            let status = sys::cuFuncGetAttribute(&mut threads, attribute, kernel.function);
+            check("cuFuncGetAttribute", status)?;
+        }
+        kernel.max_block_size = threads as u32;
+        Ok(kernel)
+    }
+}
+
+impl Module for Kernel {
+    fn max_block_size(&self) -> u32 {
+        self.max_block_size
+    }
+
+    unsafe fn run(&self, dispatch: &Dispatch<'_>) -> Result<(), Failure> {
+        let addresses: Vec<_> =
+            dispatch.buffers.iter().copied().map(Allocation::argument).collect();
+        let mut arguments: Vec<*mut c_void> = vec![dispatch.parameters.as_ptr().cast_mut().cast()];
+        arguments.extend(addresses.iter().map(|address| ptr::from_ref(address) as *mut c_void));
+        // A count past the driver's limit stays past it, and is refused.
+        let blocks = u32::try_from(dispatch.blocks).unwrap_or(u32::MAX);
+        let (function, threads, list) =
+            (self.function, dispatch.block_size, arguments.as_mut_ptr());
+        // SAFETY: the caller vouches for the arguments, which the driver copies and never writes.
+        self.context.enter()?.run("cuLaunchKernel", |stream| unsafe {
+            sys::cuLaunchKernel(function, blocks, 1, 1, threads, 1, 1, 0, stream, list, null_mut())
+        })
+    }
+}
+
+impl Drop for Kernel {
+    fn drop(&mut self) {
+        if let Ok(_current) = self.context.enter() {
+            // SAFETY: this value owns the module, and every launch was waited for.
+            unsafe { sys::cuModuleUnload(self.module) };
+        }
+    }
+}

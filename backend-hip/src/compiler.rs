@@ -1,0 +1,65 @@
+use crate::architecture;
+use crate::hiprtc::{Hiprtc, Program};
+use isokern_runtime::{Failure, Source};
+
+const EXACT: [&str; 3] = [
+    "-ffp-contract=off",
+    "-fhip-fp32-correctly-rounded-divide-sqrt",
+    "-fno-gpu-flush-denormals-to-zero",
+];
+const FAST: [&str; 3] = [
+    "-ffp-contract=fast",
+    "-fno-hip-fp32-correctly-rounded-divide-sqrt",
+    "-fgpu-flush-denormals-to-zero",
+];
+const REGISTER_BYTES: u32 = 4;
+
+/// What hiprtc made of one kernel.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Compiled {
+    /// The code object.
+    pub binary: Vec<u8>,
+    /// Warnings.
+    pub log: String,
+    /// Vector registers of each thread.
+    pub registers: Option<u32>,
+    /// Bytes of vector registers that are spilled to memory.
+    pub spilled_bytes: Option<u32>,
+}
+
+/// The compiler's name and version, or why it is unavailable.
+pub fn compiler_version() -> Result<String, Failure> {
+    Hiprtc::get()?.version().map(|(major, minor)| format!("hiprtc {major}.{minor}"))
+}
+
+/// Compiles `source` for an architecture such as `gfx90a`. It needs neither a device nor a driver.
+pub fn compile(source: Source<'_>, architecture: &str) -> Result<Compiled, Failure> {
+    let hiprtc = Hiprtc::get()?;
+    if !architecture::is_known(architecture)? {
+        return Err(Failure::compile(format!("hiprtc knows no architecture {architecture:?}")));
+    }
+    let target = format!("--offload-arch={architecture}");
+    let arithmetic = if source.fast_math { FAST } else { EXACT };
+    let options = [[target.as_str(), "-std=c++17", "-O3"], arithmetic].concat();
+    let program = Program::compile(hiprtc, source.text, &options)?;
+    let binary = program.code_object()?;
+    Ok(Compiled {
+        log: program.log()?,
+        registers: statistic(&binary, b".vgpr_count"),
+        spilled_bytes: statistic(&binary, b".vgpr_spill_count").map(|count| count * REGISTER_BYTES),
+        binary,
+    })
+}
+
+/// Reads a count from the metadata note, a MessagePack map in which a value follows its key.
+fn statistic(code_object: &[u8], key: &[u8]) -> Option<u32> {
+    const UINT_8: u8 = 0xCC;
+    const UINT_16: u8 = 0xCD;
+    let start = code_object.windows(key.len()).position(|window| window == key)?;
+    match code_object[start + key.len()..] {
+        [value @ ..0x80, ..] | [UINT_8, value, ..] => Some(value.into()),
+        [UINT_16, high, low, ..] => Some(u16::from_be_bytes([high, low]).into()),
+        _ => None,
+    }
+}

@@ -1,0 +1,92 @@
+use crate::runtime::{Handle, Runtime, STREAM_NON_BLOCKING, Status};
+use isokern_runtime::Failure;
+use std::ffi::c_int;
+use std::ptr;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// A device, and the streams that were made on it.
+pub(crate) struct Context {
+    pub hip: &'static Runtime,
+    device: c_int,
+    /// Each operation takes a stream to itself, so the work of several threads overlaps.
+    idle_streams: Mutex<Vec<Handle>>,
+}
+
+// SAFETY: streams belong to a device, not to a thread.
+unsafe impl Send for Context {}
+// SAFETY: the streams are behind a lock, and the HIP runtime is thread-safe.
+unsafe impl Sync for Context {}
+
+impl Context {
+    pub fn new(index: usize) -> Result<Self, Failure> {
+        Ok(Self { hip: Runtime::get()?, device: index as c_int, idle_streams: Mutex::default() })
+    }
+
+    /// Makes the device current on this thread until the result is dropped. The host program
+    /// then has its own device back.
+    pub fn enter(&self) -> Result<Current<'_>, Failure> {
+        let (hip, mut previous) = (self.hip, 0);
+        // SAFETY: the pointer is to a local, and the device exists.
+        unsafe {
+            hip.check("hipGetDevice", (hip.hipGetDevice)(&mut previous))?;
+            hip.check("hipSetDevice", (hip.hipSetDevice)(self.device))?;
+        }
+        Ok(Current { context: self, previous })
+    }
+
+    fn idle_streams(&self) -> MutexGuard<'_, Vec<Handle>> {
+        self.idle_streams.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Drop for Context {
+    fn drop(&mut self) {
+        if let Ok(_current) = self.enter() {
+            for stream in self.idle_streams().drain(..) {
+                // SAFETY: this value owns the stream, which has no work left.
+                unsafe { (self.hip.hipStreamDestroy)(stream) };
+            }
+        }
+    }
+}
+
+/// Proof that a device is current on this thread.
+pub(crate) struct Current<'a> {
+    context: &'a Context,
+    previous: c_int,
+}
+
+impl Current<'_> {
+    /// Enqueues one operation and waits for it.
+    pub fn run(
+        &self,
+        call: &'static str,
+        enqueue: impl FnOnce(&Runtime, Handle) -> Status,
+    ) -> Result<(), Failure> {
+        let hip = self.context.hip;
+        let stream = self.take_stream()?;
+        let outcome = hip.check(call, enqueue(hip, stream)).and_then(|()| {
+            // SAFETY: the stream is alive.
+            hip.check(call, unsafe { (hip.hipStreamSynchronize)(stream) })
+        });
+        self.context.idle_streams().push(stream);
+        outcome
+    }
+
+    fn take_stream(&self) -> Result<Handle, Failure> {
+        if let Some(stream) = self.context.idle_streams().pop() {
+            return Ok(stream);
+        }
+        let (hip, mut stream) = (self.context.hip, ptr::null_mut());
+        // SAFETY: the pointer is to a local.
+        let status = unsafe { (hip.hipStreamCreateWithFlags)(&mut stream, STREAM_NON_BLOCKING) };
+        hip.check("hipStreamCreateWithFlags", status).map(|()| stream)
+    }
+}
+
+impl Drop for Current<'_> {
+    fn drop(&mut self) {
+        // SAFETY: the runtime itself reported this device.
+        unsafe { (self.context.hip.hipSetDevice)(self.previous) };
+    }
+}

@@ -1,0 +1,188 @@
+// STAND-IN, FOR TESTS ONLY: the part of the CUDA driver API that isokern calls. See gpu.hpp.
+#include "gpu.hpp"
+
+struct Context {
+    int retained;
+};
+
+static bool started;
+static Context contexts[DEVICES];
+static thread_local Context* stack[8];
+static thread_local int depth;
+static thread_local Work per_thread_stream[DEVICES];
+
+static int capability() { return atoi(setting("STAND_IN_CAPABILITY", "90")); }
+static int current() { return depth ? stack[depth - 1] - contexts : -1; }
+
+static Work& pending(void* stream) {
+    require(stream == (void*)2, "only CU_STREAM_PER_THREAD is modelled");
+    return per_thread_stream[current()];
+}
+
+#define ON_DEVICE(device)                \
+    Lock lock;                           \
+    if (!started) return NOT_INITIALIZED; \
+    if (device < 0 || device >= DEVICES) return INVALID_DEVICE
+
+#define IN_CONTEXT                                                      \
+    Lock lock;                                                          \
+    require(depth > 0, "a call was made with no context current");      \
+    require(stack[depth - 1]->retained, "a released context was used"); \
+    if (sticky) return sticky
+
+extern "C" {
+
+int stand_in_current_device() { return current(); }
+
+int stand_in_live_objects() {
+    Lock lock;
+    return live_objects() + contexts[0].retained + contexts[1].retained;
+}
+
+int cuGetErrorName(int status, const char** name) {
+    *name = status == ILLEGAL_ADDRESS ? "CUDA_ERROR_ILLEGAL_ADDRESS" : nullptr;
+    return *name ? SUCCESS : INVALID_VALUE;
+}
+
+int cuInit(unsigned flags) {
+    Lock lock;
+    int status = flags ? INVALID_VALUE : atoi(setting("STAND_IN_START", "0"));
+    started = status == SUCCESS;
+    return status;
+}
+
+int cuDriverGetVersion(int* version) {
+    *version = atoi(setting("STAND_IN_VERSION", "99000"));
+    return SUCCESS;
+}
+
+int cuDeviceGetCount(int* count) {
+    ON_DEVICE(0);
+    *count = DEVICES;
+    return SUCCESS;
+}
+
+int cuDeviceGet(int* device, int ordinal) {
+    ON_DEVICE(ordinal);
+    *device = ordinal;
+    return SUCCESS;
+}
+
+int cuDeviceGetName(char* name, int room, int device) {
+    ON_DEVICE(device);
+    strncpy(name, "stand-in", room);
+    return SUCCESS;
+}
+
+int cuDeviceTotalMem_v2(size_t* bytes, int device) {
+    ON_DEVICE(device);
+    *bytes = MEMORY;
+    return SUCCESS;
+}
+
+int cuDeviceGetAttribute(int* value, int attribute, int device) {
+    enum { SHARED_PER_BLOCK = 8, WARP_SIZE = 10, MAJOR = 75, MINOR = 76 };
+    ON_DEVICE(device);
+    switch (attribute) {
+    case SHARED_PER_BLOCK: *value = 48 << 10; return SUCCESS;
+    case WARP_SIZE: *value = 32; return SUCCESS;
+    case MAJOR: *value = capability() / 10; return SUCCESS;
+    case MINOR: *value = capability() % 10; return SUCCESS;
+    default: return INVALID_VALUE;
+    }
+}
+
+int cuDevicePrimaryCtxRetain(Context** context, int device) {
+    ON_DEVICE(device);
+    *context = &contexts[device];
+    contexts[device].retained++;
+    return SUCCESS;
+}
+
+int cuDevicePrimaryCtxRelease_v2(int device) {
+    ON_DEVICE(device);
+    require(contexts[device].retained-- > 0, "a context was released twice");
+    return SUCCESS;
+}
+
+int cuCtxPushCurrent_v2(Context* context) {
+    Lock lock;
+    require(context->retained && depth < 8, "a released context was pushed, or none is popped");
+    stack[depth++] = context;
+    return SUCCESS;
+}
+
+int cuCtxPopCurrent_v2(Context** context) {
+    require(depth > 0, "a context was popped that was not pushed");
+    require(per_thread_stream[current()].kind == Work::NONE, "work was not waited for");
+    *context = stack[--depth];
+    return SUCCESS;
+}
+
+int cuMemAlloc_v2(uint64_t* address, size_t size) {
+    IN_CONTEXT;
+    return size ? allocate(address, size, current()) : INVALID_VALUE;
+}
+
+int cuMemFree_v2(uint64_t address) {
+    IN_CONTEXT;
+    return destroy(owner(address, 1), Object::ALLOCATION, current());
+}
+
+int cuMemsetD8Async(uint64_t to, unsigned char value, size_t size, void* stream) {
+    IN_CONTEXT;
+    return enqueue(pending(stream), {Work::FILL, resolve(to, size, current()), nullptr, size, {value}});
+}
+
+int cuMemcpyHtoDAsync_v2(uint64_t to, const void* from, size_t size, void* stream) {
+    IN_CONTEXT;
+    return enqueue(pending(stream), {Work::COPY, resolve(to, size, current()), from, size});
+}
+
+int cuMemcpyDtoHAsync_v2(void* to, uint64_t from, size_t size, void* stream) {
+    IN_CONTEXT;
+    return enqueue(pending(stream), {Work::COPY, to, resolve(from, size, current()), size});
+}
+
+int cuStreamSynchronize(void* stream) {
+    IN_CONTEXT;
+    return synchronize(pending(stream));
+}
+
+// A cubin must be for this very architecture. PTX may be for an older one.
+int cuModuleLoadData(Object** module, const void* image) {
+    constexpr uint16_t EM_CUDA = 190;
+    IN_CONTEXT;
+    if (size_t size = elf_size(image, EM_CUDA)) {
+        char architecture[16];
+        snprintf(architecture, sizeof architecture, "sm_%d", capability());
+        if (!mentions(image, size, architecture)) return NO_BINARY_FOR_GPU;
+    } else {
+        const char* target = strstr((const char*)image, ".target sm_");
+        if (!target || atoi(target + strlen(".target sm_")) > capability()) return NO_BINARY_FOR_GPU;
+    }
+    *module = create(Object::MODULE, current());
+    return SUCCESS;
+}
+
+int cuModuleUnload(Object* module) {
+    IN_CONTEXT;
+    return destroy(module, Object::MODULE, current());
+}
+
+int cuModuleGetFunction(Object** function, Object* module, const char* name) {
+    IN_CONTEXT;
+    return get_function(function, module, name);
+}
+
+int cuFuncGetAttribute(int* value, int attribute, Object* function) {
+    IN_CONTEXT;
+    return get_function_attribute(value, attribute, function);
+}
+
+int cuLaunchKernel(Object* function, unsigned gx, unsigned gy, unsigned gz, unsigned bx, unsigned by,
+                   unsigned bz, unsigned shared, void* stream, void** arguments, void** extra) {
+    IN_CONTEXT;
+    return launch(pending(stream), current(), function, {gx, gy, gz}, {bx, by, bz}, shared, arguments, extra);
+}
+}

@@ -1,0 +1,190 @@
+// STAND-IN, FOR TESTS ONLY: the model of a GPU that cuda.cpp and hip.cpp share.
+//
+// It holds the host code to the rules that both vendors document. Memory starts dirty and belongs
+// to one device, work is put off until its stream is waited for, and a fault is sticky. What a real
+// driver answers with a status gets that status; what it leaves undefined ends the process.
+// It runs no device code: every launch has the effect of the tests' AFFINE kernel.
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <pthread.h>
+
+// The two vendors agree on these numbers.
+enum Status {
+    SUCCESS = 0,
+    INVALID_VALUE = 1,
+    OUT_OF_MEMORY = 2,
+    NOT_INITIALIZED = 3,
+    INVALID_DEVICE = 101,
+    INVALID_CONTEXT = 201,
+    NO_BINARY_FOR_GPU = 209,
+    INVALID_HANDLE = 400,
+    NOT_FOUND = 500,
+    ILLEGAL_ADDRESS = 700,
+};
+
+constexpr int DEVICES = 2;
+constexpr size_t MEMORY = size_t(1) << 30;
+constexpr int LAUNCH_BOUND = 256;
+
+inline void require(bool rule, const char* otherwise) {
+    if (!rule) {
+        fprintf(stderr, "stand-in driver: %s\n", otherwise);
+        abort();
+    }
+}
+
+inline const char* setting(const char* name, const char* fallback) {
+    const char* value = getenv(name);
+    return value ? value : fallback;
+}
+
+struct Lock {
+    static inline pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+    Lock() { pthread_mutex_lock(&mutex); }
+    ~Lock() { pthread_mutex_unlock(&mutex); }
+};
+
+// One operation that was enqueued and has not happened yet.
+struct Work {
+    enum { NONE, COPY, FILL, LAUNCH } kind;
+    void* to;
+    const void* from;
+    size_t count;
+    uint32_t parameters[2];
+};
+
+struct Object {
+    enum Kind { FREE, ALLOCATION, MODULE, STREAM } kind;
+    int device;
+    char* bytes;
+    size_t size;
+    Work pending;
+};
+
+inline Object objects[1024];
+inline Status sticky = SUCCESS;
+
+inline Object* create(Object::Kind kind, int device) {
+    for (Object& object : objects)
+        if (object.kind == Object::FREE) return &(object = Object{kind, device});
+    require(false, "objects are leaking");
+    return nullptr;
+}
+
+inline Status destroy(Object* object, Object::Kind kind, int device) {
+    require(object && object->kind == kind, "something was released twice");
+    require(object->device == device, "something was released with another device current");
+    require(object->pending.kind == Work::NONE, "a stream was released with work in flight");
+    free(object->bytes);
+    *object = Object{};
+    return SUCCESS;
+}
+
+// Device addresses have their top bit set, so the host faults if it dereferences one.
+constexpr uint64_t DEVICE_BIT = uint64_t(1) << 63;
+
+inline Object* owner(uint64_t address, size_t size) {
+    uint64_t start = address ^ DEVICE_BIT;
+    for (Object& object : objects) {
+        uint64_t offset = start - uint64_t(object.bytes);
+        if (object.kind == Object::ALLOCATION && offset < object.size && size <= object.size - offset)
+            return &object;
+    }
+    return nullptr;
+}
+
+// Where the host finds a range of the device's memory, or null if the device has no such range.
+inline void* resolve(uint64_t address, size_t size, int device) {
+    Object* object = owner(address, size);
+    return object && object->device == device ? (void*)(address ^ DEVICE_BIT) : nullptr;
+}
+
+inline Status allocate(uint64_t* address, size_t size, int device) {
+    if (size > MEMORY) return OUT_OF_MEMORY;
+    Object* object = create(Object::ALLOCATION, device);
+    object->bytes = (char*)memset(malloc(size), 0xD1, size);
+    object->size = size;
+    *address = uint64_t(object->bytes) ^ DEVICE_BIT;
+    return SUCCESS;
+}
+
+inline Status enqueue(Work& pending, Work work) {
+    if (!work.to || (work.kind == Work::COPY && !work.from)) return INVALID_VALUE;
+    require(pending.kind == Work::NONE, "a call returned before its work was waited for");
+    pending = work;
+    return SUCCESS;
+}
+
+inline Status synchronize(Work& pending) {
+    Work work = pending;
+    pending = Work{};
+    if (work.kind == Work::COPY) memcpy(work.to, work.from, work.count);
+    if (work.kind == Work::FILL) memset(work.to, work.parameters[0], work.count);
+    if (work.kind == Work::LAUNCH) {
+        auto [scale, offset] = work.parameters;
+        auto* in = (const uint32_t*)work.from;
+        for (size_t i = 0; i < work.count; i++)
+            ((uint32_t*)work.to)[i] = in ? in[i] * scale + offset : offset;
+    }
+    return sticky;
+}
+
+inline Status get_function(Object** function, Object* module, const char* name) {
+    require(module->kind == Object::MODULE, "a module was used after it was unloaded");
+    *function = module;
+    return strcmp(name, "entry") == 0 ? SUCCESS : NOT_FOUND;
+}
+
+inline Status get_function_attribute(int* value, int attribute, Object* function) {
+    constexpr int MAX_THREADS_PER_BLOCK = 0;
+    *value = LAUNCH_BOUND;
+    bool known = attribute == MAX_THREADS_PER_BLOCK && function->kind == Object::MODULE;
+    return known ? SUCCESS : INVALID_VALUE;
+}
+
+struct Extent {
+    unsigned x, y, z;
+};
+
+inline Status launch(Work& pending, int device, Object* function, Extent grid, Extent block,
+                     unsigned dynamic_shared, void** arguments, void** extra) {
+    if (function->kind != Object::MODULE || function->device != device) return INVALID_HANDLE;
+    require(grid.y == 1 && grid.z == 1 && block.y == 1 && block.z == 1, "only x is modelled");
+    if (grid.x == 0 || grid.x > INT32_MAX || block.x == 0 || block.x > LAUNCH_BOUND)
+        return INVALID_VALUE;
+    if (dynamic_shared != 0 || !arguments || extra) return INVALID_VALUE;
+
+    Work work{Work::LAUNCH, nullptr, nullptr, size_t(grid.x) * block.x};
+    memcpy(work.parameters, arguments[0], sizeof work.parameters);
+    uint64_t out = *(uint64_t*)arguments[1], in = *(uint64_t*)arguments[2];
+    work.to = resolve(out, 4 * work.count, device);
+    work.from = resolve(in, 4 * work.count, device);
+    if (work.to && (work.from || !in)) return enqueue(pending, work);
+    // The launch itself succeeds, and the fault shows at the next call.
+    sticky = ILLEGAL_ADDRESS;
+    return SUCCESS;
+}
+
+// The size of an ELF file for the given machine, or 0 for anything else. Drivers get no size either.
+inline size_t elf_size(const void* image, uint16_t machine) {
+    auto field = [=](int offset, int size) {
+        uint64_t value = 0;
+        memcpy(&value, (const char*)image + offset, size);
+        return value;
+    };
+    if (memcmp(image, "\177ELF", 4) != 0 || field(18, 2) != machine) return 0;
+    uint64_t section_table = field(40, 8), section_size = field(58, 2), sections = field(60, 2);
+    return section_table + section_size * sections;
+}
+
+inline bool mentions(const void* image, size_t size, const char* text) {
+    return memmem(image, size, text, strlen(text));
+}
+
+inline int live_objects() {
+    int count = 0;
+    for (Object& object : objects) count += object.kind != Object::FREE;
+    return count;
+}

@@ -1,0 +1,44 @@
+#[cfg(not(feature = "opencl"))]
+#[test]
+fn is_not_built() {
+    crate::support::skip("OpenCL backend", "built without the feature `opencl`");
+}
+
+#[cfg(feature = "opencl")]
+mod executed {
+    use crate::contract;
+    use crate::support::{is_child, message, or_skip, rerun_in_child};
+    use isokern_backend_opencl::{devices, open};
+
+    #[test]
+    fn keeps_the_contract() {
+        let Some(device) = or_skip("OpenCL backend", open(0)) else { return };
+        assert_eq!(device.info(), &devices().unwrap()[0]);
+        contract::check_host_side(device);
+    }
+
+    #[test]
+    fn computes_exactly_unless_told_otherwise() {
+        let Some(device) = or_skip("OpenCL backend", open(0)) else { return };
+        contract::check_arithmetic(&*device);
+    }
+
+    #[test]
+    fn an_index_past_the_last_device_is_named() {
+        let Some(all) = or_skip("OpenCL backend", devices()) else { return };
+        let count = all.len();
+        let expected = format!("there is no OpenCL device {count}; choose an index below {count}");
+        assert_eq!(message(open(count)), expected);
+    }
+
+    #[test]
+    fn no_platform_is_an_error_with_a_remedy() {
+        if !is_child() {
+            let empty = tempfile::tempdir().unwrap();
+            return rerun_in_child(&[("OCL_ICD_VENDORS", empty.path().as_os_str())]);
+        }
+        let text = message(devices());
+        assert!(text.starts_with("no OpenCL platform is installed; install "), "{text}");
+        assert_eq!(message(open(0)), text);
+    }
+}
