@@ -1,0 +1,4 @@
+//! The pipelines and their files, as a user of the library sees them.
+
+mod archives;
+mod differences;
