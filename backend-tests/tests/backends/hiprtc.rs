@@ -2,6 +2,7 @@ use crate::kernels::{self, kernel};
 use crate::support::{exact, fast, message, or_skip};
 use isokern_backend_hip::{compile, compiler_version};
 use isokern_runtime::Target;
+use isokern_test_support::{is_child, rerun_in_child};
 
 fn has_hiprtc() -> bool {
     or_skip("hiprtc", compiler_version()).is_some()
@@ -59,7 +60,10 @@ fn fuses_only_under_fast_math() {
 
 #[test]
 fn the_real_runtime_has_every_function_that_is_bound() {
-    if has_hiprtc()
+    // A ROCm from conda-forge needs its own libstdc++, which another test may have displaced.
+    if !is_child() {
+        rerun_in_child(&[]);
+    } else if has_hiprtc()
         && let Err(failure) = isokern_backend_hip::devices()
     {
         assert!(failure.to_string().starts_with("the HIP runtime shows no device; "), "{failure}");

@@ -1,14 +1,15 @@
 #[cfg(not(feature = "opencl"))]
 #[test]
 fn is_not_built() {
-    crate::support::skip("OpenCL backend", "built without the feature `opencl`");
+    isokern_test_support::skip("OpenCL backend", "built without the feature `opencl`");
 }
 
 #[cfg(feature = "opencl")]
 mod executed {
     use crate::contract;
-    use crate::support::{is_child, message, or_skip, rerun_in_child};
+    use crate::support::{message, or_skip};
     use isokern_backend_opencl::{devices, open};
+    use isokern_test_support::{OpenCl, is_child, rerun_in_child};
 
     #[test]
     fn keeps_the_contract() {
@@ -24,6 +25,15 @@ mod executed {
     }
 
     #[test]
+    fn keeps_the_contract_on_intel() {
+        OpenCl::Intel.run(|| {
+            let device = open(0).unwrap();
+            assert!(device.info().architecture.contains("Intel"), "{:?}", device.info());
+            contract::check_host_side(device);
+        });
+    }
+
+    #[test]
     fn an_index_past_the_last_device_is_named() {
         let Some(all) = or_skip("OpenCL backend", devices()) else { return };
         let count = all.len();
@@ -35,7 +45,8 @@ mod executed {
     fn no_platform_is_an_error_with_a_remedy() {
         if !is_child() {
             let empty = tempfile::tempdir().unwrap();
-            return rerun_in_child(&[("OCL_ICD_VENDORS", empty.path().as_os_str())]);
+            rerun_in_child(&[("OCL_ICD_VENDORS", empty.path().as_os_str())]);
+            return;
         }
         let text = message(devices());
         assert!(text.starts_with("no OpenCL platform is installed; install "), "{text}");

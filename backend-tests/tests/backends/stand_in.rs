@@ -5,10 +5,11 @@
 
 use crate::contract::{self, build};
 use crate::kernels::{AFFINE, kernel};
-use crate::support::{exact, is_child, launch, load, message, or_skip, rerun_in_child, upload};
+use crate::support::{exact, launch, load, message, or_skip, upload};
 use isokern_backend_cuda as cuda;
 use isokern_backend_hip as hip;
 use isokern_runtime::{Backend, DeviceInfo, Failure, Source, Target};
+use isokern_test_support::{is_child, rerun_in_child};
 use libloading::Library;
 use std::env;
 use std::ffi::{OsStr, c_int};
@@ -191,7 +192,8 @@ fn a_missing_library_is_an_error_with_a_remedy() {
     if !is_child() {
         let empty = tempfile::tempdir().unwrap();
         let empty = empty.path().as_os_str();
-        return rerun_in_child(&[("LD_LIBRARY_PATH", empty), ("ROCM_PATH", empty)]);
+        rerun_in_child(&[("LD_LIBRARY_PATH", empty), ("ROCM_PATH", empty)]);
+        return;
     }
     // A library in the system's own folders cannot be hidden.
     let expect = |library, failure: Option<Failure>, reason| {

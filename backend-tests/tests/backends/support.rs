@@ -1,14 +1,5 @@
 use isokern_runtime::{Backend, Code, Dispatch, Failure, Memory, Module, Source};
-use std::ffi::OsStr;
-use std::process::Command;
-use std::{env, thread};
-
-const IN_CHILD: &str = "ISOKERN_TEST_CHILD";
-
-pub fn skip(what: &str, why: &str) {
-    assert!(env::var_os("ISOKERN_NO_SKIPS").is_none(), "cannot skip {what}: {why}");
-    println!("SKIPPED: {what}: {why}");
-}
+use isokern_test_support::skip;
 
 /// The value, or `None` after a note that `what` is skipped because something is not installed.
 pub fn or_skip<T>(what: &str, result: Result<T, Failure>) -> Option<T> {
@@ -19,24 +10,6 @@ pub fn or_skip<T>(what: &str, result: Result<T, Failure>) -> Option<T> {
         }
         result => Some(result.unwrap()),
     }
-}
-
-pub fn is_child() -> bool {
-    env::var_os(IN_CHILD).is_some()
-}
-
-/// Runs the current test again in a process of its own, since vendor libraries load only once.
-pub fn rerun_in_child(variables: &[(&str, &OsStr)]) {
-    let thread = thread::current();
-    let output = Command::new(env::current_exe().unwrap())
-        .args(["--exact", thread.name().unwrap(), "--nocapture"])
-        .env(IN_CHILD, "1")
-        .envs(variables.iter().copied())
-        .output()
-        .unwrap();
-    let printed = [output.stdout, output.stderr].concat();
-    let printed = String::from_utf8_lossy(&printed);
-    assert!(output.status.success() && printed.contains(" 1 passed"), "{printed}");
 }
 
 pub fn message<T>(result: Result<T, Failure>) -> String {

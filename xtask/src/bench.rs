@@ -1,0 +1,7 @@
+use crate::{cargo, process};
+use anyhow::Result;
+
+pub fn run(forwarded: &cargo::Forwarded) -> Result<()> {
+    let features: &[&str] = if cargo::links_opencl() { &["opencl"] } else { &[] };
+    process::run(cargo::run_release("isokern-bench", features)?.args(&forwarded.arguments))
+}

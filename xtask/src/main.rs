@@ -1,0 +1,45 @@
+//! The project's own commands. Each subcommand has a file of its name.
+
+mod bench;
+mod cargo;
+mod conformance;
+mod install;
+mod process;
+mod test;
+mod tools;
+
+use clap::Parser;
+use std::process::ExitCode;
+
+/// Tests, checks and measures isokern.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Checks that every backend gives the same bits
+    Conformance(cargo::Forwarded),
+    /// Runs every test, and lists what was skipped
+    Test(test::Options),
+    /// Installs the vendors' compilers and the OpenCL implementations that the tests use
+    Install,
+    /// Prints the shell commands that make those tools visible to plain `cargo test`
+    Env,
+    /// Times kernels beside hand-written peers
+    Bench(cargo::Forwarded),
+}
+
+fn main() -> ExitCode {
+    let result = match Task::parse() {
+        Task::Conformance(arguments) => conformance::run(&arguments),
+        Task::Test(options) => test::run(&options),
+        Task::Install => install::run(),
+        Task::Env => tools::print_environment(),
+        Task::Bench(arguments) => bench::run(&arguments),
+    };
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}

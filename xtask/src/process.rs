@@ -1,0 +1,19 @@
+use anyhow::{Context, Result, ensure};
+use std::process::{Command, ExitStatus};
+
+/// Runs `command` on this terminal, and fails if it does.
+pub fn run(command: &mut Command) -> Result<()> {
+    let status = command.status().with_context(|| cannot_start(command))?;
+    check(command, status)
+}
+
+pub fn cannot_start(command: &Command) -> String {
+    format!("cannot start {}", command.get_program().display())
+}
+
+pub fn check(command: &Command, status: ExitStatus) -> Result<()> {
+    let words = [command.get_program()].into_iter().chain(command.get_args());
+    let words: Vec<_> = words.map(|word| word.to_string_lossy()).collect();
+    ensure!(status.success(), "`{}` ended with {status}", words.join(" "));
+    Ok(())
+}

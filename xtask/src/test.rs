@@ -1,0 +1,89 @@
+use crate::{cargo, install, process};
+use anyhow::{Context, Result, ensure};
+use std::collections::BTreeSet;
+use std::io::{self, BufRead, BufReader, Write};
+use std::path::PathBuf;
+use std::process::Stdio;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Install every tool first, and skip nothing (needs Debian 12, pip and micromamba)
+    #[arg(long)]
+    install: bool,
+    /// Also check the reference cases under this folder
+    #[arg(long, value_name = "DIR")]
+    reference: Option<PathBuf>,
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    let reference = options.reference.as_ref().map(|folder| {
+        folder.canonicalize().with_context(|| format!("cannot open {}", folder.display()))
+    });
+    let reference = reference.transpose()?;
+    if options.install {
+        install::run()?;
+    }
+
+    let mut tests = cargo::command("test")?;
+    tests.args(["--workspace", "--no-fail-fast"]);
+    if cargo::links_opencl() {
+        tests.arg("--all-features");
+    } else {
+        tests.args(["--exclude", "isokern-backend-opencl", "--features"]);
+        tests.arg(cargo::backend_features().join(","));
+    }
+    tests.args(["--", "--show-output"]);
+    tests.envs(reference.map(|folder| ("ISOKERN_REFERENCE", folder)));
+    tests.envs(options.install.then_some(("ISOKERN_NO_SKIPS", "1")));
+
+    let mut child =
+        tests.stdout(Stdio::piped()).spawn().with_context(|| process::cannot_start(&tests))?;
+    let printed = BufReader::new(child.stdout.take().expect("the output is piped"));
+    let skips = relay(printed, io::stdout());
+    let status = child.wait()?;
+    let skips = skips?;
+
+    skips.iter().for_each(|skip| println!("{skip}"));
+    process::check(&tests, status)?;
+    ensure!(!options.install || skips.is_empty(), "with --install, nothing may be skipped");
+    match skips.len() {
+        0 => println!("All tests passed, and nothing was skipped."),
+        _ => println!("All tests that ran passed. With --install, those above run too."),
+    }
+    Ok(())
+}
+
+/// Copies the test harness's output, less what passing tests printed, and returns the skips.
+fn relay(printed: impl BufRead, mut terminal: impl Write) -> io::Result<BTreeSet<String>> {
+    let mut skips = BTreeSet::new();
+    let mut among_successes = false;
+    for line in printed.split(b'\n') {
+        let line = line?;
+        let line = String::from_utf8_lossy(&line);
+        if line.starts_with("SKIPPED:") {
+            skips.insert(line.into_owned());
+            continue;
+        }
+        let section_ends = line == "failures:" || line.starts_with("test result:");
+        among_successes = line == "successes:" || (among_successes && !section_ends);
+        if !among_successes {
+            writeln!(terminal, "{line}")?;
+        }
+    }
+    Ok(skips)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::relay;
+
+    #[test]
+    fn skips_are_collected_and_failures_stay_visible() {
+        let printed = "test a ... ok\nsuccesses:\nchatter\nSKIPPED: b\nSKIPPED: b\nsuccesses:\n\
+                       failures:\nthe cause\ntest result: FAILED\nSKIPPED: a\n";
+        let mut terminal = Vec::new();
+        let skips = relay(printed.as_bytes(), &mut terminal).unwrap();
+        assert_eq!(Vec::from_iter(skips), ["SKIPPED: a", "SKIPPED: b"]);
+        assert_eq!(terminal, b"test a ... ok\nfailures:\nthe cause\ntest result: FAILED\n");
+    }
+}
