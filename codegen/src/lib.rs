@@ -8,6 +8,8 @@
 mod check;
 mod error;
 mod ir;
+mod passes;
+mod print;
 mod program;
 mod target;
 

@@ -16,6 +16,14 @@ impl<T> Arena<T> {
         Id::new(self.0.len() - 1)
     }
 
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn ids(&self) -> impl DoubleEndedIterator<Item = Id<T>> + use<T> {
+        (0..self.0.len()).map(Id::new)
+    }
+
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (Id<T>, &T)> {
         self.0.iter().enumerate().map(|(index, value)| (Id::new(index), value))
     }

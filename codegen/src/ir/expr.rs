@@ -25,7 +25,7 @@ pub enum Expr {
     Select(Box<[Expr; 3]>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum UnaryOp {
     /// Wraps on integers.
     Negate,
@@ -45,7 +45,7 @@ pub enum UnaryOp {
 }
 
 /// Both operands have one scalar type, except that a shift's amount is any integer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum BinaryOp {
     /// Wraps on integers, as do `Subtract` and `Multiply`.
     Add,
@@ -70,6 +70,22 @@ pub enum BinaryOp {
     LessEqual,
     Greater,
     GreaterEqual,
+}
+
+impl BinaryOp {
+    pub fn is_comparison(self) -> bool {
+        self.opposite().is_some()
+    }
+
+    /// The comparison that holds between two integers exactly when this one does not.
+    pub fn opposite(self) -> Option<Self> {
+        let pairs = [
+            (Self::Equal, Self::NotEqual),
+            (Self::Less, Self::GreaterEqual),
+            (Self::Greater, Self::LessEqual),
+        ];
+        pairs.into_iter().find_map(|(a, b)| (self == a).then_some(b).or((self == b).then_some(a)))
+    }
 }
 
 /// Somewhere that holds a value.

@@ -8,14 +8,19 @@
 //! pass infers it.
 
 mod arena;
+mod build;
 mod expr;
 mod statement;
 mod types;
+mod typing;
+mod visit;
 
 pub use arena::{Arena, Id};
 pub use expr::{BinaryOp, Expr, Place, Projection, Root, UnaryOp};
 pub use statement::{AtomicOp, Label, Piece, Statement};
-pub use types::{Field, Layout, Scalar, Type, TypeId, Types};
+pub use types::{Field, Layout, Scalar, Space, Type, TypeId, Types};
+pub use typing::Typing;
+pub use visit::{diverges, walk, walk_mut};
 
 use crate::{Check, Location};
 

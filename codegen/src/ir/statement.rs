@@ -51,6 +51,22 @@ pub enum Statement {
     },
     /// Writes to the program's standard output.
     Print(Vec<Piece>),
+
+    // Only the passes make the rest, and only in the function that runs a block.
+    /// A phase with its body in place. A failed check ends one step, and then the block.
+    Steps {
+        index: LocalId,
+        count: Expr,
+        body: Vec<Statement>,
+    },
+    /// Runs on the block's first thread alone.
+    Once {
+        body: Vec<Statement>,
+        /// An integer that the body assigns, and that every thread waits to receive.
+        broadcast: Option<LocalId>,
+    },
+    /// Waits for the block's threads, and for what they wrote.
+    Barrier,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -38,6 +38,16 @@ impl Scalar {
         matches!(self, Self::I8 | Self::I16 | Self::I32 | Self::I64)
     }
 
+    pub fn bits(self) -> u32 {
+        8 * self.size() as u32
+    }
+
+    /// The integer that a literal of this type stands for.
+    pub fn value(self, bits: u64) -> i128 {
+        let unused = 64 - self.bits();
+        if self.is_signed() { ((bits << unused) as i64 >> unused).into() } else { bits.into() }
+    }
+
     /// All of the type's bits set.
     pub fn mask(self) -> u64 {
         u64::MAX >> (64 - 8 * self.size())
@@ -60,6 +70,22 @@ pub enum Type {
     },
     /// No type reaches itself through a pointer.
     Pointer(TypeId),
+    /// What the passes make of a `Pointer`, once they know where it points.
+    PointerInto(Space, TypeId),
+}
+
+/// A kind of memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Space {
+    /// One thread's locals.
+    Private,
+    Constant,
+    /// One block's.
+    Shared,
+    /// A buffer that the kernel only reads.
+    Input,
+    /// A buffer that the kernel may write.
+    Output,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -87,10 +113,25 @@ impl Types {
         *self.ids.entry(ty).or_insert_with_key(|ty| self.arena.push(ty.clone()))
     }
 
+    /// The fields of a struct. Other types have none.
+    pub fn fields(&self, ty: TypeId) -> &[Field] {
+        if let Type::Struct { fields, .. } = &self[ty] { fields } else { &[] }
+    }
+
+    /// How many pointers a value holds or reaches, counting one element of each array.
+    pub fn pointer_count(&self, ty: TypeId) -> usize {
+        match &self[ty] {
+            Type::Scalar(_) => 0,
+            Type::Array { element, .. } => self.pointer_count(*element),
+            Type::Struct { fields, .. } => fields.iter().map(|f| self.pointer_count(f.ty)).sum(),
+            Type::Pointer(to) | Type::PointerInto(_, to) => 1 + self.pointer_count(*to),
+        }
+    }
+
     pub fn layout(&self, ty: TypeId) -> Layout {
         match &self[ty] {
             Type::Scalar(scalar) => Layout { size: scalar.size(), align: scalar.size() },
-            Type::Pointer(_) => Layout { size: 8, align: 8 },
+            Type::Pointer(_) | Type::PointerInto(..) => Layout { size: 8, align: 8 },
             Type::Array { element, len } => {
                 let Layout { size, align } = self.layout(*element);
                 Layout { size: size * (*len).max(1) as usize, align }
