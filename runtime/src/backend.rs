@@ -1,6 +1,7 @@
 use crate::{DeviceInfo, Failure, Target};
 use std::any::Any;
 use std::ptr::NonNull;
+use std::time::Duration;
 
 /// One open device. Any thread may call it, and every call returns when its work is done.
 pub trait Backend: Send + Sync {
@@ -28,6 +29,20 @@ pub trait Backend: Send + Sync {
     fn load_binary(&self, source: Source<'_>, binary: &[u8]) -> Result<Box<dyn Module>, Failure> {
         let _ = binary;
         self.load(Code::Source(source))
+    }
+
+    /// Locks host memory for fast copies, until the result is dropped. `None` means that this
+    /// backend gains nothing by it.
+    ///
+    /// # Safety
+    /// The memory is whole pages, at least one, and outlives the result.
+    unsafe fn pin(
+        &self,
+        start: NonNull<u8>,
+        bytes: usize,
+    ) -> Result<Option<Box<dyn Send + Sync>>, Failure> {
+        let _ = (start, bytes);
+        Ok(None)
     }
 }
 
@@ -103,6 +118,29 @@ pub trait Module: Send + Sync {
     /// `dispatch` matches the kernel's signature, its buffers come from the module's own backend,
     /// and nothing else uses the memory that the kernel writes.
     unsafe fn run(&self, dispatch: &Dispatch<'_>) -> Result<(), Failure>;
+
+    /// Like [`run`](Self::run), and tells how long it took by the device's clock, if there is one.
+    ///
+    /// # Safety
+    /// As for `run`.
+    unsafe fn run_timed(&self, dispatch: &Dispatch<'_>) -> Result<Option<Duration>, Failure> {
+        // SAFETY: the caller's promise.
+        unsafe { self.run(dispatch) }.map(|()| None)
+    }
+
+    /// What each thread of the kernel takes.
+    fn resources(&self) -> Resources {
+        Resources::default()
+    }
+}
+
+/// What each thread of a kernel takes, as far as the backend tells.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Resources {
+    /// Registers.
+    pub registers: Option<u32>,
+    /// Bytes that did not fit in registers.
+    pub spilled_bytes: Option<u32>,
 }
 
 /// The geometry and arguments of one run of a [`Module`].
@@ -112,7 +150,8 @@ pub struct Dispatch<'a> {
     pub blocks: u64,
     /// Threads in each block, from 1 to [`Module::max_block_size`].
     pub block_size: u32,
-    /// The parameter block: never empty, and aligned to 8 on the device.
+    /// The parameter block: never empty, and aligned to 8 on the device. For native code it is a
+    /// pointer to the bound arguments, and `blocks` counts items as well as blocks.
     pub parameters: &'a [u8],
     /// The pointer arguments. `None` passes a null pointer.
     pub buffers: &'a [Option<&'a dyn Memory>],

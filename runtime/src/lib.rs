@@ -6,7 +6,7 @@ mod backend;
 mod device_info;
 mod failure;
 
-pub use backend::{Backend, Code, Dispatch, Memory, Module, Source};
+pub use backend::{Backend, Code, Dispatch, Memory, Module, Resources, Source};
 pub use device_info::{DeviceClass, DeviceInfo};
 pub use failure::Failure;
 pub use isokern_codegen::Target;
