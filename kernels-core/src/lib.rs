@@ -1,1 +1,70 @@
 //! What isokern kernels are written against, with no standard library or allocator.
+//!
+//! A crate that holds only kernels depends on this one and imports [`prelude`]. Host code uses the
+//! `isokern` crate, which re-exports all of it.
+
+#![no_std]
+
+#[cfg(feature = "std")]
+extern crate std;
+
+// The attributes name this crate by its path, here as anywhere else.
+extern crate self as isokern_core;
+
+mod argument;
+mod atomics;
+mod block;
+mod column;
+mod describe;
+mod exact;
+mod item;
+mod kernel;
+mod map;
+mod models;
+mod parts;
+mod print;
+mod scatter;
+mod span;
+mod types;
+
+pub use argument::{Argument, Partition, View, ViewMut};
+pub use atomics::{AtomicInteger, Atomics, BlockAtomics};
+pub use block::Block;
+pub use column::Column;
+pub use isokern_macros::{Arguments, DeviceType, gpu_d, gpu_hd, kernel};
+pub use item::Item;
+pub use kernel::{Kernel, KernelOptions, LaunchBounds, Unit};
+pub use parts::{Chunks, Parts};
+pub use scatter::Scatter;
+pub use types::{DeviceType, Plain};
+
+/// What nearly every kernel needs.
+pub mod prelude {
+    pub use crate::{Arguments, DeviceType, gpu_d, gpu_hd, kernel};
+    pub use crate::{Atomics, Block, Column, Item, Kernel, Plain, Scatter, device_println};
+}
+
+/// What the attributes expand to, and what the other isokern crates use. It may change in any
+/// release.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::__offer_standard_traits as offer_standard_traits;
+    pub use crate::argument::{Argument, Binder, Mismatch, Region};
+    pub use crate::describe::*;
+    pub use crate::kernel::{Bound, Host, KernelDescription, UnitKind, enter};
+    pub use crate::map::Map;
+    pub use crate::print::print_line;
+    pub use crate::types::{DeviceType, Layout, Outlined, Plain, Reader, Transfer, Writer};
+    pub use crate::{Kernel, KernelOptions, LaunchBounds};
+    pub use isokern_macros::gpu_hd;
+
+    /// The functions that stand in for float methods which Rust leaves unspecified.
+    pub mod exact {
+        pub use crate::exact::*;
+    }
+
+    /// The device's versions of `core`'s methods.
+    pub mod models {
+        pub use crate::models::*;
+    }
+}

@@ -1,1 +1,104 @@
-//! The attributes and derives of isokern.
+//! The attributes and derives of isokern. Programs use them through `isokern` or `isokern-core`.
+//!
+//! `item` takes a marked item apart. For each function in it, `native` adjusts what rustc compiles
+//! and `body` describes it for the code generator.
+
+mod body;
+mod derive;
+mod item;
+mod kernel;
+mod names;
+mod native;
+
+use names::Root;
+use proc_macro::TokenStream;
+
+/// Defines a macro twice, since its expansion must name the crate that its user depends on.
+macro_rules! attribute {
+    ($(#[$doc:meta])* $name:ident, $via_isokern:ident, $expand:path) => {
+        $(#[$doc])*
+        #[proc_macro_attribute]
+        pub fn $name(options: TokenStream, item: TokenStream) -> TokenStream {
+            finish($expand(Root::Core, options.into(), item.into()))
+        }
+
+        $(#[$doc])*
+        #[proc_macro_attribute]
+        pub fn $via_isokern(options: TokenStream, item: TokenStream) -> TokenStream {
+            finish($expand(Root::Facade, options.into(), item.into()))
+        }
+    };
+}
+
+macro_rules! derive {
+    ($(#[$doc:meta])* $Name:ident $name:ident, $Via:ident $via_isokern:ident) => {
+        $(#[$doc])*
+        #[proc_macro_derive($Name)]
+        pub fn $name(item: TokenStream) -> TokenStream {
+            finish(syn::parse(item).and_then(|item| derive::$name(Root::Core, &item)))
+        }
+
+        $(#[$doc])*
+        #[proc_macro_derive($Via)]
+        pub fn $via_isokern(item: TokenStream) -> TokenStream {
+            finish(syn::parse(item).and_then(|item| derive::$name(Root::Facade, &item)))
+        }
+    };
+}
+
+attribute! {
+    /// Lets device code use a function, an `impl` or a trait. It stays an ordinary Rust item.
+    ///
+    /// Marked functions are inlined unless they say `#[inline(never)]`. In an `impl` or a trait,
+    /// `#[host_only]` leaves a method out. A trait that is implemented for slices needs
+    /// `#[gpu_hd(unsized_self)]`, and then cannot be used as `dyn`.
+    gpu_hd, gpu_hd_via_isokern, item::host_and_device
+}
+
+attribute! {
+    /// Like `#[gpu_hd]`, for code that is meant for kernels, such as code that takes a `Block`.
+    ///
+    /// `#[gpu_d(inline(never))]` and `#[gpu_d(inline(always))]` set inlining for printed source
+    /// alone.
+    gpu_d, gpu_d_via_isokern, item::device
+}
+
+attribute! {
+    /// Makes a function a kernel: a type of the same name implements `Kernel`.
+    ///
+    /// The first parameter is an `Item` or a `Block`. A block's parameters may include
+    /// `#[shared] name: &mut T`, for shared memory. The rest are the arguments of the launch.
+    ///
+    /// The options are `block_size = N`, `fast_math` and `unsafe(unchecked_indexing)`.
+    kernel, kernel_via_isokern, kernel::expand
+}
+
+derive! {
+    /// Lets device code use a struct or an enum. If it is `Copy` and holds no reference, it can
+    /// also lie in a buffer and be passed to a kernel.
+    DeviceType device_type, DeviceTypeViaIsokern device_type_via_isokern
+}
+
+derive! {
+    /// Lets a kernel take a struct of arguments, `Name<'a>`. The host fills in `NameHost<'a>`,
+    /// which has the same fields.
+    Arguments arguments, ArgumentsViaIsokern arguments_via_isokern
+}
+
+/// Describes the device's version of methods that `core` defines.
+#[doc(hidden)]
+#[proc_macro_attribute]
+pub fn model(options: TokenStream, item: TokenStream) -> TokenStream {
+    finish(item::model(options.into(), item.into()))
+}
+
+/// The kernel that applies a marked function to each element, as a value.
+#[doc(hidden)]
+#[proc_macro]
+pub fn map_kernel(function: TokenStream) -> TokenStream {
+    finish(kernel::map(function.into()))
+}
+
+fn finish(expansion: syn::Result<proc_macro2::TokenStream>) -> TokenStream {
+    expansion.unwrap_or_else(syn::Error::into_compile_error).into()
+}

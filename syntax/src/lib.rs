@@ -1,1 +1,73 @@
 //! The syntax tree that isokern's attributes write and its code generator reads.
+//!
+//! Names are resolved and macros expanded. The tree holds no types: where one cannot be worked out
+//! from the operands, a [`Slot`] refers to what rustc inferred.
+//!
+//! This crate is internal, and its encoding is never stored. Programs use the `isokern` crate.
+
+#![allow(missing_docs, reason = "most nodes are named after the Rust syntax that they stand for")]
+
+mod expr;
+mod pattern;
+
+pub use expr::{Arm, BinaryOp, Closure, Expr, ExprKind, Literal, Piece, Statement, UnaryOp};
+pub use pattern::{BindingMode, Fields, Pattern, Value};
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Function {
+    pub name: String,
+    pub line: u32,
+    pub inline: bool,
+    /// Its checks are reported at the line that calls it.
+    pub track_caller: bool,
+    /// Those of its closures too.
+    pub variables: Vec<Variable>,
+    pub parameters: Vec<Parameter>,
+    pub result: TypeRef,
+    pub body: Expr,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Parameter {
+    pub pattern: Pattern,
+    pub ty: TypeRef,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Variable {
+    pub name: String,
+    pub mutable: bool,
+}
+
+/// An index into [`Function::variables`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct VariableId(pub usize);
+
+/// An index into the facts that come with a function.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Slot(pub usize);
+
+/// Names a loop or a labelled block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Label(pub usize);
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum TypeRef {
+    Slot(Slot),
+    /// A primitive, by its name.
+    Primitive(String),
+    /// Whatever the value turns out to be.
+    Inferred,
+}
+
+impl Function {
+    pub fn encode(&self) -> Vec<u8> {
+        postcard::to_allocvec(self).expect("a tree of plain data can be written to memory")
+    }
+
+    pub fn decode(bytes: &[u8]) -> Option<Self> {
+        postcard::from_bytes(bytes).ok()
+    }
+}

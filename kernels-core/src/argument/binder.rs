@@ -1,0 +1,79 @@
+use super::{View, ViewMut};
+use crate::span::Span;
+use crate::types::Plain;
+use core::any::Any;
+use core::fmt;
+
+/// The runtime's side of a launch that is being set up.
+#[doc(hidden)]
+pub trait Binder {
+    /// How many items or blocks the launch has.
+    fn units(&self) -> usize;
+
+    /// Whether the kernel runs as native code, so that `address` gives real addresses.
+    fn is_native(&self) -> bool;
+
+    /// Where a view starts. For a device that compiles source this is any token other than null;
+    /// it is stored in the view's pointer slot, for the runtime to replace.
+    fn address(&mut self, region: Region<'_>) -> Result<*mut u8, Mismatch>;
+}
+
+/// Elements of one buffer.
+#[doc(hidden)]
+#[derive(Clone, Copy)]
+pub struct Region<'a> {
+    /// The runtime's own record of the buffer.
+    pub buffer: &'a (dyn Any + Send + Sync),
+    pub first: usize,
+    pub len: usize,
+}
+
+impl dyn Binder + '_ {
+    pub(crate) fn span<T: Plain>(&mut self, view: View<'_, T>) -> Result<Span<T>, Mismatch> {
+        let region = view.region();
+        Ok(Span::from_raw(self.address(region)?.cast(), region.len))
+    }
+
+    pub(crate) fn span_mut<T: Plain>(&mut self, view: ViewMut<'_, T>) -> Result<Span<T>, Mismatch> {
+        self.span(view.view())
+    }
+
+    /// Refuses a span that does not have exactly this many elements.
+    pub(crate) fn require<T>(&self, span: Span<T>, needed: usize) -> Result<Span<T>, Mismatch> {
+        let found = span.len();
+        if found == needed { Ok(span) } else { Err(Mismatch::Length { found, needed }) }
+    }
+}
+
+/// Why the view last given to [`Binder::address`] does not fit its launch.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mismatch {
+    OtherDevice,
+    Length { found: usize, needed: usize },
+    Chunks { len: usize, size: usize, units: usize },
+    Columns { len: usize, units: usize },
+    Offsets { segment: usize },
+}
+
+impl fmt::Display for Mismatch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::OtherDevice => f.write_str("its buffer belongs to another device"),
+            Self::Length { found, needed } => {
+                write!(f, "it has {found} elements, but the launch needs {needed}")
+            }
+            Self::Chunks { len, size, units } => {
+                write!(f, "its {len} elements do not make {units} chunks of {size}")
+            }
+            Self::Columns { len, units } => {
+                write!(f, "its {len} elements do not make {units} equal columns")
+            }
+            Self::Offsets { segment } => {
+                write!(f, "the offsets of segment {segment} fall, or pass the end of the buffer")
+            }
+        }
+    }
+}
+
+impl core::error::Error for Mismatch {}

@@ -1,0 +1,44 @@
+use super::{Argument, Binder, Mismatch};
+use crate::gpu_hd;
+use crate::types::each_tuple;
+
+// SAFETY: it is as sound as `A`.
+#[gpu_hd]
+unsafe impl<'a, A: Argument<'a>> Argument<'a> for Option<A> {
+    type Host = Option<A::Host>;
+    type Bound = Option<A::Bound>;
+
+    #[host_only]
+    fn bind(host: Self::Host, binder: &mut dyn Binder) -> Result<Self::Bound, Mismatch> {
+        host.map(|host| A::bind(host, binder)).transpose()
+    }
+
+    unsafe fn part(bound: &Self::Bound, index: usize) -> Self {
+        let Some(bound) = bound else { return None };
+        // SAFETY: the caller's promise.
+        Some(unsafe { A::part(bound, index) })
+    }
+}
+
+macro_rules! tuple {
+    ($($T:ident $i:tt)*) => {
+        // SAFETY: it is as sound as its fields.
+        #[gpu_hd]
+        unsafe impl<'a, $($T: Argument<'a>),*> Argument<'a> for ($($T,)*) {
+            type Host = ($($T::Host,)*);
+            type Bound = ($($T::Bound,)*);
+
+            #[host_only]
+            fn bind(host: Self::Host, binder: &mut dyn Binder) -> Result<Self::Bound, Mismatch> {
+                Ok(($($T::bind(host.$i, binder)?,)*))
+            }
+
+            unsafe fn part(bound: &Self::Bound, index: usize) -> Self {
+                // SAFETY: the caller's promise.
+                unsafe { ($($T::part(&bound.$i, index),)*) }
+            }
+        }
+    };
+}
+
+each_tuple!(tuple);

@@ -1,0 +1,80 @@
+//! How what the host passes to a launch becomes what each item or block sees.
+
+mod binder;
+mod compound;
+mod partition;
+mod reference;
+mod view;
+
+pub use binder::{Binder, Mismatch, Region};
+pub use partition::Partition;
+pub use view::{View, ViewMut};
+
+use crate::gpu_hd;
+use crate::types::Transfer;
+
+/// A type that a kernel can take as a parameter. Derive `Arguments` for a struct of them.
+///
+/// | Parameter | The host passes | Each item or block sees |
+/// |---|---|---|
+/// | a [`Plain`](crate::Plain) value | the value | a copy |
+/// | `&[T]` | a [`View`] | all of it |
+/// | `&T` | a [`View`] | its own element |
+/// | `&mut T` | a [`ViewMut`] | its own element |
+/// | `&mut [T]` | a [`Partition`] | its own chunk or segment |
+/// | [`Column`](crate::Column) | a [`ViewMut`] | its own column |
+/// | [`Atomics`](crate::Atomics), [`Scatter`](crate::Scatter) | a [`ViewMut`] | all of it |
+/// | a tuple or `Option` of these | the same of what they take | the same |
+///
+/// # Safety
+/// Only isokern and its derives implement this trait.
+#[gpu_hd]
+#[diagnostic::on_unimplemented(
+    message = "a kernel cannot take `{Self}` as a parameter",
+    note = "a struct needs `#[derive(Clone, Copy, DeviceType)]`, or `#[derive(DeviceType, Arguments)]` if it holds views"
+)]
+pub unsafe trait Argument<'a>: Sized {
+    /// What the host passes for it.
+    type Host;
+
+    /// What the whole launch holds for it.
+    #[doc(hidden)]
+    type Bound: Transfer;
+
+    /// Checks that every unit has a part, and that no two can write to the same place.
+    #[doc(hidden)]
+    #[host_only]
+    fn bind(host: Self::Host, binder: &mut dyn Binder) -> Result<Self::Bound, Mismatch>;
+
+    /// # Safety
+    /// `bound` comes from `bind`, for a launch that is running and has the unit `index`, and each
+    /// unit's part is taken once.
+    #[doc(hidden)]
+    unsafe fn part(bound: &Self::Bound, index: usize) -> Self;
+}
+
+/// Lets a plain type be passed by value.
+macro_rules! by_value {
+    ([$($generics:tt)*] $Type:ty) => {
+        // SAFETY: each unit gets a copy.
+        #[$crate::gpu_hd]
+        unsafe impl<'a, $($generics)*> $crate::Argument<'a> for $Type {
+            type Host = Self;
+            type Bound = Self;
+
+            #[host_only]
+            fn bind(
+                host: Self,
+                _: &mut dyn $crate::argument::Binder,
+            ) -> Result<Self, $crate::argument::Mismatch> {
+                Ok(host)
+            }
+
+            unsafe fn part(bound: &Self, _: usize) -> Self {
+                *bound
+            }
+        }
+    };
+}
+
+pub(crate) use by_value;

@@ -1,0 +1,112 @@
+use super::Sink;
+use crate::types::{DeviceType, Outlined};
+use core::any::{TypeId, type_name};
+
+/// A type, and as much of its structure as was visible where it was mentioned.
+#[derive(Clone, Copy)]
+pub struct Type {
+    /// With lifetimes erased.
+    pub id: TypeId,
+    /// For people to read.
+    pub name: &'static str,
+    /// Gives the type's own [`Outline`].
+    pub outline: Option<fn(&mut dyn Sink)>,
+    /// Mentions, in full, the types that it is made of.
+    pub parts: Option<fn(&mut dyn Sink)>,
+}
+
+impl Type {
+    pub fn identity<T: ?Sized>() -> Self {
+        Self { id: typeid::of::<T>(), name: type_name::<T>(), outline: None, parts: None }
+    }
+
+    pub fn outlined<T: Outlined>() -> Self {
+        Self { outline: Some(T::outline), ..Self::identity::<T>() }
+    }
+
+    pub fn full<T: DeviceType>() -> Self {
+        Self { parts: Some(T::mention_parts), ..Self::outlined::<T>() }
+    }
+}
+
+/// The outermost layer of a type.
+pub struct Outline<'a> {
+    pub ty: Type,
+    pub shape: Shape<'a>,
+    /// The fields, of every variant in turn; or the element, target or bound type.
+    pub parts: &'a [Type],
+    pub split: Split,
+}
+
+/// Passes on the address of each part of the value at an address, and returns its variant.
+///
+/// # Safety
+/// The address is that of a live value of the outlined type.
+pub type Split = unsafe fn(*const (), &mut dyn FnMut(*const ())) -> usize;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape<'a> {
+    Primitive(Primitive),
+    Array(usize),
+    Reference {
+        mutable: bool,
+    },
+    /// A reference to a slice.
+    Slice {
+        mutable: bool,
+    },
+    Tuple,
+    Option,
+    Result,
+    Ordering,
+    Range(RangeKind),
+    /// A derived struct, which has one variant and no tag, or enum.
+    Data {
+        tag: Option<Primitive>,
+        variants: &'static [Variant],
+        derived: &'a Derived,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Variant {
+    pub name: &'static str,
+    pub discriminant: i128,
+    pub fields: &'static [&'static str],
+}
+
+/// The standard traits that a type is known to derive, so that they work field by field.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Derived {
+    pub clone: bool,
+    pub partial_eq: bool,
+    pub partial_ord: bool,
+    pub ord: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Primitive {
+    Bool,
+    U8,
+    U16,
+    U32,
+    U64,
+    Usize,
+    I8,
+    I16,
+    I32,
+    I64,
+    Isize,
+    F32,
+    F64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum RangeKind {
+    HalfOpen,
+    Inclusive,
+    From,
+    To,
+    ToInclusive,
+    Full,
+}

@@ -1,0 +1,120 @@
+//! What `#[gpu_hd]` puts around a method call that may turn out to be on a float.
+
+use super::Ieee;
+use core::cmp::Ordering;
+
+/// A float, or any depth of references to one.
+pub trait FloatReceiver {
+    type Float: Ieee;
+
+    fn float(&self) -> Self::Float;
+}
+
+macro_rules! receivers {
+    ($([$($generics:tt)*] $Receiver:ty => $Float:ty, |$it:ident| $float:expr;)*) => {$(
+        impl<$($generics)*> FloatReceiver for $Receiver {
+            type Float = $Float;
+
+            #[inline(always)]
+            fn float(&self) -> $Float {
+                let $it = self;
+                $float
+            }
+        }
+    )*};
+}
+
+receivers! {
+    [] f32 => f32, |it| *it;
+    [] f64 => f64, |it| *it;
+    [T: FloatReceiver] &T => T::Float, |it| T::float(it);
+    [T: FloatReceiver] &mut T => T::Float, |it| T::float(it);
+}
+
+/// `(&receiver).float_operands()` prefers the first of these two.
+pub mod routing {
+    use super::{FloatReceiver, Floats, Others};
+
+    pub trait OnFloat: FloatReceiver {
+        #[inline(always)]
+        fn float_operands(&self) -> Floats<Self::Float> {
+            Floats(self.float(), self.float())
+        }
+    }
+
+    pub trait OnOther {
+        #[inline(always)]
+        fn float_operands(&self) -> Others {
+            Others
+        }
+    }
+
+    impl<T: FloatReceiver> OnFloat for T {}
+    impl<T: ?Sized> OnOther for &T {}
+}
+
+/// The receiver and the argument of a float's method.
+pub struct Floats<F>(F, F);
+
+/// Leaves the call of any other type's method alone.
+pub struct Others;
+
+impl<F: Ieee> Floats<F> {
+    #[inline(always)]
+    pub fn argument(&mut self, argument: F) -> F {
+        self.1 = argument;
+        argument
+    }
+
+    #[inline(always)]
+    pub fn borrowed<'a>(&mut self, argument: &'a F) -> &'a F {
+        self.1 = *argument;
+        argument
+    }
+}
+
+impl Others {
+    #[inline(always)]
+    pub fn argument<T>(&mut self, argument: T) -> T {
+        argument
+    }
+
+    #[inline(always)]
+    pub fn borrowed<T>(&mut self, argument: T) -> T {
+        argument
+    }
+}
+
+macro_rules! results {
+    ($it:ident; $($method:ident($($operand:expr),*) -> $Result:ty;)*) => {
+        #[allow(clippy::wrong_self_convention, reason = "the names are those of the methods")]
+        impl<F: Ieee> Floats<F> {$(
+            #[inline(always)]
+            pub fn $method(self, _unspecified: $Result) -> $Result {
+                let $it = self;
+                super::$method($($operand),*)
+            }
+        )*}
+
+        #[allow(clippy::wrong_self_convention, reason = "the names are those of the methods")]
+        impl Others {$(
+            #[inline(always)]
+            pub fn $method<T>(self, result: T) -> T {
+                result
+            }
+        )*}
+    };
+}
+
+results! { it;
+    min(it.0, it.1) -> F;
+    max(it.0, it.1) -> F;
+    copysign(it.0, it.1) -> F;
+    total_cmp(&it.0, &it.1) -> Ordering;
+    to_bits(it.0) -> F::Bits;
+    to_le_bytes(it.0) -> F::Bytes;
+    to_be_bytes(it.0) -> F::Bytes;
+    to_ne_bytes(it.0) -> F::Bytes;
+    is_sign_negative(it.0) -> bool;
+    is_sign_positive(it.0) -> bool;
+}

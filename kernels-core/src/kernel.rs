@@ -1,0 +1,193 @@
+use crate::describe::{Function, Type};
+use crate::{Argument, Plain, gpu_hd};
+
+/// What each item or block of a launch does. `#[kernel]` on a function implements it.
+///
+/// An `impl` by hand needs `#[gpu_d]`:
+///
+/// ```
+/// use isokern_core::{LaunchBounds, prelude::*};
+///
+/// struct Reverse;
+///
+/// #[gpu_d]
+/// impl Kernel for Reverse {
+///     type Unit = Block;
+///     type Shared = [u32; 64];
+///     type Args<'a> = &'a mut [u32; 64];
+///
+///     #[host_only]
+///     fn bounds(architecture: &str) -> LaunchBounds {
+///         LaunchBounds::new(if architecture.starts_with("gfx") { 64 } else { 32 })
+///     }
+///
+///     fn run(block: Block, tile: &mut [u32; 64], values: &mut [u32; 64]) {
+///         block.for_each_mut(&mut *tile, |i, slot| *slot = values[63 - i]);
+///         block.for_each_mut(values, |i, slot| *slot = tile[i]);
+///     }
+/// }
+/// ```
+#[gpu_hd]
+pub trait Kernel: Sized + 'static {
+    /// [`Item`](crate::Item) or [`Block`](crate::Block).
+    type Unit: Unit;
+
+    /// What a block's threads share. It starts as zeros. An item kernel has `()`.
+    type Shared: Plain;
+
+    /// What one item or block sees of the launch's arguments.
+    type Args<'a>: Argument<'a>;
+
+    /// The guarantees that this kernel gives up.
+    const OPTIONS: KernelOptions = KernelOptions::new();
+
+    /// The kernel's geometry on an architecture such as `sm_90` or `gfx90a`. No result depends
+    /// on it.
+    #[host_only]
+    fn bounds(architecture: &str) -> LaunchBounds {
+        let _ = architecture;
+        LaunchBounds::DEFAULT
+    }
+
+    /// Does the work of one item or block.
+    fn run(unit: Self::Unit, shared: &mut Self::Shared, args: Self::Args<'_>);
+}
+
+/// What a kernel describes: one [`Item`](crate::Item) or one [`Block`](crate::Block).
+#[gpu_hd]
+pub trait Unit: sealed::Sealed + Copy {
+    #[doc(hidden)]
+    const KIND: UnitKind;
+
+    #[doc(hidden)]
+    fn at(index: usize, count: usize) -> Self;
+}
+
+pub(crate) mod sealed {
+    pub trait Sealed {}
+}
+
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UnitKind {
+    Item,
+    Block,
+}
+
+/// How many threads a GPU gives each block of a kernel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LaunchBounds {
+    /// Threads in a block. A device that cannot have as many uses fewer.
+    pub block_size: u32,
+    /// How many blocks should fit on one multiprocessor, or 0 to leave that to the compiler.
+    pub min_resident_blocks: u32,
+}
+
+impl LaunchBounds {
+    /// Blocks of 256 threads.
+    pub const DEFAULT: Self = Self::new(256);
+
+    /// Blocks of `block_size` threads, or of one if that is 0.
+    pub const fn new(block_size: u32) -> Self {
+        Self { block_size: if block_size == 0 { 1 } else { block_size }, min_resident_blocks: 0 }
+    }
+
+    /// Limits the registers of each thread so that `blocks` blocks fit on one multiprocessor.
+    #[must_use]
+    pub const fn with_min_resident_blocks(self, blocks: u32) -> Self {
+        Self { min_resident_blocks: blocks, ..self }
+    }
+}
+
+/// The guarantees that a kernel gives up, so that their cost can be measured.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct KernelOptions {
+    fast_math: bool,
+    unchecked_indexing: bool,
+}
+
+impl KernelOptions {
+    /// Gives up nothing.
+    pub const fn new() -> Self {
+        Self { fast_math: false, unchecked_indexing: false }
+    }
+
+    /// Lets a device's compiler fuse and approximate, so that backends may disagree.
+    #[must_use]
+    pub const fn with_fast_math(self) -> Self {
+        Self { fast_math: true, ..self }
+    }
+
+    /// Drops the bounds checks from printed source. The CPU backend runs what rustc compiled, and
+    /// keeps them.
+    ///
+    /// # Safety
+    /// No index in the kernel is ever out of bounds.
+    #[must_use]
+    pub const unsafe fn with_unchecked_indexing(self) -> Self {
+        Self { unchecked_indexing: true, ..self }
+    }
+
+    /// Whether [`with_fast_math`](Self::with_fast_math) was chosen.
+    pub const fn fast_math(self) -> bool {
+        self.fast_math
+    }
+
+    /// Whether [`with_unchecked_indexing`](Self::with_unchecked_indexing) was chosen.
+    pub const fn unchecked_indexing(self) -> bool {
+        self.unchecked_indexing
+    }
+}
+
+/// What the host passes to a launch of `K`.
+#[doc(hidden)]
+pub type Host<'a, K> = <<K as Kernel>::Args<'a> as Argument<'a>>::Host;
+
+/// What a launch of `K` holds once its arguments are bound.
+#[doc(hidden)]
+pub type Bound<'a, K> = <<K as Kernel>::Args<'a> as Argument<'a>>::Bound;
+
+/// Runs one unit of a launch. Every backend starts here.
+///
+/// # Safety
+/// As for [`Argument::part`].
+#[doc(hidden)]
+#[gpu_hd]
+pub unsafe fn enter<'a, K: Kernel>(
+    bound: &Bound<'a, K>,
+    shared: &mut K::Shared,
+    index: usize,
+    count: usize,
+) {
+    // SAFETY: the caller's promise.
+    let args = unsafe { <K::Args<'a> as Argument<'a>>::part(bound, index) };
+    K::run(<K::Unit as Unit>::at(index, count), shared, args);
+}
+
+/// Where the code generator starts.
+#[doc(hidden)]
+#[derive(Clone, Copy)]
+pub struct KernelDescription {
+    /// The type name, with its path.
+    pub name: &'static str,
+    pub unit: UnitKind,
+    pub options: KernelOptions,
+    /// [`enter`] for this kernel.
+    pub entry: Function,
+    pub bound: Type,
+    pub shared: Type,
+}
+
+impl KernelDescription {
+    pub fn of<K: Kernel>() -> Self {
+        Self {
+            name: core::any::type_name::<K>(),
+            unit: K::Unit::KIND,
+            options: K::OPTIONS,
+            entry: Function::probed(enter::marked_gpu_hd::<K>),
+            bound: Type::full::<Bound<'static, K>>(),
+            shared: Type::full::<K::Shared>(),
+        }
+    }
+}

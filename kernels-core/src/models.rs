@@ -1,0 +1,1 @@
+//! The device's versions of `core`'s methods.

@@ -1,0 +1,117 @@
+//! Arrays and tuples.
+
+use super::{DeviceType, Layout, Outlined, Plain, Reader, Transfer, Writer, outline, split};
+use crate::argument::by_value;
+use crate::describe::{Shape, Sink, Type};
+use core::mem::offset_of;
+
+// SAFETY: the parts are the elements.
+unsafe impl<T, const N: usize> Outlined for [T; N] {
+    fn outline(sink: &mut dyn Sink) {
+        let split = split!(|array, pass| {
+            array.iter().for_each(|element| pass.part(element));
+            0
+        });
+        outline::<Self>(sink, Shape::Array(N), &[Type::identity::<T>()], split);
+    }
+}
+
+impl<T: DeviceType, const N: usize> DeviceType for [T; N] {
+    fn mention_parts(sink: &mut dyn Sink) {
+        sink.mention(Type::full::<T>());
+    }
+}
+
+// SAFETY: elements lie back to back on both sides.
+unsafe impl<T: Transfer, const N: usize> Transfer for [T; N] {
+    const LAYOUT: Layout =
+        Layout { size: T::LAYOUT.size * if N == 0 { 1 } else { N }, ..T::LAYOUT };
+    const VERBATIM: bool = T::VERBATIM && N > 0;
+
+    #[inline]
+    fn store(&self, bytes: &mut [u8]) {
+        let mut writer = Writer::new(bytes);
+        self.iter().for_each(|element| writer.put(element));
+    }
+
+    #[inline]
+    fn load(bytes: &[u8]) -> Self {
+        let mut reader = Reader::new(bytes);
+        core::array::from_fn(|_| reader.take())
+    }
+
+    #[inline]
+    fn canonicalize(&mut self) {
+        self.iter_mut().for_each(T::canonicalize);
+    }
+}
+
+impl<T: Plain, const N: usize> Plain for [T; N] {}
+
+by_value!([T: Plain, const N: usize] [T; N]);
+
+macro_rules! tuple {
+    ($($T:ident $i:tt)*) => {
+        // SAFETY: the parts are the fields.
+        unsafe impl<$($T),*> Outlined for ($($T,)*) {
+            fn outline(sink: &mut dyn Sink) {
+                let split = split!(|_tuple, pass| {
+                    $(pass.part(&_tuple.$i);)*
+                    0
+                });
+                outline::<Self>(sink, Shape::Tuple, &[$(Type::identity::<$T>()),*], split);
+            }
+        }
+
+        impl<$($T: DeviceType),*> DeviceType for ($($T,)*) {
+            fn mention_parts(_sink: &mut dyn Sink) {
+                $(_sink.mention(Type::full::<$T>());)*
+            }
+        }
+
+        // SAFETY: it is verbatim only if verbatim fields fill it in order.
+        unsafe impl<$($T: Transfer),*> Transfer for ($($T,)*) {
+            const LAYOUT: Layout = Layout::of_struct(&[$($T::LAYOUT),*]);
+            const VERBATIM: bool = $($T::VERBATIM &&)* Self::LAYOUT
+                .is_filled_by(size_of::<Self>(), &[$((offset_of!(Self, $i), size_of::<$T>())),*]);
+
+            #[inline]
+            fn store(&self, bytes: &mut [u8]) {
+                let mut _writer = Writer::new(bytes);
+                $(_writer.put(&self.$i);)*
+            }
+
+            #[inline]
+            #[allow(clippy::unused_unit, reason = "the empty tuple is one of them")]
+            fn load(bytes: &[u8]) -> Self {
+                let mut _reader = Reader::new(bytes);
+                ($(_reader.take::<$T>(),)*)
+            }
+
+            #[inline]
+            fn canonicalize(&mut self) {
+                $(self.$i.canonicalize();)*
+            }
+        }
+
+        impl<$($T: Plain),*> Plain for ($($T,)*) {}
+    };
+}
+
+/// Calls a macro for each size of tuple that device code may use.
+macro_rules! each_tuple {
+    ($action:ident) => {
+        each_tuple!($action [] A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7 I 8 J 9 K 10 L 11);
+    };
+    ($action:ident [$($done:tt)*]) => {};
+    ($action:ident [$($done:tt)*] $T:ident $i:tt $($rest:tt)*) => {
+        $action!($($done)* $T $i);
+        each_tuple!($action [$($done)* $T $i] $($rest)*);
+    };
+}
+
+pub(crate) use each_tuple;
+
+tuple!();
+each_tuple!(tuple);
+by_value!([]());

@@ -1,0 +1,157 @@
+//! The structs and enums of `core` that device code may use.
+
+use super::{DeviceType, Layout, Outlined, Plain, Reader, Transfer, Writer, outline, split};
+use crate::argument::by_value;
+use crate::describe::{RangeKind, Shape, Sink, Type};
+use core::array::TryFromSliceError;
+use core::cmp::Ordering;
+use core::convert::Infallible;
+use core::marker::PhantomData;
+use core::num::TryFromIntError;
+use core::ops::{Range, RangeFrom, RangeFull, RangeInclusive, RangeTo, RangeToInclusive};
+
+macro_rules! standard {
+    ($($Type:ident $(<$($T:ident),*>)?: $shape:expr, |$value:pat_param, $pass:ident| $split:expr;)*) => {$(
+        // SAFETY: each `split` passes on the values of its generic parameters that the shape lists.
+        unsafe impl$(<$($T),*>)? Outlined for $Type$(<$($T),*>)? {
+            fn outline(sink: &mut dyn Sink) {
+                let parts = [$($(Type::identity::<$T>()),*)?];
+                outline::<Self>(sink, $shape, &parts, split!(|$value, $pass| $split));
+            }
+        }
+
+        impl$(<$($T: DeviceType),*>)? DeviceType for $Type$(<$($T),*>)? {
+            fn mention_parts(_sink: &mut dyn Sink) {
+                $($(_sink.mention(Type::full::<$T>());)*)?
+            }
+        }
+    )*};
+}
+
+standard! {
+    Option<T>: Shape::Option, |option, pass| usize::from(option.as_ref().map(|x| pass.part(x)).is_some());
+    Result<T, E>: Shape::Result, |result, pass| match result {
+        Ok(value) => { pass.part(value); 0 }
+        Err(error) => { pass.part(error); 1 }
+    };
+    Ordering: Shape::Ordering, |ordering, pass| (*ordering as isize + 1) as usize;
+    Range<T>: Shape::Range(RangeKind::HalfOpen), |range, pass| {
+        pass.part(&range.start);
+        pass.part(&range.end);
+        0
+    };
+    RangeInclusive<T>: Shape::Range(RangeKind::Inclusive), |range, pass| {
+        pass.part(range.start());
+        pass.part(range.end());
+        0
+    };
+    RangeFrom<T>: Shape::Range(RangeKind::From), |range, pass| { pass.part(&range.start); 0 };
+    RangeTo<T>: Shape::Range(RangeKind::To), |range, pass| { pass.part(&range.end); 0 };
+    RangeToInclusive<T>: Shape::Range(RangeKind::ToInclusive), |range, pass| { pass.part(&range.end); 0 };
+    RangeFull: Shape::Range(RangeKind::Full), |_, pass| 0;
+    // A device keeps nothing of these errors.
+    Infallible: Shape::Tuple, |_, pass| 0;
+    TryFromIntError: Shape::Tuple, |_, pass| 0;
+    TryFromSliceError: Shape::Tuple, |_, pass| 0;
+}
+
+// SAFETY: it has no parts.
+unsafe impl<T: ?Sized> Outlined for PhantomData<T> {
+    fn outline(sink: &mut dyn Sink) {
+        outline::<Self>(sink, Shape::Tuple, &[], |_, _| 0);
+    }
+}
+
+impl<T: ?Sized> DeviceType for PhantomData<T> {
+    fn mention_parts(_: &mut dyn Sink) {}
+}
+
+// SAFETY: it is not verbatim.
+unsafe impl<T: Send + Sync + ?Sized> Transfer for PhantomData<T> {
+    const LAYOUT: Layout = <()>::LAYOUT;
+    const VERBATIM: bool = false;
+
+    fn store(&self, _: &mut [u8]) {}
+
+    fn load(_: &[u8]) -> Self {
+        Self
+    }
+
+    fn canonicalize(&mut self) {}
+}
+
+// SAFETY: it is not verbatim.
+unsafe impl Transfer for Ordering {
+    const LAYOUT: Layout = i8::LAYOUT;
+    const VERBATIM: bool = false;
+
+    fn store(&self, bytes: &mut [u8]) {
+        (*self as i8).store(bytes);
+    }
+
+    fn load(bytes: &[u8]) -> Self {
+        i8::load(bytes).cmp(&0)
+    }
+
+    fn canonicalize(&mut self) {}
+}
+
+// SAFETY: it is not verbatim.
+unsafe impl<T: Transfer> Transfer for Option<T> {
+    const LAYOUT: Layout = <(bool, T)>::LAYOUT;
+    const VERBATIM: bool = false;
+
+    fn store(&self, bytes: &mut [u8]) {
+        if let Some(value) = *self {
+            (true, value).store(bytes);
+        }
+    }
+
+    fn load(bytes: &[u8]) -> Self {
+        let mut reader = Reader::new(bytes);
+        reader.take::<bool>().then(|| reader.take())
+    }
+
+    fn canonicalize(&mut self) {
+        self.iter_mut().for_each(T::canonicalize);
+    }
+}
+
+// SAFETY: it is not verbatim.
+unsafe impl<T: Transfer, E: Transfer> Transfer for Result<T, E> {
+    const LAYOUT: Layout = <(bool, T, E)>::LAYOUT;
+    const VERBATIM: bool = false;
+
+    fn store(&self, bytes: &mut [u8]) {
+        let mut writer = Writer::new(bytes);
+        writer.put(&self.is_err());
+        match self {
+            Ok(value) => writer.put(value),
+            Err(error) => {
+                writer.skip::<T>();
+                writer.put(error);
+            }
+        }
+    }
+
+    fn load(bytes: &[u8]) -> Self {
+        let (failed, value, error) = Transfer::load(bytes);
+        if failed { Err(error) } else { Ok(value) }
+    }
+
+    fn canonicalize(&mut self) {
+        match self {
+            Ok(value) => value.canonicalize(),
+            Err(error) => error.canonicalize(),
+        }
+    }
+}
+
+impl<T: Send + Sync + ?Sized + 'static> Plain for PhantomData<T> {}
+impl Plain for Ordering {}
+impl<T: Plain> Plain for Option<T> {}
+impl<T: Plain, E: Plain> Plain for Result<T, E> {}
+
+by_value!([T: Send + Sync + ?Sized + 'static] PhantomData<T>);
+by_value!([] Ordering);
+by_value!([T: Plain, E: Plain] Result<T, E>);

@@ -1,0 +1,75 @@
+//! A struct of kernel arguments, and its twin on the host.
+
+use super::data::Data;
+use crate::item;
+use crate::names::{Root, hidden};
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+use syn::{DeriveInput, Error, Fields, Result, parse_quote};
+
+pub fn expand(root: Root, input: &DeriveInput) -> Result<TokenStream> {
+    let (name, visibility) = (&input.ident, &input.vis);
+    let lifetimes: Vec<_> = input.generics.lifetimes().map(|it| &it.lifetime).collect();
+    let (syn::Data::Struct(syn::DataStruct { fields: Fields::Named(fields), .. }), [lifetime]) =
+        (&input.data, lifetimes.as_slice())
+    else {
+        return Err(Error::new(
+            name.span(),
+            "`Arguments` is for a struct with named fields and one lifetime; one that holds no \
+             views needs only `#[derive(Clone, Copy, DeviceType)]`",
+        ));
+    };
+    let data = Data::new(input)?;
+    let argument = quote!(#root::Argument<#lifetime>);
+    let is_generic = input.generics.type_params().next().is_some();
+    let bounds = data.field_types().filter(|_| is_generic).map(|ty| parse_quote!(#ty: #argument));
+    let generics = data.generics_with(bounds);
+    let (parameters, arguments, bounds) = generics.split_for_impl();
+
+    let host = format_ident!("{name}Host");
+    let summary = format!("What the host passes for a [`{name}`].");
+    let host_fields = fields.named.iter().map(|syn::Field { attrs, vis, ident, ty, .. }| {
+        let docs = attrs.iter().filter(|attribute| attribute.path().is_ident("doc"));
+        quote!(#(#docs)* #vis #ident: <#ty as #argument>::Host)
+    });
+
+    // Nested pairs have room for any number of fields.
+    let (given, binder, bound, index) =
+        (hidden("host"), hidden("binder"), hidden("bound"), hidden("index"));
+    let (mut bound_type, mut bind) = (quote!(()), quote!(()));
+    for syn::Field { ident, ty, .. } in fields.named.iter().rev() {
+        bound_type = quote!((<#ty as #argument>::Bound, #bound_type));
+        bind = quote!((<#ty as #argument>::bind(#given.#ident, #binder)?, #bind));
+    }
+    let parts = fields.named.iter().enumerate().map(|(depth, syn::Field { ident, ty, .. })| {
+        let rest = std::iter::repeat_n(syn::Index::from(1), depth);
+        quote!(#ident: <#ty as #argument>::part(&#bound #(.#rest)*.0, #index))
+    });
+    let implementation = quote! {
+        // SAFETY: it is as sound as its fields.
+        unsafe impl #parameters #argument for #name #arguments #bounds {
+            type Host = #host #arguments;
+            type Bound = #bound_type;
+
+            #[host_only]
+            fn bind(
+                #given: Self::Host,
+                #binder: &mut dyn #root::Binder,
+            ) -> ::core::result::Result<Self::Bound, #root::Mismatch> {
+                ::core::result::Result::Ok(#bind)
+            }
+
+            unsafe fn part(#bound: &Self::Bound, #index: usize) -> Self {
+                // SAFETY: the caller's promise.
+                unsafe { Self { #(#parts),* } }
+            }
+        }
+    };
+    let implementation = item::host_and_device(root, TokenStream::new(), implementation)?;
+    Ok(quote! {
+        #[doc = #summary]
+        #visibility struct #host #generics #bounds { #(#host_fields),* }
+
+        #implementation
+    })
+}

@@ -1,0 +1,26 @@
+//! `#[derive(DeviceType)]` and `#[derive(Arguments)]`.
+
+mod arguments;
+mod data;
+mod outline;
+mod siblings;
+mod transfer;
+
+pub use arguments::expand as arguments;
+
+use crate::names::Root;
+use data::Data;
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::{DeriveInput, Result};
+
+pub fn device_type(root: Root, input: &DeriveInput) -> Result<TokenStream> {
+    let data = Data::new(input)?;
+    let outline = outline::expand(root, &data);
+    let crosses = input.generics.lifetimes().next().is_none() && !data.variants.is_empty();
+    let transfer = crosses.then(|| transfer::expand(root, &data)).transpose()?;
+    Ok(quote! {
+        #[allow(unused, unreachable_code, clippy::all, clippy::pedantic, clippy::restriction)]
+        const _: () = { #outline #transfer };
+    })
+}

@@ -1,0 +1,87 @@
+//! Tells the code generator what a type is made of.
+
+use super::data::Data;
+use super::siblings;
+use crate::names::Root;
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+use syn::ext::IdentExt;
+use syn::{Member, parse_quote};
+
+pub fn expand(root: Root, data: &Data<'_>) -> TokenStream {
+    let self_type = data.self_type();
+    let types: Vec<_> = data.field_types().collect();
+    let shape = shape(root, data);
+    let splits = data.variants.iter().enumerate().map(|(index, variant)| {
+        let (pattern, bindings) = (variant.pattern(), variant.bindings());
+        quote!(Some(#pattern) => { #(pass(::core::ptr::from_ref(#bindings).cast());)* #index })
+    });
+    let (parameters, _, bounds) = data.input.generics.split_for_impl();
+
+    // Only a generic type needs bounds. Without them, a field that is at fault is pointed at.
+    let generic = data.input.generics.type_params().next().is_some();
+    let known = types.iter().filter(|_| generic).map(|ty| parse_quote!(#ty: #root::DeviceType));
+    let known = data.generics_with(known).where_clause;
+    quote! {
+        // SAFETY: `split` passes on the fields that `parts` lists, in the same order.
+        unsafe impl #parameters #root::Outlined for #self_type #bounds {
+            fn outline(sink: &mut dyn #root::Sink) {
+                use #root::lookup::*;
+                const {
+                    ::core::assert!(
+                        !::core::mem::needs_drop::<Self>(),
+                        "device code runs no destructors, so its types cannot implement `Drop`"
+                    )
+                };
+                sink.outline(&#root::Outline {
+                    ty: #root::Type::identity::<Self>(),
+                    shape: #shape,
+                    parts: &[#((&&#root::Slot::<#types>::NEW).type_in_slot()),*],
+                    // SAFETY: a `Split` is given the address of a live value of its type.
+                    split: |address, pass| match unsafe { address.cast::<Self>().as_ref() } {
+                        #(#splits)*
+                        _ => 0,
+                    },
+                });
+                #root::offer_standard_traits!(Self, sink);
+            }
+        }
+
+        impl #parameters #root::DeviceType for #self_type #known {
+            fn mention_parts(sink: &mut dyn #root::Sink) {
+                #(sink.mention(#root::Type::full::<#types>());)*
+            }
+        }
+    }
+}
+
+fn shape(root: Root, data: &Data<'_>) -> TokenStream {
+    let tag = match &data.tag {
+        Some(tag) => {
+            let name = tag.to_string();
+            let tag = format_ident!("{}{}", name[..1].to_uppercase(), name[1..]);
+            quote!(::core::option::Option::Some(#root::Primitive::#tag))
+        }
+        None => quote!(::core::option::Option::None),
+    };
+    let variants = data.variants.iter().map(|variant| {
+        let (name, discriminant) = (variant.name.unraw().to_string(), &variant.discriminant);
+        let fields = variant.fields.members().map(|member| match member {
+            Member::Named(name) => name.unraw().to_string(),
+            Member::Unnamed(index) => index.index.to_string(),
+        });
+        quote!(#root::Variant { name: #name, discriminant: #discriminant, fields: &[#(#fields),*] })
+    });
+    let derived = siblings::derived(data.input);
+    let [clone, partial_eq, partial_ord, ord] =
+        ["Clone", "PartialEq", "PartialOrd", "Ord"].map(|name| derived.iter().any(|d| d == name));
+    quote! {
+        #root::Shape::Data {
+            tag: #tag,
+            variants: const { &[#(#variants),*] },
+            derived: &#root::Derived {
+                clone: #clone, partial_eq: #partial_eq, partial_ord: #partial_ord, ord: #ord,
+            },
+        }
+    }
+}

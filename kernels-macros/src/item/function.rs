@@ -1,0 +1,63 @@
+//! A marked function that stands alone.
+
+use super::Context;
+use super::options::Marks;
+use super::probe::{Home, Probe, silence};
+use crate::{names, native};
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::{FnArg, GenericParam, Generics, ItemFn};
+
+/// The probe hangs on a type with the function's name, so that importing one imports both.
+pub fn expand(context: &Context, function: ItemFn) -> TokenStream {
+    expand_with_twin(context, function, &Generics::default())
+}
+
+/// Gives that type generic parameters, as a kernel's needs.
+pub fn expand_with_twin(context: &Context, mut function: ItemFn, twin: &Generics) -> TokenStream {
+    let marks = Marks::take(&mut function.attrs);
+    if let Some(FnArg::Receiver(receiver)) = function.sig.inputs.first() {
+        let advice = "put the attribute on the `impl` block, not on its method";
+        let error = syn::Error::new_spanned(receiver, advice).into_compile_error();
+        return quote!(#error #function);
+    }
+    let probe = Probe { context, marks: &marks, signature: &function.sig, home: Home::Function }
+        .define(&function.block);
+    let ItemFn { attrs, sig, block, .. } = &mut function;
+    let errors = native::adjust(context, &marks, attrs, sig, block);
+    let (visibility, name, conditions) = (&function.vis, &function.sig.ident, &marks.conditions);
+    let silence = silence();
+    let types = twin.type_params().map(|parameter| &parameter.ident);
+    let (parameters, any) =
+        twin.params.iter().filter_map(bare_parameter).unzip::<_, _, Vec<_>, Vec<_>>();
+    quote! {
+        #errors
+        #function
+
+        #(#conditions)*
+        #[doc(hidden)]
+        #silence
+        #visibility struct #name<#(#parameters),*> {
+            marker: ::core::marker::PhantomData<(#(fn() -> #types,)*)>,
+        }
+
+        #(#conditions)*
+        #silence
+        impl #name<#(#any),*> {
+            #[doc(hidden)]
+            #visibility #probe
+        }
+    }
+}
+
+/// A parameter without its bounds, and some argument for it.
+fn bare_parameter(parameter: &GenericParam) -> Option<(TokenStream, TokenStream)> {
+    match parameter {
+        GenericParam::Type(syn::TypeParam { ident, .. }) => Some((quote!(#ident), quote!(()))),
+        GenericParam::Const(syn::ConstParam { ident, ty, .. }) => {
+            let is_bool = names::primitive(ty).is_some_and(|name| name == "bool");
+            Some((quote!(const #ident: #ty), if is_bool { quote!(false) } else { quote!(0) }))
+        }
+        GenericParam::Lifetime(_) => None,
+    }
+}

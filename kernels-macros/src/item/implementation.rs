@@ -1,0 +1,76 @@
+//! A marked `impl` block.
+
+use super::operator::{self, CoreTrait};
+use super::options::Marks;
+use super::probe::{Home, Probe, silence};
+use super::{Context, mirror};
+use crate::{names, native};
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::{ImplItem, ImplItemFn, ItemImpl};
+
+pub fn expand(context: &Context, mut block: ItemImpl) -> TokenStream {
+    let context = &Context {
+        self_type: Some((*block.self_ty).clone()),
+        generic: block.generics.type_params().next().is_some(),
+        ..context.clone()
+    };
+    let mut errors = TokenStream::new();
+    let mut methods = Vec::new();
+    for item in &mut block.items {
+        if let ImplItem::Fn(method) = item {
+            let marks = Marks::take(&mut method.attrs);
+            if !marks.host_only {
+                let written = method.clone();
+                let ImplItemFn { attrs, sig, block, .. } = method;
+                errors.extend(native::adjust(context, &marks, attrs, sig, block));
+                methods.push((marks, written));
+            }
+        }
+    }
+
+    let described = match &block.trait_ {
+        None => inherent(context, &block, &methods),
+        Some((_, path, _)) => match CoreTrait::named(&names::last(path)) {
+            Some(core) => operator::offer(context, &block, path, core, &methods),
+            None => {
+                complete_trait(context, &mut block, &methods);
+                TokenStream::new()
+            }
+        },
+    };
+    if context.model { described } else { quote!(#errors #block #described) }
+}
+
+/// The probes get a block of their own, whose bounds may ask for more than the native one's.
+fn inherent(context: &Context, block: &ItemImpl, methods: &[(Marks, ImplItemFn)]) -> TokenStream {
+    let mut generics = block.generics.clone();
+    mirror::generics(context.root, &mut generics);
+    let (parameters, _, bounds) = generics.split_for_impl();
+    let (self_type, silence) = (&block.self_ty, silence());
+    let probes = methods.iter().map(|(marks, method)| probe(context, marks, method));
+    quote! {
+        #silence
+        impl #parameters #self_type #bounds {
+            #(#probes)*
+        }
+    }
+}
+
+/// Adds what `#[gpu_hd]` on the trait has asked for.
+fn complete_trait(context: &Context, block: &mut ItemImpl, methods: &[(Marks, ImplItemFn)]) {
+    mirror::generics(context.root, &mut block.generics);
+    let silence = silence();
+    let probes = methods.iter().map(|(marks, method)| probe(context, marks, method));
+    block.items.push(ImplItem::Verbatim(quote! {
+        fn gpu_hd_on_both_trait_and_impl() {}
+        #(#silence #probes)*
+    }));
+}
+
+fn probe(context: &Context, marks: &Marks, method: &ImplItemFn) -> TokenStream {
+    let probe =
+        Probe { context, marks, signature: &method.sig, home: Home::Impl }.define(&method.block);
+    let (visibility, conditions) = (&method.vis, &marks.conditions);
+    quote!(#(#conditions)* #[doc(hidden)] #visibility #probe)
+}

@@ -1,0 +1,45 @@
+//! Takes a marked item apart into its functions.
+
+mod function;
+mod implementation;
+mod mirror;
+mod operator;
+mod options;
+mod probe;
+mod traits;
+
+pub use function::expand_with_twin as kernel_function;
+pub use options::{Context, Marks};
+
+use crate::names::Root;
+use proc_macro2::TokenStream;
+use syn::{Error, Item, Result};
+
+pub fn host_and_device(root: Root, options: TokenStream, item: TokenStream) -> Result<TokenStream> {
+    expand(&Context::parse(root, options, &["unsized_self"])?, item)
+}
+
+pub fn device(root: Root, options: TokenStream, item: TokenStream) -> Result<TokenStream> {
+    expand(&Context::parse(root, options, &["unsized_self", "inline"])?, item)
+}
+
+pub fn model(options: TokenStream, item: TokenStream) -> Result<TokenStream> {
+    let context = Context::parse(Root::Core, options, &["of"])?;
+    expand(&Context { model: true, unsized_self: true, ..context }, item)
+}
+
+fn expand(context: &Context, item: TokenStream) -> Result<TokenStream> {
+    match syn::parse2(item)? {
+        Item::Fn(function) => Ok(function::expand(context, function)),
+        Item::Impl(block) => Ok(implementation::expand(context, block)),
+        Item::Trait(definition) => Ok(traits::expand(context, definition)),
+        item @ (Item::Struct(_) | Item::Enum(_)) => Err(Error::new_spanned(
+            item,
+            "a struct or an enum takes `#[derive(DeviceType)]` in place of this attribute",
+        )),
+        item => Err(Error::new_spanned(
+            item,
+            "this attribute goes on a function, an `impl` or a trait; constants need none",
+        )),
+    }
+}

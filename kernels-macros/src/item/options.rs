@@ -1,0 +1,95 @@
+use crate::names::Root;
+use proc_macro2::TokenStream;
+use syn::parse::Parser;
+use syn::{Attribute, Ident, Result, Type};
+
+/// What the attribute, and the item that it is on, say of every function inside.
+#[derive(Clone)]
+pub struct Context {
+    pub root: Root,
+    /// Overrides the functions' own `#[inline]` in printed source.
+    pub inline: Option<bool>,
+    pub unsized_self: bool,
+    /// The functions stand in for those of `core`, so they have no native form.
+    pub model: bool,
+    /// What `self` is in a model, if not `Self`.
+    pub modelled: Option<Type>,
+    /// The type that an `impl` is for.
+    pub self_type: Option<Type>,
+    /// Whether the item around the functions has type parameters.
+    pub generic: bool,
+}
+
+impl Context {
+    pub fn new(root: Root) -> Self {
+        Self {
+            root,
+            inline: None,
+            unsized_self: false,
+            model: false,
+            modelled: None,
+            self_type: None,
+            generic: false,
+        }
+    }
+
+    pub(super) fn parse(root: Root, options: TokenStream, known: &[&str]) -> Result<Self> {
+        let mut context = Self::new(root);
+        let parser = syn::meta::parser(|option| {
+            match known.iter().copied().find(|name| option.path.is_ident(name)) {
+                Some("unsized_self") => context.unsized_self = true,
+                Some("of") => context.modelled = Some(option.value()?.parse()?),
+                Some("inline") => option.parse_nested_meta(|when| {
+                    if !when.path.is_ident("always") && !when.path.is_ident("never") {
+                        return Err(when.error("expected `always` or `never`"));
+                    }
+                    context.inline = Some(when.path.is_ident("always"));
+                    Ok(())
+                })?,
+                _ => {
+                    let known = known.join("`, `");
+                    return Err(option.error(format!("unknown option; there is `{known}`")));
+                }
+            }
+            Ok(())
+        });
+        parser.parse2(options)?;
+        Ok(context)
+    }
+}
+
+/// What the attributes of one function say.
+#[derive(Default)]
+pub struct Marks {
+    pub host_only: bool,
+    /// A variant of `Builtin`, if the code generator supplies the body.
+    pub builtin: Option<TokenStream>,
+    pub never_inline: bool,
+    pub track_caller: bool,
+    /// The `#[cfg]` attributes, which whatever is generated for the function needs too.
+    pub conditions: Vec<Attribute>,
+}
+
+impl Marks {
+    /// Reads the attributes, and removes those that rustc does not know.
+    pub fn take(attributes: &mut Vec<Attribute>) -> Self {
+        let mut marks = Self::default();
+        attributes.retain(|attribute| {
+            let name = crate::names::last(attribute.path());
+            match name.as_str() {
+                "host_only" => marks.host_only = true,
+                "builtin" => marks.builtin = attribute.parse_args().ok(),
+                "track_caller" => marks.track_caller = true,
+                "cfg" => marks.conditions.push(attribute.clone()),
+                "inline" => {
+                    marks.never_inline =
+                        attribute.parse_args::<Ident>().is_ok_and(|w| w == "never");
+                }
+                _ => {}
+            }
+            // A method that is marked again inside a marked item would be described twice.
+            !matches!(name.as_str(), "host_only" | "builtin" | "gpu_hd" | "gpu_d")
+        });
+        marks
+    }
+}

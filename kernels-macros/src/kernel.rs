@@ -1,0 +1,200 @@
+//! `#[kernel]`, and the kernel behind `map!`.
+
+use crate::item::{self, Context};
+use crate::names::{self, Root, hidden};
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::parse::Parser;
+use syn::visit_mut::{self, VisitMut};
+use syn::{Error, FnArg, GenericParam, Ident, ItemFn, Result, Type, parse_quote};
+
+/// The most fields that a tuple of arguments can have.
+const MAX_ARGUMENTS: usize = 12;
+
+pub fn expand(root: Root, options: TokenStream, item: TokenStream) -> Result<TokenStream> {
+    let options = Options::parse(root, options)?;
+    let mut function: ItemFn = syn::parse2(item)?;
+    let Parameters { unit, shared, arguments, order } = Parameters::take(&mut function)?;
+
+    let name = function.sig.ident.clone();
+    let mut generics = function.sig.generics.clone();
+    generics.params =
+        generics.params.into_iter().filter(|p| !matches!(p, GenericParam::Lifetime(_))).collect();
+    let types: Vec<_> = generics.type_params().map(|parameter| parameter.ident.clone()).collect();
+    let lasting = types.iter().map(|ty| -> syn::WherePredicate { parse_quote!(#ty: 'static) });
+    generics.make_where_clause().predicates.extend(lasting);
+    let (parameters, type_arguments, predicates) = generics.split_for_impl();
+    let turbofish = type_arguments.as_turbofish();
+
+    let (unit_name, memory, given) = (hidden("unit"), hidden("shared"), hidden("arguments"));
+    let passed = order.iter().map(|source| match *source {
+        Source::Shared(_) if shared.len() == 1 => memory.to_token_stream(),
+        Source::Shared(i) => {
+            let i = syn::Index::from(i);
+            quote!(&mut #memory.#i)
+        }
+        Source::Argument(i) => {
+            let i = syn::Index::from(i);
+            quote!(#given.#i)
+        }
+    });
+    let shared = match shared.as_slice() {
+        [only] => only.to_token_stream(),
+        several => quote!((#(#several,)*)),
+    };
+    let Options { flags, bounds } = options;
+    let implementation = item::device(
+        root,
+        TokenStream::new(),
+        quote! {
+            impl #parameters #root::Kernel for #name #type_arguments #predicates {
+                type Unit = #unit;
+                type Shared = #shared;
+                type Args<'launch> = (#(#arguments,)*);
+
+                const OPTIONS: #root::KernelOptions = #flags;
+
+                #bounds
+
+                fn run(#unit_name: #unit, #memory: &mut #shared, #given: Self::Args<'_>) {
+                    #name #turbofish(#unit_name, #(#passed),*)
+                }
+            }
+        },
+    )?;
+    function.attrs.push(parse_quote!(#[allow(clippy::too_many_arguments)]));
+    let function = item::kernel_function(&Context::new(root), function, &generics);
+    Ok(quote!(#function #implementation))
+}
+
+pub fn map(function: TokenStream) -> Result<TokenStream> {
+    let function: syn::Expr = syn::parse2(function)?;
+    let syn::Expr::Path(path) = names::bare(&function) else {
+        return Err(Error::new_spanned(function, "expected the name of a `#[gpu_hd]` function"));
+    };
+    let (root, probe) = (Root::Facade, names::probe_path(path));
+    Ok(quote!(#root::Map::new(#path, #probe)))
+}
+
+struct Options {
+    flags: TokenStream,
+    bounds: TokenStream,
+}
+
+impl Options {
+    fn parse(root: Root, options: TokenStream) -> Result<Self> {
+        let (mut flags, mut bounds) = (quote!(#root::KernelOptions::new()), TokenStream::new());
+        let parser = syn::meta::parser(|option| {
+            if option.path.is_ident("block_size") {
+                let size: syn::Expr = option.value()?.parse()?;
+                bounds = quote! {
+                    #[host_only]
+                    fn bounds(_: &str) -> #root::LaunchBounds {
+                        #root::LaunchBounds::new(#size)
+                    }
+                };
+            } else if option.path.is_ident("fast_math") {
+                flags = quote!(#flags.with_fast_math());
+            } else if option.path.is_ident("unsafe") {
+                let inner;
+                syn::parenthesized!(inner in option.input);
+                let promise: Ident = inner.parse()?;
+                if promise != "unchecked_indexing" {
+                    return Err(Error::new(promise.span(), "expected `unchecked_indexing`"));
+                }
+                flags = quote!(unsafe { #flags.with_unchecked_indexing() });
+            } else {
+                return Err(option.error(
+                    "expected `block_size = N`, `fast_math` or `unsafe(unchecked_indexing)`",
+                ));
+            }
+            Ok(())
+        });
+        parser.parse2(options)?;
+        Ok(Self { flags, bounds })
+    }
+}
+
+enum Source {
+    Shared(usize),
+    Argument(usize),
+}
+
+struct Parameters {
+    unit: Type,
+    shared: Vec<Type>,
+    arguments: Vec<Type>,
+    /// Where each parameter after the first comes from.
+    order: Vec<Source>,
+}
+
+impl Parameters {
+    /// Sorts the parameters, and removes `#[shared]` from them.
+    fn take(function: &mut ItemFn) -> Result<Self> {
+        if let syn::ReturnType::Type(_, result) = &function.sig.output {
+            let advice = "a kernel returns nothing; write its result through a `&mut` parameter";
+            return Err(Error::new_spanned(result, advice));
+        }
+        let span = function.sig.paren_token.span.join();
+        let mut inputs = function.sig.inputs.iter_mut().filter_map(|input| match input {
+            FnArg::Typed(typed) => Some(typed),
+            FnArg::Receiver(_) => None,
+        });
+        let unit = inputs
+            .next()
+            .map(|first| (*first.ty).clone())
+            .filter(|ty| matches!(names::bare_type(ty), Type::Path(_)))
+            .filter(|ty| names::primitive(ty).is_none())
+            .ok_or_else(|| {
+                Error::new(span, "a kernel's first parameter is an `Item` or a `Block`")
+            })?;
+
+        let (mut shared, mut arguments, mut order) = (Vec::new(), Vec::new(), Vec::new());
+        for input in inputs {
+            if input.attrs.extract_if(.., |it| it.path().is_ident("shared")).count() > 0 {
+                let Type::Reference(reference) = names::bare_type(&input.ty) else {
+                    return Err(Error::new_spanned(&input.ty, "shared memory is a `&mut T`"));
+                };
+                order.push(Source::Shared(shared.len()));
+                shared.push((*reference.elem).clone());
+            } else if arguments.len() == MAX_ARGUMENTS {
+                let advice = format!(
+                    "a kernel takes at most {MAX_ARGUMENTS} arguments; put some in a struct with \
+                     `#[derive(DeviceType, Arguments)]`"
+                );
+                return Err(Error::new_spanned(input, advice));
+            } else {
+                let mut ty = (*input.ty).clone();
+                NameLifetimes.visit_type_mut(&mut ty);
+                order.push(Source::Argument(arguments.len()));
+                arguments.push(ty);
+            }
+        }
+        Ok(Self { unit, shared, arguments, order })
+    }
+}
+
+/// Makes every borrow in an argument last for the launch.
+struct NameLifetimes;
+
+impl VisitMut for NameLifetimes {
+    fn visit_type_reference_mut(&mut self, reference: &mut syn::TypeReference) {
+        reference.lifetime = Some(parse_quote!('launch));
+        self.visit_type_mut(&mut reference.elem);
+    }
+
+    fn visit_lifetime_mut(&mut self, lifetime: &mut syn::Lifetime) {
+        *lifetime = parse_quote!('launch);
+    }
+
+    /// isokern's own views are often written without their lifetime.
+    fn visit_path_segment_mut(&mut self, segment: &mut syn::PathSegment) {
+        visit_mut::visit_path_segment_mut(self, segment);
+        if ["Atomics", "Column", "Scatter"].iter().any(|view| segment.ident == view)
+            && let syn::PathArguments::AngleBracketed(list) = &mut segment.arguments
+            && !matches!(list.args.first(), Some(syn::GenericArgument::Lifetime(_)))
+        {
+            list.args.insert(0, parse_quote!('launch));
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! What generated code calls things, and what the spelling of a name says about it.
+
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, format_ident, quote};
+use syn::ext::IdentExt;
+use syn::{Expr, ExprPath, Ident, PathSegment, Type};
+
+/// The probe of a free function, and the end of the name of a method's. When a callee is not
+/// marked, rustc's error shows this name.
+const PROBE: &str = "marked_gpu_hd";
+
+const PRIMITIVES: [&str; 13] =
+    ["bool", "u8", "u16", "u32", "u64", "usize", "i8", "i16", "i32", "i64", "isize", "f32", "f64"];
+
+/// The module that holds what expansions use.
+#[derive(Clone, Copy)]
+pub enum Root {
+    Core,
+    Facade,
+}
+
+impl ToTokens for Root {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        tokens.extend(match self {
+            Self::Core => quote!(::isokern_core::__private),
+            Self::Facade => quote!(::isokern::__private),
+        });
+    }
+}
+
+/// A local variable that users' code cannot see.
+pub fn hidden(name: impl std::fmt::Display) -> Ident {
+    Ident::new(&format!("__{name}"), Span::mixed_site())
+}
+
+pub fn function_probe(span: Span) -> Ident {
+    Ident::new(PROBE, span)
+}
+
+pub fn method_probe(method: &Ident) -> Ident {
+    format_ident!("{}__{PROBE}", method.unraw(), span = method.span())
+}
+
+/// The path of the probe of the function that `path` names.
+pub fn probe_path(path: &ExprPath) -> ExprPath {
+    let mut probe = path.clone();
+    let last = probe.path.segments.last_mut().expect("a path has a segment");
+    if is_associated(path) {
+        last.ident = method_probe(&last.ident);
+    } else {
+        let arguments = std::mem::take(&mut last.arguments);
+        let ident = function_probe(last.ident.span());
+        probe.path.segments.push(PathSegment { ident, arguments });
+    }
+    probe
+}
+
+/// Whether a path ends in an item of a type or a trait, rather than of a module.
+pub fn is_associated(path: &ExprPath) -> bool {
+    path.qself.is_some()
+        || parent(&path.path).is_some_and(|name| is_capitalised(&name) || is_primitive(&name))
+}
+
+pub fn last(path: &syn::Path) -> String {
+    path.segments.last().map(|segment| segment.ident.unraw().to_string()).unwrap_or_default()
+}
+
+pub fn parent(path: &syn::Path) -> Option<String> {
+    path.segments.iter().nth_back(1).map(|segment| segment.ident.to_string())
+}
+
+pub fn is_capitalised(name: &str) -> bool {
+    name.trim_start_matches('_').starts_with(char::is_uppercase)
+}
+
+pub fn is_primitive(name: &str) -> bool {
+    PRIMITIVES.contains(&name)
+}
+
+/// The name of a type, if it is a primitive.
+pub fn primitive(ty: &Type) -> Option<String> {
+    match bare_type(ty) {
+        Type::Path(path) if path.qself.is_none() => {
+            path.path.get_ident().map(Ident::to_string).filter(|name| is_primitive(name))
+        }
+        _ => None,
+    }
+}
+
+/// The primitive whose own item a path names, as in `f32::max`, `<u8>::pow` or `Self::abs`.
+pub fn primitive_owner(path: &ExprPath, self_type: Option<&Type>) -> Option<Ident> {
+    let name = match (&path.qself, parent(&path.path)) {
+        (Some(qself), _) if qself.position == 0 => primitive(&qself.ty)?,
+        (None, Some(name)) if name == "Self" => primitive(self_type?)?,
+        (None, Some(name)) if is_primitive(&name) => name,
+        _ => return None,
+    };
+    Some(Ident::new(&name, Span::call_site()))
+}
+
+/// A type without the parentheses around it, or the invisible ones that `macro_rules!` adds.
+pub fn bare_type(ty: &Type) -> &Type {
+    match ty {
+        Type::Group(group) => bare_type(&group.elem),
+        Type::Paren(paren) => bare_type(&paren.elem),
+        ty => ty,
+    }
+}
+
+/// The same for an expression.
+pub fn bare(expr: &Expr) -> &Expr {
+    match expr {
+        Expr::Group(group) => bare(&group.expr),
+        Expr::Paren(paren) => bare(&paren.expr),
+        expr => expr,
+    }
+}

@@ -1,0 +1,69 @@
+//! The two changes to what rustc compiles: inlining, and exact float methods.
+
+mod floats;
+
+use crate::item::{Context, Marks};
+use proc_macro2::TokenStream;
+use syn::visit_mut::{self, VisitMut};
+use syn::{Attribute, Block, Expr, Signature, parse_quote};
+
+/// Adjusts a function, and gives any errors.
+pub fn adjust(
+    context: &Context,
+    marks: &Marks,
+    attributes: &mut Vec<Attribute>,
+    signature: &Signature,
+    body: &mut Block,
+) -> TokenStream {
+    if context.model {
+        return TokenStream::new();
+    }
+    force_inlining(attributes);
+    InlineClosures.visit_block_mut(body);
+    if marks.builtin.is_some() {
+        TokenStream::new()
+    } else {
+        floats::route(context, signature, body)
+    }
+}
+
+/// Code that is not inlined into a kernel is compiled for the oldest processors, and runs many
+/// times slower.
+fn force_inlining(attributes: &mut Vec<Attribute>) {
+    attributes.retain(|it| !matches!(&it.meta, syn::Meta::Path(path) if path.is_ident("inline")));
+    if !attributes.iter().any(|attribute| attribute.path().is_ident("inline")) {
+        attributes.push(parse_quote!(#[cfg_attr(not(debug_assertions), inline(always))]));
+    }
+}
+
+/// Reaches nested functions, and closures that are arguments: no other may have an attribute.
+struct InlineClosures;
+
+impl InlineClosures {
+    fn arguments<'a>(arguments: impl IntoIterator<Item = &'a mut Expr>) {
+        for argument in arguments {
+            if let Expr::Closure(closure) = argument {
+                force_inlining(&mut closure.attrs);
+            }
+        }
+    }
+}
+
+impl VisitMut for InlineClosures {
+    fn visit_expr_call_mut(&mut self, call: &mut syn::ExprCall) {
+        Self::arguments(&mut call.args);
+        visit_mut::visit_expr_call_mut(self, call);
+    }
+
+    fn visit_expr_method_call_mut(&mut self, call: &mut syn::ExprMethodCall) {
+        Self::arguments(&mut call.args);
+        visit_mut::visit_expr_method_call_mut(self, call);
+    }
+
+    fn visit_item_mut(&mut self, item: &mut syn::Item) {
+        if let syn::Item::Fn(function) = item {
+            force_inlining(&mut function.attrs);
+            self.visit_block_mut(&mut function.block);
+        }
+    }
+}
