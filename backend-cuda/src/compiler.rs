@@ -29,10 +29,7 @@ pub fn compiler_version() -> Result<String, Failure> {
 
 /// Compiles `source` for an architecture such as `sm_90`. It needs neither a device nor a driver.
 pub fn compile(source: Source<'_>, architecture: &str) -> Result<Compiled, Failure> {
-    let target = format!("--gpu-architecture={architecture}");
-    let common = [target.as_str(), "--std=c++17", "--ptxas-options=-v"];
-    let arithmetic = if source.fast_math { FAST } else { EXACT };
-    let program = Program::compile(source.text, &[&common, arithmetic].concat())?;
+    let program = Program::compile(source.text, &options(architecture, source.fast_math))?;
     let log = program.log()?;
     Ok(Compiled {
         architecture: architecture.to_owned(),
@@ -42,6 +39,13 @@ pub fn compile(source: Source<'_>, architecture: &str) -> Result<Compiled, Failu
         spilled_bytes: statistics(&log, " bytes spill stores").reduce(u32::saturating_add),
         log,
     })
+}
+
+pub(crate) fn options(architecture: &str, fast_math: bool) -> Vec<String> {
+    let target = format!("--gpu-architecture={architecture}");
+    let common = [target.as_str(), "--std=c++17", "--ptxas-options=-v"];
+    let arithmetic = if fast_math { FAST } else { EXACT };
+    common.iter().chain(arithmetic).map(|&option| option.to_owned()).collect()
 }
 
 /// The assembler's figures with the given unit: one for each function that it did not inline.

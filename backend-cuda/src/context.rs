@@ -1,10 +1,12 @@
+use crate::event::Event;
 use crate::status::check;
 use cudarc::driver::sys::{self, CUcontext, CUdevice, CUresult, CUstream};
 use isokern_runtime::Failure;
 use std::ptr;
+use std::time::Duration;
 
 /// `CU_STREAM_PER_THREAD`: each host thread has its own stream, so their work overlaps.
-const STREAM: CUstream = ptr::without_provenance_mut(2);
+pub(crate) const STREAM: CUstream = ptr::without_provenance_mut(2);
 
 /// A share in a device's primary context, which the CUDA runtime of a host program also uses.
 pub(crate) struct Context {
@@ -57,6 +59,24 @@ impl Current<'_> {
         check(call, enqueue(STREAM))?;
         // SAFETY: a context is current.
         check(call, unsafe { sys::cuStreamSynchronize(STREAM) })
+    }
+
+    /// Like [`run`](Self::run), and tells how long the device took.
+    pub fn run_timed(
+        &self,
+        call: &'static str,
+        enqueue: impl FnOnce(CUstream) -> CUresult,
+    ) -> Result<Duration, Failure> {
+        let (start, end) = (Event::new(self)?, Event::new(self)?);
+        check("cuEventRecord", start.record())?;
+        let mut recorded = CUresult::CUDA_SUCCESS;
+        self.run(call, |stream| {
+            let status = enqueue(stream);
+            recorded = end.record();
+            status
+        })?;
+        check("cuEventRecord", recorded)?;
+        end.since(&start)
     }
 }
 

@@ -1,9 +1,12 @@
 use crate::context::Context;
 use crate::discovery::{self, Found};
+use crate::image::Image;
 use crate::memory::Allocation;
 use crate::module::Kernel;
-use crate::{compile, nvrtc};
-use isokern_runtime::{Backend, Code, DeviceInfo, Failure, Memory, Module, Target};
+use crate::pinned::Pinned;
+use crate::{compile, compiler, compiler_version, nvrtc};
+use isokern_runtime::{Backend, Code, DeviceInfo, Failure, Memory, Module, Source, Target};
+use std::ptr::NonNull;
 use std::sync::Arc;
 
 pub(crate) struct Device {
@@ -59,6 +62,25 @@ impl Backend for Device {
             return Err(Failure::compile("the CUDA backend loads only source"));
         };
         let compiled = compile(source, &self.compile_for)?;
-        Ok(Box::new(Kernel::load(&self.context, compiled, source.entry)?))
+        Ok(Box::new(Kernel::load(&self.context, Image::of(compiled), source.entry)?))
+    }
+
+    fn fingerprint(&self, fast_math: bool) -> Option<String> {
+        let options = compiler::options(&self.compile_for, fast_math).join(" ");
+        Some(format!("{} {options}, image {}", compiler_version().ok()?, Image::VERSION))
+    }
+
+    fn load_binary(&self, source: Source<'_>, binary: &[u8]) -> Result<Box<dyn Module>, Failure> {
+        let image = Image::from_bytes(binary).ok_or(Failure::compile("the binary is cut short"))?;
+        Ok(Box::new(Kernel::load(&self.context, image, source.entry)?))
+    }
+
+    unsafe fn pin(
+        &self,
+        start: NonNull<u8>,
+        bytes: usize,
+    ) -> Result<Option<Box<dyn Send + Sync>>, Failure> {
+        // SAFETY: the caller's promise.
+        Ok(Some(Box::new(unsafe { Pinned::new(&self.context, start, bytes)? })))
     }
 }

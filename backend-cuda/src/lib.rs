@@ -7,9 +7,12 @@ mod compiler;
 mod context;
 mod device;
 mod discovery;
+mod event;
+mod image;
 mod memory;
 mod module;
 mod nvrtc;
+mod pinned;
 mod status;
 
 pub use audit::{Finding, Hazard, audit};

@@ -1,18 +1,22 @@
-use crate::Compiled;
 use crate::context::Context;
+use crate::image::Image;
 use crate::memory::Allocation;
 use crate::nvrtc::c_string;
 use crate::status::check;
-use cudarc::driver::sys::{self, CUfunction, CUfunction_attribute, CUmodule};
-use isokern_runtime::{Dispatch, Failure, Module};
+use cudarc::driver::sys::{self, CUfunction, CUfunction_attribute, CUmodule, CUresult, CUstream};
+use isokern_runtime::{Dispatch, Failure, Module, Resources};
 use std::ffi::c_void;
 use std::ptr::{self, null_mut};
 use std::sync::Arc;
+use std::time::Duration;
+
+const LAUNCH: &str = "cuLaunchKernel";
 
 pub(crate) struct Kernel {
     module: CUmodule,
     function: CUfunction,
     max_block_size: u32,
+    image: Image,
     context: Arc<Context>,
 }
 
@@ -22,20 +26,15 @@ unsafe impl Send for Kernel {}
 unsafe impl Sync for Kernel {}
 
 impl Kernel {
-    pub fn load(context: &Arc<Context>, compiled: Compiled, entry: &str) -> Result<Self, Failure> {
+    pub fn load(context: &Arc<Context>, image: Image, entry: &str) -> Result<Self, Failure> {
         let entry = c_string(entry)?;
-        let image = if compiled.binary.is_empty() {
-            c_string(&compiled.ptx)?.into_bytes_with_nul()
-        } else {
-            compiled.binary
-        };
         let _current = context.enter()?;
         let mut module = null_mut();
         // SAFETY: a context is current, and the image is a cubin, or PTX that ends in NUL.
-        let status = unsafe { sys::cuModuleLoadData(&mut module, image.as_ptr().cast()) };
+        let status = unsafe { sys::cuModuleLoadData(&mut module, image.code.as_ptr().cast()) };
         check("cuModuleLoadData", status)?;
         let context = Arc::clone(context);
-        let mut kernel = Self { module, function: null_mut(), max_block_size: 0, context };
+        let mut kernel = Self { module, function: null_mut(), max_block_size: 0, image, context };
 
         let mut threads = 0;
         let attribute = CUfunction_attribute::CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK;
@@ -49,14 +48,10 @@ impl Kernel {
         kernel.max_block_size = threads as u32;
         Ok(kernel)
     }
-}
 
-impl Module for Kernel {
-    fn max_block_size(&self) -> u32 {
-        self.max_block_size
-    }
-
-    unsafe fn run(&self, dispatch: &Dispatch<'_>) -> Result<(), Failure> {
+    /// # Safety
+    /// As for [`Module::run`]. The context is current, and the stream is waited for.
+    unsafe fn launch(&self, dispatch: &Dispatch<'_>, stream: CUstream) -> CUresult {
         let addresses: Vec<_> =
             dispatch.buffers.iter().copied().map(Allocation::argument).collect();
         let mut arguments: Vec<*mut c_void> = vec![dispatch.parameters.as_ptr().cast_mut().cast()];
@@ -66,9 +61,34 @@ impl Module for Kernel {
         let (function, threads, list) =
             (self.function, dispatch.block_size, arguments.as_mut_ptr());
         // SAFETY: the caller vouches for the arguments, which the driver copies and never writes.
-        self.context.enter()?.run("cuLaunchKernel", |stream| unsafe {
+        unsafe {
             sys::cuLaunchKernel(function, blocks, 1, 1, threads, 1, 1, 0, stream, list, null_mut())
-        })
+        }
+    }
+}
+
+impl Module for Kernel {
+    fn max_block_size(&self) -> u32 {
+        self.max_block_size
+    }
+
+    fn binary(&self) -> Option<Vec<u8>> {
+        Some(self.image.to_bytes())
+    }
+
+    fn resources(&self) -> Resources {
+        self.image.resources
+    }
+
+    unsafe fn run(&self, dispatch: &Dispatch<'_>) -> Result<(), Failure> {
+        // SAFETY: the caller's promise.
+        self.context.enter()?.run(LAUNCH, |stream| unsafe { self.launch(dispatch, stream) })
+    }
+
+    unsafe fn run_timed(&self, dispatch: &Dispatch<'_>) -> Result<Option<Duration>, Failure> {
+        // SAFETY: the caller's promise.
+        let launch = |stream| unsafe { self.launch(dispatch, stream) };
+        self.context.enter()?.run_timed(LAUNCH, launch).map(Some)
     }
 }
 

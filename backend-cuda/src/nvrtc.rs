@@ -57,10 +57,11 @@ pub(crate) fn c_string(text: &str) -> Result<CString, Failure> {
 pub(crate) struct Program(nvrtcProgram);
 
 impl Program {
-    pub fn compile(text: &str, options: &[&str]) -> Result<Self, Failure> {
+    pub fn compile(text: &str, options: &[String]) -> Result<Self, Failure> {
         version()?;
         let text = c_string(text)?;
-        let options = options.iter().copied().map(c_string).collect::<Result<Vec<_>, _>>()?;
+        let options =
+            options.iter().map(|option| c_string(option)).collect::<Result<Vec<_>, _>>()?;
         let options: Vec<_> = options.iter().map(|option| option.as_ptr()).collect();
 
         let (mut raw, name, none) = (ptr::null_mut(), c"kernel.cu".as_ptr(), ptr::null());

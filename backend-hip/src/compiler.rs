@@ -1,6 +1,6 @@
 use crate::architecture;
 use crate::hiprtc::{Hiprtc, Program};
-use isokern_runtime::{Failure, Source};
+use isokern_runtime::{Failure, Resources, Source};
 
 const EXACT: [&str; 3] = [
     "-ffp-contract=off",
@@ -39,17 +39,25 @@ pub fn compile(source: Source<'_>, architecture: &str) -> Result<Compiled, Failu
     if !architecture::is_known(architecture)? {
         return Err(Failure::compile(format!("hiprtc knows no architecture {architecture:?}")));
     }
-    let target = format!("--offload-arch={architecture}");
-    let arithmetic = if source.fast_math { FAST } else { EXACT };
-    let options = [[target.as_str(), "-std=c++17", "-O3"], arithmetic].concat();
+    let options = options(architecture, source.fast_math);
     let program = Program::compile(hiprtc, source.text, &options)?;
     let binary = program.code_object()?;
-    Ok(Compiled {
-        log: program.log()?,
-        registers: statistic(&binary, b".vgpr_count"),
-        spilled_bytes: statistic(&binary, b".vgpr_spill_count").map(|count| count * REGISTER_BYTES),
-        binary,
-    })
+    let Resources { registers, spilled_bytes } = resources(&binary);
+    Ok(Compiled { binary, log: program.log()?, registers, spilled_bytes })
+}
+
+pub(crate) fn options(architecture: &str, fast_math: bool) -> Vec<String> {
+    let target = format!("--offload-arch={architecture}");
+    let arithmetic = if fast_math { FAST } else { EXACT };
+    [target.as_str(), "-std=c++17", "-O3"].into_iter().chain(arithmetic).map(String::from).collect()
+}
+
+pub(crate) fn resources(code_object: &[u8]) -> Resources {
+    let spills = statistic(code_object, b".vgpr_spill_count");
+    Resources {
+        registers: statistic(code_object, b".vgpr_count"),
+        spilled_bytes: spills.map(|count| count * REGISTER_BYTES),
+    }
 }
 
 /// Reads a count from the metadata note, a MessagePack map in which a value follows its key.

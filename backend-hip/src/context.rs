@@ -1,8 +1,10 @@
-use crate::runtime::{Handle, Runtime, STREAM_NON_BLOCKING, Status};
+use crate::event::Event;
+use crate::runtime::{Handle, Runtime, STREAM_NON_BLOCKING, SUCCESS, Status};
 use isokern_runtime::Failure;
 use std::ffi::c_int;
 use std::ptr;
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 /// A device, and the streams that were made on it.
 pub(crate) struct Context {
@@ -71,6 +73,26 @@ impl Current<'_> {
         });
         self.context.idle_streams().push(stream);
         outcome
+    }
+
+    /// Like [`run`](Self::run), and tells how long the device took.
+    pub fn run_timed(
+        &self,
+        call: &'static str,
+        enqueue: impl FnOnce(Handle) -> Status,
+    ) -> Result<Duration, Failure> {
+        let (start, end) = (Event::new(self.context.hip)?, Event::new(self.context.hip)?);
+        let mut recorded = [SUCCESS; 2];
+        // SAFETY: the stream and the events were made while this device was current.
+        self.run(call, |_, stream| unsafe {
+            recorded[0] = start.record(stream);
+            let status = enqueue(stream);
+            recorded[1] = end.record(stream);
+            status
+        })?;
+        let hip = self.context.hip;
+        recorded.into_iter().try_for_each(|status| hip.check("hipEventRecord", status))?;
+        end.since(&start)
     }
 
     fn take_stream(&self) -> Result<Handle, Failure> {

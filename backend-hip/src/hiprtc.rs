@@ -61,9 +61,14 @@ pub(crate) struct Program {
 }
 
 impl Program {
-    pub fn compile(hiprtc: &'static Hiprtc, text: &str, options: &[&str]) -> Result<Self, Failure> {
+    pub fn compile(
+        hiprtc: &'static Hiprtc,
+        text: &str,
+        options: &[String],
+    ) -> Result<Self, Failure> {
         let text = c_string(text)?;
-        let options = options.iter().copied().map(c_string).collect::<Result<Vec<_>, _>>()?;
+        let options =
+            options.iter().map(|option| c_string(option)).collect::<Result<Vec<_>, _>>()?;
         let options: Vec<_> = options.iter().map(|option| option.as_ptr()).collect();
 
         let (mut raw, name, none) = (ptr::null_mut(), c"kernel.hip".as_ptr(), ptr::null());

@@ -7,10 +7,12 @@ mod compiler;
 mod context;
 mod device;
 mod discovery;
+mod event;
 mod hiprtc;
 mod library;
 mod memory;
 mod module;
+mod pinned;
 mod runtime;
 
 pub use compiler::{Compiled, compile, compiler_version};

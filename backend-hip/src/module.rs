@@ -1,18 +1,22 @@
+use crate::compiler;
 use crate::context::Context;
 use crate::hiprtc::c_string;
 use crate::memory::Allocation;
-use crate::runtime::{FUNCTION_MAX_THREADS_PER_BLOCK, Handle};
-use isokern_runtime::{Dispatch, Failure, Module};
+use crate::runtime::{FUNCTION_MAX_THREADS_PER_BLOCK, Handle, Status};
+use isokern_runtime::{Dispatch, Failure, Module, Resources};
 use std::ffi::c_void;
 use std::ptr::{self, null_mut};
 use std::sync::Arc;
+use std::time::Duration;
+
+const LAUNCH: &str = "hipModuleLaunchKernel";
 
 pub(crate) struct Kernel {
     module: Handle,
     function: Handle,
     max_block_size: u32,
     /// The runtime may read the code object again after it has loaded it.
-    _image: Vec<u8>,
+    image: Vec<u8>,
     context: Arc<Context>,
 }
 
@@ -30,7 +34,7 @@ impl Kernel {
         let status = unsafe { (hip.hipModuleLoadData)(&mut module, image.as_ptr().cast()) };
         hip.check("hipModuleLoadData", status)?;
         let (function, context) = (null_mut(), Arc::clone(context));
-        let mut kernel = Self { module, function, max_block_size: 0, _image: image, context };
+        let mut kernel = Self { module, function, max_block_size: 0, image, context };
 
         let (mut threads, attribute) = (0, FUNCTION_MAX_THREADS_PER_BLOCK);
         // SAFETY: the module is loaded, the name ends in NUL, and the results go to locals.
@@ -43,14 +47,10 @@ impl Kernel {
         kernel.max_block_size = threads as u32;
         Ok(kernel)
     }
-}
 
-impl Module for Kernel {
-    fn max_block_size(&self) -> u32 {
-        self.max_block_size
-    }
-
-    unsafe fn run(&self, dispatch: &Dispatch<'_>) -> Result<(), Failure> {
+    /// # Safety
+    /// As for [`Module::run`]. The device is current, and the stream is waited for.
+    unsafe fn launch(&self, dispatch: &Dispatch<'_>, stream: Handle) -> Status {
         let addresses: Vec<_> =
             dispatch.buffers.iter().copied().map(Allocation::argument).collect();
         let mut arguments: Vec<*mut c_void> = vec![dispatch.parameters.as_ptr().cast_mut().cast()];
@@ -60,10 +60,35 @@ impl Module for Kernel {
         let (function, threads, list) =
             (self.function, dispatch.block_size, arguments.as_mut_ptr());
         // SAFETY: the caller vouches for the arguments, which the runtime copies and never writes.
-        self.context.enter()?.run("hipModuleLaunchKernel", |hip, stream| unsafe {
-            let launch = hip.hipModuleLaunchKernel;
+        unsafe {
+            let launch = self.context.hip.hipModuleLaunchKernel;
             launch(function, blocks, 1, 1, threads, 1, 1, 0, stream, list, null_mut())
-        })
+        }
+    }
+}
+
+impl Module for Kernel {
+    fn max_block_size(&self) -> u32 {
+        self.max_block_size
+    }
+
+    fn binary(&self) -> Option<Vec<u8>> {
+        Some(self.image.clone())
+    }
+
+    fn resources(&self) -> Resources {
+        compiler::resources(&self.image)
+    }
+
+    unsafe fn run(&self, dispatch: &Dispatch<'_>) -> Result<(), Failure> {
+        // SAFETY: the caller's promise.
+        self.context.enter()?.run(LAUNCH, |_, stream| unsafe { self.launch(dispatch, stream) })
+    }
+
+    unsafe fn run_timed(&self, dispatch: &Dispatch<'_>) -> Result<Option<Duration>, Failure> {
+        // SAFETY: the caller's promise.
+        let launch = |stream| unsafe { self.launch(dispatch, stream) };
+        self.context.enter()?.run_timed(LAUNCH, launch).map(Some)
     }
 }
 

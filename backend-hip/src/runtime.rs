@@ -36,6 +36,7 @@ functions! {
     struct Runtime in "libamdhip64" [7, 6] {
         fn hipGetErrorName(status: Status) -> *const c_char;
         fn hipGetLastError() -> Status;
+        fn hipRuntimeGetVersion(version: *mut c_int) -> Status;
         fn hipGetDeviceCount(count: *mut c_int) -> Status;
         fn hipGetDevicePropertiesR0600(properties: *mut Properties, device: c_int) -> Status;
         fn hipGetDevice(device: *mut c_int) -> Status;
@@ -43,6 +44,12 @@ functions! {
         fn hipStreamCreateWithFlags(stream: *mut Handle, flags: c_uint) -> Status;
         fn hipStreamSynchronize(stream: Handle) -> Status;
         fn hipStreamDestroy(stream: Handle) -> Status;
+        fn hipEventCreate(event: *mut Handle) -> Status;
+        fn hipEventRecord(event: Handle, stream: Handle) -> Status;
+        fn hipEventElapsedTime(milliseconds: *mut f32, start: Handle, end: Handle) -> Status;
+        fn hipEventDestroy(event: Handle) -> Status;
+        fn hipHostRegister(start: *mut c_void, size: usize, flags: c_uint) -> Status;
+        fn hipHostUnregister(start: *mut c_void) -> Status;
         fn hipMalloc(address: *mut Handle, size: usize) -> Status;
         fn hipFree(address: Handle) -> Status;
         fn hipMemsetD8Async(to: Handle, value: u8, size: usize, stream: Handle) -> Status;

@@ -1,21 +1,28 @@
 use crate::discovery::Found;
 use crate::handle::Handle;
-use crate::status::{CallError, check};
+use crate::queue::Queue;
+use crate::status::CallError;
 use ocl::ffi::{self, cl_command_queue, cl_context, cl_event, cl_int};
 use std::ptr;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-/// A device's context and its one in-order queue.
+/// A device's context and its queues.
 pub(crate) struct Context {
-    queue: Mutex<Queue>,
+    launches: Mutex<LaunchQueues>,
+    /// Each transfer takes a queue to itself, so it overlaps kernels and other transfers.
+    idle: Mutex<Vec<Queue>>,
     context: Handle,
+    pub device: &'static Found,
 }
 
-/// The command queue. Holding it keeps other threads from submitting or setting arguments.
-pub(crate) struct Queue(Handle);
+/// Holding these keeps other threads from launching, or setting a kernel's arguments.
+pub(crate) struct LaunchQueues {
+    pub plain: Queue,
+    pub timed: Queue,
+}
 
 impl Context {
-    pub fn new(device: &Found) -> Result<Self, CallError> {
+    pub fn new(device: &'static Found) -> Result<Self, CallError> {
         let properties = [ffi::CL_CONTEXT_PLATFORM as isize, device.platform as isize, 0];
         // SAFETY: the property list ends in zero, and the device belongs to the platform.
         let context = unsafe {
@@ -24,54 +31,35 @@ impl Context {
                 ffi::clCreateContext(properties.as_ptr(), 1, &device.id, None, no_data, status)
             })?
         };
-        // SAFETY: the context was made for this device.
-        let queue = unsafe {
-            Handle::create("clCreateCommandQueue", ffi::clReleaseCommandQueue, |status| {
-                ffi::clCreateCommandQueue(context.raw(), device.id, 0, status)
-            })?
-        };
-        Ok(Self { queue: Mutex::new(Queue(queue)), context })
+        let launches = Mutex::new(LaunchQueues {
+            plain: Queue::new(&context, device, 0)?,
+            timed: Queue::new(&context, device, ffi::CL_QUEUE_PROFILING_ENABLE)?,
+        });
+        Ok(Self { launches, idle: Mutex::default(), context, device })
     }
 
     pub fn raw(&self) -> cl_context {
         self.context.raw()
     }
 
-    pub fn queue(&self) -> MutexGuard<'_, Queue> {
-        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+    pub fn launches(&self) -> MutexGuard<'_, LaunchQueues> {
+        lock(&self.launches)
     }
-}
 
-impl Queue {
-    /// Enqueues one command and waits. A command that was accepted can still fail, and only its
-    /// event tells.
-    pub fn run(
+    /// Enqueues one copy or fill, and waits for it.
+    pub fn transfer(
         &self,
         call: &'static str,
         enqueue: impl FnOnce(cl_command_queue, *mut cl_event) -> cl_int,
     ) -> Result<(), CallError> {
-        // SAFETY: an enqueue call that succeeds stores an event.
-        let event = unsafe {
-            Handle::create(call, ffi::clReleaseEvent, |status| {
-                let mut event = ptr::null_mut();
-                *status = enqueue(self.0.raw(), &mut event);
-                event
-            })?
-        };
-        // SAFETY: the queue is alive.
-        check(call, unsafe { ffi::clFinish(self.0.raw()) })?;
-
-        let mut outcome: cl_int = ffi::CL_COMPLETE;
-        // SAFETY: the event is alive, and the execution status is one `cl_int`.
-        check("clGetEventInfo", unsafe {
-            ffi::clGetEventInfo(
-                event.raw(),
-                ffi::CL_EVENT_COMMAND_EXECUTION_STATUS,
-                size_of::<cl_int>(),
-                (&raw mut outcome).cast(),
-                ptr::null_mut(),
-            )
-        })?;
-        check(call, outcome.min(ffi::CL_SUCCESS))
+        let idle = lock(&self.idle).pop();
+        let queue = idle.map_or_else(|| Queue::new(&self.context, self.device, 0), Ok)?;
+        let outcome = queue.run(call, enqueue);
+        lock(&self.idle).push(queue);
+        outcome.map(drop)
     }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

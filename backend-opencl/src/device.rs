@@ -2,11 +2,11 @@ use crate::context::Context;
 use crate::discovery::Found;
 use crate::memory::Allocation;
 use crate::module::Kernel;
-use isokern_runtime::{Backend, Code, DeviceInfo, Failure, Memory, Module, Target};
+use crate::program::{self, Program};
+use isokern_runtime::{Backend, Code, DeviceInfo, Failure, Memory, Module, Source, Target};
 use std::sync::{Arc, PoisonError};
 
 pub(crate) struct Device {
-    found: &'static Found,
     context: Arc<Context>,
 }
 
@@ -17,13 +17,13 @@ impl Device {
             Some(context) => Arc::clone(context),
             None => Arc::clone(shared.insert(Arc::new(Context::new(found)?))),
         };
-        Ok(Self { found, context })
+        Ok(Self { context })
     }
 }
 
 impl Backend for Device {
     fn info(&self) -> &DeviceInfo {
-        &self.found.info
+        &self.context.device.info
     }
 
     fn target(&self) -> Option<Target> {
@@ -39,6 +39,16 @@ impl Backend for Device {
         let Code::Source(source) = code else {
             return Err(Failure::compile("the OpenCL backend loads only source"));
         };
-        Ok(Box::new(Kernel::build(self.found, &self.context, source)?))
+        let program = Program::from_source(&self.context, source)?;
+        Ok(Box::new(Kernel::new(&self.context, program, source.entry)?))
+    }
+
+    fn fingerprint(&self, fast_math: bool) -> Option<String> {
+        Some(program::fingerprint(self.context.device, fast_math))
+    }
+
+    fn load_binary(&self, source: Source<'_>, binary: &[u8]) -> Result<Box<dyn Module>, Failure> {
+        let program = Program::from_binary(&self.context, binary, source.fast_math)?;
+        Ok(Box::new(Kernel::new(&self.context, program, source.entry)?))
     }
 }

@@ -12,6 +12,7 @@ const REMEDY: &str = "install your GPU's OpenCL driver, or PoCL (Debian: pocl-op
 /// A device that the loader reported.
 pub(crate) struct Found {
     pub platform: cl_platform_id,
+    pub platform_version: String,
     pub id: cl_device_id,
     pub info: DeviceInfo,
     pub max_block_size: usize,
@@ -85,10 +86,13 @@ fn describe(platform: cl_platform_id, id: cl_device_id, index: usize) -> Result<
     let property = |name| {
         move |size, buffer, needed| unsafe { ffi::clGetDeviceInfo(id, name, size, buffer, needed) }
     };
-    // SAFETY: as above, for the platform.
-    let platform_name = query::text("clGetPlatformInfo", |size, buffer, needed| unsafe {
-        ffi::clGetPlatformInfo(platform, ffi::CL_PLATFORM_NAME, size, buffer, needed)
-    })?;
+    let of_platform = |name| {
+        // SAFETY: as above, for the platform.
+        query::text("clGetPlatformInfo", |size, buffer, needed| unsafe {
+            ffi::clGetPlatformInfo(platform, name, size, buffer, needed)
+        })
+    };
+    let platform_name = of_platform(ffi::CL_PLATFORM_NAME)?;
     let wide = |name| query::number::<u64>(CALL, property(name));
     let size = |name| query::number::<usize>(CALL, property(name));
 
@@ -105,10 +109,12 @@ fn describe(platform: cl_platform_id, id: cl_device_id, index: usize) -> Result<
     info.memory = Some(wide(ffi::CL_DEVICE_GLOBAL_MEM_SIZE)?);
     info.max_shared_memory = wide(ffi::CL_DEVICE_LOCAL_MEM_SIZE)? as usize;
     info.max_argument_size = size(ffi::CL_DEVICE_MAX_PARAMETER_SIZE)?;
+    info.has_f64 = wide(ffi::CL_DEVICE_DOUBLE_FP_CONFIG).is_ok_and(|abilities| abilities != 0);
 
     let float_abilities = wide(ffi::CL_DEVICE_SINGLE_FP_CONFIG)?;
     Ok(Found {
         platform,
+        platform_version: of_platform(ffi::CL_PLATFORM_VERSION)?,
         id,
         info,
         max_block_size: size(ffi::CL_DEVICE_MAX_WORK_ITEM_SIZES)?,

@@ -11,7 +11,9 @@ mod discovery;
 mod handle;
 mod memory;
 mod module;
+mod program;
 mod query;
+mod queue;
 mod status;
 
 use isokern_runtime::{Backend, DeviceInfo, Failure};

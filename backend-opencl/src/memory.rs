@@ -31,7 +31,7 @@ impl Allocation {
         // Platforms allocate lazily, so it is often the fill that finds the memory short.
         let zero = 0_u8;
         // SAFETY: the pattern is one byte, and the range is the whole buffer.
-        context.queue().run("clEnqueueFillBuffer", |queue, event| unsafe {
+        context.transfer("clEnqueueFillBuffer", |queue, event| unsafe {
             let pattern = (&raw const zero).cast();
             ffi::clEnqueueFillBuffer(queue, buffer.raw(), pattern, 1, 0, bytes, 0, null(), event)
         })?;
@@ -54,7 +54,7 @@ impl Memory for Allocation {
         }
         let (buffer, size, from) = (self.buffer.raw(), bytes.len(), bytes.as_ptr().cast());
         // SAFETY: the caller vouches for the range, and the call blocks.
-        Ok(self.context.queue().run("clEnqueueWriteBuffer", |queue, event| unsafe {
+        Ok(self.context.transfer("clEnqueueWriteBuffer", |queue, event| unsafe {
             let wait = ffi::CL_TRUE;
             ffi::clEnqueueWriteBuffer(queue, buffer, wait, offset, size, from, 0, null(), event)
         })?)
@@ -66,7 +66,7 @@ impl Memory for Allocation {
         }
         let (buffer, size, to) = (self.buffer.raw(), bytes.len(), bytes.as_mut_ptr().cast());
         // SAFETY: the caller vouches for the range, and the call blocks.
-        Ok(self.context.queue().run("clEnqueueReadBuffer", |queue, event| unsafe {
+        Ok(self.context.transfer("clEnqueueReadBuffer", |queue, event| unsafe {
             let wait = ffi::CL_TRUE;
             ffi::clEnqueueReadBuffer(queue, buffer, wait, offset, size, to, 0, null(), event)
         })?)

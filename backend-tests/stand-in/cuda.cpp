@@ -149,6 +149,38 @@ int cuStreamSynchronize(void* stream) {
     return synchronize(pending(stream));
 }
 
+int cuEventCreate(Object** event, unsigned flags) {
+    IN_CONTEXT;
+    require(flags == 0, "only events with timing are modelled");
+    *event = create(Object::EVENT, current());
+    return SUCCESS;
+}
+
+int cuEventRecord(Object* event, void* stream) {
+    IN_CONTEXT;
+    return record_event(event, pending(stream), current());
+}
+
+int cuEventElapsedTime(float* milliseconds, Object* start, Object* end) {
+    IN_CONTEXT;
+    return elapsed_time(milliseconds, start, end);
+}
+
+int cuEventDestroy_v2(Object* event) {
+    IN_CONTEXT;
+    return destroy(event, Object::EVENT, current());
+}
+
+int cuMemHostRegister_v2(void* start, size_t size, unsigned flags) {
+    IN_CONTEXT;
+    return pin(start, size, flags, current());
+}
+
+int cuMemHostUnregister(void* start) {
+    IN_CONTEXT;
+    return destroy(pinned(start), Object::PINNED, current());
+}
+
 // A cubin must be for this very architecture. PTX may be for an older one.
 int cuModuleLoadData(Object** module, const void* image) {
     constexpr uint16_t EM_CUDA = 190;

@@ -21,6 +21,7 @@ enum Status {
     NO_BINARY_FOR_GPU = 209,
     INVALID_HANDLE = 400,
     NOT_FOUND = 500,
+    NOT_READY = 600,
     ILLEGAL_ADDRESS = 700,
 };
 
@@ -56,11 +57,13 @@ struct Work {
 };
 
 struct Object {
-    enum Kind { FREE, ALLOCATION, MODULE, STREAM } kind;
+    enum Kind { FREE, ALLOCATION, MODULE, STREAM, EVENT, PINNED } kind;
     int device;
     char* bytes;
     size_t size;
     Work pending;
+    // Of an event: the work that was ahead of it when it was recorded.
+    const Work* follows;
 };
 
 inline Object objects[1024];
@@ -129,6 +132,32 @@ inline Status synchronize(Work& pending) {
             ((uint32_t*)work.to)[i] = in ? in[i] * scale + offset : offset;
     }
     return sticky;
+}
+
+inline Status record_event(Object* event, const Work& pending, int device) {
+    if (event->kind != Object::EVENT || event->device != device) return INVALID_HANDLE;
+    event->follows = &pending;
+    event->size = pending.count;
+    return SUCCESS;
+}
+
+// Each thread of a launch takes a millisecond.
+inline Status elapsed_time(float* milliseconds, Object* start, Object* end) {
+    if (!start->follows || !end->follows) return INVALID_HANDLE;
+    *milliseconds = float(end->size) - float(start->size);
+    return end->follows->kind == Work::NONE ? SUCCESS : NOT_READY;
+}
+
+inline Object* pinned(void* start) {
+    for (Object& object : objects)
+        if (object.kind == Object::PINNED && object.size == size_t(start)) return &object;
+    return nullptr;
+}
+
+inline Status pin(void* start, size_t size, unsigned flags, int device) {
+    if (!size || flags || pinned(start)) return INVALID_VALUE;
+    create(Object::PINNED, device)->size = size_t(start);
+    return SUCCESS;
 }
 
 inline Status get_function(Object** function, Object* module, const char* name) {

@@ -87,6 +87,42 @@ int hipStreamDestroy(Object* stream) {
     return destroy(stream, Object::STREAM, current);
 }
 
+int hipRuntimeGetVersion(int* version) {
+    *version = 70000000;
+    return SUCCESS;
+}
+
+int hipEventCreate(Object** event) {
+    ALIVE;
+    *event = create(Object::EVENT, current);
+    return SUCCESS;
+}
+
+int hipEventRecord(Object* event, Object* stream) {
+    ALIVE;
+    return record(record_event(event, pending(stream), current));
+}
+
+int hipEventElapsedTime(float* milliseconds, Object* start, Object* end) {
+    ALIVE;
+    return record(elapsed_time(milliseconds, start, end));
+}
+
+int hipEventDestroy(Object* event) {
+    ALIVE;
+    return destroy(event, Object::EVENT, current);
+}
+
+int hipHostRegister(void* start, size_t size, unsigned flags) {
+    ALIVE;
+    return record(pin(start, size, flags, current));
+}
+
+int hipHostUnregister(void* start) {
+    ALIVE;
+    return destroy(pinned(start), Object::PINNED, current);
+}
+
 int hipMalloc(uint64_t* address, size_t size) {
     ALIVE;
     *address = 0;

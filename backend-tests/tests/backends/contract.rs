@@ -2,8 +2,9 @@
 
 use crate::kernels::{self, kernel};
 use crate::support::{download, exact, fast, launch, load, message, upload};
-use isokern_runtime::{Backend, Failure, Module};
+use isokern_runtime::{Backend, Dispatch, Failure, Module};
 use std::thread;
+use std::time::Duration;
 
 /// The promises that need no kernel but [`kernels::AFFINE`] to run.
 pub fn check_host_side(device: Box<dyn Backend>) {
@@ -79,6 +80,31 @@ fn threads_share_a_device(device: &dyn Backend, affine: &dyn Module) {
             });
         }
     });
+}
+
+/// What the kernel cache needs of a backend.
+pub fn check_binaries(device: &dyn Backend) {
+    assert_ne!(device.fingerprint(false).unwrap(), device.fingerprint(true).unwrap());
+    let text = kernel(device.target().unwrap(), kernels::AFFINE);
+    let compiled = load(device, exact(&text)).unwrap();
+    let not_compiled_again = exact("#error this is not the source");
+    let loaded = device.load_binary(not_compiled_again, &compiled.binary().unwrap()).unwrap();
+    assert_eq!(loaded.resources(), compiled.resources());
+    arguments_arrive(device, &*loaded);
+    for binary in [&[][..], &[0; 4096]] {
+        assert!(device.load_binary(exact(&text), binary).is_err());
+    }
+}
+
+/// The device's own time for a launch of 250 threads.
+pub fn time_a_launch(device: &dyn Backend) -> Duration {
+    let (affine, output) = (build(device, kernels::AFFINE).unwrap(), upload(device, &[9; 250]));
+    let buffers = &[Some(&*output), None];
+    let dispatch = Dispatch { blocks: 2, block_size: 125, parameters: &[0; 8], buffers };
+    // SAFETY: the kernel has this signature, and the buffer is new.
+    let duration = unsafe { affine.run_timed(&dispatch) }.unwrap().unwrap();
+    assert_eq!(download(&*output, 250), [0; 250]);
+    duration
 }
 
 pub fn check_arithmetic(device: &dyn Backend) {

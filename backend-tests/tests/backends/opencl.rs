@@ -25,10 +25,18 @@ mod executed {
     }
 
     #[test]
+    fn hands_out_binaries_and_times_launches() {
+        let Some(device) = or_skip("OpenCL backend", open(0)) else { return };
+        contract::check_binaries(&*device);
+        assert!(!contract::time_a_launch(&*device).is_zero());
+    }
+
+    #[test]
     fn keeps_the_contract_on_intel() {
         OpenCl::Intel.run(|| {
             let device = open(0).unwrap();
             assert!(device.info().architecture.contains("Intel"), "{:?}", device.info());
+            contract::check_binaries(&*device);
             contract::check_host_side(device);
         });
     }

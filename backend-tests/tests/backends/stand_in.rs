@@ -15,6 +15,8 @@ use std::env;
 use std::ffi::{OsStr, c_int};
 use std::path::Path;
 use std::process::Command;
+use std::ptr::NonNull;
+use std::time::Duration;
 
 struct Vendor {
     target: Target,
@@ -89,10 +91,22 @@ impl Vendor {
         assert_eq!(self.ask("stand_in_live_objects"), 0);
         assert!(message((self.open)(2)).ends_with(" device 2; choose an index below 2"));
 
+        self.caches_times_and_pins(&*(self.open)(1).unwrap());
         let text = kernel(self.target, AFFINE);
         let misnamed = Source { entry: "absent", ..exact(&text) };
         assert!(message(load(&*(self.open)(0).unwrap(), misnamed)).contains("ModuleGetFunction"));
         assert_eq!(self.ask("stand_in_live_objects"), 0);
+    }
+
+    fn caches_times_and_pins(&self, device: &dyn Backend) {
+        contract::check_binaries(device);
+        assert_eq!(contract::time_a_launch(device), Duration::from_millis(250));
+
+        let (before, mut staging) = (self.ask("stand_in_live_objects"), [0_u8; 64]);
+        // SAFETY: the array outlives the guard.
+        let guard = unsafe { device.pin(NonNull::from(&mut staging).cast(), 64) }.unwrap();
+        assert_eq!(self.ask("stand_in_live_objects"), before + 1);
+        drop(guard);
     }
 
     fn explains_a_sticky_error(&self, expected: &str) {

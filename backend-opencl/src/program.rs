@@ -1,0 +1,107 @@
+use crate::context::Context;
+use crate::discovery::Found;
+use crate::handle::Handle;
+use crate::query;
+use crate::status::check;
+use isokern_runtime::{Failure, Source};
+use ocl::ffi::{self, cl_program};
+use std::ffi::{CStr, CString};
+use std::ptr::{null, null_mut};
+
+/// OpenCL C contracts by default, and has no option to stop it.
+const NO_CONTRACTION: &str = "#pragma OPENCL FP_CONTRACT OFF\n#line 1\n";
+/// The standard pragma fuses only within a statement. Compilers ignore pragmas they do not know.
+const CONTRACTION: &str = "#pragma clang fp contract(fast)\n#line 1\n";
+
+/// A program that is built for its context's device.
+pub(crate) struct Program(Handle);
+
+impl Program {
+    pub fn from_source(context: &Context, source: Source<'_>) -> Result<Self, Failure> {
+        let text = c_string(&[prologue(source.fast_math), source.text].concat())?;
+        // SAFETY: there is one string, and it ends in NUL.
+        let program = unsafe {
+            Handle::create("clCreateProgramWithSource", ffi::clReleaseProgram, |status| {
+                ffi::clCreateProgramWithSource(context.raw(), 1, &text.as_ptr(), null(), status)
+            })?
+        };
+        Self::build(program, context.device, source.fast_math)
+    }
+
+    pub fn from_binary(context: &Context, binary: &[u8], fast_math: bool) -> Result<Self, Failure> {
+        let (raw, id) = (context.raw(), &context.device.id);
+        // SAFETY: there is one device, and one binary of the stated length.
+        let program = unsafe {
+            Handle::create("clCreateProgramWithBinary", ffi::clReleaseProgram, |status| {
+                let (length, bytes) = (binary.len(), binary.as_ptr());
+                ffi::clCreateProgramWithBinary(raw, 1, id, &length, &bytes, null_mut(), status)
+            })?
+        };
+        Self::build(program, context.device, fast_math)
+    }
+
+    fn build(program: Handle, device: &Found, fast_math: bool) -> Result<Self, Failure> {
+        let (raw, options) = (program.raw(), options(device, fast_math).as_ptr());
+        // SAFETY: the program's context has this device. Without a callback, the call blocks.
+        let status = unsafe { ffi::clBuildProgram(raw, 1, &device.id, options, None, null_mut()) };
+        if status == ffi::CL_BUILD_PROGRAM_FAILURE {
+            // SAFETY: as above, and the buffer has the stated size.
+            let log = query::text("clGetProgramBuildInfo", |size, buffer, needed| unsafe {
+                let name = ffi::CL_PROGRAM_BUILD_LOG;
+                ffi::clGetProgramBuildInfo(raw, device.id, name, size, buffer, needed)
+            })?;
+            return Err(Failure::compile(log));
+        }
+        check("clBuildProgram", status)?;
+        Ok(Self(program))
+    }
+
+    pub fn raw(&self) -> cl_program {
+        self.0.raw()
+    }
+
+    pub fn binary(&self) -> Option<Vec<u8>> {
+        // SAFETY: the program is alive, and the buffer has the stated size.
+        let length: usize = query::number("clGetProgramInfo", |size, buffer, needed| unsafe {
+            ffi::clGetProgramInfo(self.raw(), ffi::CL_PROGRAM_BINARY_SIZES, size, buffer, needed)
+        })
+        .ok()?;
+        let mut binary = vec![0_u8; length];
+        let mut buffers = [binary.as_mut_ptr()];
+        let (size, list) = (size_of_val(&buffers), buffers.as_mut_ptr().cast());
+        // SAFETY: the program has one device, and its buffer has the length just reported.
+        let status = unsafe {
+            ffi::clGetProgramInfo(self.raw(), ffi::CL_PROGRAM_BINARIES, size, list, null_mut())
+        };
+        (status == ffi::CL_SUCCESS && length > 0).then_some(binary)
+    }
+}
+
+/// All that decides what a source compiles to, other than the source.
+pub(crate) fn fingerprint(device: &Found, fast_math: bool) -> String {
+    let (platform, info) = (&device.platform_version, &device.info);
+    let (options, prologue) = (options(device, fast_math), prologue(fast_math));
+    format!("{platform}, {}, {}, {options:?}, {prologue:?}", info.architecture, info.name)
+}
+
+fn prologue(fast_math: bool) -> &'static str {
+    if fast_math { CONTRACTION } else { NO_CONTRACTION }
+}
+
+fn options(device: &Found, fast_math: bool) -> &'static CStr {
+    // `-w`, because PoCL counts warnings on the host program's standard error.
+    if fast_math {
+        // Not `-cl-fast-relaxed-math`: it reassociates, as CUDA's and HIP's fast modes do not, and
+        // that makes nonsense of the argument reductions in `math`.
+        c"-cl-std=CL1.2 -w -cl-mad-enable -cl-denorms-are-zero"
+    } else if device.rounds_divide_and_sqrt {
+        c"-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt"
+    } else {
+        // The option is an error where it is not advertised.
+        c"-cl-std=CL1.2 -w"
+    }
+}
+
+pub(crate) fn c_string(text: &str) -> Result<CString, Failure> {
+    CString::new(text).map_err(|error| Failure::compile(error.to_string()))
+}
