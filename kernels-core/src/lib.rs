@@ -19,6 +19,7 @@ mod describe;
 mod exact;
 mod item;
 mod kernel;
+pub mod math;
 mod map;
 mod models;
 mod parts;
@@ -40,7 +41,7 @@ pub use types::{DeviceType, Plain};
 
 /// What nearly every kernel needs.
 pub mod prelude {
-    pub use crate::{Arguments, DeviceType, gpu_d, gpu_hd, kernel};
+    pub use crate::{Arguments, DeviceType, gpu_d, gpu_hd, kernel, math};
     pub use crate::{Atomics, Block, Column, Item, Kernel, Plain, Scatter, device_println};
 }
 

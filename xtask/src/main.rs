@@ -4,6 +4,7 @@ mod bench;
 mod cargo;
 mod conformance;
 mod install;
+mod math_errors;
 mod process;
 mod test;
 mod tools;
@@ -25,6 +26,8 @@ enum Task {
     Env,
     /// Times kernels beside hand-written peers
     Bench(cargo::Forwarded),
+    /// Measures the worst errors of `math::` against MPFR
+    MathErrors(cargo::Forwarded),
 }
 
 fn main() -> ExitCode {
@@ -34,6 +37,7 @@ fn main() -> ExitCode {
         Task::Install => install::run(),
         Task::Env => tools::print_environment(),
         Task::Bench(arguments) => bench::run(&arguments),
+        Task::MathErrors(arguments) => math_errors::run(&arguments),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,

@@ -1,0 +1,151 @@
+//! Dense matrices.
+
+use core::ops::{Add, Index, IndexMut, Mul, Neg, Sub};
+
+use super::Vector;
+use crate::math::Real;
+use crate::{DeviceType, gpu_hd};
+
+/// A matrix of `R` rows and `C` columns, stored row by row and indexed by `(row, column)`.
+///
+/// ```
+/// use isokern_core::math::{Matrix, Vector};
+///
+/// let drift = Matrix([[1.0f32, 10.0], [0.0, 1.0]]);
+/// assert_eq!(drift * drift * Vector([1.0, 0.5]), Vector([11.0, 0.5]));
+/// assert_eq!(drift.transpose()[(1, 0)], 10.0);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, DeviceType)]
+#[repr(transparent)]
+pub struct Matrix<T, const R: usize, const C: usize>(pub [[T; C]; R]);
+
+#[gpu_hd]
+impl<T: Real, const R: usize, const C: usize> Matrix<T, R, C> {
+    /// All zeros.
+    pub fn zero() -> Self {
+        Matrix([[T::ZERO; C]; R])
+    }
+
+    /// Ones on the main diagonal and zeros elsewhere. If it is not square, it projects or embeds.
+    pub fn identity() -> Self {
+        let mut identity = Self::zero();
+        for index in 0..R.min(C) {
+            identity.0[index][index] = T::ONE;
+        }
+        identity
+    }
+
+    /// A copy of one row.
+    pub fn row(&self, row: usize) -> Vector<T, C> {
+        Vector(self.0[row])
+    }
+
+    /// A copy of one column.
+    pub fn column(&self, column: usize) -> Vector<T, R> {
+        let mut elements = [T::ZERO; R];
+        for (element, row) in elements.iter_mut().zip(self.0.iter()) {
+            *element = row[column];
+        }
+        Vector(elements)
+    }
+
+    /// The matrix whose rows are the columns of this one.
+    pub fn transpose(&self) -> Matrix<T, C, R> {
+        let mut transposed = Matrix::<T, C, R>::zero();
+        for column in 0..C {
+            transposed.0[column] = self.column(column).0;
+        }
+        transposed
+    }
+}
+
+#[gpu_hd]
+impl<T: Real, const R: usize, const C: usize> Index<(usize, usize)> for Matrix<T, R, C> {
+    type Output = T;
+
+    fn index(&self, (row, column): (usize, usize)) -> &T {
+        &self.0[row][column]
+    }
+}
+
+#[gpu_hd]
+impl<T: Real, const R: usize, const C: usize> IndexMut<(usize, usize)> for Matrix<T, R, C> {
+    fn index_mut(&mut self, (row, column): (usize, usize)) -> &mut T {
+        &mut self.0[row][column]
+    }
+}
+
+#[gpu_hd]
+impl<T: Real, const R: usize, const C: usize> Add for Matrix<T, R, C> {
+    type Output = Self;
+
+    fn add(mut self, other: Self) -> Self {
+        for row in 0..R {
+            self.0[row] = (self.row(row) + other.row(row)).0;
+        }
+        self
+    }
+}
+
+#[gpu_hd]
+impl<T: Real, const R: usize, const C: usize> Sub for Matrix<T, R, C> {
+    type Output = Self;
+
+    fn sub(mut self, other: Self) -> Self {
+        for row in 0..R {
+            self.0[row] = (self.row(row) - other.row(row)).0;
+        }
+        self
+    }
+}
+
+#[gpu_hd]
+impl<T: Real, const R: usize, const C: usize> Mul<T> for Matrix<T, R, C> {
+    type Output = Self;
+
+    fn mul(mut self, factor: T) -> Self {
+        for row in 0..R {
+            self.0[row] = (self.row(row) * factor).0;
+        }
+        self
+    }
+}
+
+#[gpu_hd]
+impl<T: Real, const R: usize, const C: usize> Neg for Matrix<T, R, C> {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        self * -T::ONE
+    }
+}
+
+#[gpu_hd]
+impl<T: Real, const R: usize, const C: usize> Mul<Vector<T, C>> for Matrix<T, R, C> {
+    type Output = Vector<T, R>;
+
+    fn mul(self, vector: Vector<T, C>) -> Vector<T, R> {
+        let mut product = Vector::<T, R>::zero();
+        for row in 0..R {
+            product.0[row] = self.row(row).dot(vector);
+        }
+        product
+    }
+}
+
+#[gpu_hd]
+impl<T: Real, const R: usize, const K: usize, const C: usize> Mul<Matrix<T, K, C>>
+    for Matrix<T, R, K>
+{
+    type Output = Matrix<T, R, C>;
+
+    fn mul(self, other: Matrix<T, K, C>) -> Matrix<T, R, C> {
+        let mut product = Matrix::<T, R, C>::zero();
+        for row in 0..R {
+            for column in 0..C {
+                product.0[row][column] = self.row(row).dot(other.column(column));
+            }
+        }
+        product
+    }
+}
