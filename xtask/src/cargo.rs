@@ -2,7 +2,7 @@ use crate::tools::Tools;
 use anyhow::Result;
 use std::env;
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 /// Arguments for the program that a subcommand builds and runs.
@@ -22,8 +22,15 @@ pub fn workspace() -> &'static Path {
 ///
 /// It starts in the user's folder, so that relative paths mean what the user meant.
 pub fn command(subcommand: &str) -> Result<Command> {
+    let mut command = anywhere(subcommand)?;
+    command.arg("--manifest-path").arg(workspace().join("Cargo.toml"));
+    Ok(command)
+}
+
+/// Like [`command`], for a subcommand that takes no manifest.
+pub fn anywhere(subcommand: &str) -> Result<Command> {
     let mut command = Command::new(env!("CARGO"));
-    command.arg(subcommand).arg("--manifest-path").arg(workspace().join("Cargo.toml"));
+    command.arg(subcommand);
     // What `cargo run` says about xtask would make build scripts that read it run again.
     for (name, _) in env::vars_os() {
         let text = name.to_string_lossy();
@@ -49,7 +56,12 @@ pub fn backend_features() -> &'static [&'static str] {
 
 /// Whether the linker finds the OpenCL loader.
 pub fn links_opencl() -> bool {
+    opencl_loader().is_some()
+}
+
+pub fn opencl_loader() -> Option<PathBuf> {
+    let output = Command::new("cc").arg("-print-file-name=libOpenCL.so").output().ok()?;
     // The compiler prints the bare name of a library that it does not find.
-    let output = Command::new("cc").arg("-print-file-name=libOpenCL.so").output();
-    output.is_ok_and(|output| output.stdout.starts_with(b"/"))
+    Some(PathBuf::from(String::from_utf8(output.stdout).ok()?.trim_end()))
+        .filter(|path| path.is_absolute())
 }

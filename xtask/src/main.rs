@@ -3,6 +3,7 @@
 mod bench;
 mod cargo;
 mod conformance;
+mod gpu_bundle;
 mod install;
 mod math_errors;
 mod process;
@@ -20,6 +21,8 @@ enum Task {
     Conformance(cargo::Forwarded),
     /// Runs every test, and lists what was skipped
     Test(test::Options),
+    /// Makes a folder that checks conformance on a GPU machine with no Rust and no network
+    GpuBundle(gpu_bundle::Options),
     /// Installs the vendors' compilers and the OpenCL implementations that the tests use
     Install,
     /// Prints the shell commands that make those tools visible to plain `cargo test`
@@ -34,6 +37,7 @@ fn main() -> ExitCode {
     let result = match Task::parse() {
         Task::Conformance(arguments) => conformance::run(&arguments),
         Task::Test(options) => test::run(&options),
+        Task::GpuBundle(options) => gpu_bundle::run(&options),
         Task::Install => install::run(),
         Task::Env => tools::print_environment(),
         Task::Bench(arguments) => bench::run(&arguments),

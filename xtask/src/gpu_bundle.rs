@@ -1,0 +1,108 @@
+use crate::{cargo, process};
+use anyhow::{Context, Result, ensure};
+use std::path::{self, Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+const MEGABYTE: u64 = 1_000_000;
+const LIMIT: u64 = 50 * MEGABYTE;
+/// Only a folder that has all of these is taken for an earlier bundle, and replaced.
+const SIGNATURE: [&str; 3] = ["run", "README.txt", "bin/isokern"];
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Where to make the folder [default: target/gpu-bundle]
+    #[arg(long, short, value_name = "DIR")]
+    output: Option<PathBuf>,
+    /// The reference cases to carry [default: ../shared/reference, if it exists]
+    #[arg(long, value_name = "DIR")]
+    reference: Option<PathBuf>,
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    let workspace = cargo::workspace();
+    let output = options.output.clone().unwrap_or_else(|| workspace.join("target/gpu-bundle"));
+    let output = path::absolute(output)?;
+    let usual = Some(workspace.join("../shared/reference")).filter(|folder| folder.is_dir());
+    let reference = options.reference.clone().or(usual);
+    ensure!(is_replaceable(&output), "{} exists, and is not a bundle", output.display());
+
+    let parent = output.parent().context("the bundle cannot be the root folder")?;
+    fs::create_dir_all(parent).with_context(|| format!("cannot make {}", parent.display()))?;
+    let staging = tempfile::tempdir_in(parent)?;
+    let bundle = staging.path().join("bundle");
+    let mut bytes = copy(&workspace.join("xtask/bundle"), &bundle)?;
+    if let Some(reference) = &reference {
+        let whole = reference.canonicalize().with_context(|| cannot_copy(reference))?;
+        let is_inside = parent.canonicalize()?.starts_with(&whole);
+        ensure!(whole.is_dir(), "{} is not a folder", reference.display());
+        ensure!(!is_inside, "the bundle cannot lie inside {}", reference.display());
+        bytes += copy(reference, &bundle.join("reference"))?;
+    }
+    bytes += add_program(&bundle)?;
+    let megabytes = bytes.div_ceil(MEGABYTE);
+    ensure!(bytes < LIMIT, "the bundle would take {megabytes} MB; carry fewer reference cases");
+
+    if output.exists() {
+        fs::remove_dir_all(&output)?;
+    }
+    fs::rename(bundle, &output)?;
+    let cases = if reference.is_some() { "with" } else { "without" };
+    println!("Made {} ({megabytes} MB), {cases} reference cases.", output.display());
+    println!("Copy it to the GPU machine, and start its ./run there.");
+    Ok(())
+}
+
+fn is_replaceable(folder: &Path) -> bool {
+    let is_empty = fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none());
+    !folder.exists() || is_empty || SIGNATURE.iter().all(|file| folder.join(file).is_file())
+}
+
+/// Returns the bytes that it added.
+fn add_program(bundle: &Path) -> Result<u64> {
+    let mut install = cargo::anywhere("install")?;
+    install.args(["--locked", "--no-track", "--features", &cargo::backend_features().join(",")]);
+    install.arg("--path").arg(cargo::workspace().join("cli")).arg("--root").arg(bundle);
+    // Cargo would advise putting the folder on the path.
+    let path = env::var_os("PATH").unwrap_or_default();
+    let path = env::split_paths(&path).chain([bundle.join("bin")]);
+    process::run(install.env("PATH", env::join_paths(path)?))?;
+    let program = bundle.join("bin/isokern");
+    process::run(Command::new("strip").arg(&program))?;
+    let mut bytes = fs::metadata(program)?.len();
+
+    // The program links the OpenCL loader, and would not start on a machine without one.
+    if let Some(loader) = cargo::opencl_loader() {
+        fs::create_dir(bundle.join("lib"))?;
+        bytes += copy(&loader, &bundle.join("lib/libOpenCL.so.1"))?;
+    }
+    Ok(bytes)
+}
+
+/// Follows links, and returns the bytes that it copied.
+fn copy(from: &Path, to: &Path) -> Result<u64> {
+    if !from.is_dir() {
+        return fs::copy(from, to).with_context(|| cannot_copy(from));
+    }
+    fs::create_dir(to)?;
+    let entries = fs::read_dir(from).with_context(|| cannot_copy(from))?;
+    let copy_entry = |name| copy(&from.join(&name), &to.join(&name));
+    entries.map(|entry| copy_entry(PathBuf::from(entry?.file_name()))).sum()
+}
+
+fn cannot_copy(path: &Path) -> String {
+    format!("cannot copy {}", path.display())
+}
+
+#[test]
+fn only_an_empty_folder_or_a_bundle_is_replaced() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    assert!(is_replaceable(folder) && is_replaceable(&folder.join("new")));
+    fs::create_dir(folder.join("bin")).unwrap();
+    for file in SIGNATURE {
+        assert!(!is_replaceable(folder));
+        fs::write(folder.join(file), "").unwrap();
+    }
+    assert!(is_replaceable(folder) && !is_replaceable(&folder.join("run")));
+}
