@@ -1,4 +1,4 @@
-use crate::Check;
+use crate::{Check, Location};
 
 /// A kernel printed for one target, and what a host needs to launch it.
 ///
@@ -25,6 +25,15 @@ pub struct Program {
     pub checks: Vec<Check>,
     /// Whether the kernel computes with `f64`.
     pub uses_f64: bool,
+    /// One entry for each line of the text.
+    pub(crate) origins: Vec<Option<Location>>,
+}
+
+impl Program {
+    /// The Rust function or check that a line of the text, counted from 1, came from.
+    pub fn origin(&self, line: u32) -> Option<Location> {
+        *self.origins.get(line.checked_sub(1)? as usize)?
+    }
 }
 
 /// What the printed entry promises the vendor's compiler.

@@ -1,1 +1,41 @@
-//! Prepares a module for a device.
+//! Prepares a module for a device. The result is the same for every target.
+
+mod barriers;
+mod effects;
+mod inline;
+mod launch;
+mod phases;
+mod spaces;
+mod tidy;
+mod usage;
+
+pub(crate) use effects::Effects;
+pub(crate) use launch::{Launch, Slot};
+pub(crate) use usage::Usage;
+
+use crate::Error;
+use crate::ir::{Module, Unit};
+
+/// A module that can be printed statement by statement.
+///
+/// Every pointer has a space, and the entry function takes the
+/// parameters of [`Launch`] and holds all phases and barriers.
+pub(crate) struct Prepared {
+    pub module: Module,
+    pub slots: Vec<Slot>,
+}
+
+pub(crate) fn prepare(module: &Module) -> Result<Prepared, Error> {
+    let mut module = module.clone();
+    let slots = launch::wrap_entry(&mut module);
+    inline::inline_and_tidy(&mut module);
+    let mut module = spaces::infer(&module)?;
+    phases::expand(&mut module)?;
+    for function in module.functions.ids() {
+        tidy::tidy(&mut module, function);
+    }
+    if module.entry.unit == Unit::Block {
+        barriers::insert(&mut module);
+    }
+    Ok(Prepared { module, slots })
+}

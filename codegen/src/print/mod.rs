@@ -1,12 +1,44 @@
 //! Writes a module as CUDA C++, HIP C++ or OpenCL C.
+//!
+//! Types, constants, helpers and functions are each written when first needed, so the source holds
+//! nothing that the kernel does not use. It includes no header.
 
+mod body;
+mod declarations;
+mod dialect;
+mod entry;
+mod expr;
+mod file;
+mod format;
+mod helpers;
+mod literal;
+mod namer;
+mod operators;
+mod statement;
+mod text;
+mod types;
+
+use crate::passes::{self, Prepared};
 use crate::{Error, PrintOptions, Program, Target, ir};
+use file::File;
 
 pub(crate) fn print(
     module: &ir::Module,
     target: Target,
-    _options: &PrintOptions,
+    options: &PrintOptions,
 ) -> Result<Program, Error> {
-    let location = module.functions[module.entry.function].location;
-    Err(Error::Internal { location, detail: format!("there is no printer for {target} yet") })
+    let Prepared { module, slots } = passes::prepare(module)?;
+    let mut file = File::new(&module, dialect::Dialect::of(target));
+    let entry = entry::print(&mut file, &slots, options);
+    let (text, origins) = file.assemble(entry.text, options).finish();
+    Ok(Program {
+        text,
+        entry: entry.name,
+        argument_size: module.types.layout(module.entry.arguments).size,
+        buffer_slots: slots.iter().map(|slot| slot.position).collect(),
+        shared_size: entry.shared_size,
+        checks: file.checks.iter().map(|&check| module.checks[check].clone()).collect(),
+        uses_f64: file.uses_f64,
+        origins,
+    })
 }

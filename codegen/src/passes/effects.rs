@@ -1,0 +1,81 @@
+use super::spaces::Spaces;
+use crate::Location;
+use crate::ir::{Expr, Module, Space, Statement, Typing, walk};
+
+/// What running some code can do, its callees included. Private memory is left out.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Effects {
+    pub reads: Spaces,
+    pub writes: Spaces,
+    pub prints: bool,
+    pub fails: bool,
+    /// Where one of its phases is.
+    pub phase: Option<Location>,
+}
+
+impl Effects {
+    /// One entry for each function of a module whose pointers have spaces.
+    pub fn of_functions(module: &Module) -> Vec<Self> {
+        let mut all = Vec::new();
+        for (_, function) in module.functions.iter() {
+            all.push(Self::of_block(&function.body, Typing::new(module, function), &all));
+        }
+        all
+    }
+
+    pub fn of_block(block: &[Statement], typing: Typing<'_>, functions: &[Self]) -> Self {
+        let mut effects = Self::default();
+        walk(block, &mut |statement| effects.add(Self::of(statement, typing, functions)));
+        effects
+    }
+
+    /// Of the statement itself, apart from the statements inside it.
+    pub fn of(statement: &Statement, typing: Typing<'_>, functions: &[Self]) -> Self {
+        let changing = |space: Option<Space>| match space {
+            Some(space @ (Space::Shared | Space::Output)) => Spaces::of(space),
+            _ => Spaces::default(),
+        };
+        let mut effects = Self::default();
+        statement.walk_operands(&mut |expr| {
+            if let Expr::Read(place) = expr {
+                effects.reads |= changing(typing.space(place));
+            }
+        });
+        match statement {
+            Statement::Assign(place, _) => effects.writes = changing(typing.space(place)),
+            Statement::Atomic { pointer, .. } => {
+                effects.writes = changing(typing.pointer(pointer).0);
+            }
+            Statement::Call { function, .. } => effects.add(functions[function.index()]),
+            Statement::Phase { body, location, .. } => {
+                effects.phase = Some(*location);
+                effects.add(functions[body.index()]);
+            }
+            Statement::Check(..) => effects.fails = true,
+            Statement::Print(_) => effects.prints = true,
+            Statement::If { .. }
+            | Statement::Loop(..)
+            | Statement::Scope(..)
+            | Statement::Break(_)
+            | Statement::Continue(_)
+            | Statement::Return(_)
+            | Statement::Steps { .. }
+            | Statement::Once { .. }
+            | Statement::Barrier => {}
+        }
+        effects
+    }
+
+    /// Whether it matters how many threads run the code.
+    pub fn is_visible(self) -> bool {
+        !self.writes.is_empty() || self.prints || self.phase.is_some()
+    }
+
+    fn add(&mut self, other: Self) {
+        self.reads |= other.reads;
+        self.writes |= other.writes;
+        self.prints |= other.prints;
+        self.fails |= other.fails;
+        self.phase = self.phase.or(other.phase);
+    }
+}

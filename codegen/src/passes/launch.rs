@@ -1,0 +1,110 @@
+//! Turns what the host sends into the arguments that the kernel's own entry expects.
+
+use super::inline::Inliner;
+use crate::ir::{
+    Arena, Expr, Field, Function, Inlining, Local, LocalId, Module, Place, Scalar, Statement, Type,
+    TypeId, Types,
+};
+
+/// The parameters of a prepared module's entry function.
+pub(crate) struct Launch<'a> {
+    /// By value, with a byte offset in place of each pointer.
+    pub arguments: LocalId,
+    pub shared: LocalId,
+    pub index: LocalId,
+    pub count: LocalId,
+    /// One for each slot, already moved on by its offset.
+    pub buffers: &'a [LocalId],
+}
+
+impl<'a> Launch<'a> {
+    pub fn of(entry: &'a Function) -> Self {
+        let [arguments, shared, index, count, ref buffers @ ..] = entry.parameters[..] else {
+            unreachable!("`wrap_entry` made this function")
+        };
+        Self { arguments, shared, index, count, buffers }
+    }
+}
+
+/// A pointer among the arguments.
+pub(crate) struct Slot {
+    /// In bytes, from the start of the arguments.
+    pub position: usize,
+    /// Where the entry function finds the offset that the host put there.
+    pub offset: Place,
+}
+
+pub(super) fn wrap_entry(module: &mut Module) -> Vec<Slot> {
+    let Module { types, functions, entry, .. } = module;
+    let sent = without_pointers(types, entry.arguments);
+    let shared = types.intern(Type::Pointer(entry.shared));
+    let word = types.intern(Type::Scalar(Scalar::U64));
+
+    let mut locals = Arena::default();
+    let parameters = [(Some("arguments"), sent), (None, shared), (None, word), (None, word)]
+        .map(|(name, ty)| locals.push(Local { name: name.map(str::to_owned), ty }));
+    let arguments = locals.push(Local { name: None, ty: entry.arguments });
+    let inner = &functions[entry.function];
+    let mut wrapper = Function {
+        name: entry.name.clone(),
+        location: inner.location,
+        inlining: Inlining::Always,
+        parameters: parameters.to_vec(),
+        result: None,
+        locals,
+        body: Vec::new(),
+    };
+
+    let mut unpacker = Unpacker { types, wrapper: &mut wrapper, slots: Vec::new() };
+    let value = unpacker.unpack(entry.arguments, Place::local(parameters[0]), 0);
+    let slots = unpacker.slots;
+    let mut values = parameters.map(Expr::local);
+    values[0] = Expr::Address(Place::local(arguments));
+    wrapper.body.push(Statement::set(arguments, value));
+    let call = Inliner::new(&wrapper).expand(&mut wrapper.locals, inner, values.to_vec(), None);
+    wrapper.body.extend(call);
+
+    entry.function = functions.push(wrapper);
+    entry.arguments = sent;
+    slots
+}
+
+fn without_pointers(types: &mut Types, ty: TypeId) -> TypeId {
+    match types[ty].clone() {
+        Type::Pointer(_) => types.intern(Type::Scalar(Scalar::U64)),
+        Type::Struct { name, fields } if types.pointer_count(ty) > 0 => {
+            let send = |field: Field| Field { ty: without_pointers(types, field.ty), ..field };
+            let fields = fields.into_iter().map(send).collect();
+            types.intern(Type::Struct { name: format!("Sent {name}"), fields })
+        }
+        _ => ty,
+    }
+}
+
+struct Unpacker<'a> {
+    types: &'a Types,
+    wrapper: &'a mut Function,
+    slots: Vec<Slot>,
+}
+
+impl Unpacker<'_> {
+    fn unpack(&mut self, ty: TypeId, sent: Place, position: usize) -> Expr {
+        let types = self.types;
+        match &types[ty] {
+            Type::Pointer(_) => {
+                let buffer = self.wrapper.locals.push(Local { name: None, ty });
+                self.wrapper.parameters.push(buffer);
+                self.slots.push(Slot { position, offset: sent });
+                Expr::local(buffer)
+            }
+            Type::Struct { fields, .. } if types.pointer_count(ty) > 0 => {
+                let offsets = types.struct_layout(fields).1;
+                let values = fields.iter().zip(offsets).enumerate().map(|(index, (field, at))| {
+                    self.unpack(field.ty, sent.clone().field(index), position + at)
+                });
+                Expr::Compose(ty, values.collect())
+            }
+            _ => Expr::Read(sent),
+        }
+    }
+}

@@ -1,0 +1,108 @@
+use super::declarations::Declarations;
+use super::file::File;
+use super::namer::Namer;
+use super::text::Text;
+use crate::ir::{Expr, Function, Label, LocalId, Statement, Typing, diverges};
+use std::collections::HashMap;
+
+/// Names that the printer itself gives to variables.
+const OWN_NAMES: &[&str] = &["result", "failure"];
+const OWN_NAMES_IN_ENTRY: &[&str] =
+    &["p", "status", "failure", "failed", "thread", "threads", "block_memory"];
+
+/// The state of printing one function.
+pub(super) struct Body<'f, 'a> {
+    pub file: &'f mut File<'a>,
+    pub function: &'a Function,
+    pub typing: Typing<'a>,
+    pub role: Role,
+    pub namer: Namer,
+    pub names: HashMap<LocalId, String>,
+    pub declarations: Declarations,
+    /// The loops and scopes around the current statement, outermost first.
+    pub frames: Vec<Frame>,
+    pub needs: Needs,
+}
+
+/// Decides what a failed check does.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Role {
+    Infallible,
+    /// Returns the check's code, or else 0.
+    Fallible,
+    /// Writes the code to the status.
+    Entry,
+}
+
+pub(super) struct Frame {
+    /// `None` for the steps of a phase.
+    pub label: Option<Label>,
+    pub is_loop: bool,
+    /// The C labels of its end and of its next round, once a `goto` needs them.
+    pub end: Option<String>,
+    pub next: Option<String>,
+}
+
+/// The printer's own variables that the statements turned out to use.
+#[derive(Default)]
+pub(super) struct Needs {
+    /// A callee's status code.
+    pub failure: bool,
+    /// Whether one of this thread's steps failed.
+    pub failed: bool,
+    /// The word of shared memory through which threads learn of each other's failures.
+    pub flag: bool,
+    /// The word of shared memory that carries a value from the first thread to the rest.
+    pub broadcast: bool,
+}
+
+impl<'f, 'a> Body<'f, 'a> {
+    pub fn new(file: &'f mut File<'a>, function: &'a Function, role: Role) -> Self {
+        let mut namer = Namer::default();
+        let own = if role == Role::Entry { OWN_NAMES_IN_ENTRY } else { OWN_NAMES };
+        own.iter().for_each(|name| drop(namer.variable(name)));
+        Self {
+            typing: Typing::new(file.module, function),
+            file,
+            function,
+            role,
+            namer,
+            names: HashMap::new(),
+            declarations: Declarations::new(function),
+            frames: Vec::new(),
+            needs: Needs::default(),
+        }
+    }
+
+    pub fn name(&mut self, local: LocalId) -> String {
+        let name = self.function.locals[local].name.as_deref().unwrap_or("t");
+        self.names.entry(local).or_insert_with(|| self.namer.variable(name)).clone()
+    }
+
+    /// The local's type and name.
+    pub fn declare(&mut self, local: LocalId) -> String {
+        format!("{} {}", self.file.ty(self.function.locals[local].ty), self.name(local))
+    }
+
+    /// All that goes between the function's braces.
+    pub fn print(&mut self) -> Text {
+        let body = &self.function.body;
+        let mut statements = self.block(body);
+        if !diverges(body) {
+            match (self.role, self.function.result) {
+                (Role::Fallible, _) => statements.add("return 0;"),
+                // Rust has shown that this is never reached, but C cannot see that.
+                (Role::Infallible, Some(ty)) => {
+                    statements.append(self.block(&[Statement::Return(Some(Expr::Zero(ty)))]));
+                }
+                (Role::Infallible | Role::Entry, _) => {}
+            }
+        }
+
+        let mut text = Text::default();
+        let own = [(self.needs.failure, "u32 failure;"), (self.needs.failed, "b8 failed = false;")];
+        own.into_iter().filter(|line| line.0).for_each(|line| text.add(line.1));
+        text.append(statements);
+        text
+    }
+}

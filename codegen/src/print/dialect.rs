@@ -1,0 +1,188 @@
+use crate::Target;
+use crate::ir::{AtomicOp, Scalar, Space};
+
+/// All that differs between the targets. In a template, `$` stands for the operand.
+pub(super) struct Dialect {
+    /// C++ and C differ in how they write a struct's value.
+    pub is_cpp: bool,
+    /// The definitions that every source starts with.
+    pub prelude: &'static str,
+    pub no_contraction: &'static str,
+    pub enable_f64: &'static str,
+    pub enable_wide_atomics: &'static str,
+
+    /// Of a literal of type `i64`, and in a `printf` conversion.
+    pub long_suffix: &'static str,
+    /// Of the math functions for `f32`.
+    pub float_suffix: &'static str,
+    /// Infinity and NaN as constant expressions, for `f32` and for `f64`.
+    pub non_finite: [[&'static str; 2]; 2],
+    /// For 32 and for 64 bits, as are the next three.
+    pub to_bits: [&'static str; 2],
+    pub from_bits: [&'static str; 2],
+    pub count_ones: [&'static str; 2],
+    pub leading_zeros: [&'static str; 2],
+    pub multiply_high: &'static str,
+    pub atomic: fn(&AtomicOp, Scalar) -> String,
+
+    pub inline_function: &'static str,
+    pub outline_function: &'static str,
+    pub constant: &'static str,
+    pub shared: &'static str,
+    /// What goes before the type that a pointer points to.
+    pub qualifier: fn(Space) -> &'static str,
+    pub restrict: &'static str,
+
+    /// What goes before the entry's name, given the most threads and the fewest resident blocks.
+    pub kernel: fn(u32, u32) -> String,
+    /// A `u32`, as are the next two.
+    pub thread: &'static str,
+    pub block: &'static str,
+    pub block_size: &'static str,
+    pub barrier: &'static str,
+    /// Waits like a barrier, and tells every thread whether `failed` was set in any.
+    pub any_failed: &'static str,
+}
+
+impl Dialect {
+    pub fn of(target: Target) -> &'static Self {
+        match target {
+            Target::Cuda => &CUDA,
+            Target::Hip => &HIP,
+            Target::OpenCl => &OPENCL,
+        }
+    }
+}
+
+const CUDA: Dialect = Dialect {
+    is_cpp: true,
+    prelude: "\
+typedef bool b8;
+typedef unsigned char u8; typedef unsigned short u16; typedef unsigned u32;
+typedef signed char i8; typedef short i16; typedef int i32;
+typedef unsigned long long u64; typedef long long i64; typedef float f32;
+#define ASSERT_LAYOUT(T, size, align) static_assert(sizeof(T) == size && alignof(T) == align, #T)",
+    no_contraction: "// For exact results: --fmad=false --prec-div=true --prec-sqrt=true --ftz=false",
+    enable_f64: "",
+    enable_wide_atomics: "",
+
+    long_suffix: "ll",
+    float_suffix: "f",
+    non_finite: [
+        ["__builtin_huge_valf()", "__builtin_nanf(\"\")"],
+        ["__builtin_huge_val()", "__builtin_nan(\"\")"],
+    ],
+    to_bits: ["__float_as_uint($)", "(u64)__double_as_longlong($)"],
+    from_bits: ["__uint_as_float($)", "__longlong_as_double((i64)($))"],
+    count_ones: ["(u32)__popc($)", "(u32)__popcll($)"],
+    leading_zeros: ["(u32)__clz((i32)($))", "(u32)__clzll((i64)($))"],
+    multiply_high: "__umul64hi",
+    atomic: |op, _| {
+        let name = match op {
+            AtomicOp::Add => "Add",
+            AtomicOp::Min => "Min",
+            AtomicOp::Max => "Max",
+            AtomicOp::And => "And",
+            AtomicOp::Or => "Or",
+            AtomicOp::Xor => "Xor",
+            AtomicOp::Swap => "Exch",
+            AtomicOp::CompareSwap(_) => "CAS",
+        };
+        format!("atomic{name}")
+    },
+
+    inline_function: "static __device__ __forceinline__",
+    outline_function: "static __device__ __noinline__",
+    // Not `__constant__`, which is small, and slow when threads read different elements.
+    constant: "static __device__ const",
+    shared: "__shared__",
+    qualifier: |space| if matches!(space, Space::Constant | Space::Input) { "const " } else { "" },
+    restrict: "__restrict__",
+
+    kernel: cuda_kernel,
+    thread: "threadIdx.x",
+    block: "blockIdx.x",
+    block_size: "blockDim.x",
+    barrier: "__syncthreads();",
+    any_failed: "return __syncthreads_or(failed) != 0;",
+};
+
+fn cuda_kernel(threads: u32, resident: u32) -> String {
+    let resident = if resident == 0 { String::new() } else { format!(", {resident}") };
+    format!("extern \"C\" __global__ void __launch_bounds__({threads}{resident})")
+}
+
+const HIP: Dialect = Dialect {
+    no_contraction: "#pragma clang fp contract(off)",
+    // HIP counts waves on each of a compute unit's four SIMDs, where CUDA counts blocks.
+    kernel: |threads, resident| {
+        const THREADS_FOR_ONE_WAVE_EACH: u32 = 4 * 64;
+        const MOST_WAVES: u32 = 8;
+        let waves = threads.saturating_mul(resident).div_ceil(THREADS_FOR_ONE_WAVE_EACH);
+        cuda_kernel(threads, waves.min(MOST_WAVES))
+    },
+    ..CUDA
+};
+
+const OPENCL: Dialect = Dialect {
+    is_cpp: false,
+    prelude: "\
+typedef uchar b8;
+typedef uchar u8; typedef ushort u16; typedef uint u32; typedef ulong u64;
+typedef char i8; typedef short i16; typedef int i32; typedef long i64; typedef float f32;
+#define ASSERT_LAYOUT(T, size, align) \\
+    typedef char T##_layout[sizeof(T) == size && __alignof__(T) == align ? 1 : -1]",
+    no_contraction: "#pragma OPENCL FP_CONTRACT OFF",
+    enable_f64: "#pragma OPENCL EXTENSION cl_khr_fp64 : enable",
+    enable_wide_atomics: "\
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable",
+
+    long_suffix: "l",
+    float_suffix: "",
+    non_finite: [["INFINITY", "(0.0f / 0.0f)"], ["INFINITY", "(0.0 / 0.0)"]],
+    to_bits: ["as_uint($)", "as_ulong($)"],
+    from_bits: ["as_float($)", "as_double($)"],
+    count_ones: ["popcount($)", "(u32)popcount($)"],
+    leading_zeros: ["clz($)", "(u32)clz($)"],
+    multiply_high: "mul_hi",
+    atomic: |op, scalar| {
+        let name = match op {
+            AtomicOp::Add => "add",
+            AtomicOp::Min => "min",
+            AtomicOp::Max => "max",
+            AtomicOp::And => "and",
+            AtomicOp::Or => "or",
+            AtomicOp::Xor => "xor",
+            AtomicOp::Swap => "xchg",
+            AtomicOp::CompareSwap(_) => "cmpxchg",
+        };
+        format!("{}_{name}", if scalar.size() == 8 { "atom" } else { "atomic" })
+    },
+
+    inline_function: "static __attribute__((always_inline))",
+    outline_function: "static __attribute__((noinline))",
+    constant: "__constant",
+    shared: "__local",
+    qualifier: |space| match space {
+        Space::Private => "",
+        Space::Constant => "__constant ",
+        Space::Shared => "__local ",
+        Space::Input => "__global const ",
+        Space::Output => "__global ",
+    },
+    restrict: "restrict",
+
+    kernel: |_, _| "__kernel void".to_owned(),
+    thread: "(u32)get_local_id(0)",
+    block: "(u32)get_group_id(0)",
+    block_size: "(u32)get_local_size(0)",
+    barrier: "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);",
+    // The second barrier keeps a failure in the next phase from reaching a thread still reading.
+    any_failed: "\
+if (failed) atomic_or(flag, 1u);
+barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+b8 anyone = *flag != 0;
+barrier(CLK_LOCAL_MEM_FENCE);
+return anyone;",
+};

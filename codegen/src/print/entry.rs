@@ -1,0 +1,137 @@
+//! The kernel function, to the launch interface that [`Program`](crate::Program) describes.
+
+use super::body::{Body, Needs, Role};
+use super::dialect::Dialect;
+use super::file::File;
+use super::text::Text;
+use crate::PrintOptions;
+use crate::ir::{Expr, Layout, Space, Unit};
+use crate::passes::{Launch, Slot};
+
+/// The first unit, the unit after the last, and the count of the whole launch.
+const HEADER_SIZE: usize = 3 * size_of::<u64>();
+
+pub(super) struct Entry {
+    pub name: String,
+    pub text: Text,
+    pub shared_size: usize,
+}
+
+pub(super) fn print(file: &mut File<'_>, slots: &[Slot], options: &PrintOptions) -> Entry {
+    let (module, dialect) = (file.module, file.dialect);
+    let function = &module.functions[module.entry.function];
+    let launch = Launch::of(function);
+    let name = file.namer.kernel(&module.entry.name);
+    let mut parameters = vec![
+        format!("{} p", define_parameters(file)),
+        format!("{}u32* status", (dialect.qualifier)(Space::Output)),
+    ];
+
+    let mut body = Body::new(file, function, Role::Entry);
+    body.names.insert(launch.arguments, "p.arguments".to_owned());
+    body.names.insert(launch.count, "p.count".to_owned());
+    let own = [(launch.index, "index"), (launch.shared, "shared")];
+    for (local, name) in own.into_iter().chain(launch.buffers.iter().map(|&b| (b, "buffer"))) {
+        let name = body.namer.variable(function.locals[local].name.as_deref().unwrap_or(name));
+        body.names.insert(local, name);
+    }
+
+    let mut text = unit_index(&mut body, &launch);
+    for (&buffer, slot) in launch.buffers.iter().zip(slots) {
+        let (space, element) = body.typing.pointer(&Expr::local(buffer));
+        let space = space.expect("every pointer has a space");
+        body.file.assert_layout(element);
+        let (ty, name) = (body.file.pointer(space, element), body.name(buffer));
+        // Compilers move accesses through a restricted pointer across barriers.
+        let is_restricted = space == Space::Input || module.entry.unit == Unit::Item;
+        let restrict = if is_restricted { dialect.restrict } else { "" };
+        parameters.push(format!("{} {name}", format!("{ty} {restrict}").trim_end()));
+        if body.declarations.is_read(buffer) {
+            let (qualifier, offset) = ((dialect.qualifier)(space), body.place(&slot.offset));
+            text.add(format!("{name} = ({ty})(({qualifier}u8*){name} + {offset});"));
+        }
+    }
+
+    let statements = body.print();
+    let (shared, shared_size) = shared_memory(&mut body, &launch);
+    text.paragraph(shared);
+    text.paragraph(statements);
+
+    let mut kernel =
+        Text::of((dialect.kernel)(options.max_block_size, options.min_resident_blocks));
+    kernel.add(format!("{name}("));
+    kernel.indented(Text::of(parameters.join(",\n")));
+    kernel.block(")", text);
+    Entry { name, text: kernel.at(function.location), shared_size }
+}
+
+fn define_parameters(file: &mut File<'_>) -> String {
+    let (name, arguments) = (file.namer.ty("Parameters"), file.module.entry.arguments);
+    file.assert_layout(arguments);
+    let size = (HEADER_SIZE + file.module.types.layout(arguments).size).next_multiple_of(8);
+    let arguments = file.ty(arguments);
+    file.types.add(format!(
+        "typedef struct {{ u64 first, end, count; {arguments} arguments; }} {name};\n\
+         ASSERT_LAYOUT({name}, {size}, 8);"
+    ));
+    name
+}
+
+fn unit_index(body: &mut Body<'_, '_>, launch: &Launch<'_>) -> Text {
+    let Dialect { thread, block, block_size, .. } = body.file.dialect;
+    let index = body.name(launch.index);
+    Text::of(match body.file.module.entry.unit {
+        // One run has too few threads for the 32-bit product to wrap.
+        Unit::Item => format!(
+            "u64 {index} = p.first + ({block} * {block_size} + {thread});\n\
+             if ({index} >= p.end) return;"
+        ),
+        Unit::Block => format!(
+            "const u32 thread = {thread}, threads = {block_size};\n\
+             u64 {index} = p.first + {block};"
+        ),
+    })
+}
+
+/// Declares and zeroes the shared memory that the statements used, and gives its size.
+fn shared_memory(body: &mut Body<'_, '_>, launch: &Launch<'_>) -> (Text, usize) {
+    let (dialect, entry) = (body.file.dialect, &body.file.module.entry);
+    let Needs { flag, broadcast, .. } = body.needs;
+    let is_used = body.declarations.is_read(launch.shared);
+    if entry.unit == Unit::Item {
+        // It is `()`, so the pointer is passed on but never followed.
+        let null = is_used.then(|| format!("{} = 0;", body.declare(launch.shared)));
+        return (Text::of(null.unwrap_or_default()), 0);
+    }
+
+    let word = |size| Layout { size, align: size };
+    let mut members = Vec::new();
+    if is_used {
+        let ty = body.file.ty(entry.shared);
+        members.push((format!("{ty} data;"), body.typing.types.layout(entry.shared)));
+    }
+    members.extend(broadcast.then(|| ("u64 broadcast;".to_owned(), word(8))));
+    members.extend(flag.then(|| ("u32 flag;".to_owned(), word(4))));
+    let Some(align) = members.iter().map(|(_, layout)| layout.align.max(4)).max() else {
+        return (Text::default(), 0);
+    };
+    let place =
+        |end: usize, (_, layout): &(_, Layout)| end.next_multiple_of(layout.align) + layout.size;
+    let size = members.iter().fold(0, place).next_multiple_of(align);
+
+    let (name, words) = (body.file.namer.ty("BlockMemory"), size / 4);
+    let members: Vec<_> = members.into_iter().map(|member| member.0).collect();
+    body.file.types.add(format!(
+        "typedef union {{ struct {{ {} }} as; u32 words[{words}]; }} {name};",
+        members.join(" ")
+    ));
+    let mut text = Text::of(format!(
+        "{} {name} block_memory;\n\
+         for (u32 word = thread; word < {words}; word += threads) block_memory.words[word] = 0;\n{}",
+        dialect.shared, dialect.barrier
+    ));
+    if is_used {
+        text.add(format!("{} = &block_memory.as.data;", body.declare(launch.shared)));
+    }
+    (text, size)
+}

@@ -1,0 +1,51 @@
+//! The few functions that are written in C. Each returns its name.
+
+use super::file::File;
+use super::text::Text;
+use crate::ir::{AtomicOp, Scalar, Space};
+
+impl File<'_> {
+    fn helper(&mut self, result: &str, name: String, parameters: &str, body: &str) -> String {
+        if self.helper_names.insert(name.clone()) {
+            let mut text = Text::of(self.dialect.inline_function);
+            text.block(&format!("{result} {name}({parameters})"), Text::of(body));
+            self.helpers.paragraph(text);
+        }
+        name
+    }
+
+    /// Rust's `as` from a float to an integer. OpenCL's own `convert_sat` mishandles NaN on
+    /// several implementations.
+    pub fn saturating_cast(&mut self, from: Scalar, to: Scalar) -> String {
+        let (float, integer) = (self.scalar(from), self.scalar(to));
+        let most = to.mask() >> u32::from(to.is_signed());
+        let least = to.mask() - most;
+        let (most_text, least_text) = (self.literal(to, most), self.literal(to, least));
+        // Both limits are zero or a power of two, so any float holds them exactly.
+        let [above, lowest] = [to.value(most) + 1, to.value(least)].map(|limit| {
+            let narrow = u64::from((limit as f32).to_bits());
+            self.literal(from, if from == Scalar::F32 { narrow } else { (limit as f64).to_bits() })
+        });
+        let rest = if to.is_signed() { format!("x == x ? {least_text} : 0") } else { least_text };
+        let body = format!(
+            "if (x >= {above}) return {most_text};\n\
+             if (x > {lowest}) return ({integer})x;\n\
+             return {rest};"
+        );
+        self.helper(integer, format!("rs_{float}_as_{integer}"), &format!("{float} x"), &body)
+    }
+
+    /// Records a failed check. The highest code wins, so the order of threads does not matter.
+    pub fn report(&mut self) -> String {
+        let parameters =
+            format!("{}u32* status, u32 code", (self.dialect.qualifier)(Space::Output));
+        let body = format!("{}(status, code);", (self.dialect.atomic)(&AtomicOp::Max, Scalar::U32));
+        self.helper("void", "rs_report".to_owned(), &parameters, &body)
+    }
+
+    pub fn any_failed(&mut self) -> String {
+        let flag = if self.dialect.is_cpp { "" } else { ", __local u32* flag" };
+        let parameters = format!("b8 failed{flag}");
+        self.helper("b8", "rs_any_failed".to_owned(), &parameters, self.dialect.any_failed)
+    }
+}
