@@ -1,1 +1,63 @@
-//! Write a kernel once in Rust; get the same bits from the CPU, CUDA, HIP and OpenCL.
+//! Write a kernel once, in plain Rust. Run it on the CPU, CUDA, HIP and OpenCL, and get the same
+//! bits from each.
+//!
+//! ```
+//! use isokern::prelude::*;
+//!
+//! #[kernel]
+//! fn scale(_: Item, value: &mut f32, factor: f32) {
+//!     *value *= factor;
+//! }
+//!
+//! fn main() -> Result<(), isokern::Error> {
+//!     let device = Device::open("cpu")?;
+//!     let mut values = device.upload(&[1.0, 2.0, 3.0])?;
+//!     device.launch::<scale>(values.len(), (values.view_mut(), 0.5))?;
+//!     assert_eq!(values.to_vec()?, [0.5, 1.0, 1.5]);
+//!     Ok(())
+//! }
+//! ```
+//!
+//! The features `cpu` (the default), `opencl`, `cuda` and `hip` choose the backends. Only `opencl`
+//! needs a library at link time.
+
+// The attributes name this crate by its path, here as anywhere else.
+extern crate self as isokern;
+
+mod backends;
+mod device;
+mod map;
+mod options;
+mod queue;
+mod self_test;
+pub mod testing;
+
+pub use backends::{BackendStatus, backends};
+pub use device::Device;
+pub use isokern_core::*;
+pub use isokern_runtime::{Activity, Profile, ProfileRow};
+pub use isokern_runtime::{Buffer, Event, Lent, MemoryUse, Pending, Pinned};
+pub use isokern_runtime::{DeviceClass, DeviceInfo, KernelHandle, Target};
+pub use isokern_runtime::{Error, Failure, LanguageError, Location};
+#[doc(hidden)]
+pub use isokern_runtime::{InstructionSet, Program, Schedule};
+pub use options::DeviceOptions;
+pub use queue::Queue;
+
+pub use isokern_macros::kernel_via_isokern as kernel;
+pub use isokern_macros::{ArgumentsViaIsokern as Arguments, DeviceTypeViaIsokern as DeviceType};
+pub use isokern_macros::{gpu_d_via_isokern as gpu_d, gpu_hd_via_isokern as gpu_hd};
+
+/// What nearly every program needs.
+pub mod prelude {
+    pub use crate::{Arguments, DeviceType, gpu_d, gpu_hd, kernel};
+    pub use crate::{Buffer, Device, map};
+    pub use isokern_core::prelude::*;
+}
+
+/// What the macros expand to. It may change in any release.
+#[doc(hidden)]
+pub mod __private {
+    pub use isokern_core::__private::*;
+    pub use isokern_macros::map_kernel;
+}

@@ -1,3 +1,5 @@
+use std::fmt;
+
 /// What a device is, and its limits.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -50,5 +52,12 @@ impl DeviceInfo {
             warp_width: 1,
             has_f64: true,
         }
+    }
+}
+
+/// The name that opens the device, and the vendor's: `cuda:1 (NVIDIA H100)`.
+impl fmt::Display for DeviceInfo {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{} ({})", self.backend, self.index, self.name)
     }
 }

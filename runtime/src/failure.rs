@@ -1,4 +1,6 @@
-/// Why a backend could not do what it was asked.
+use crate::Location;
+
+/// What went wrong.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Failure {
@@ -19,11 +21,16 @@ pub enum Failure {
         bytes: usize,
     },
     /// The vendor's compiler refused printed source.
-    #[error("the device compiler failed:\n{log}")]
+    #[error(
+        "{}the device compiler failed:\n{log}",
+        location.map(|at| format!("{at}: ")).unwrap_or_default()
+    )]
     #[non_exhaustive]
     Compile {
-        /// What the compiler said.
+        /// What the compiler said, with the Rust line behind each printed line that it names.
         log: String,
+        /// The Rust line behind the first error, if the compiler named a place.
+        location: Option<Location>,
     },
     /// A call into the vendor's library failed.
     #[error("{call} failed: {status}")]
@@ -33,6 +40,72 @@ pub enum Failure {
         call: &'static str,
         /// The vendor's name for the error.
         status: String,
+    },
+    /// A device's name is not one of the forms that isokern knows.
+    #[error(
+        "unknown device {name:?}: use auto, cpu, opencl, cuda or hip, with an optional index as in cuda:1"
+    )]
+    #[non_exhaustive]
+    UnknownDevice {
+        /// The name that was given.
+        name: String,
+    },
+    /// The self-test found arithmetic that differs from every other backend's.
+    #[error("the device cannot give identical bits: {reason}")]
+    #[non_exhaustive]
+    Inexact {
+        /// What was computed, what came out, and what should have.
+        reason: String,
+    },
+    /// A kernel cannot be turned into device source.
+    #[error(transparent)]
+    Language(#[from] isokern_codegen::Error),
+    /// A kernel computes with `f64`, and the device does not.
+    #[error("the kernel computes with f64, which this device lacks")]
+    NoF64,
+    /// Something is too large for the device, or for a limit that the program set.
+    #[error("{what} would be {needed}, and the limit is {limit}")]
+    #[non_exhaustive]
+    Limit {
+        /// The quantity, with its unit.
+        what: &'static str,
+        /// How much was asked for.
+        needed: usize,
+        /// How much there is.
+        limit: usize,
+    },
+    /// A view does not fit its launch. Nothing has run.
+    #[error("view number {view} among the arguments does not fit: {reason}")]
+    #[non_exhaustive]
+    Argument {
+        /// Which view, counted from 1 in the order of the parameters and their fields. Plain values
+        /// and absent views do not count.
+        view: usize,
+        /// How it fails to fit.
+        reason: String,
+    },
+    /// A read or write reaches past the end of its buffer.
+    #[error("{count} elements from index {first} do not lie inside a buffer of {len}")]
+    #[non_exhaustive]
+    OutOfRange {
+        /// The first element asked for.
+        first: usize,
+        /// How many were asked for.
+        count: usize,
+        /// The length of the buffer.
+        len: usize,
+    },
+    /// An index, an `assert!` or a division failed in a running kernel. What the launch was to write
+    /// is then unspecified.
+    #[error("{file}:{line}: {message}")]
+    #[non_exhaustive]
+    Check {
+        /// What failed. The CPU backend can say more than the others.
+        message: String,
+        /// The file, as `file!()` names it.
+        file: String,
+        /// The line, counted from 1.
+        line: u32,
     },
 }
 
@@ -47,10 +120,27 @@ impl Failure {
     }
 
     pub fn compile(log: impl Into<String>) -> Self {
-        Self::Compile { log: log.into() }
+        Self::Compile { log: log.into(), location: None }
     }
 
     pub fn vendor(call: &'static str, status: impl Into<String>) -> Self {
         Self::Vendor { call, status: status.into() }
+    }
+
+    pub fn unknown_device(name: &str) -> Self {
+        Self::UnknownDevice { name: name.to_owned() }
+    }
+
+    pub fn inexact(reason: String) -> Self {
+        Self::Inexact { reason }
+    }
+
+    pub fn check(message: impl Into<String>, file: &str, line: u32) -> Self {
+        Self::Check { message: message.into(), file: file.to_owned(), line }
+    }
+
+    /// Succeeds if `needed` is within `limit`.
+    pub fn limit(what: &'static str, needed: usize, limit: usize) -> Result<(), Self> {
+        if needed <= limit { Ok(()) } else { Err(Self::Limit { what, needed, limit }) }
     }
 }

@@ -2,11 +2,46 @@
 //!
 //! This crate is internal. Programs use the `isokern` crate.
 
+mod allocation;
 mod backend;
+mod buffer;
+mod cache;
+mod compile;
+mod context;
 mod device_info;
+mod elements;
+mod error;
+mod event;
 mod failure;
+mod float_mode;
+mod hazards;
+mod kernel_handle;
+mod launch;
+mod lent;
+mod loaded;
+mod pinned;
+mod pool;
+mod profile;
+mod queue;
+mod settings;
+mod source_module;
 
+use allocation::Allocation;
 pub use backend::{Backend, Code, Dispatch, Memory, Module, Resources, Source};
+pub use buffer::Buffer;
+pub use cache::DiskCache;
+pub use context::{Context, NativeCode};
 pub use device_info::{DeviceClass, DeviceInfo};
+pub use elements::zero;
+pub use error::Error;
+pub use event::Event;
 pub use failure::Failure;
-pub use isokern_codegen::Target;
+pub use float_mode::StandardFloatMode;
+pub use isokern_codegen::{Error as LanguageError, Location, Program, Target};
+pub use kernel_handle::KernelHandle;
+pub use lent::Lent;
+pub use pinned::Pinned;
+pub use pool::MemoryUse;
+pub use profile::{Activity, Profile, ProfileRow};
+pub use queue::{Pending, Queue};
+pub use settings::{InstructionSet, Schedule, Settings};

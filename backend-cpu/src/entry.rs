@@ -1,0 +1,96 @@
+//! The loop over a kernel's items or blocks, compiled once for each instruction set.
+
+use isokern_core::__private::{Bound, Transfer, enter};
+use isokern_core::Kernel;
+use isokern_runtime::InstructionSet;
+use std::mem::MaybeUninit;
+use std::ops::Range;
+
+/// More than any GPU has, and little enough for a thread's stack.
+pub(crate) const MAX_SHARED_MEMORY: usize = 256 << 10;
+
+/// Runs some units of a launch, given its bound arguments and its count.
+///
+/// # Safety
+/// As for [`enter`], and the processor has the instructions that the function is compiled for.
+pub(crate) type Units = unsafe fn(bound: *const (), units: Range<usize>, count: usize);
+
+/// The native code of one kernel.
+pub struct Entry {
+    baseline: Units,
+    #[cfg(target_arch = "x86_64")]
+    avx2: Units,
+    #[cfg(target_arch = "x86_64")]
+    avx512: Units,
+}
+
+impl Entry {
+    /// Compiles `K` for each instruction set.
+    pub fn of<K: Kernel>() -> Self {
+        Self {
+            baseline: baseline::<K>,
+            #[cfg(target_arch = "x86_64")]
+            avx2: avx2::<K>,
+            #[cfg(target_arch = "x86_64")]
+            avx512: avx512::<K>,
+        }
+    }
+
+    pub(crate) fn compiled_for(&self, instruction_set: InstructionSet) -> Units {
+        match instruction_set {
+            #[cfg(target_arch = "x86_64")]
+            InstructionSet::Avx2 => self.avx2,
+            #[cfg(target_arch = "x86_64")]
+            InstructionSet::Avx512 => self.avx512,
+            _ => self.baseline,
+        }
+    }
+}
+
+macro_rules! compile {
+    ($(#[$attribute:meta])* $name:ident) => {
+        $(#[$attribute])*
+        unsafe fn $name<K: Kernel>(bound: *const (), units: Range<usize>, count: usize) {
+            // SAFETY: the caller's promise.
+            unsafe { run::<K>(bound, units, count) }
+        }
+    };
+}
+
+compile!(baseline);
+compile!(
+    #[cfg(target_arch = "x86_64")]
+    #[target_feature(enable = "avx2,fma,bmi1,bmi2,lzcnt,popcnt")]
+    avx2
+);
+compile!(
+    #[cfg(target_arch = "x86_64")]
+    #[target_feature(enable = "avx2,fma,bmi1,bmi2,lzcnt,popcnt")]
+    #[target_feature(enable = "avx512f,avx512bw,avx512cd,avx512dq,avx512vl")]
+    avx512
+);
+
+/// Keeps vector loads and stores of shared memory within one cache line.
+#[repr(align(64))]
+struct Aligned<T>(MaybeUninit<T>);
+
+#[inline(always)]
+unsafe fn run<K: Kernel>(bound: *const (), units: Range<usize>, count: usize) {
+    // The compiler knows that no store reaches a local, so it keeps the arguments in registers.
+    // SAFETY: the caller's promise.
+    let bound = unsafe { bound.cast::<Bound<'_, K>>().read() };
+    let is_zero_bytes = const { K::Shared::VERBATIM || size_of::<K::Shared>() == 0 };
+    let zero = (!is_zero_bytes).then(|| Box::new(isokern_runtime::zero::<K::Shared>()));
+    let mut shared = Aligned(MaybeUninit::<K::Shared>::uninit());
+    for index in units {
+        let shared = shared.0.as_mut_ptr();
+        // SAFETY: either arm leaves a valid value in the local. The rest is the caller's promise.
+        unsafe {
+            match &zero {
+                Some(zero) => shared.copy_from_nonoverlapping(&raw const **zero, 1),
+                None => shared.write_bytes(0, 1),
+            }
+            enter::<K>(&bound, &mut *shared, index, count);
+        }
+    }
+}

@@ -1,0 +1,15 @@
+//! Tests of the host side. Most run on the CPU, on emulated CUDA and HIP, and on OpenCL.
+
+mod buffers;
+mod cache;
+mod faults;
+mod float_mode;
+mod kernels;
+mod launches;
+mod load;
+mod opening;
+mod profile;
+mod queues;
+mod spy;
+mod support;
+mod testing;

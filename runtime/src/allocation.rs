@@ -1,0 +1,141 @@
+use crate::context::lock;
+use crate::hazards::{Access, Dependencies, Users};
+use crate::pool::{Block, Contents};
+use crate::{Context, Error, Failure, Memory};
+use isokern_core::__private::Region;
+use std::ptr::{self, NonNull};
+use std::sync::{Arc, Mutex};
+
+/// The memory behind a buffer, whatever the type of its elements. Queued work shares it, so it is
+/// freed only once that work is over.
+pub(crate) struct Allocation {
+    place: Place,
+    stride: usize,
+    pub users: Mutex<Users>,
+    context: Arc<Context>,
+}
+
+enum Place {
+    Own(Block),
+    /// A slice of the host program's, which native code uses where it lies.
+    Lent(NonNull<u8>),
+}
+
+// SAFETY: the lent slice holds `Plain` values, and the buffer's borrows rule out races.
+unsafe impl Send for Allocation {}
+// SAFETY: as for `Send`.
+unsafe impl Sync for Allocation {}
+
+/// What the region of a view for writing refers to. One for reading refers to the field.
+pub(crate) struct Writable(pub Arc<Allocation>);
+
+/// One view, as some work uses it.
+#[derive(Clone)]
+pub(crate) struct Use {
+    pub allocation: Arc<Allocation>,
+    pub access: Access,
+    pub first: usize,
+    pub len: usize,
+}
+
+impl Use {
+    /// `None` if the view is of another device's buffer.
+    pub fn of(region: Region<'_>, context: &Context) -> Option<Self> {
+        let (allocation, access) = match region.buffer.downcast_ref() {
+            Some(Writable(allocation)) => (allocation, Access::Write),
+            None => (region.buffer.downcast_ref::<Arc<Allocation>>()?, Access::Read),
+        };
+        let Region { first, len, .. } = region;
+        ptr::eq(&*allocation.context, context).then(|| Self {
+            allocation: Arc::clone(allocation),
+            access,
+            first,
+            len,
+        })
+    }
+
+    pub fn byte_offset(&self) -> usize {
+        self.first * self.allocation.stride
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.len * self.allocation.stride
+    }
+}
+
+impl Allocation {
+    pub fn new(
+        context: &Arc<Context>,
+        len: usize,
+        stride: usize,
+        contents: Contents,
+    ) -> Result<Self, Failure> {
+        let bytes = len.saturating_mul(stride);
+        if bytes > isize::MAX as usize {
+            return Err(Failure::out_of_memory(bytes));
+        }
+        let take = || context.pool.take(&*context.backend, bytes, contents);
+        let block = take().or_else(|failure| match failure {
+            // Queued work may be all that still holds some dropped buffers.
+            Failure::OutOfMemory { .. } | Failure::Limit { .. } => {
+                context.drain_queues();
+                take()
+            }
+            other => Err(other),
+        })?;
+        Ok(Self::at(Place::Own(block), context, stride))
+    }
+
+    pub fn lent(context: &Arc<Context>, start: NonNull<u8>, stride: usize) -> Self {
+        Self::at(Place::Lent(start), context, stride)
+    }
+
+    fn at(place: Place, context: &Arc<Context>, stride: usize) -> Self {
+        Self { place, stride, users: Mutex::default(), context: Arc::clone(context) }
+    }
+
+    pub fn context(&self) -> &Arc<Context> {
+        &self.context
+    }
+
+    /// Whether the memory may be gone once the current borrow of it ends.
+    pub fn is_lent(&self) -> bool {
+        matches!(self.place, Place::Lent(_))
+    }
+
+    /// Waits for the queued work that conflicts with an access.
+    pub fn settle(&self, access: Access) -> Result<(), Error> {
+        self.conflicts(access).wait().map_err(|fault| fault.report())
+    }
+
+    pub fn conflicts(&self, access: Access) -> Dependencies {
+        let mut found = Dependencies::default();
+        lock(&self.users).conflicts(access, &mut found);
+        found
+    }
+
+    /// Every allocation of a device that compiles source has this.
+    pub fn memory(&self) -> Option<&dyn Memory> {
+        match &self.place {
+            Place::Own(block) => Some(&*block.memory),
+            Place::Lent(_) => None,
+        }
+    }
+
+    /// Every allocation of a device that runs native code has this, and no other.
+    pub fn host_address(&self) -> Option<NonNull<u8>> {
+        match &self.place {
+            Place::Own(block) => block.memory.host_address().filter(|_| self.context.is_native()),
+            Place::Lent(start) => Some(*start),
+        }
+    }
+}
+
+impl Drop for Allocation {
+    fn drop(&mut self) {
+        let nothing = Place::Lent(NonNull::dangling());
+        if let Place::Own(block) = std::mem::replace(&mut self.place, nothing) {
+            self.context.pool.give_back(block);
+        }
+    }
+}

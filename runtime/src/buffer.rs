@@ -1,0 +1,139 @@
+use crate::allocation::Writable;
+use crate::hazards::Access;
+use crate::pool::Contents;
+use crate::{Allocation, Context, Error, Failure, elements};
+use isokern_core::__private::Region;
+use isokern_core::{Plain, View, ViewMut};
+use std::fmt;
+use std::marker::PhantomData;
+use std::mem::MaybeUninit;
+use std::ptr::NonNull;
+use std::sync::Arc;
+
+/// An array that stays on its device. A launch borrows it through a view.
+///
+/// Whatever the host reads from it has every NaN replaced by the canonical one. Reading or writing
+/// it first waits for the queued work that would conflict.
+pub struct Buffer<T> {
+    allocation: Writable,
+    len: usize,
+    element: PhantomData<T>,
+}
+
+/// The `Device` of the `isokern` crate has the constructors that programs use.
+impl Context {
+    /// A buffer that holds a copy of `values`.
+    pub fn upload<T: Plain>(self: &Arc<Self>, values: &[T]) -> Result<Buffer<T>, Error> {
+        let mut buffer = Buffer::allocate(self, values.len(), Contents::Anything)?;
+        buffer.write_from(0, values)?;
+        Ok(buffer)
+    }
+
+    /// A buffer of `len` zeros.
+    pub fn zeroed<T: Plain>(self: &Arc<Self>, len: usize) -> Result<Buffer<T>, Error> {
+        let buffer = Buffer::<T>::allocate(self, len, Contents::Zeros)?;
+        if !T::VERBATIM
+            && size_of::<T>() > 0
+            && let Some(start) = buffer.allocation.0.host_address()
+        {
+            let mut all = NonNull::slice_from_raw_parts(start.cast::<MaybeUninit<T>>(), len);
+            // SAFETY: the allocation is new, and has room for `len` values.
+            unsafe { all.as_mut() }.fill(MaybeUninit::new(elements::zero()));
+        }
+        Ok(buffer)
+    }
+}
+
+impl<T: Plain> Buffer<T> {
+    fn allocate(context: &Arc<Context>, len: usize, contents: Contents) -> Result<Self, Error> {
+        const { assert!(align_of::<T>() <= 128, "a buffer's elements can be aligned to at most 128") };
+        match Allocation::new(context, len, elements::stride::<T>(context), contents) {
+            Ok(allocation) => Ok(Self::over(allocation, len)),
+            Err(failure) => Err(context.error(failure)),
+        }
+    }
+
+    /// # Safety
+    /// The context is native, and the buffer is used only as the borrow behind `values` allows.
+    pub(crate) unsafe fn in_place(context: &Arc<Context>, values: NonNull<[T]>) -> Self {
+        Self::over(Allocation::lent(context, values.cast(), size_of::<T>()), values.len())
+    }
+
+    fn over(allocation: Allocation, len: usize) -> Self {
+        Self { allocation: Writable(Arc::new(allocation)), len, element: PhantomData }
+    }
+
+    /// The number of elements.
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Whether there are no elements.
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// Lends all elements to a launch, for reading.
+    pub fn view(&self) -> View<'_, T> {
+        // SAFETY: the allocation holds values of `T`, and writing takes `&mut self`.
+        unsafe { View::new(Region { buffer: &self.allocation.0, first: 0, len: self.len }) }
+    }
+
+    /// Lends all elements to a launch, for writing.
+    pub fn view_mut(&mut self) -> ViewMut<'_, T> {
+        // SAFETY: the allocation holds values of `T`, and the borrow is exclusive.
+        unsafe { ViewMut::new(Region { buffer: &self.allocation, first: 0, len: self.len }) }
+    }
+
+    /// Copies all elements to the host.
+    pub fn to_vec(&self) -> Result<Vec<T>, Error> {
+        let mut values = Vec::new();
+        let bytes = self.len.saturating_mul(size_of::<T>());
+        values
+            .try_reserve_exact(self.len)
+            .map_err(|_| self.error(Failure::out_of_memory(bytes)))?;
+        self.read(0, &mut values.spare_capacity_mut()[..self.len])?;
+        // SAFETY: `read` has initialised that many.
+        unsafe { values.set_len(self.len) };
+        Ok(values)
+    }
+
+    /// Fills `values` with the elements from index `first` on.
+    pub fn read_into(&self, first: usize, values: &mut [T]) -> Result<(), Error> {
+        // SAFETY: `read` leaves valid values valid.
+        self.read(first, unsafe { elements::as_uninit(values) })
+    }
+
+    /// Overwrites the elements from index `first` on with `values`.
+    pub fn write_from(&mut self, first: usize, values: &[T]) -> Result<(), Error> {
+        self.require(first, values.len())?;
+        self.allocation.0.settle(Access::Write)?;
+        // SAFETY: the elements exist, nothing queued uses them, and the borrow is exclusive.
+        unsafe { elements::write(&self.allocation.0, first, values) }.map_err(|it| self.error(it))
+    }
+
+    fn read(&self, first: usize, values: &mut [MaybeUninit<T>]) -> Result<(), Error> {
+        self.require(first, values.len())?;
+        self.allocation.0.settle(Access::Read)?;
+        // SAFETY: the elements exist, nothing queued writes them, and new writes take `&mut self`.
+        unsafe { elements::read(&self.allocation.0, first, values) }.map_err(|it| self.error(it))
+    }
+
+    fn require(&self, first: usize, count: usize) -> Result<(), Error> {
+        if first <= self.len && count <= self.len - first {
+            return Ok(());
+        }
+        Err(self.error(Failure::OutOfRange { first, count, len: self.len }))
+    }
+
+    fn error(&self, failure: Failure) -> Error {
+        self.allocation.0.context().error(failure)
+    }
+}
+
+impl<T> fmt::Debug for Buffer<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (element, device) = (std::any::type_name::<T>(), self.allocation.0.context().info());
+        write!(f, "[{element}; {}] on {device}", self.len)
+    }
+}

@@ -1,0 +1,37 @@
+//! From printed source to a loaded module, through the cache on disk.
+
+use crate::{Activity, Code, Context, Failure, Module, Program, Source, StandardFloatMode};
+use std::time::Instant;
+
+pub(crate) fn load(
+    context: &Context,
+    kernel: &'static str,
+    program: &Program,
+    fast_math: bool,
+) -> Result<Box<dyn Module>, Failure> {
+    // A compiler in this process folds constants in the thread's floating-point mode.
+    let _mode = StandardFloatMode::enter();
+    let (backend, started) = (&context.backend, Instant::now());
+    let source = Source { text: &program.text, entry: &program.entry, fast_math };
+    let entry =
+        backend.fingerprint(fast_math).and_then(|it| context.settings.cache.entry(&it, source));
+
+    if let Some(binary) = entry.as_ref().and_then(|entry| entry.read()) {
+        match backend.load_binary(source, &binary) {
+            Ok(module) => {
+                context.record_load(Activity::CacheHit, kernel, started);
+                return Ok(module);
+            }
+            Err(failure) => tracing::warn!(kernel, %failure, "the cached kernel does not load"),
+        }
+    }
+
+    let module = backend.load(Code::Source(source))?;
+    if let Some(entry) = entry
+        && let Some(binary) = module.binary()
+    {
+        entry.write(&binary);
+    }
+    context.record_load(Activity::Compile, kernel, started);
+    Ok(module)
+}

@@ -1,0 +1,95 @@
+use crate::{Error, Failure};
+use std::fmt;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
+
+/// The end of one piece of work on a [`Queue`](crate::Queue).
+#[derive(Clone)]
+pub struct Event(Arc<State>);
+
+struct State {
+    queue: QueueId,
+    outcome: OnceLock<Outcome>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct QueueId(pub u64);
+
+pub(crate) type Outcome = Result<(), Arc<Fault>>;
+
+/// An error that nobody was waiting for. Until a call has returned it, whatever uses the failed
+/// work's output fails with it too, so that it cannot go unnoticed.
+pub(crate) struct Fault {
+    error: Error,
+    reported: AtomicBool,
+}
+
+impl Fault {
+    pub fn new(error: Error) -> Arc<Self> {
+        Arc::new(Self { error, reported: AtomicBool::new(false) })
+    }
+
+    pub fn report(&self) -> Error {
+        self.reported.store(true, Ordering::Relaxed);
+        self.error.clone()
+    }
+
+    pub fn is_reported(&self) -> bool {
+        self.reported.load(Ordering::Relaxed)
+    }
+}
+
+impl Event {
+    /// Waits for the work, and tells how it went.
+    pub fn wait(&self) -> Result<(), Error> {
+        self.outcome().map_err(|fault| fault.report())
+    }
+
+    /// Whether [`wait`](Self::wait) would return at once.
+    pub fn is_done(&self) -> bool {
+        self.0.outcome.get().is_some()
+    }
+
+    pub(crate) fn outcome(&self) -> Outcome {
+        self.0.outcome.wait().clone()
+    }
+
+    /// Whether later work can ignore it.
+    pub(crate) fn is_settled(&self) -> bool {
+        self.0.outcome.get().is_some_and(|it| it.as_ref().err().is_none_or(|it| it.is_reported()))
+    }
+
+    pub(crate) fn queue(&self) -> QueueId {
+        self.0.queue
+    }
+}
+
+impl fmt::Debug for Event {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Event").field("done", &self.is_done()).finish()
+    }
+}
+
+/// The working end of an event. Nobody is left waiting if it is dropped.
+pub(crate) struct Promise(Event);
+
+impl Promise {
+    pub fn new(queue: QueueId) -> Self {
+        Self(Event(Arc::new(State { queue, outcome: OnceLock::new() })))
+    }
+
+    pub fn event(&self) -> Event {
+        self.0.clone()
+    }
+
+    pub fn keep(self, outcome: Outcome) {
+        self.0.0.outcome.get_or_init(|| outcome);
+    }
+}
+
+impl Drop for Promise {
+    fn drop(&mut self) {
+        let lost = || Failure::unavailable("the queue's thread has panicked", "make a new queue");
+        self.0.0.outcome.get_or_init(|| Err(Fault::new(lost().into())));
+    }
+}

@@ -1,0 +1,95 @@
+use crate::{Error, Failure, Program, StandardFloatMode, Target};
+use isokern_codegen::PrintOptions;
+use isokern_core::__private::{Bound, KernelDescription, Transfer, UnitKind};
+use isokern_core::{Kernel, KernelOptions, LaunchBounds, Unit};
+use std::any::{TypeId, type_name};
+use std::fmt;
+
+/// A kernel as a value, to print or check without a device.
+#[derive(Clone, Copy)]
+pub struct KernelHandle {
+    pub(crate) id: TypeId,
+    pub(crate) unit: UnitKind,
+    pub(crate) argument_size: usize,
+    pub(crate) shared_size: usize,
+    pub(crate) bounds: fn(&str) -> LaunchBounds,
+    name: &'static str,
+    options: KernelOptions,
+    describe: fn() -> KernelDescription,
+}
+
+impl KernelHandle {
+    /// The handle of `K`.
+    pub fn of<K: Kernel>() -> Self {
+        Self {
+            id: TypeId::of::<K>(),
+            unit: K::Unit::KIND,
+            argument_size: Bound::<K>::LAYOUT.size,
+            shared_size: K::Shared::LAYOUT.size,
+            bounds: K::bounds,
+            name: type_name::<K>(),
+            options: K::OPTIONS,
+            describe: KernelDescription::of::<K>,
+        }
+    }
+
+    /// The kernel's type name, with its path.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// The guarantees that the kernel gives up.
+    pub fn options(&self) -> KernelOptions {
+        self.options
+    }
+
+    /// The source that a device of `target` is given.
+    pub fn source(&self, target: Target) -> Result<String, Error> {
+        self.program(target, "").map(|program| program.text)
+    }
+
+    /// Finds, with file and line, what rustc accepts but a device cannot run, such as recursion.
+    pub fn check(&self) -> Result<(), Error> {
+        Target::ALL.iter().try_for_each(|&target| self.source(target).map(drop))
+    }
+
+    /// The kernel as a device of `architecture` would be given it.
+    #[doc(hidden)]
+    pub fn program(&self, target: Target, architecture: &str) -> Result<Program, Error> {
+        self.print(target, (self.bounds)(architecture), self.options.fast_math())
+            .map_err(|failure| Error::from(failure).in_kernel(self.name))
+    }
+
+    pub(crate) fn print(
+        &self,
+        target: Target,
+        bounds: LaunchBounds,
+        fast_math: bool,
+    ) -> Result<Program, Failure> {
+        let _mode = StandardFloatMode::enter();
+        let options = PrintOptions {
+            max_block_size: bounds.block_size,
+            min_resident_blocks: bounds.min_resident_blocks,
+            fast_math,
+        };
+        let _ = ((self.describe)(), target, options);
+        Err(Failure::unavailable(
+            "the code generator cannot lower kernels yet",
+            "use the CPU backend",
+        ))
+    }
+}
+
+impl PartialEq for KernelHandle {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}
+
+impl Eq for KernelHandle {}
+
+impl fmt::Debug for KernelHandle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name)
+    }
+}

@@ -1,0 +1,145 @@
+use crate::allocation::Use;
+use crate::hazards::Access;
+use crate::loaded::Loaded;
+use crate::{Context, Dispatch, Error, Failure, KernelHandle, NativeCode};
+use isokern_core::__private::{Binder, Bound, Host, Mismatch, Region, Transfer};
+use isokern_core::{Argument, Kernel};
+use std::ptr;
+use std::sync::Arc;
+
+/// A launch whose arguments have been checked.
+pub(crate) struct Launch {
+    kernel: &'static str,
+    loaded: Arc<Loaded>,
+    pub units: usize,
+    pub views: Vec<Use>,
+}
+
+/// The arguments of a launch, whatever their type.
+pub(crate) trait BoundArguments: Send {
+    fn write_to(&self, bytes: &mut [u8]);
+}
+
+impl<T: Transfer> BoundArguments for T {
+    fn write_to(&self, bytes: &mut [u8]) {
+        self.store(&mut bytes[..T::LAYOUT.size]);
+    }
+}
+
+impl Context {
+    /// Runs `units` items or blocks of `K`, and waits for them.
+    ///
+    /// # Safety
+    /// `native` makes the entry points of `K`.
+    pub unsafe fn launch<K: Kernel>(
+        &self,
+        native: NativeCode,
+        units: usize,
+        arguments: Host<'_, K>,
+    ) -> Result<(), Error> {
+        if units == 0 {
+            return Ok(());
+        }
+        let (launch, bound) = self.prepare::<K>(native, units, arguments)?;
+        launch.settle()?;
+        // SAFETY: nothing queued conflicts, and the views are borrowed until this function returns.
+        unsafe { launch.run(self, &bound) }
+    }
+
+    pub(crate) fn prepare<'a, K: Kernel>(
+        &self,
+        native: NativeCode,
+        units: usize,
+        arguments: Host<'a, K>,
+    ) -> Result<(Launch, Bound<'a, K>), Error> {
+        let mut binding = Binding { context: self, units, views: Vec::new(), seen: 0 };
+        match K::Args::<'a>::bind(arguments, &mut binding) {
+            Ok(bound) => Ok((binding.finish(KernelHandle::of::<K>(), native)?, bound)),
+            Err(mismatch) => Err(binding.refuse(KernelHandle::of::<K>(), mismatch)),
+        }
+    }
+}
+
+impl Launch {
+    fn settle(&self) -> Result<(), Error> {
+        self.views.iter().try_for_each(|view| view.allocation.settle(view.access))
+    }
+
+    /// # Safety
+    /// `bound` was prepared with this launch, and nothing else uses its views in a conflicting way.
+    pub unsafe fn run(&self, context: &Context, bound: &dyn BoundArguments) -> Result<(), Error> {
+        tracing::trace!(kernel = self.kernel, units = self.units, "launching");
+        let bytes = || self.views.iter().map(Use::bytes).sum();
+        let outcome = context.record_launch(self.kernel, bytes, |meter| match &*self.loaded {
+            Loaded::Native(module) => {
+                let address = ptr::from_ref(bound).cast::<()>();
+                let bytes = ptr::from_ref(&address).cast::<[u8; size_of::<*const ()>()]>();
+                let blocks = self.units as u64;
+                // SAFETY: the bytes are those of a local, which points to what the module expects.
+                unsafe {
+                    let parameters = &*bytes;
+                    meter.run(
+                        &**module,
+                        &Dispatch { blocks, block_size: 1, parameters, buffers: &[] },
+                    )
+                }
+            }
+            // SAFETY: the caller's promise.
+            Loaded::Source(kernel) => unsafe { kernel.launch(context, self, bound, meter) },
+        });
+        outcome.map_err(|failure| context.error(failure).in_kernel(self.kernel))
+    }
+}
+
+/// Collects the views of a launch.
+struct Binding<'a> {
+    context: &'a Context,
+    units: usize,
+    views: Vec<Use>,
+    seen: usize,
+}
+
+impl Binding<'_> {
+    fn finish(self, kernel: KernelHandle, native: NativeCode) -> Result<Launch, Error> {
+        let Self { context, units, views, .. } = self;
+        match context.load(&kernel, native) {
+            Ok(loaded) => Ok(Launch { kernel: kernel.name(), loaded, units, views }),
+            Err(failure) => Err(context.error(failure).in_kernel(kernel.name())),
+        }
+    }
+
+    fn refuse(self, kernel: KernelHandle, mismatch: Mismatch) -> Error {
+        // Failed work may be why offsets are wrong, and is then the better explanation.
+        let mut inputs = self.views.iter().map(|view| view.allocation.settle(Access::Read));
+        inputs.find_map(Result::err).unwrap_or_else(|| {
+            let failure = Failure::Argument { view: self.seen, reason: mismatch.to_string() };
+            self.context.error(failure).in_kernel(kernel.name())
+        })
+    }
+}
+
+impl Binder for Binding<'_> {
+    fn units(&self) -> usize {
+        self.units
+    }
+
+    /// Whoever asks is about to read a view, so queued writes must be over.
+    fn is_native(&self) -> bool {
+        let native = self.context.is_native();
+        for view in self.views.iter().filter(|_| native) {
+            drop(view.allocation.conflicts(Access::Read).wait());
+        }
+        native
+    }
+
+    fn address(&mut self, region: Region<'_>) -> Result<*mut u8, Mismatch> {
+        self.seen += 1;
+        let view = Use::of(region, self.context).ok_or(Mismatch::OtherDevice)?;
+        let address = match view.allocation.host_address() {
+            Some(start) => start.as_ptr().wrapping_add(view.byte_offset()),
+            None => ptr::without_provenance_mut(self.views.len() + 1),
+        };
+        self.views.push(view);
+        Ok(address)
+    }
+}

@@ -1,0 +1,71 @@
+use crate::{Buffer, Context, Error, Failure, elements};
+use isokern_core::{Plain, View, ViewMut};
+use std::marker::PhantomData;
+use std::ptr::NonNull;
+use std::sync::Arc;
+
+/// A slice of the host's that kernels can read: in place on the CPU backend, as a copy elsewhere.
+#[derive(Debug)]
+pub struct Lent<'a, T> {
+    buffer: Buffer<T>,
+    borrow: PhantomData<&'a [T]>,
+}
+
+impl<T: Plain> Lent<'_, T> {
+    /// Lends all elements to a launch, for reading.
+    pub fn view(&self) -> View<'_, T> {
+        self.buffer.view()
+    }
+}
+
+impl Context {
+    /// Makes `values` readable by kernels.
+    pub fn lend<'a, T: Plain>(self: &Arc<Self>, values: &'a [T]) -> Result<Lent<'a, T>, Error> {
+        let buffer = if self.is_native() {
+            // SAFETY: a `Lent` only reads, and only during `'a`.
+            unsafe { Buffer::in_place(self, NonNull::from(values)) }
+        } else {
+            self.upload(values)?
+        };
+        Ok(Lent { buffer, borrow: PhantomData })
+    }
+
+    /// Has the kernels that `work` launches fill a new vector, which starts as `len` zeros.
+    pub fn collect<T: Plain, E: From<Error>>(
+        self: &Arc<Self>,
+        len: usize,
+        work: impl FnOnce(ViewMut<'_, T>) -> Result<(), E>,
+    ) -> Result<Vec<T>, E> {
+        if !self.is_native() {
+            let mut buffer = self.zeroed(len)?;
+            work(buffer.view_mut())?;
+            return Ok(buffer.to_vec()?);
+        }
+        let too_large = || self.error(Failure::out_of_memory(len.saturating_mul(size_of::<T>())));
+        let mut values = elements::zeros(len).ok_or_else(too_large)?;
+        self.lend_mut(&mut values, work)?;
+        Ok(values)
+    }
+
+    /// Lets the kernels that `work` launches read and write `values`.
+    pub fn lend_mut<T: Plain, R, E: From<Error>>(
+        self: &Arc<Self>,
+        values: &mut [T],
+        work: impl FnOnce(ViewMut<'_, T>) -> Result<R, E>,
+    ) -> Result<R, E> {
+        if self.is_native() {
+            // SAFETY: the buffer is gone before `values` is used again.
+            let mut buffer = unsafe { Buffer::in_place(self, NonNull::from(&mut *values)) };
+            let result = work(buffer.view_mut())?;
+            // Reading nothing still reports queued work that failed to write the values.
+            buffer.read_into(0, &mut [])?;
+            drop(buffer);
+            values.iter_mut().for_each(T::canonicalize);
+            return Ok(result);
+        }
+        let mut buffer = self.upload(values)?;
+        let result = work(buffer.view_mut())?;
+        buffer.read_into(0, values)?;
+        Ok(result)
+    }
+}

@@ -1,0 +1,145 @@
+use super::{Activity, Profile, ProfileRow, Span};
+use crate::context::lock;
+use crate::{Context, Dispatch, Failure, Module, Resources};
+use std::collections::HashMap;
+use std::sync::Mutex;
+use std::thread::{self, ThreadId};
+use std::time::{Duration, Instant};
+
+/// Later calls count in the rows alone, so that a job can run for days with profiling on.
+const MAX_SPANS: usize = 1 << 18;
+
+pub(crate) struct Recorder {
+    origin: Instant,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    profile: Profile,
+    rows: HashMap<(Activity, Option<&'static str>), usize>,
+    threads: HashMap<ThreadId, usize>,
+}
+
+/// Runs the modules of one launch, and collects what their backend tells.
+#[derive(Default)]
+pub(crate) struct Meter {
+    on: bool,
+    device_time: Option<Duration>,
+    resources: Resources,
+}
+
+impl Meter {
+    /// # Safety
+    /// As for [`Module::run`].
+    pub unsafe fn run(
+        &mut self,
+        module: &dyn Module,
+        dispatch: &Dispatch<'_>,
+    ) -> Result<(), Failure> {
+        if !self.on {
+            // SAFETY: the caller's promise.
+            return unsafe { module.run(dispatch) };
+        }
+        self.resources = module.resources();
+        // SAFETY: the caller's promise.
+        accumulate(&mut self.device_time, unsafe { module.run_timed(dispatch) }?);
+        Ok(())
+    }
+}
+
+fn accumulate(total: &mut Option<Duration>, part: Option<Duration>) {
+    if let Some(part) = part {
+        *total.get_or_insert_default() += part;
+    }
+}
+
+impl Recorder {
+    pub fn new() -> Self {
+        Self { origin: Instant::now(), state: Mutex::default() }
+    }
+
+    /// Notes work that has just ended.
+    fn add(
+        &self,
+        (activity, kernel): (Activity, Option<&'static str>),
+        started: Instant,
+        bytes: usize,
+        meter: &Meter,
+    ) {
+        let length = started.elapsed();
+        let State { profile, rows, threads } = &mut *lock(&self.state);
+        let row = *rows.entry((activity, kernel)).or_insert_with(|| {
+            profile.rows.push(ProfileRow {
+                activity,
+                kernel,
+                calls: 0,
+                host_time: Duration::ZERO,
+                device_time: None,
+                bytes: 0,
+                registers: None,
+                spilled_bytes: None,
+            });
+            profile.rows.len() - 1
+        });
+        let sum = &mut profile.rows[row];
+        sum.calls += 1;
+        sum.host_time += length;
+        accumulate(&mut sum.device_time, meter.device_time);
+        sum.bytes = sum.bytes.saturating_add(bytes as u64);
+        sum.registers = sum.registers.max(meter.resources.registers);
+        sum.spilled_bytes = sum.spilled_bytes.max(meter.resources.spilled_bytes);
+
+        if profile.spans.len() < MAX_SPANS {
+            let current = thread::current();
+            let thread = *threads.entry(current.id()).or_insert_with(|| {
+                profile.threads.push(current.name().unwrap_or("unnamed").to_owned());
+                profile.threads.len() - 1
+            });
+            profile.spans.push(Span { row, thread, start: started - self.origin, length, bytes });
+        }
+    }
+}
+
+impl Context {
+    /// It has no rows unless profiling is on.
+    pub fn profile(&self) -> Profile {
+        let recorded = self.recorder.as_ref().map(|it| lock(&it.state).profile.clone());
+        Profile { device: self.info().to_string(), ..recorded.unwrap_or_default() }
+    }
+
+    pub(crate) fn record_launch<R>(
+        &self,
+        kernel: &'static str,
+        bytes: impl FnOnce() -> usize,
+        launch: impl FnOnce(&mut Meter) -> R,
+    ) -> R {
+        let mut meter = Meter { on: self.recorder.is_some(), ..Meter::default() };
+        let Some(recorder) = &self.recorder else { return launch(&mut meter) };
+        let started = Instant::now();
+        let result = launch(&mut meter);
+        recorder.add((Activity::Launch, Some(kernel)), started, bytes(), &meter);
+        result
+    }
+
+    pub(crate) fn record_copy<R>(
+        &self,
+        activity: Activity,
+        bytes: usize,
+        copy: impl FnOnce() -> R,
+    ) -> R {
+        let started = self.recorder.as_ref().map(|recorder| (recorder, Instant::now()));
+        let result = copy();
+        if let Some((recorder, started)) = started {
+            recorder.add((activity, None), started, bytes, &Meter::default());
+        }
+        result
+    }
+
+    pub(crate) fn record_load(&self, activity: Activity, kernel: &'static str, started: Instant) {
+        tracing::debug!(device = %self.info(), kernel, time = ?started.elapsed(), "{}", activity.name());
+        if let Some(recorder) = &self.recorder {
+            recorder.add((activity, Some(kernel)), started, 0, &Meter::default());
+        }
+    }
+}

@@ -1,0 +1,217 @@
+use crate::allocation::Use;
+use crate::context::lock;
+use crate::event::{Fault, Promise, QueueId};
+use crate::hazards::Dependencies;
+use crate::launch::BoundArguments;
+use crate::{Context, Error, Event, Failure, NativeCode, Pinned, elements};
+use isokern_core::__private::{Host, Mismatch, Region};
+use isokern_core::{Kernel, Plain, View, ViewMut};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::sync::{Arc, Mutex};
+use std::{fmt, mem, thread};
+
+/// A thread that runs this far ahead of its device is made to wait, so that memory stays flat.
+const DEPTH: usize = 1024;
+
+/// The CPU backend runs kernels on the launching thread too.
+const STACK_SIZE: usize = 8 << 20;
+
+/// Work that is done in order, on a thread of its own. The `isokern` crate has the public type.
+pub struct Queue {
+    context: Arc<Context>,
+    id: QueueId,
+    tasks: SyncSender<Task>,
+    last: Option<Event>,
+    unreported: Arc<Mutex<Option<Arc<Fault>>>>,
+}
+
+/// Fields drop in order, so even in a panic the work lets go of its buffers before it counts as over.
+struct Task {
+    work: Box<dyn FnOnce() -> Result<(), Error> + Send>,
+    dependencies: Dependencies,
+    promise: Promise,
+}
+
+/// A copy on a queue, which holds its host array until it is over.
+#[must_use = "only `wait` gives the array back"]
+pub struct Pending<T> {
+    event: Event,
+    values: Arc<Mutex<Option<Pinned<T>>>>,
+}
+
+impl<T> Pending<T> {
+    /// The end of the copy.
+    pub fn event(&self) -> &Event {
+        &self.event
+    }
+
+    /// Waits for the copy, and gives the array back.
+    pub fn wait(self) -> Result<Pinned<T>, Error> {
+        self.event.wait()?;
+        Ok(lock(&self.values).take().expect("a copy that succeeds leaves its array"))
+    }
+}
+
+impl<T> fmt::Debug for Pending<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Pending").field(&self.event).finish()
+    }
+}
+
+#[allow(missing_docs, reason = "the public type has the documentation")]
+impl Queue {
+    pub fn new(context: &Arc<Context>) -> Result<Self, Error> {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        let id = QueueId(NEXT.fetch_add(1, Ordering::Relaxed));
+        let (tasks, receiver) = mpsc::sync_channel(DEPTH);
+        let unreported = Arc::default();
+        let faults = Arc::clone(&unreported);
+        let builder = thread::Builder::new().name(format!("isokern-queue-{}", id.0));
+        builder.stack_size(STACK_SIZE).spawn(move || serve(receiver, &faults)).map_err(
+            |error| {
+                let reason = format!("a queue's thread could not start: {error}");
+                context.error(Failure::unavailable(reason, "use fewer queues"))
+            },
+        )?;
+        Ok(Self { context: Arc::clone(context), id, tasks, last: None, unreported })
+    }
+
+    /// # Safety
+    /// `native` makes the entry points of `K`.
+    pub unsafe fn launch<K: Kernel>(
+        &mut self,
+        native: NativeCode,
+        units: usize,
+        arguments: Host<'_, K>,
+    ) -> Result<Event, Error> {
+        if units == 0 {
+            return Ok(self.submit(Vec::new(), Dependencies::default(), || Ok(())));
+        }
+        let (launch, bound) = self.context.prepare::<K>(native, units, arguments)?;
+        let bound: Box<dyn BoundArguments + '_> = Box::new(bound);
+        // SAFETY: all that the arguments borrow is buffers, which the launch keeps alive and
+        // `submit` keeps from any conflicting use.
+        let bound: Box<dyn BoundArguments + 'static> = unsafe { mem::transmute(bound) };
+        let (context, uses) = (Arc::clone(&self.context), launch.views.clone());
+        // SAFETY: as above.
+        let run = move || unsafe { launch.run(&context, &*bound) };
+        Ok(self.submit(uses, Dependencies::default(), run))
+    }
+
+    pub fn upload<T: Plain>(
+        &mut self,
+        from: Pinned<T>,
+        to: ViewMut<'_, T>,
+    ) -> Result<Pending<T>, Error> {
+        // SAFETY: the view is of `T` and for writing, and `submit` gives the copy its turn.
+        self.copy(to.view().region(), from, |view, values| unsafe {
+            elements::write(&view.allocation, view.first, values)
+        })
+    }
+
+    pub fn download<T: Plain>(
+        &mut self,
+        from: View<'_, T>,
+        to: Pinned<T>,
+    ) -> Result<Pending<T>, Error> {
+        // SAFETY: the view is of `T`, `submit` gives the copy its turn, and values stay valid.
+        self.copy(from.region(), to, |view, values| unsafe {
+            elements::read(&view.allocation, view.first, elements::as_uninit(values))
+        })
+    }
+
+    pub fn after(&mut self, event: &Event) {
+        let mut dependencies = Dependencies::default();
+        dependencies.add(event.clone());
+        self.submit(Vec::new(), dependencies, || Ok(()));
+    }
+
+    pub fn finish(&mut self) -> Result<(), Error> {
+        let last = self.last.take().and_then(|last| last.outcome().err());
+        let first = lock(&self.unreported).take();
+        let fault = first.into_iter().chain(last).find(|fault| !fault.is_reported());
+        fault.map_or(Ok(()), |fault| Err(fault.report()))
+    }
+
+    fn copy<T: Plain>(
+        &mut self,
+        region: Region<'_>,
+        mut array: Pinned<T>,
+        copy: fn(&Use, &mut [T]) -> Result<(), Failure>,
+    ) -> Result<Pending<T>, Error> {
+        let context = Arc::clone(&self.context);
+        let foreign = || Failure::Argument { view: 1, reason: Mismatch::OtherDevice.to_string() };
+        let view = Use::of(region, &context).ok_or_else(|| context.error(foreign()))?;
+        if view.len > array.len() {
+            let failure = Failure::OutOfRange { first: 0, count: view.len, len: array.len() };
+            return Err(context.error(failure));
+        }
+        let values = Arc::default();
+        let slot = Arc::clone(&values);
+        let event = self.submit(vec![view.clone()], Dependencies::default(), move || {
+            copy(&view, &mut array[..view.len]).map_err(|failure| context.error(failure))?;
+            *lock(&slot) = Some(array);
+            Ok(())
+        });
+        Ok(Pending { event, values })
+    }
+
+    fn submit(
+        &mut self,
+        uses: Vec<Use>,
+        mut dependencies: Dependencies,
+        work: impl FnOnce() -> Result<(), Error> + Send + 'static,
+    ) -> Event {
+        let promise = Promise::new(self.id);
+        let event = promise.event();
+        let borrows = uses.iter().any(|view| view.allocation.is_lent());
+
+        // Under one lock all work has one order, in which each waits only for earlier work.
+        let mut queues = lock(&self.context.queues);
+        for view in &uses {
+            lock(&view.allocation.users).conflicts(view.access, &mut dependencies);
+        }
+        for view in uses {
+            lock(&view.allocation.users).add(view.access, event.clone());
+        }
+        queues.insert(self.id, event.clone());
+        drop(queues);
+
+        // If the thread is gone, dropping the task fails its event.
+        drop(self.tasks.send(Task { work: Box::new(work), dependencies, promise }));
+        if borrows {
+            drop(event.outcome());
+        }
+        self.last.insert(event).clone()
+    }
+}
+
+fn serve(tasks: Receiver<Task>, unreported: &Mutex<Option<Arc<Fault>>>) {
+    for task in tasks {
+        let outcome = match task.dependencies.wait() {
+            Ok(()) => (task.work)().map_err(Fault::new),
+            failed => {
+                drop(task.work);
+                failed
+            }
+        };
+        if let Err(fault) = &outcome {
+            let mut first = lock(unreported);
+            first.take_if(|first| first.is_reported());
+            first.get_or_insert_with(|| Arc::clone(fault));
+        }
+        task.promise.keep(outcome);
+    }
+}
+
+impl Drop for Queue {
+    fn drop(&mut self) {
+        // The fault stays unreported, for whatever reads the failed work's output.
+        self.last.iter().for_each(|last| drop(last.outcome()));
+        lock(&self.context.queues).remove(&self.id);
+        if lock(&self.unreported).as_ref().is_some_and(|fault| !fault.is_reported()) {
+            tracing::warn!(device = %self.context.info(), "a queue with failed work was dropped");
+        }
+    }
+}

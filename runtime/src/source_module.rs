@@ -1,0 +1,122 @@
+use crate::context::lock;
+use crate::launch::{BoundArguments, Launch};
+use crate::loaded::SHARED_MEMORY;
+use crate::profile::Meter;
+use crate::{Context, Dispatch, Failure, KernelHandle, Memory, Module, Program, Target, compile};
+use isokern_core::__private::{Transfer, UnitKind};
+use std::sync::Mutex;
+
+/// The first unit of a run, the one after its last, and the count of the whole launch.
+type Header = [usize; 3];
+
+/// Where the arguments start in the parameter block.
+const ARGUMENTS: usize = Header::LAYOUT.size;
+
+/// Every device can number this many threads in 32 bits.
+const MAX_THREADS: u64 = 1 << 30;
+
+/// A kernel that a device compiled from printed source.
+pub(crate) struct SourceModule {
+    module: Box<dyn Module>,
+    program: Program,
+    block_size: u32,
+    units_per_block: usize,
+    units_per_run: usize,
+    /// Status words that hold 0. Each launch takes its own, since several may run at once.
+    statuses: Mutex<Vec<Box<dyn Memory>>>,
+}
+
+impl SourceModule {
+    pub fn build(
+        context: &Context,
+        kernel: &KernelHandle,
+        target: Target,
+    ) -> Result<Self, Failure> {
+        let (info, settings) = (context.info(), &context.settings);
+        let mut bounds = (kernel.bounds)(&info.architecture);
+        let wanted = settings.block_size.unwrap_or(bounds.block_size);
+        // Smaller blocks then share one source, and so one entry of the kernel cache.
+        bounds.block_size = bounds.block_size.max(wanted);
+        let fast_math = settings.fast_math || kernel.options().fast_math();
+        let program = kernel.print(target, bounds, fast_math)?;
+
+        assert_eq!(program.argument_size, kernel.argument_size, "host and device layouts differ");
+        let pointers = size_of::<u64>() * (1 + program.buffer_slots.len());
+        let arguments = parameter_size(&program) + pointers;
+        Failure::limit("the size of the arguments, in bytes,", arguments, info.max_argument_size)?;
+        Failure::limit(SHARED_MEMORY, program.shared_size, info.max_shared_memory)?;
+        if program.uses_f64 && !info.has_f64 {
+            return Err(Failure::NoF64);
+        }
+
+        let module = compile::load(context, kernel.name(), &program, fast_math)?;
+        let block_size = wanted.min(module.max_block_size()).max(1);
+        let units_per_block = if kernel.unit == UnitKind::Item { block_size as usize } else { 1 };
+        let threads = settings.max_threads.map_or(MAX_THREADS, |most| most.min(MAX_THREADS));
+        let units_per_run = (threads / u64::from(block_size)).max(1) as usize * units_per_block;
+        let statuses = Mutex::default();
+        Ok(Self { module, program, block_size, units_per_block, units_per_run, statuses })
+    }
+
+    /// Runs a launch, in as many runs as it takes.
+    ///
+    /// # Safety
+    /// As for [`Launch::run`], and the launch is of this kernel.
+    pub unsafe fn launch(
+        &self,
+        context: &Context,
+        launch: &Launch,
+        bound: &dyn BoundArguments,
+        meter: &mut Meter,
+    ) -> Result<(), Failure> {
+        let parameters = &mut *vec![0; parameter_size(&self.program)];
+        bound.write_to(&mut parameters[ARGUMENTS..]);
+        let spare = lock(&self.statuses).pop();
+        let status = spare.map_or_else(|| context.backend.allocate(size_of::<u32>()), Ok)?;
+        let mut buffers = vec![Some(&*status)];
+        // A slot holds 0 for an absent view, or the view's number. It gets the view's offset.
+        buffers.extend(self.program.buffer_slots.iter().map(|slot| {
+            let slot = &mut parameters[ARGUMENTS + slot..][..size_of::<usize>()];
+            let view = &launch.views[usize::load(slot).checked_sub(1)?];
+            view.byte_offset().store(slot);
+            view.allocation.memory()
+        }));
+
+        let units = launch.units;
+        for first in (0..units).step_by(self.units_per_run) {
+            let count = self.units_per_run.min(units - first);
+            let header: Header = [first, first + count, units];
+            header.store(&mut parameters[..ARGUMENTS]);
+            let blocks = count.div_ceil(self.units_per_block) as u64;
+            let block_size = self.block_size;
+            // SAFETY: the caller's promise, and the status word is this launch's alone.
+            unsafe {
+                meter.run(
+                    &*self.module,
+                    &Dispatch { blocks, block_size, parameters, buffers: &buffers },
+                )?;
+            }
+            self.verify(&*status)?;
+        }
+        lock(&self.statuses).push(status);
+        Ok(())
+    }
+
+    fn verify(&self, status: &dyn Memory) -> Result<(), Failure> {
+        if self.program.checks.is_empty() {
+            return Ok(());
+        }
+        let mut bytes = [0; size_of::<u32>()];
+        // SAFETY: the allocation has that size, and the run that wrote to it is over.
+        unsafe { status.read(0, &mut bytes)? };
+        let Some(index) = u32::from_le_bytes(bytes).checked_sub(1) else { return Ok(()) };
+        Err(match self.program.checks.get(index as usize) {
+            Some(check) => Failure::check(&check.message, check.location.file, check.location.line),
+            None => Failure::vendor("the kernel", "it overwrote its status word"),
+        })
+    }
+}
+
+fn parameter_size(program: &Program) -> usize {
+    ARGUMENTS + program.argument_size.next_multiple_of(size_of::<u64>())
+}

@@ -1,0 +1,170 @@
+use crate::backends::{self, Driver, native_code};
+use crate::{Argument, Buffer, DeviceClass, DeviceInfo, DeviceOptions, Error, Failure, Kernel};
+use crate::{KernelHandle, Lent, MemoryUse, Pinned, Plain, Profile, Queue, ViewMut, self_test};
+use isokern_runtime::{Backend, Context};
+use std::fmt;
+use std::sync::Arc;
+
+/// An open device. Any number of threads may use it at once, and a clone is the same device.
+///
+/// Buffers belong to the device that made them, even where another was opened by the same name.
+#[derive(Clone)]
+pub struct Device {
+    context: Arc<Context>,
+}
+
+impl Device {
+    /// Opens `cpu`, `opencl`, `cuda` or `hip`, with an optional index as in `cuda:1`; or `auto`,
+    /// which is the first GPU that works, and otherwise the CPU.
+    ///
+    /// A device whose arithmetic would give other bits is refused, with the reason.
+    pub fn open(name: &str) -> Result<Self, Error> {
+        Self::open_with(name, &DeviceOptions::new())
+    }
+
+    /// Like [`open`](Self::open), with options.
+    pub fn open_with(name: &str, options: &DeviceOptions) -> Result<Self, Error> {
+        if name == "auto" {
+            return Self::open_best(options);
+        }
+        let (backend, index) = name.split_once(':').unwrap_or((name, "0"));
+        let driver = backends::ALL.iter().find(|driver| driver.name == backend);
+        let (driver, index) =
+            driver.zip(index.parse().ok()).ok_or(Failure::unknown_device(name))?;
+        Self::open_at(driver, index, options)
+    }
+
+    fn open_at(driver: &Driver, index: usize, options: &DeviceOptions) -> Result<Self, Error> {
+        Self::from_backend(driver.open(index, options)?, options)
+    }
+
+    fn open_best(options: &DeviceOptions) -> Result<Self, Error> {
+        use backends::{CPU, CUDA, HIP, OPENCL};
+        let preferred = [
+            (CUDA, DeviceClass::Gpu),
+            (HIP, DeviceClass::Gpu),
+            (OPENCL, DeviceClass::Gpu),
+            (CPU, DeviceClass::Cpu),
+            (OPENCL, DeviceClass::Cpu),
+        ];
+        let mut refusal = Failure::unavailable(
+            "this program was built without any backend",
+            "build it with the feature `cpu`",
+        )
+        .into();
+        for (driver, class) in preferred.iter().filter(|(driver, _)| driver.is_compiled_in()) {
+            let devices = driver.devices().unwrap_or_else(|error| {
+                tracing::debug!(%error, "passing over a backend");
+                refusal = error;
+                Vec::new()
+            });
+            for info in devices.iter().filter(|info| info.class == *class) {
+                match Self::open_at(driver, info.index, options) {
+                    Ok(device) => return Ok(device),
+                    Err(error) => refusal = error,
+                }
+                tracing::warn!(error = %refusal, "passing over a device");
+            }
+        }
+        Err(refusal)
+    }
+
+    /// A device that any backend drives, such as an emulator.
+    #[doc(hidden)]
+    pub fn from_backend(backend: Box<dyn Backend>, options: &DeviceOptions) -> Result<Self, Error> {
+        let context = Context::new(backend, options.settings.clone());
+        if !context.is_native() && !options.skip_self_test {
+            context.on_trial(|context| self_test::run(&Self { context: Arc::clone(context) }))?;
+        }
+        Ok(Self { context })
+    }
+
+    /// What the device is, and its limits.
+    pub fn info(&self) -> &DeviceInfo {
+        self.context.info()
+    }
+
+    /// A buffer that holds a copy of `values`.
+    pub fn upload<T: Plain>(&self, values: &[T]) -> Result<Buffer<T>, Error> {
+        self.context.upload(values)
+    }
+
+    /// A buffer of `len` zeros.
+    pub fn zeroed<T: Plain>(&self, len: usize) -> Result<Buffer<T>, Error> {
+        self.context.zeroed(len)
+    }
+
+    /// Makes `values` readable by kernels. The CPU backend makes no copy.
+    pub fn lend<'a, T: Plain>(&self, values: &'a [T]) -> Result<Lent<'a, T>, Error> {
+        self.context.lend(values)
+    }
+
+    /// Lets the kernels that `work` launches read and write `values`. The CPU backend makes no
+    /// copy. If `work` fails, what `values` holds is unspecified.
+    pub fn lend_mut<T: Plain, R, E: From<Error>>(
+        &self,
+        values: &mut [T],
+        work: impl FnOnce(ViewMut<'_, T>) -> Result<R, E>,
+    ) -> Result<R, E> {
+        self.context.lend_mut(values, work)
+    }
+
+    /// Has the kernels that `work` launches fill a new vector, which starts as `len` zeros. The CPU
+    /// backend makes no copy, and the others make one.
+    pub fn collect<T: Plain, E: From<Error>>(
+        &self,
+        len: usize,
+        work: impl FnOnce(ViewMut<'_, T>) -> Result<(), E>,
+    ) -> Result<Vec<T>, E> {
+        self.context.collect(len, work)
+    }
+
+    /// Runs `units` items or blocks of the kernel `K`, and waits for them. With 0 it does nothing.
+    ///
+    /// [`Argument`] lists what to pass for each type of parameter. A `#[kernel]` function takes a
+    /// tuple of them. The first launch of a kernel compiles it, or finds it in the cache.
+    pub fn launch<'a, K: Kernel>(
+        &self,
+        units: usize,
+        arguments: <K::Args<'a> as Argument<'a>>::Host,
+    ) -> Result<(), Error> {
+        // SAFETY: the code is that of `K`.
+        unsafe { self.context.launch::<K>(native_code::<K>, units, arguments) }
+    }
+
+    /// A new queue, for work that the calling thread does not wait for.
+    pub fn queue(&self) -> Result<Queue, Error> {
+        isokern_runtime::Queue::new(&self.context).map(Queue)
+    }
+
+    /// A host array of `len` zeros, for the copies of a [`Queue`].
+    pub fn pinned<T: Plain>(&self, len: usize) -> Result<Pinned<T>, Error> {
+        self.context.pinned(len)
+    }
+
+    /// What the device's buffers take.
+    pub fn memory_use(&self) -> MemoryUse {
+        self.context.memory_use()
+    }
+
+    /// Gives back the freed memory that is kept for reuse.
+    pub fn trim(&self) {
+        self.context.trim();
+    }
+
+    /// Every kernel that has been launched here, in order of name.
+    pub fn kernels(&self) -> Vec<KernelHandle> {
+        self.context.kernels()
+    }
+
+    /// What the device has done so far. It is empty without [`DeviceOptions::profile`].
+    pub fn profile(&self) -> Profile {
+        self.context.profile()
+    }
+}
+
+impl fmt::Debug for Device {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self.info(), f)
+    }
+}

@@ -1,0 +1,97 @@
+use isokern_runtime::{InstructionSet, Schedule, Settings};
+use std::path::PathBuf;
+
+/// How [`Device::open_with`](crate::Device::open_with) sets a device up. No result depends on it.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct DeviceOptions {
+    pub(crate) settings: Settings,
+    pub(crate) threads: usize,
+    pub(crate) instruction_set: Option<InstructionSet>,
+    pub(crate) schedule: Schedule,
+    pub(crate) skip_self_test: bool,
+}
+
+impl DeviceOptions {
+    /// What [`Device::open`](crate::Device::open) uses.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// How many threads the CPU backend runs a kernel on, the launching one included. The default,
+    /// 0, means one for each processor that the process may use.
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.threads = threads;
+        self
+    }
+
+    /// The most bytes that the device's buffers may take, freed ones that are kept included.
+    pub fn memory_limit(mut self, bytes: usize) -> Self {
+        self.settings.memory_limit = Some(bytes);
+        self
+    }
+
+    /// Whether to record launches, copies and compilations for
+    /// [`Device::profile`](crate::Device::profile).
+    pub fn profile(mut self, on: bool) -> Self {
+        self.settings.profile = on;
+        self
+    }
+
+    /// Where compiled kernels are kept, or `None` to keep none.
+    ///
+    /// The default is `$ISOKERN_CACHE_DIR`, where an empty value means `None`, or else
+    /// `isokern/kernels` in the user's cache folder. Whoever can write there can run code in this
+    /// process.
+    pub fn cache_folder(mut self, folder: Option<PathBuf>) -> Self {
+        self.settings.cache.folder = folder;
+        self
+    }
+
+    /// The most bytes that the cache folder's kernels may take. The default is 256 MiB.
+    pub fn cache_limit(mut self, bytes: u64) -> Self {
+        self.settings.cache.limit = bytes;
+        self
+    }
+}
+
+/// What conformance varies. These may change in any release.
+#[doc(hidden)]
+impl DeviceOptions {
+    /// For the CPU backend, in place of the newest that the processor has.
+    pub fn instruction_set(mut self, instruction_set: InstructionSet) -> Self {
+        self.instruction_set = Some(instruction_set);
+        self
+    }
+
+    /// For the CPU backend.
+    pub fn schedule(mut self, schedule: Schedule) -> Self {
+        self.schedule = schedule;
+        self
+    }
+
+    /// For the other backends, in place of each kernel's own.
+    pub fn block_size(mut self, threads: u32) -> Self {
+        self.settings.block_size = Some(threads);
+        self
+    }
+
+    /// Makes the other backends split a launch into runs of at most this many threads.
+    pub fn max_threads(mut self, threads: u64) -> Self {
+        self.settings.max_threads = Some(threads);
+        self
+    }
+
+    /// Lets the other backends fuse and approximate in every kernel, so that results do change.
+    /// This turns the self-test off, unless it is turned on again afterwards.
+    pub fn fast_math(mut self, on: bool) -> Self {
+        self.settings.fast_math = on;
+        self.skip_self_test |= on;
+        self
+    }
+
+    pub fn self_test(mut self, on: bool) -> Self {
+        self.skip_self_test = !on;
+        self
+    }
+}

@@ -1,0 +1,62 @@
+use crate::{
+    Device, DeviceInfo, DeviceOptions, Error, Failure, InstructionSet, Schedule, backends,
+};
+
+/// One way to run kernels.
+pub(super) struct Variant {
+    pub name: String,
+    pub device: Result<Device, Error>,
+}
+
+/// Opens each in turn, the plainest first, and says what it passes over.
+pub(super) fn all() -> impl Iterator<Item = Variant> {
+    let drivers = backends::ALL.iter();
+    let devices = drivers.filter_map(|it| it.devices().inspect_err(report_skip).ok()).flatten();
+    devices.filter(is_usable).flat_map(|info| {
+        geometries(&info).into_iter().map(move |(geometry, options)| Variant {
+            name: format!("{}, {geometry}", address(&info)),
+            device: Device::open_with(&address(&info), &options.self_test(false)),
+        })
+    })
+}
+
+fn address(info: &DeviceInfo) -> String {
+    format!("{}:{}", info.backend, info.index)
+}
+
+/// No program could use a device that is refused. Any other error is for its variants to report.
+fn is_usable(info: &DeviceInfo) -> bool {
+    let refusal = Device::open(&address(info)).err().filter(|error| {
+        matches!(error.failure(), Failure::Inexact { .. } | Failure::Unavailable { .. })
+    });
+    refusal.inspect(report_skip).is_none()
+}
+
+fn report_skip(why: &Error) {
+    println!("Skipped {why}");
+}
+
+fn geometries(info: &DeviceInfo) -> Vec<(String, DeviceOptions)> {
+    let options = DeviceOptions::new;
+    if info.backend != backends::CPU.name {
+        // 33 leaves a warp of either width partly filled.
+        return vec![
+            ("each kernel's own block size".into(), options()),
+            ("blocks of 1".into(), options().block_size(1)),
+            ("blocks of 33".into(), options().block_size(33)),
+            (
+                "blocks of 64, 4096 threads at a time".into(),
+                options().block_size(64).max_threads(4096),
+            ),
+        ];
+    }
+    let alone = || options().threads(1);
+    let sets = InstructionSet::available().iter();
+    let sets = sets.map(|&set| (format!("{set}, 1 thread"), alone().instruction_set(set)));
+    sets.chain([
+        ("3 threads".into(), options().threads(3)),
+        ("in reverse order".into(), alone().schedule(Schedule::Reversed)),
+        ("in shuffled order".into(), alone().schedule(Schedule::Shuffled(1))),
+    ])
+    .collect()
+}
