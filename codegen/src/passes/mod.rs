@@ -8,6 +8,7 @@ mod phases;
 mod spaces;
 mod tidy;
 mod usage;
+mod verify;
 
 pub(crate) use effects::Effects;
 pub(crate) use launch::{Launch, Slot};
@@ -26,6 +27,7 @@ pub(crate) struct Prepared {
 }
 
 pub(crate) fn prepare(module: &Module) -> Result<Prepared, Error> {
+    verify::verify(module)?;
     let mut module = module.clone();
     let slots = launch::wrap_entry(&mut module);
     inline::inline_and_tidy(&mut module);
