@@ -36,6 +36,11 @@ impl Entry {
         }
     }
 
+    /// Where the code for an instruction set starts, for a disassembler.
+    pub fn address(&self, instruction_set: InstructionSet) -> *const () {
+        self.compiled_for(instruction_set) as *const ()
+    }
+
     pub(crate) fn compiled_for(&self, instruction_set: InstructionSet) -> Units {
         match instruction_set {
             #[cfg(target_arch = "x86_64")]

@@ -1,0 +1,156 @@
+//! Each kernel is written once, for every backend, with its bounds checks on.
+
+use isokern::math;
+use isokern::prelude::*;
+
+pub const SCALAR: f32 = 0.4;
+
+#[cfg(feature = "opencl")]
+#[kernel]
+pub fn empty(_: Item, _out: &mut f32, _a: &f32, _b: &f32) {}
+
+macro_rules! elementwise {
+    ($($name:ident = |$a:ident, $b:ident| $value:expr;)*) => {$(
+        #[kernel]
+        pub fn $name(_: Item, out: &mut f32, $a: &f32, $b: &f32) {
+            *out = $value;
+        }
+    )*};
+}
+
+elementwise! {
+    copy = |a, _b| *a;
+    mul = |a, _b| SCALAR * *a;
+    add = |a, b| *a + *b;
+    triad = |a, b| *a + SCALAR * *b;
+    exp = |a, _b| math::exp(*a);
+    ln = |a, _b| math::ln(*a);
+    sin = |a, _b| math::sin(*a);
+    atan2 = |a, b| math::atan2(*a, *b);
+}
+
+const DOT_LANES: usize = 256;
+const DOT_ROWS: usize = 4;
+pub const DOT_BLOCK: usize = 16 * DOT_ROWS * DOT_LANES;
+
+/// Neighbouring steps read neighbouring elements, which suits both vectors and warps.
+#[kernel]
+pub fn dot(
+    block: Block,
+    #[shared] sums: &mut [f32; DOT_LANES],
+    partial: &mut f32,
+    a: &[f32],
+    b: &[f32],
+) {
+    let first = block.index() * DOT_BLOCK;
+    for start in (first..first + DOT_BLOCK).step_by(DOT_ROWS * DOT_LANES) {
+        let (a, b) = (&a[start..][..DOT_ROWS * DOT_LANES], &b[start..][..DOT_ROWS * DOT_LANES]);
+        block.for_each_mut(&mut *sums, |lane, sum| {
+            let mut part = 0.0;
+            for row in 0..DOT_ROWS {
+                part += a[row * DOT_LANES + lane] * b[row * DOT_LANES + lane];
+            }
+            *sum += part;
+        });
+    }
+    *partial = total(sums);
+}
+
+#[kernel]
+pub fn dot_total(_: Item, out: &mut f32, partials: &[f32]) {
+    *out = total(partials);
+}
+
+#[gpu_hd]
+fn total(values: &[f32]) -> f32 {
+    let mut sum = 0.0;
+    for value in values {
+        sum += *value;
+    }
+    sum
+}
+
+/// The mean of five points. The grid has a border of one, and a block makes one row.
+#[kernel]
+pub fn stencil(block: Block, row: &mut [f32], grid: &[f32]) {
+    let (width, pitch) = (row.len(), row.len() + 2);
+    let start = (block.index() + 1) * pitch + 1;
+    let line = |from: usize| &grid[from..][..width];
+    let (up, down) = (line(start - pitch), line(start + pitch));
+    let (left, centre, right) = (line(start - 1), line(start), line(start + 1));
+    block.for_each_mut(row, |x, out| {
+        *out = 0.2 * (up[x] + left[x] + centre[x] + right[x] + down[x])
+    });
+}
+
+/// A block makes this many rows of the product, and a step makes 4 × 16 sums at a time.
+pub const TILE: usize = 64;
+const DEPTH: usize = 64;
+
+#[derive(Clone, Copy, DeviceType)]
+pub struct Tiles {
+    a: [[f32; DEPTH]; TILE],
+    b: [[f32; TILE]; DEPTH],
+    sums: [[[f32; 16]; 4]; TILE],
+}
+
+#[kernel(block_size = 64)]
+pub fn matmul(block: Block, #[shared] tiles: &mut Tiles, rows: &mut [f32], a: &[f32], b: &[f32]) {
+    let n = rows.len() / TILE;
+    let top = block.index() * TILE;
+    for left in (0..n).step_by(TILE) {
+        for depth in (0..n).step_by(DEPTH) {
+            block.for_each_mut((&mut tiles.a, &mut tiles.b), |r, (a_row, b_row)| {
+                a_row.copy_from_slice(&a[(top + r) * n + depth..][..DEPTH]);
+                b_row.copy_from_slice(&b[(depth + r) * n + left..][..TILE]);
+            });
+            let (a_tile, b_tile) = (&tiles.a, &tiles.b);
+            block.for_each_mut(&mut tiles.sums, |step, sums| {
+                let (y, x) = (step / 4 * 4, step % 4 * 16);
+                let mut held = if depth == 0 { [[0.0; 16]; 4] } else { *sums };
+                for k in 0..DEPTH {
+                    for r in 0..4 {
+                        for c in 0..16 {
+                            held[r][c] = a_tile[y + r][k].mul_add(b_tile[k][x + c], held[r][c]);
+                        }
+                    }
+                }
+                *sums = held;
+            });
+        }
+        let sums = &tiles.sums;
+        block.for_each_mut(isokern::Chunks::new(&mut *rows, n), |r, row| {
+            for x in 0..4 {
+                row[left + 16 * x..][..16].copy_from_slice(&sums[r / 4 * 4 + x][r % 4]);
+            }
+        });
+    }
+}
+
+pub const SOFTENING: f32 = 0.01;
+const PULL_LANES: usize = 8;
+
+/// The acceleration of one body. Several sums in a fixed order let the CPU use vectors.
+#[kernel]
+pub fn nbody(item: Item, acceleration: &mut [f32], positions: &[f32], masses: &[f32]) {
+    let (i, n) = (item.index(), masses.len());
+    let (x, y, z) = (&positions[..n], &positions[n..][..n], &positions[2 * n..][..n]);
+    let (own_x, own_y, own_z) = (x[i], y[i], z[i]);
+    let mut sums = [[0.0_f32; PULL_LANES]; 3];
+    for group in 0..n / PULL_LANES {
+        let (start, end) = (group * PULL_LANES, (group + 1) * PULL_LANES);
+        let (x, y, z, masses) =
+            (&x[start..end], &y[start..end], &z[start..end], &masses[start..end]);
+        for lane in 0..PULL_LANES {
+            let (dx, dy, dz) = (x[lane] - own_x, y[lane] - own_y, z[lane] - own_z);
+            let squared = dx.mul_add(dx, dy.mul_add(dy, dz.mul_add(dz, SOFTENING)));
+            let pull = masses[lane] / (squared * squared.sqrt());
+            sums[0][lane] = pull.mul_add(dx, sums[0][lane]);
+            sums[1][lane] = pull.mul_add(dy, sums[1][lane]);
+            sums[2][lane] = pull.mul_add(dz, sums[2][lane]);
+        }
+    }
+    for axis in 0..3 {
+        acceleration[axis] = total(&sums[axis]);
+    }
+}

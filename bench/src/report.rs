@@ -1,0 +1,85 @@
+use crate::measure::Timing;
+use anyhow::{Context, Result};
+use serde::Serialize;
+use std::io::Write;
+use std::path::Path;
+use std::time::Duration;
+
+/// One comparison. Its fields are those of the JSON report.
+#[derive(Serialize)]
+pub struct Row {
+    name: String,
+    backend: &'static str,
+    peer: &'static str,
+    /// The peer's time over ours: the median over the rounds.
+    ratio: f64,
+    target: Option<f64>,
+    ratio_quartiles: [f64; 2],
+    our_seconds: f64,
+    peer_seconds: f64,
+}
+
+/// Whom a workload is compared with.
+#[derive(Clone, Copy)]
+pub struct Rival {
+    pub peer: &'static str,
+    /// The ratio to reach, or `None` where it is only reported.
+    pub target: Option<f64>,
+}
+
+impl Row {
+    pub fn new(name: &str, backend: &'static str, rival: Rival, timing: &Timing) -> Self {
+        Self {
+            name: name.to_owned(),
+            backend,
+            peer: rival.peer,
+            ratio: timing.ratio.median,
+            target: rival.target,
+            ratio_quartiles: [timing.ratio.low, timing.ratio.high],
+            our_seconds: timing.our_seconds,
+            peer_seconds: timing.peer_seconds,
+        }
+    }
+
+    pub fn print_headings() {
+        println!("| Work | Backend | Peer | isokern | Peer's time | Ratio | Quartiles | Target |");
+        println!("|---|---|---|--:|--:|--:|--:|---|");
+    }
+
+    pub fn print(&self) {
+        let Self { name, backend, peer, ratio, ratio_quartiles: [low, high], .. } = self;
+        let [ours, theirs] = [self.our_seconds, self.peer_seconds].map(Duration::from_secs_f64);
+        let target = match self.target {
+            Some(target) if *ratio >= target => format!("{target:.2}"),
+            Some(target) => format!("{target:.2}, missed"),
+            None => "none".to_owned(),
+        };
+        println!(
+            "| {name:<14} | {backend:<6} | {peer:<14} | {ours:>8.1?} | {theirs:>8.1?} | {ratio:>5.2} \
+             | {low:.2} to {high:.2} | {target} |"
+        );
+    }
+}
+
+/// A report that appears under its name only once it is whole.
+pub struct JsonFile<'a> {
+    draft: tempfile::NamedTempFile,
+    path: &'a Path,
+}
+
+impl<'a> JsonFile<'a> {
+    /// Called before measuring, so that a wrong path wastes no time.
+    pub fn create(path: &'a Path) -> Result<Self> {
+        let folder = path.parent().unwrap_or(path);
+        let draft = tempfile::Builder::new().make_in(folder, |at| std::fs::File::create_new(at));
+        Ok(Self { draft: draft.with_context(|| format!("cannot write {}", path.display()))?, path })
+    }
+
+    pub fn finish(mut self, rows: &[Row]) -> Result<()> {
+        writeln!(self.draft, "{}", serde_json::to_string_pretty(rows)?)?;
+        self.draft
+            .persist(self.path)
+            .with_context(|| format!("cannot write {}", self.path.display()))?;
+        Ok(())
+    }
+}
