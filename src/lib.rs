@@ -61,3 +61,7 @@ pub mod __private {
     pub use isokern_core::__private::*;
     pub use isokern_macros::map_kernel;
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/math.md")]
+struct MathManual;

@@ -81,9 +81,8 @@ impl Judge {
 
     pub fn judge(&mut self, input: [f64; 2], result: f64) {
         let mut exact = self.exact(input, self.precision);
-        if !identical(result, self.width.round_big(&exact)) {
-            // The reference may itself have been rounded onto a midpoint, and from there the wrong
-            // way.
+        if self.error(result, &exact, self.width.round_big(&exact)) >= 0.5 {
+            // The reference may itself have been rounded onto a midpoint, which hides the side.
             exact = self.exact(input, Precision { bits: APPEAL_BITS, ..self.precision });
         }
         let nearest = self.width.round_big(&exact);
@@ -133,6 +132,15 @@ fn identical(a: f64, b: f64) -> bool {
 mod tests {
     use super::*;
     use isokern_test_support::skip;
+
+    #[test]
+    fn a_value_just_past_a_midpoint_is_not_taken_for_a_tie() {
+        let Ok(mpfr) = Mpfr::load().inspect_err(|why| skip("near ties", why)) else { return };
+        // The root is 1 + 3 × 2⁻⁵³ − 9 × 2⁻¹⁰⁷: ties-to-even would go up, and the truth goes down.
+        let mut judge = Judge::new(mpfr, Function::named("sqrt").unwrap(), Width::F64, 64);
+        judge.judge([1.0 + 3.0 * f64::EPSILON, 0.0], 1.0 + 2.0 * f64::EPSILON);
+        assert_eq!(judge.tally.misrounded, 1);
+    }
 
     #[test]
     fn wrong_results_are_measured_as_wrong() {

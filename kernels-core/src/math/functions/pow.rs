@@ -25,7 +25,9 @@ pub fn pow<T: Real>(x: T, y: T) -> T {
 pub fn pow_f32(x: f32, y: f32) -> f32 {
     let base = x.abs() as f64;
     let logarithm = y as f64 * or_special_logarithm(base, ln_plain(base));
-    signed_power(x as f64, y as f64, PlainExponential::of(logarithm).value()) as f32
+    let power = signed_power(x as f64, y as f64, PlainExponential::of(logarithm).value()) as f32;
+    // Squares often fall exactly on a midpoint, where no approximation can break the tie.
+    if y == 2.0 { x * x } else { power }
 }
 
 #[gpu_hd]

@@ -1,0 +1,8 @@
+//! Quick, seeded checks of `isokern::math`. `cargo xtask math-errors` is the thorough one.
+
+mod accuracy;
+mod backends;
+mod linear;
+#[path = "../support/mod.rs"]
+mod support;
+mod values;

@@ -1,0 +1,81 @@
+//! The devices on which the tests of the libraries run.
+
+use isokern::{Device, DeviceOptions, InstructionSet, Schedule, Target};
+use isokern_emulator::{Machine, Order, WarpWidth};
+use isokern_test_support::skip;
+
+/// Makes a module of tests, one for each backend, from the function of the same name.
+macro_rules! on_every_backend {
+    ($check:ident) => {
+        mod $check {
+            #[cfg(feature = "opencl")]
+            use isokern_test_support::OpenCl;
+
+            use crate::support;
+
+            #[test]
+            fn executed_on_the_cpu() {
+                support::on_the_cpu(super::$check);
+            }
+
+            #[test]
+            #[cfg(feature = "opencl")]
+            fn executed_on_the_default_opencl() {
+                support::on_opencl(super::$check);
+            }
+
+            #[test]
+            #[cfg(feature = "opencl")]
+            fn executed_on_intels_opencl() {
+                OpenCl::Intel.run(|| support::on_opencl(super::$check));
+            }
+
+            #[test]
+            fn emulated_for_cuda() {
+                support::emulated(isokern::Target::Cuda, super::$check);
+            }
+
+            #[test]
+            fn emulated_for_hip() {
+                support::emulated(isokern::Target::Hip, super::$check);
+            }
+        }
+    };
+}
+
+pub(crate) use on_every_backend;
+
+/// With each instruction set, and with the blocks out of order.
+pub fn on_the_cpu(check: fn(&Device)) {
+    for &instructions in InstructionSet::available() {
+        let options = options().instruction_set(instructions).schedule(Schedule::Shuffled(1));
+        check(&Device::open_with("cpu", &options).unwrap());
+    }
+}
+
+#[cfg(feature = "opencl")]
+pub fn on_opencl(check: fn(&Device)) {
+    match Device::open_with("opencl", &options()) {
+        Ok(device) => check(&device),
+        Err(error) if matches!(error.failure(), isokern::Failure::Unavailable { .. }) => {
+            skip("OpenCL", error)
+        }
+        Err(error) => panic!("{error}"),
+    }
+}
+
+pub fn emulated(target: Target, check: fn(&Device)) {
+    let (warp_width, order) = match target {
+        Target::Cuda => (WarpWidth::Narrow, Order::Ascending),
+        _ => (WarpWidth::Wide, Order::Descending),
+    };
+    match isokern_emulator::open(Machine { target, warp_width, order }) {
+        Ok(backend) => check(&Device::from_backend(backend, &options()).unwrap()),
+        Err(why) => skip(&format!("emulated {target}"), why),
+    }
+}
+
+/// Keeps tests out of the user's own cache.
+pub fn options() -> DeviceOptions {
+    DeviceOptions::new().cache_folder(None)
+}
