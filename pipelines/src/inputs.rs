@@ -1,30 +1,17 @@
 use crate::arrays::{Array, Arrays, Element, Shape};
+use crate::resident::{Resident, Row};
+use crate::{Error, Rejection};
+use isokern::Device;
 use std::borrow::Cow;
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::ops::Deref;
 
-/// Input that a pipeline refuses. It prints as one line.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("array `{array}`: {reason}")]
-#[non_exhaustive]
-pub struct Rejection {
-    /// The array or setting at fault.
-    pub array: &'static str,
-    /// What is wrong with it.
-    pub reason: String,
-}
-
-impl Rejection {
-    pub(crate) fn new(array: &'static str, reason: impl Display) -> Self {
-        Self { array, reason: reason.to_string() }
-    }
-}
-
 /// Hands out a pipeline's input in the types and shapes that it needs. Any type will do whose
 /// values convert exactly.
 pub(crate) struct Inputs<'a> {
+    pub device: &'a Device,
     arrays: &'a Arrays,
     asked_for: RefCell<BTreeSet<&'static str>>,
 }
@@ -32,13 +19,14 @@ pub(crate) struct Inputs<'a> {
 /// The elements of one input, in row-major order.
 pub(crate) struct Input<'a, T: Clone> {
     name: &'static str,
+    device: &'a Device,
     source: &'a Array,
     values: Cow<'a, [T]>,
 }
 
 impl<'a> Inputs<'a> {
-    pub fn new(arrays: &'a Arrays) -> Self {
-        Self { arrays, asked_for: RefCell::default() }
+    pub fn new(device: &'a Device, arrays: &'a Arrays) -> Self {
+        Self { device, arrays, asked_for: RefCell::default() }
     }
 
     /// The arrays that nothing has asked for.
@@ -47,9 +35,19 @@ impl<'a> Inputs<'a> {
         self.arrays.names().filter(|name| !asked_for.contains(name)).map(str::to_owned).collect()
     }
 
+    /// Whether there is an array of that name.
+    pub fn has(&self, name: &str) -> bool {
+        self.arrays.entry(name).is_some()
+    }
+
     /// One number, from an array of any shape with one element. A switch is a `bool`.
     pub fn setting<T: Element>(&self, name: &'static str, default: T) -> Result<T, Rejection> {
-        let Some(array) = self.find(name)? else { return Ok(default) };
+        if self.has(name) { self.required_setting(name) } else { Ok(default) }
+    }
+
+    /// A [`setting`](Self::setting) that has no default.
+    pub fn required_setting<T: Element>(&self, name: &'static str) -> Result<T, Rejection> {
+        let array = self.find(name)?.ok_or_else(|| Rejection::new(name, "is missing"))?;
         if array.len() != 1 {
             let shape = array.shape();
             return Err(Rejection::new(
@@ -57,7 +55,7 @@ impl<'a> Inputs<'a> {
                 format!("has shape {shape:?}, but must be one number"),
             ));
         }
-        Ok(Input::convert(name, array)?[0])
+        Ok(Input::convert(name, self.device, array)?[0])
     }
 
     /// An array that may be absent. An axis given as `None` may have any length.
@@ -69,11 +67,13 @@ impl<'a> Inputs<'a> {
         let Some(array) = self.find(name)? else { return Ok(None) };
         let found = array.shape();
         let fits = |(wanted, len): (&Option<usize>, &usize)| wanted.is_none_or(|n| n == *len);
-        if found.len() != shape.len() || !shape.iter().zip(found).all(fits) {
+        // An empty list has one axis, whatever rows it was meant to hold.
+        let has_axes = found.len() == shape.len() || found == [0];
+        if !has_axes || !shape.iter().zip(found).all(fits) {
             let reason = format!("has shape {found:?}, but must have {}", Shape(shape));
             return Err(Rejection::new(name, reason));
         }
-        Input::convert(name, array).map(Some)
+        Input::convert(name, self.device, array).map(Some)
     }
 
     /// An array that must be there. An axis given as `None` may have any length.
@@ -92,6 +92,28 @@ impl<'a> Inputs<'a> {
         len: usize,
     ) -> Result<Input<'a, T>, Rejection> {
         self.required(name, &[Some(len)])
+    }
+
+    /// An array of `len` rows, or of any number, whose values need no check.
+    pub fn rows<R: Row>(
+        &self,
+        name: &'static str,
+        len: impl Into<Option<usize>>,
+    ) -> Result<Resident<'a, R>, Error> {
+        let shape: Vec<_> =
+            [len.into()].into_iter().chain(R::shape().into_iter().map(Some)).collect();
+        self.required(name, &shape)?.resident()
+    }
+
+    /// [`rows`](Self::rows) that may be absent unless they are `needed`, and are given only then.
+    pub fn rows_if<R: Row>(
+        &self,
+        needed: bool,
+        name: &'static str,
+        len: usize,
+    ) -> Result<Option<Resident<'a, R>>, Error> {
+        let rows = (needed || self.has(name)).then(|| self.rows(name, len)).transpose()?;
+        Ok(rows.filter(|_| needed))
     }
 
     /// The index of ragged data: one offset for each of `items`, if their number is fixed, and one
@@ -121,12 +143,16 @@ impl<'a> Inputs<'a> {
 }
 
 impl<'a, T: Element> Input<'a, T> {
-    fn convert(name: &'static str, source: &'a Array) -> Result<Self, Rejection> {
+    fn convert(
+        name: &'static str,
+        device: &'a Device,
+        source: &'a Array,
+    ) -> Result<Self, Rejection> {
         let values = source.converted().map_err(|flat| match T::NAME {
             "bool" => reject(name, source, flat, "a switch is 0 or 1"),
             other => reject(name, source, flat, format!("it must convert to {other} exactly")),
         })?;
-        Ok(Self { name, source, values })
+        Ok(Self { name, device, source, values })
     }
 
     /// Rejects the first element that `valid` does not accept, given its flat index and its value.
@@ -136,10 +162,29 @@ impl<'a, T: Element> Input<'a, T> {
         valid: impl Fn(usize, T) -> bool,
         rule: impl Display,
     ) -> Result<(), Rejection> {
-        match self.iter().enumerate().position(|(i, &value)| !valid(i, value)) {
-            Some(flat) => Err(reject(self.name, self.source, flat, rule)),
-            None => Ok(()),
+        let is_faulty = |(i, &value): (usize, &T)| !valid(i, value);
+        // A pass that cannot stop early is vectorised, and most input is valid.
+        if !self.iter().enumerate().fold(false, |found, element| found | is_faulty(element)) {
+            return Ok(());
         }
+        let first = self.iter().enumerate().position(is_faulty);
+        first.map_or(Ok(()), |flat| Err(reject(self.name, self.source, flat, rule)))
+    }
+
+    /// Makes the elements readable by kernels, as rows that cover the last axes.
+    pub fn resident<R: Row<Element = T>>(self) -> Result<Resident<'a, R>, Error> {
+        Ok(match self.values {
+            Cow::Borrowed(values) => Resident::Lent(self.device.lend(R::group(values))?),
+            Cow::Owned(values) => Resident::Owned(self.device.upload(R::group(&values))?),
+        })
+    }
+}
+
+impl Input<'_, f32> {
+    /// Rejects the first infinity or NaN.
+    pub fn finite(self) -> Result<Self, Rejection> {
+        self.require(|_, value| value.is_finite(), "it must be finite")?;
+        Ok(self)
     }
 }
 

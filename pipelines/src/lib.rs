@@ -1,8 +1,37 @@
 //! The host side of isokern's detector pipelines.
+//!
+//! ```
+//! use isokern::Device;
+//! use isokern_pipelines::{Options, Pipeline};
+//!
+//! let pipeline = Pipeline::named("tpc-occupancy").unwrap();
+//! let input = pipeline.generate(10_000, 1)?;
+//! let output = pipeline.run(&Device::open("cpu")?, &input, &Options::default())?;
+//! let occupancy: &[u32] = output.arrays.get("occupancy").unwrap().as_slice().unwrap();
+//! assert_eq!(occupancy.iter().sum::<u32>(), 10_000);
+//! # Ok::<(), isokern_pipelines::Error>(())
+//! ```
 
 pub mod arrays;
 mod atomic_file;
+mod buffers;
+mod cluster_table;
+mod error;
 mod inputs;
+mod job;
+mod options;
+mod pipeline;
+mod pixel_tracks;
+mod random;
+mod resident;
+pub mod tpc_decode;
+mod tpc_dedx;
+mod tpc_occupancy;
+mod tpc_tracks;
+mod trajectory;
 
 pub use atomic_file::write_atomically;
-pub use inputs::Rejection;
+pub use error::{Error, Rejection};
+pub use job::{Loaded, Output, Results};
+pub use options::Options;
+pub use pipeline::Pipeline;

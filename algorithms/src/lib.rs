@@ -1,0 +1,12 @@
+//! Device-wide algorithms, written as ordinary isokern kernels.
+//!
+//! No result depends on the backend, the block size or the schedule, and no block waits for
+//! another.
+
+mod gather;
+mod scan;
+mod sort;
+
+pub use gather::{gather, gather_kernels};
+pub use scan::{Monoid, Sum, exclusive_scan, scan_kernels};
+pub use sort::{RadixKey, sort_kernels, sort_pairs, sort_pairs_by_low_bits};

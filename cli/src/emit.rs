@@ -1,0 +1,66 @@
+use anyhow::{Result, bail};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use isokern::{KernelHandle, Target};
+use isokern_pipelines::Pipeline;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A kernel, or a pipeline for all of its kernels
+    #[arg(required_unless_present = "list")]
+    kernel: Option<String>,
+    /// The language to print
+    #[arg(long, value_parser = target_parser(), required_unless_present = "list")]
+    target: Option<Target>,
+    /// List the kernels of each pipeline
+    #[arg(long, exclusive = true)]
+    list: bool,
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let (Some(name), Some(target)) = (&arguments.kernel, arguments.target) else {
+        return crate::print(&Pipeline::all().iter().map(listing).collect::<String>());
+    };
+    let kernels = match Pipeline::named(name) {
+        Some(pipeline) => pipeline.kernels(),
+        None => vec![find(name)?],
+    };
+    let sources: Result<Vec<_>, _> = kernels.iter().map(|kernel| kernel.source(target)).collect();
+    crate::print(&sources?.join("\n"))
+}
+
+fn listing(pipeline: &Pipeline) -> String {
+    let line = |kernel: &KernelHandle| format!("  {}\n", without_paths(kernel.name()));
+    format!("{}\n{}", pipeline.name(), pipeline.kernels().iter().map(line).collect::<String>())
+}
+
+/// The kernel of a name, whose paths do not matter, nor its generic arguments if it has one set.
+fn find(name: &str) -> Result<KernelHandle> {
+    let wanted = without_paths(name).replace(' ', "");
+    let mut kernels: Vec<_> = Pipeline::all().iter().flat_map(Pipeline::kernels).collect();
+    kernels.sort_by_key(KernelHandle::name);
+    kernels.dedup();
+    kernels.retain(|kernel| {
+        let known = without_paths(kernel.name()).replace(' ', "");
+        known == wanted || known.split('<').next() == Some(&wanted)
+    });
+    match kernels[..] {
+        [kernel] => Ok(kernel),
+        [] => bail!("there is no kernel or pipeline {name:?}; `isokern emit --list` shows them"),
+        _ => {
+            let names: Vec<_> = kernels.iter().map(|kernel| without_paths(kernel.name())).collect();
+            bail!("{name:?} could be any of {names:?}")
+        }
+    }
+}
+
+/// Turns `a::k<b::T>` into `k<T>`.
+fn without_paths(name: &str) -> String {
+    let pieces = name.split_inclusive(['<', ',', ' ', '[']);
+    pieces.filter_map(|piece| piece.rsplit("::").next()).collect()
+}
+
+fn target_parser() -> impl TypedValueParser<Value = Target> {
+    let named = |name: String| Target::ALL.iter().copied().find(|target| target.name() == name);
+    PossibleValuesParser::new(Target::ALL.iter().map(|target| target.name()))
+        .try_map(move |name| named(name).ok_or("no such target"))
+}

@@ -1,0 +1,73 @@
+//! The `isokern` program.
+
+mod devices;
+mod diff;
+mod emit;
+mod generate;
+mod run;
+
+use anyhow::Result;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::{Parser, Subcommand};
+use isokern_pipelines::Pipeline;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+/// The status after an error, as after a wrong command line. 1 means that a difference was found.
+const TROUBLE: u8 = 2;
+
+/// Runs kernels that were written once in Rust, with the same bits on every backend.
+#[derive(Parser)]
+#[command(name = "isokern", version)]
+struct CommandLine {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// List each backend's devices, or why it has none
+    Devices(devices::Arguments),
+    /// Run a detector pipeline on an .npz file
+    Run(run::Arguments),
+    /// Write simulated input for a pipeline
+    Generate(generate::Arguments),
+    /// Print a kernel as CUDA, HIP or OpenCL source
+    Emit(emit::Arguments),
+    /// Tell where two .npz files differ
+    Diff(diff::Arguments),
+}
+
+fn main() -> ExitCode {
+    let succeed = |()| ExitCode::SUCCESS;
+    let outcome = match CommandLine::parse().command {
+        Command::Devices(arguments) => devices::run(&arguments).map(succeed),
+        Command::Run(arguments) => run::run(&arguments).map(succeed),
+        Command::Generate(arguments) => generate::run(&arguments).map(succeed),
+        Command::Emit(arguments) => emit::run(&arguments).map(succeed),
+        Command::Diff(arguments) => diff::run(&arguments),
+    };
+    outcome.unwrap_or_else(|error| {
+        note(&format!("error: {error:#}"));
+        ExitCode::from(TROUBLE)
+    })
+}
+
+/// Writes to standard output. A reader such as `head` may leave early.
+fn print(text: &str) -> Result<()> {
+    match io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}
+
+/// Writes a line to standard error. If that fails, there is nowhere to say so.
+fn note(line: &str) {
+    let _ = writeln!(io::stderr(), "{line}");
+}
+
+fn pipeline_parser() -> impl TypedValueParser<Value = &'static Pipeline> {
+    let value = |pipeline: &Pipeline| PossibleValue::new(pipeline.name()).help(pipeline.summary());
+    PossibleValuesParser::new(Pipeline::all().iter().map(value))
+        .try_map(|name| Pipeline::named(&name).ok_or("no such pipeline"))
+}

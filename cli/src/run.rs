@@ -1,0 +1,66 @@
+use anyhow::{Context, Result, ensure};
+use isokern::{Device, DeviceOptions};
+use isokern_pipelines::arrays::Arrays;
+use isokern_pipelines::{Options, Pipeline, write_atomically};
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// What to run
+    #[arg(value_parser = crate::pipeline_parser())]
+    pipeline: &'static Pipeline,
+    /// The .npz file to read
+    input: PathBuf,
+    /// The .npz file to write; it appears whole or not at all
+    #[arg(short, long)]
+    output: PathBuf,
+    /// auto, cpu, opencl, cuda or hip, with an optional index as in cuda:1
+    #[arg(long, default_value = "auto")]
+    backend: String,
+    /// Threads of the CPU backend [default: one for each processor]
+    #[arg(long, value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// The folder of O2's TABLE-*.txt files, for tpc-decode [default:
+    /// $O2_ROOT/share/Detectors/TPC/files]
+    #[arg(long, value_name = "DIR")]
+    mapping: Option<PathBuf>,
+    /// Print the time, bytes, registers and spills of each kernel
+    #[arg(long)]
+    profile: bool,
+    /// Write a timeline that Perfetto opens
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let Arguments { pipeline, input, output, trace, .. } = arguments;
+    let arrays = Arrays::read(input)?;
+    for written in [Some(output), trace.as_ref()].into_iter().flatten() {
+        let is_input = written.canonicalize().is_ok_and(|it| input.canonicalize().ok() == Some(it));
+        ensure!(!is_input, "writing {written:?} would replace the input");
+    }
+    let settings = DeviceOptions::new()
+        .threads(arguments.threads.map_or(0, usize::from))
+        .profile(arguments.profile || trace.is_some());
+    let device = Device::open_with(&arguments.backend, &settings)?;
+    let options = arguments.mapping.iter().fold(Options::default(), Options::with_mapping);
+
+    let results = pipeline.load(&device, &arrays, &options)?.compute()?;
+    // The input makes room for the copy of the results.
+    drop(arrays);
+    device.trim();
+    let result = results.download()?;
+    if let Some(path) = trace {
+        write_atomically(path, |file| device.profile().write_trace(file))
+            .with_context(|| format!("cannot write {path:?}"))?;
+    }
+    result.arrays.write(output)?;
+
+    if !result.unused.is_empty() {
+        crate::note(&format!("note: {} did not use {:?}", pipeline.name(), result.unused));
+    }
+    if arguments.profile {
+        crate::print(&format!("{}\n{}", device.info(), device.profile()))?;
+    }
+    Ok(())
+}

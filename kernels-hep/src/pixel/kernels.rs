@@ -1,0 +1,134 @@
+use super::{Cuts, Fit, PACKED_COVARIANCE, PARAMETERS, Quality, State, Topology, Track};
+use isokern_core::prelude::*;
+
+/// The hit lists of all tracks.
+#[derive(DeviceType, Arguments)]
+pub struct Hits<'a> {
+    /// Where each track's list starts, and then the number of entries.
+    pub offsets: &'a [u32],
+    /// The hit in each entry.
+    pub entries: &'a [u32],
+    /// The module of each hit.
+    pub modules: &'a [u16],
+}
+
+/// Where all that is known of one track goes.
+#[derive(DeviceType, Arguments)]
+pub struct Tracks<'a> {
+    /// See [`State::parameters`].
+    pub state: &'a mut [f32; PARAMETERS],
+    /// See [`State::covariance`].
+    pub covariance: &'a mut [f32; PACKED_COVARIANCE],
+    /// See [`Fit::pt`].
+    pub pt: &'a mut f32,
+    /// See [`Fit::chi2`].
+    pub chi2: &'a mut f32,
+    /// See [`State::charge`].
+    pub charge: &'a mut f32,
+    /// See [`State::phi`].
+    pub phi: &'a mut f32,
+    /// See [`State::tip`].
+    pub tip: &'a mut f32,
+    /// See [`State::zip`].
+    pub zip: &'a mut f32,
+    /// The length of its hit list.
+    pub hits: &'a mut i32,
+    /// The runs of hits in one layer. It wraps above 127.
+    pub layers: &'a mut i8,
+    /// 1 if there are three such runs.
+    pub is_triplet: &'a mut u8,
+    /// See [`Cuts::is_high_purity`].
+    pub is_high_purity: &'a mut u8,
+    /// See [`Cuts::fails_strict_cut`].
+    pub fails_strict_cut: &'a mut u8,
+    /// Its [`Quality`].
+    pub quality: &'a mut u8,
+    /// For each entry of its list, the hit's module.
+    pub entry_modules: &'a mut [u32],
+    /// For each entry of its list, the track's own index.
+    pub entry_tracks: &'a mut [u32],
+}
+
+/// Stores and grades one track.
+#[kernel]
+pub fn store_tracks<T: Topology>(
+    item: Item,
+    hits: Hits<'_>,
+    fit: Fit<'_>,
+    initial_quality: &u8,
+    cuts: T::Cuts,
+    stored: Tracks<'_>,
+) {
+    let (start, end) = (hits.offsets[item.index()], hits.offsets[item.index() + 1]);
+    let mut layers = 0i8;
+    let mut last_layer = u8::MAX;
+    for (entry, hit) in hits.entries[start as usize..end as usize].iter().enumerate() {
+        let module = hits.modules[*hit as usize];
+        let layer = T::layer(module);
+        layers = layers.wrapping_add((layer != last_layer) as i8);
+        last_layer = layer;
+        stored.entry_modules[entry] = module as u32;
+        stored.entry_tracks[entry] = item.index() as u32;
+    }
+
+    let track = Track { state: fit.state(), pt: fit.pt(), chi2: fit.chi2(), hits: end - start };
+    let is_duplicate = *initial_quality == Quality::EarlyDuplicate as u8;
+    let quality = if is_duplicate { Quality::EarlyDuplicate } else { track.grade(&cuts) };
+    *stored.state = track.state.parameters;
+    *stored.covariance = track.state.covariance;
+    *stored.pt = track.pt;
+    *stored.chi2 = track.chi2;
+    *stored.charge = track.state.charge();
+    *stored.phi = track.state.phi();
+    *stored.tip = track.state.tip();
+    *stored.zip = track.state.zip();
+    *stored.hits = track.hits as i32;
+    *stored.layers = layers;
+    *stored.is_triplet = (layers == 3) as u8;
+    *stored.is_high_purity = cuts.is_high_purity(&track) as u8;
+    *stored.fails_strict_cut = cuts.fails_strict_cut(&track) as u8;
+    *stored.quality = quality as u8;
+}
+
+/// Copies one entry of the hit lists, from the last to the first, and counts it for its hit. A
+/// stable sort by hit then lists each hit's tracks in descending order, as CMSSW does on a CPU.
+#[kernel]
+pub fn list_entries(
+    item: Item,
+    entry_hits: &[u32],
+    entry_tracks: &[u32],
+    hit: &mut u32,
+    track: &mut u32,
+    tracks_of_hits: Atomics<'_, u32>,
+) {
+    let entry = item.count() - 1 - item.index();
+    *hit = entry_hits[entry];
+    *track = entry_tracks[entry];
+    tracks_of_hits.add(*hit as usize, 1);
+}
+
+/// [`State::from_dense`] for one row.
+#[kernel]
+pub fn pack_dense(
+    _row: Item,
+    vector: &[f64; PARAMETERS],
+    matrix: &[[f64; PARAMETERS]; PARAMETERS],
+    parameters: &mut [f32; PARAMETERS],
+    covariance: &mut [f32; PACKED_COVARIANCE],
+) {
+    let state = State::from_dense(vector, matrix);
+    *parameters = state.parameters;
+    *covariance = state.covariance;
+}
+
+/// [`State::to_dense`] for one row.
+#[kernel]
+pub fn unpack_dense(
+    _row: Item,
+    parameters: &[f32; PARAMETERS],
+    covariance: &[f32; PACKED_COVARIANCE],
+    vector: &mut [f64; PARAMETERS],
+    matrix: &mut [[f64; PARAMETERS]; PARAMETERS],
+) {
+    State { parameters: *parameters, covariance: *covariance }.to_dense(vector, matrix);
+}

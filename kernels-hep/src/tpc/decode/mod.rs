@@ -1,0 +1,18 @@
+//! From zero-suppressed raw pages to digits.
+//!
+//! A page can only be walked from its start, but its *records* (one row or one link in one time
+//! bin) are independent once they are found. So [`survey`] checks and counts each page,
+//! [`list_records`] notes where its records are, and [`decode`] unpacks all records in parallel.
+
+mod dense;
+pub mod format;
+mod kernels;
+mod link_based;
+mod page;
+mod record;
+mod row_based;
+mod walk;
+
+pub use kernels::{Digits, DigitsHost, decode, list_records, survey};
+pub use page::{Frame, FrameHost, Page, Status, needs_channel_map};
+pub use record::{PadPosition, Record};

@@ -1,0 +1,104 @@
+use super::format::{PAGE_BYTES, format_header, raw_header, version};
+use isokern_core::prelude::*;
+
+/// One raw page.
+pub type Page = [u8; PAGE_BYTES];
+
+/// What is wrong with a page. As a number it is the pipeline's `page_status`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, DeviceType)]
+#[repr(u8)]
+#[non_exhaustive]
+pub enum Status {
+    /// Nothing.
+    Intact,
+    /// The page in which its last block goes on is missing.
+    NoContinuation,
+    /// Its sample count disagrees with its data.
+    WrongSampleCount,
+    /// Its data run past their end.
+    Overrun,
+    /// Its signature is wrong.
+    WrongSignature,
+    /// Something else.
+    Malformed,
+}
+
+/// The pages of one time frame.
+#[derive(DeviceType, Arguments)]
+pub struct Frame<'a> {
+    /// In any order, except that a continuation directly follows its page.
+    pub pages: &'a [Page],
+    /// The orbit in which time bin 0 starts.
+    pub first_orbit: u32,
+    /// Later samples are dropped.
+    pub last_time_bin: u32,
+}
+
+/// Reads numbers from a page. Offsets wrap at its end, so that no read, however damaged the page,
+/// needs a check.
+#[derive(Clone, Copy, DeviceType)]
+pub(super) struct Bytes<'a> {
+    pub page: &'a Page,
+}
+
+#[gpu_hd]
+impl Bytes<'_> {
+    pub fn byte(self, at: usize) -> u32 {
+        self.page[at % PAGE_BYTES] as u32
+    }
+
+    pub fn half(self, at: usize) -> u32 {
+        self.byte(at) | self.byte(at + 1) << 8
+    }
+
+    pub fn word(self, at: usize) -> u32 {
+        self.half(at) | self.half(at + 2) << 16
+    }
+
+    pub fn used_size(self) -> usize {
+        self.half(raw_header::USED_SIZE) as usize
+    }
+
+    pub fn is_dense(self) -> bool {
+        self.half(raw_header::SOURCE) % (1 << raw_header::ENDPOINT_BIT) == raw_header::DENSE_TAG
+    }
+}
+
+/// A page whose bytes from `cut` on lie in the payload of the next.
+#[derive(Clone, Copy, DeviceType)]
+pub(super) struct Continued<'a> {
+    pub first: Bytes<'a>,
+    pub next: Bytes<'a>,
+    pub cut: usize,
+}
+
+#[gpu_hd]
+impl Continued<'_> {
+    pub fn byte(self, at: usize) -> u32 {
+        if at < self.cut {
+            self.first.byte(at)
+        } else {
+            self.next.byte(at - self.cut + raw_header::BYTES)
+        }
+    }
+
+    pub fn half(self, at: usize) -> u32 {
+        self.byte(at) | self.byte(at + 1) << 8
+    }
+}
+
+#[gpu_hd]
+impl Frame<'_> {
+    pub(super) fn continued(&self, page: usize, cut: usize) -> Continued<'_> {
+        let next = (page + 1).min(self.pages.len() - 1);
+        let (first, next) = (Bytes { page: &self.pages[page] }, Bytes { page: &self.pages[next] });
+        Continued { first, next, cut }
+    }
+}
+
+/// Whether a page claims to hold data by link and channel, rather than by row and pad.
+pub fn needs_channel_map(page: &Page) -> bool {
+    let bytes = Bytes { page };
+    let is_link_based = page[raw_header::BYTES + format_header::VERSION] == version::LINK;
+    bytes.used_size() > raw_header::BYTES && (bytes.is_dense() || is_link_based)
+}

@@ -1,0 +1,52 @@
+use isokern_core::prelude::*;
+
+/// Where a pad lies in its sector.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, DeviceType)]
+pub struct PadPosition {
+    /// Its row.
+    pub row: u8,
+    /// Its place in that row.
+    pub pad: u8,
+}
+
+/// Where the samples of one row or link in one time bin are. It has been checked.
+#[derive(Clone, Copy, Debug, DeviceType)]
+pub struct Record {
+    pub(super) page: u32,
+    pub(super) time: u32,
+    /// The offset of what tells its pads: a list of runs, a channel mask or a link descriptor.
+    pub(super) pads_at: u16,
+    /// The offset of its first sample, in half bytes.
+    pub(super) samples_at: u16,
+    /// The offset from which its bytes lie in the next page.
+    pub(super) cut: u16,
+    /// Its row, or its link among those of all regions.
+    pub(super) source: u16,
+    pub(super) sector: u16,
+    pub(super) version: u16,
+}
+
+/// The channels of a link that have a sample.
+#[derive(Clone, Copy, DeviceType)]
+pub(super) struct ChannelMask {
+    pub low: u64,
+    /// Channels 64 to 79.
+    pub high: u32,
+}
+
+#[gpu_hd]
+impl ChannelMask {
+    pub fn count(self) -> u32 {
+        self.low.count_ones() + self.high.count_ones()
+    }
+
+    /// Removes the lowest channel. There must be one.
+    pub fn pop(&mut self) -> usize {
+        let is_low = self.low != 0;
+        let channel =
+            if is_low { self.low.trailing_zeros() } else { 64 + self.high.trailing_zeros() };
+        self.high &= self.high.wrapping_sub(!is_low as u32);
+        self.low &= self.low.wrapping_sub(1);
+        channel as usize
+    }
+}

@@ -1,0 +1,135 @@
+//! The walk over a page, as far as all formats share it.
+
+use super::format::{
+    CRUS, LINKS, MAX_LINKS, MAX_ORBITS, ORBIT_CROSSINGS, PAGE_BYTES, TIME_BIN_CROSSINGS,
+    format_header, raw_header, version,
+};
+use super::page::Bytes;
+use super::{Frame, Record, Status, dense, link_based, row_based};
+use crate::tpc::geometry::REGIONS;
+use isokern_core::prelude::*;
+
+/// Takes the records of a page that have digits to give, in order.
+#[gpu_hd]
+pub(super) trait Sink {
+    fn take(&mut self, record: Record, digits: u32);
+}
+
+/// A walk over a page whose headers are sound.
+#[derive(Clone, Copy, DeviceType)]
+pub(super) struct Walk<'a> {
+    pub bytes: Bytes<'a>,
+    pub page: usize,
+    pub used_size: usize,
+    /// The offset of the format header.
+    pub header: usize,
+    pub version: u8,
+    pub region: usize,
+    pub endpoint: u32,
+    /// What is left of the page's sample count.
+    pub samples_left: u32,
+    sector: u16,
+    orbits: u32,
+    last_time_bin: u32,
+}
+
+#[gpu_hd]
+impl Walk<'_> {
+    /// A two-byte field of the format header.
+    pub fn field(&self, offset: usize) -> u32 {
+        self.bytes.half(self.header + offset)
+    }
+
+    pub fn time_bin(&self, crossing: u32) -> u32 {
+        (self.orbits.min(MAX_ORBITS) * ORBIT_CROSSINGS + crossing) / TIME_BIN_CROSSINGS
+    }
+
+    pub fn has_link(&self, link: u32) -> bool {
+        link < LINKS[self.region] as u32
+    }
+
+    /// Numbers a link among those of all regions.
+    pub fn link_source(&self, link: u32) -> usize {
+        self.region * MAX_LINKS + link as usize
+    }
+
+    /// A record that lies wholly in this page.
+    pub fn record(&self, time: u32, source: usize, pads_at: usize, samples_at: usize) -> Record {
+        Record {
+            page: self.page as u32,
+            time,
+            pads_at: pads_at as u16,
+            samples_at: samples_at as u16,
+            cut: PAGE_BYTES as u16,
+            source: source as u16,
+            sector: self.sector,
+            version: self.version as u16,
+        }
+    }
+
+    /// Counts a record's samples, of which enough are left, and passes it on unless they are
+    /// dropped.
+    pub fn accept<S: Sink>(&mut self, record: Record, samples: u32, sink: &mut S) {
+        self.samples_left -= samples;
+        if samples > 0 && self.orbits < MAX_ORBITS && record.time <= self.last_time_bin {
+            sink.take(record, samples);
+        }
+    }
+}
+
+/// Passes on the records of a page up to its first fault.
+#[gpu_hd]
+pub(super) fn walk_page<S: Sink>(frame: &Frame<'_>, page: usize, sink: &mut S) -> Status {
+    let bytes = Bytes { page: &frame.pages[page] };
+    let used_size = bytes.used_size();
+    if used_size == raw_header::BYTES {
+        return Status::Intact;
+    }
+    let is_dense = bytes.is_dense();
+    let is_link_based = !is_dense && bytes.byte(raw_header::BYTES) == version::LINK as u32;
+    let is_signed = is_dense || is_link_based;
+    let header_size =
+        if is_signed { format_header::LONG_BYTES } else { format_header::SHORT_BYTES };
+    if used_size < raw_header::BYTES + header_size || used_size > PAGE_BYTES {
+        return Status::Malformed;
+    }
+    let header = if is_dense { used_size - header_size } else { raw_header::BYTES };
+    if is_signed && bytes.byte(header + format_header::SIGNATURE) != format_header::SIGNED {
+        return Status::WrongSignature;
+    }
+    let source = bytes.half(raw_header::SOURCE);
+    let cru = (source >> (raw_header::ENDPOINT_BIT + 1)) as usize;
+    if cru >= CRUS || cru != bytes.half(header + format_header::CRU) as usize {
+        return Status::Malformed;
+    }
+
+    let mut walk = Walk {
+        bytes,
+        page,
+        used_size,
+        header,
+        version: bytes.byte(header + format_header::VERSION) as u8,
+        region: cru % REGIONS,
+        endpoint: (source >> raw_header::ENDPOINT_BIT) & 1,
+        samples_left: bytes.half(header + format_header::SAMPLE_COUNT),
+        sector: (cru / REGIONS) as u16,
+        orbits: bytes.word(raw_header::ORBIT).wrapping_sub(frame.first_orbit),
+        last_time_bin: frame.last_time_bin,
+    };
+    let status = if is_dense != (walk.version == version::DENSE) {
+        Status::Malformed
+    } else if is_dense {
+        dense::walk_blocks(&mut walk, frame, sink)
+    } else if is_link_based {
+        link_based::walk_records(&mut walk, sink)
+    } else if walk.version == version::ROW_10 || walk.version == version::ROW_12 {
+        row_based::walk_blocks(&mut walk, sink)
+    } else {
+        Status::Malformed
+    };
+    if matches!(status, Status::Intact) && walk.samples_left > 0 {
+        Status::WrongSampleCount
+    } else {
+        status
+    }
+}

@@ -1,0 +1,162 @@
+use super::{COEFFICIENTS, Charges, Grid, MapRange, PadMaps};
+use crate::tpc::geometry::{PADS, REGIONS, ROCS, Row, SECTORS};
+use isokern_core::{math, prelude::*};
+
+/// The parameters of one stack's correction for one kind of charge.
+pub const STACK_PARAMETERS: usize = 8;
+
+/// Tables hold the peak charge's part first, and then the total's.
+const MAX: usize = 0;
+const TOT: usize = 1;
+
+const MAX_SIN_PHI_SQUARED: f32 = 0.99;
+/// The greatest inclination for which each ROC's stack correction holds.
+const MAX_TAN_LAMBDA: [f32; ROCS] = [1.9, 1.5, 1.22, 1.02];
+
+/// A cluster, with the direction of the track that passes through it.
+#[derive(Clone, Copy, Debug, DeviceType)]
+pub struct Cluster {
+    /// Its sector.
+    pub sector: u8,
+    /// Its pad row.
+    pub row: u8,
+    /// Its raw charges.
+    pub charges: Charges,
+    /// The track's local sin φ.
+    pub sin_phi: f32,
+    /// The track's tan λ.
+    pub tan_lambda: f32,
+    /// Its position along the beam.
+    pub z: f32,
+    /// Its pad coordinate. Whole numbers are pad centres.
+    pub pad: f32,
+    /// Its time, less the nearest whole time bin.
+    pub rel_time: f32,
+}
+
+/// A cluster's calibrated charges, and the steps that led to them.
+#[derive(Clone, Copy, Debug, DeviceType)]
+#[non_exhaustive]
+pub struct Calibrated {
+    /// The result.
+    pub charges: Charges,
+    /// The pad whose maps were used.
+    pub pad: u8,
+    /// The distance from that pad's centre.
+    pub rel_pad: f32,
+    /// The track's inclination.
+    pub tan_theta: f32,
+    /// The total charge as it was before any gain correction.
+    pub uncorrected_tot: f32,
+    /// What the maps hold for the pad.
+    pub maps: PadMaps<f32>,
+    /// The factors for the track's direction and the cluster's place on the pad.
+    pub topology: Charges,
+    /// The factors for the stack.
+    pub stack: Charges,
+}
+
+/// All that turns raw charges into calibrated ones.
+#[derive(DeviceType, Arguments)]
+pub struct Calibration<'a> {
+    /// What [`encode_pad_maps`](super::encode_pad_maps) wrote, by sector and pad number.
+    pub pad_codes: &'a [PadMaps<u16>],
+    /// The ranges that it was given.
+    pub ranges: PadMaps<MapRange>,
+    /// Whether raw charges have yet to be divided by the pad's gain.
+    pub use_full_gain_map: bool,
+    /// The topology factors by kind (peak, then total) and region. With none, the analytic path
+    /// length is used.
+    pub grids: &'a [Grid],
+    /// The coefficients of their cells.
+    pub cells: &'a [[f32; COEFFICIENTS]],
+    /// The stack corrections by kind, ROC and sector.
+    pub stacks: &'a [[f32; STACK_PARAMETERS]],
+    /// What they depend on. Negative: there are none. 0: nothing. 1: tan λ. 2: sin φ too.
+    pub stack_dimensions: i8,
+}
+
+#[gpu_hd]
+impl Calibration<'_> {
+    /// Calibrates one cluster.
+    pub fn apply(&self, cluster: Cluster) -> Calibrated {
+        let row = Row::at(cluster.row);
+        let pad = nearest_pad(cluster.pad, row.pads);
+        let rel_pad = math::abs(cluster.pad - pad as f32);
+        let maps = self.look_up(cluster.sector, row.first_pad + pad as u16);
+
+        let sin_phi_squared = cluster.sin_phi * cluster.sin_phi;
+        let sec_phi_squared = 1.0 / (1.0 - at_most(sin_phi_squared, MAX_SIN_PHI_SQUARED));
+        let tan_theta = math::sqrt(cluster.tan_lambda * cluster.tan_lambda * sec_phi_squared);
+
+        let raw = cluster.charges;
+        let (gain_corrected, uncorrected_tot) = if self.use_full_gain_map {
+            (Charges { tot: raw.tot / maps.gain, max: raw.max / maps.gain }, raw.tot)
+        } else {
+            (raw, raw.tot * maps.gain)
+        };
+
+        let topology = if self.grids.is_empty() {
+            let path = math::sqrt(tan_theta * tan_theta + 1.0 / (1.0 - sin_phi_squared));
+            Charges { tot: path, max: path }
+        } else {
+            let (z, sin_phi) = (math::abs(cluster.z), math::abs(cluster.sin_phi));
+            let tot_point = [z, tan_theta, sin_phi, maps.threshold, uncorrected_tot];
+            let max_point = [z, tan_theta, sin_phi, rel_pad, cluster.rel_time];
+            Charges {
+                tot: self.topology_factor(TOT, row, tot_point),
+                max: self.topology_factor(MAX, row, max_point),
+            }
+        };
+        let stack = Charges {
+            tot: self.stack_factor(TOT, row, cluster),
+            max: self.stack_factor(MAX, row, cluster),
+        };
+        let charges = Charges {
+            tot: gain_corrected.tot / topology.tot / stack.tot / maps.residual_gain,
+            max: gain_corrected.max / topology.max / stack.max / maps.residual_gain,
+        };
+        Calibrated { charges, pad, rel_pad, tan_theta, uncorrected_tot, maps, topology, stack }
+    }
+
+    fn look_up(&self, sector: u8, pad_number: u16) -> PadMaps<f32> {
+        let codes = self.pad_codes[sector as usize * PADS + pad_number as usize];
+        PadMaps {
+            threshold: self.ranges.threshold.decode(codes.threshold),
+            gain: self.ranges.gain.decode(codes.gain),
+            residual_gain: self.ranges.residual_gain.decode(codes.residual_gain),
+        }
+    }
+
+    fn topology_factor(&self, kind: usize, row: Row, point: [f32; 5]) -> f32 {
+        self.grids[kind * REGIONS + row.region as usize].evaluate(self.cells, point)
+    }
+
+    fn stack_factor(&self, kind: usize, row: Row, cluster: Cluster) -> f32 {
+        if self.stack_dimensions < 0 {
+            return 1.0;
+        }
+        let roc = row.roc as usize;
+        let r = &self.stacks[(kind * ROCS + roc) * SECTORS + cluster.sector as usize];
+        if self.stack_dimensions == 0 {
+            return r[0];
+        }
+        let u = at_most(math::abs(cluster.tan_lambda), MAX_TAN_LAMBDA[roc]);
+        let inclined = r[0] + u * (r[1] + u * (r[2] + u * (r[3] + u * r[4])));
+        if self.stack_dimensions == 1 {
+            return inclined;
+        }
+        inclined + cluster.sin_phi * (r[5] + cluster.sin_phi * r[6] + u * r[7])
+    }
+}
+
+/// A coordinate off either end of the row gets the *last* pad.
+#[gpu_hd]
+fn nearest_pad(coordinate: f32, pads: u8) -> u8 {
+    ((coordinate + 0.5) as i32 as u32).min(pads as u32 - 1) as u8
+}
+
+#[gpu_hd]
+fn at_most(value: f32, limit: f32) -> f32 {
+    if value < limit { value } else { limit }
+}

@@ -1,0 +1,28 @@
+//! The specific energy loss of a track: truncated means of its clusters' calibrated charges.
+
+mod accumulator;
+mod calibration;
+mod kernels;
+mod pad_maps;
+mod polynomial;
+mod records;
+mod truncation;
+
+pub use accumulator::{Accumulator, Dedx, Storage};
+pub use calibration::{Calibrated, Calibration, CalibrationHost, Cluster, STACK_PARAMETERS};
+pub use kernels::{DedxColumns, DedxColumnsHost, Samples, SamplesHost, accumulate, calibrate};
+pub use pad_maps::{MapRange, PadMaps, encode_pad_maps};
+pub use polynomial::{AXES, Axis, COEFFICIENTS, Grid};
+pub use records::{Trace, TraceHost, count_traced, list_traced, trace};
+pub use truncation::{MAX_ENTRIES, Truncation, truncated_mean};
+
+use isokern_core::prelude::*;
+
+/// One value for each kind of charge that a cluster carries.
+#[derive(Clone, Copy, Debug, PartialEq, DeviceType)]
+pub struct Charges {
+    /// For the total charge.
+    pub tot: f32,
+    /// For the peak charge.
+    pub max: f32,
+}

@@ -1,0 +1,8 @@
+//! The ALICE Time Projection Chamber, with its Run 3 readout. Lengths are in centimetres.
+
+pub mod clusters;
+pub mod decode;
+pub mod dedx;
+pub mod geometry;
+pub mod occupancy;
+pub mod tracks;

@@ -1,0 +1,73 @@
+//! Small buffers that pass between a pipeline's kernels.
+
+use crate::Error;
+use isokern::{Buffer, Device, Plain, View, ViewMut};
+use isokern_algorithms::{Sum, exclusive_scan};
+
+/// Where each item's part of some ragged data starts, and then the size of the whole.
+pub(crate) struct Offsets(Buffer<u32>);
+
+impl Offsets {
+    /// Adds up the sizes that `count` writes, one for each of `items`.
+    pub fn from_counts(
+        device: &Device,
+        items: usize,
+        count: impl FnOnce(ViewMut<'_, u32>) -> Result<(), Error>,
+    ) -> Result<Self, Error> {
+        let mut offsets = device.zeroed(items + 1)?;
+        count(head_mut(&mut offsets, items))?;
+        Self::add_up(device, offsets)
+    }
+
+    /// Adds up sizes, after which there is room for the total.
+    pub fn add_up(device: &Device, mut sizes: Buffer<u32>) -> Result<Self, Error> {
+        exclusive_scan::<Sum<u32>>(device, sizes.view_mut())?;
+        Ok(Self(sizes))
+    }
+
+    pub fn view(&self) -> View<'_, u32> {
+        self.0.view()
+    }
+
+    /// The offsets without the last.
+    pub fn starts(&self) -> View<'_, u32> {
+        head(&self.0, self.0.len() - 1)
+    }
+
+    pub fn total(&self) -> Result<usize, Error> {
+        let mut total = [0];
+        self.0.read_into(self.0.len() - 1, &mut total)?;
+        Ok(total[0] as usize)
+    }
+
+    pub fn into_buffer(self) -> Buffer<u32> {
+        self.0
+    }
+}
+
+/// The first `len` elements.
+pub(crate) fn head<T: Plain>(buffer: &Buffer<T>, len: usize) -> View<'_, T> {
+    buffer.view().get(0..len).expect("the buffer is long enough")
+}
+
+/// The first `len` elements.
+pub(crate) fn head_mut<T: Plain>(buffer: &mut Buffer<T>, len: usize) -> ViewMut<'_, T> {
+    buffer.view_mut().get(0..len).expect("the buffer is long enough")
+}
+
+/// The least index at which a kernel found bad input.
+pub(crate) struct FirstFault(Buffer<u32>);
+
+impl FirstFault {
+    pub fn new(device: &Device) -> Result<Self, Error> {
+        Ok(Self(device.upload(&[u32::MAX])?))
+    }
+
+    pub fn view_mut(&mut self) -> ViewMut<'_, u32> {
+        self.0.view_mut()
+    }
+
+    pub fn index(&self) -> Result<Option<u32>, Error> {
+        Ok(self.0.to_vec()?.pop().filter(|&index| index != u32::MAX))
+    }
+}

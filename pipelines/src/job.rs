@@ -1,0 +1,84 @@
+use crate::Error;
+use crate::arrays::{Array, Arrays};
+use crate::resident::Row;
+use isokern::{Buffer, Device};
+
+/// One pipeline's checked input, on a device.
+pub(crate) trait Job {
+    fn compute(&self, device: &Device, results: &mut Results) -> Result<(), Error>;
+}
+
+/// Input that has been checked and is on its device, ready for any number of runs.
+pub struct Loaded<'a> {
+    pub(crate) device: &'a Device,
+    pub(crate) job: Box<dyn Job + 'a>,
+    pub(crate) unused: Vec<String>,
+}
+
+impl Loaded<'_> {
+    /// Runs the kernels. A fault that only they can see still rejects the input.
+    pub fn compute(&self) -> Result<Results, Error> {
+        let mut results = Results { arrays: Vec::new(), unused: self.unused.clone() };
+        self.job.compute(self.device, &mut results)?;
+        Ok(results)
+    }
+}
+
+type Download = Box<dyn FnOnce() -> Result<Array, isokern::Error>>;
+
+/// A pipeline's output, still on its device.
+pub struct Results {
+    arrays: Vec<(&'static str, Download)>,
+    unused: Vec<String>,
+}
+
+/// A pipeline's output.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Output {
+    /// What it computed.
+    pub arrays: Arrays,
+    /// The input arrays that it does not know. A misspelt setting shows up here.
+    pub unused: Vec<String>,
+}
+
+impl Results {
+    /// Copies every array to the host.
+    pub fn download(self) -> Result<Output, Error> {
+        let mut arrays = Arrays::new();
+        for (name, download) in self.arrays {
+            arrays.insert(name, download()?);
+        }
+        Ok(Output { arrays, unused: self.unused })
+    }
+
+    /// Adds an array with a row for each element of `buffer`.
+    pub(crate) fn add<R: Row>(&mut self, name: &'static str, buffer: Buffer<R>) {
+        let shape = [vec![buffer.len()], R::shape()].concat();
+        self.add_with(name, move || Ok(Array::new(&shape, R::flatten(buffer.to_vec()?))));
+    }
+
+    pub(crate) fn add_with(
+        &mut self,
+        name: &'static str,
+        download: impl FnOnce() -> Result<Array, isokern::Error> + 'static,
+    ) {
+        self.arrays.push((name, Box::new(download)));
+    }
+}
+
+/// Declares a zeroed buffer of `len` elements for each field of a kernel's struct of outputs,
+/// evaluates `launch` with a view of each, and adds them to the results under their names.
+macro_rules! with_outputs {
+    (
+        $device:expr, $results:expr, $len:expr,
+        |$views:ident: $Host:ident { $($field:ident: $name:literal),* $(,)? }| $launch:expr
+    ) => {{
+        $(let mut $field = $device.zeroed($len)?;)*
+        let $views = $Host { $($field: $field.view_mut()),* };
+        $launch;
+        $($results.add($name, $field);)*
+    }};
+}
+
+pub(crate) use with_outputs;

@@ -1,0 +1,142 @@
+use crate::arrays::Arrays;
+use crate::inputs::Inputs;
+use crate::job::Job;
+use crate::random::Random;
+use crate::{Error, Loaded, Options, Output};
+use crate::{pixel_tracks, tpc_decode, tpc_dedx, tpc_occupancy, tpc_tracks};
+use isokern::{Device, KernelHandle};
+
+static ALL: [Pipeline; 5] = [
+    tpc_decode::PIPELINE,
+    tpc_occupancy::PIPELINE,
+    tpc_dedx::PIPELINE,
+    tpc_tracks::PIPELINE,
+    pixel_tracks::PIPELINE,
+];
+
+/// A computation from named arrays to named arrays.
+#[derive(Debug)]
+pub struct Pipeline {
+    pub(crate) name: &'static str,
+    pub(crate) summary: &'static str,
+    pub(crate) kernels: fn() -> Vec<KernelHandle>,
+    pub(crate) load: for<'a> fn(&Inputs<'a>, &Options) -> Result<Box<dyn Job + 'a>, Error>,
+    pub(crate) sizes: Sizes,
+    pub(crate) variants: &'static [Variant],
+}
+
+/// How much input to generate.
+#[derive(Debug)]
+pub(crate) struct Sizes {
+    /// What a size counts.
+    pub unit: &'static str,
+    /// Roughly the memory that the generator needs for each.
+    pub unit_bytes: usize,
+    pub usual: usize,
+    pub sample: usize,
+}
+
+/// One kind of generated input.
+#[derive(Debug)]
+pub(crate) struct Variant {
+    pub name: &'static str,
+    pub max_size: usize,
+    pub generate: fn(usize, &mut Random) -> Arrays,
+}
+
+impl Pipeline {
+    /// Every pipeline.
+    pub fn all() -> &'static [Self] {
+        &ALL
+    }
+
+    /// The pipeline of that name.
+    pub fn named(name: &str) -> Option<&'static Self> {
+        ALL.iter().find(|pipeline| pipeline.name == name)
+    }
+
+    /// Its name, such as `tpc-dedx`.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// What it does, in a line.
+    pub fn summary(&self) -> &'static str {
+        self.summary
+    }
+
+    /// Every kernel that it may launch, in order of name.
+    pub fn kernels(&self) -> Vec<KernelHandle> {
+        let mut kernels = (self.kernels)();
+        kernels.sort_by_key(KernelHandle::name);
+        kernels.dedup();
+        kernels
+    }
+
+    /// Checks the input, computes the output on `device`, and copies it back.
+    pub fn run(&self, device: &Device, input: &Arrays, options: &Options) -> Result<Output, Error> {
+        let results = self.load(device, input, options)?.compute()?;
+        results.download()
+    }
+
+    /// The first step of [`run`](Self::run): checks the input, moves it to `device`, and loads
+    /// any calibration.
+    pub fn load<'a>(
+        &self,
+        device: &'a Device,
+        input: &'a Arrays,
+        options: &Options,
+    ) -> Result<Loaded<'a>, Error> {
+        let inputs = Inputs::new(device, input);
+        let job = (self.load)(&inputs, options)?;
+        Ok(Loaded { device, job, unused: inputs.unused() })
+    }
+
+    /// What the size of generated input counts, such as `tracks`.
+    pub fn size_unit(&self) -> &'static str {
+        self.sizes.unit
+    }
+
+    /// The size of one ordinary job.
+    pub fn usual_size(&self) -> usize {
+        self.sizes.usual
+    }
+
+    /// The kinds of input that can be generated.
+    pub fn variants(&self) -> impl Iterator<Item = &'static str> {
+        self.variants.iter().map(|variant| variant.name)
+    }
+
+    /// Simulated input, of the first variant that can be so large. A seed always gives the same.
+    pub fn generate(&self, size: usize, seed: u64) -> Result<Arrays, Error> {
+        let shortfall = |variant: &&Variant| size.saturating_sub(variant.max_size);
+        let variant = self.variants.iter().min_by_key(shortfall);
+        self.generate_variant(variant.map_or("", |variant| variant.name), size, seed)
+    }
+
+    /// Simulated input of one of the [`variants`](Self::variants).
+    pub fn generate_variant(&self, name: &str, size: usize, seed: u64) -> Result<Arrays, Error> {
+        let refuse = |reason| Err(Error::Generate { pipeline: self.name, reason });
+        let Some(variant) = self.variants.iter().find(|variant| variant.name == name) else {
+            let known: Vec<_> = self.variants().collect();
+            return refuse(format!("it has no variant {name:?}, only {}", known.join(", ")));
+        };
+        let (unit, max_size) = (self.sizes.unit, variant.max_size);
+        if size > max_size {
+            return refuse(format!("the variant {name} holds at most {max_size} {unit}"));
+        }
+        // The generators abort if an allocation fails, so try one that can fail first.
+        let mut trial = Vec::<u8>::new();
+        if trial.try_reserve_exact(size.saturating_mul(self.sizes.unit_bytes)).is_err() {
+            return refuse(format!("{size} {unit} do not fit in memory"));
+        }
+        drop(std::hint::black_box(trial));
+        Ok((variant.generate)(size, &mut Random::new(seed)))
+    }
+
+    /// A small input of each variant. Together they reach every kernel.
+    pub fn samples(&self) -> Vec<(&'static str, Arrays)> {
+        let sample = |variant: &Variant| (variant.generate)(self.sizes.sample, &mut Random::new(1));
+        self.variants.iter().map(|variant| (variant.name, sample(variant))).collect()
+    }
+}

@@ -1,0 +1,146 @@
+mod container;
+mod cuts;
+mod generate;
+mod tracks;
+
+use crate::buffers::Offsets;
+use crate::inputs::Inputs;
+use crate::job::{Job, Results};
+use crate::pipeline::{Pipeline, Sizes, Variant};
+use crate::resident::Resident;
+use crate::{Error, Options, Rejection};
+use cuts::FromSettings;
+use isokern::{Buffer, Device, KernelHandle};
+use isokern_algorithms::{sort_kernels, sort_pairs_by_low_bits};
+use isokern_hep::pixel::{HeavyIon, PARAMETERS, Phase1, Phase2, Topology};
+use isokern_hep::pixel::{list_entries, pack_dense, store_tracks, unpack_dense};
+use tracks::{FittedTracks, StoredTracks};
+
+pub(crate) const PIPELINE: Pipeline = Pipeline {
+    name: "pixel-tracks",
+    summary: "CMS pixel tracker: store fitted tracks and grade them",
+    kernels,
+    load,
+    sizes: Sizes { unit: "tracks", unit_bytes: 256, usual: Phase1::CAPACITY - 1, sample: 300 },
+    variants: &[
+        Variant { name: "phase1", max_size: Phase1::CAPACITY - 1, generate: generate::phase1 },
+        Variant {
+            name: "heavy-ion",
+            max_size: HeavyIon::CAPACITY - 1,
+            generate: generate::heavy_ion,
+        },
+        Variant { name: "phase2", max_size: Phase2::CAPACITY - 1, generate: generate::phase2 },
+    ],
+};
+
+fn kernels() -> Vec<KernelHandle> {
+    let own = [
+        KernelHandle::of::<store_tracks<Phase1>>(),
+        KernelHandle::of::<store_tracks<HeavyIon>>(),
+        KernelHandle::of::<store_tracks<Phase2>>(),
+        KernelHandle::of::<list_entries>(),
+        KernelHandle::of::<pack_dense>(),
+        KernelHandle::of::<unpack_dense>(),
+    ];
+    [&own[..], &container::kernels(), &sort_kernels::<u32, u32>()].concat()
+}
+
+struct PixelTracks<'a, T: Topology> {
+    fitted: FittedTracks<'a>,
+    cuts: T::Cuts,
+    /// The rows of CMSSW's container, or 0 if none is wanted.
+    container_rows: usize,
+    dense_states: Resident<'a, [f64; PARAMETERS]>,
+    dense_covariances: Resident<'a, [[f64; PARAMETERS]; PARAMETERS]>,
+}
+
+fn load<'a>(inputs: &Inputs<'a>, _: &Options) -> Result<Box<dyn Job + 'a>, Error> {
+    match (inputs.required_setting::<u8>("topology")?, inputs.setting("heavy_ion", false)?) {
+        (1, false) => load_for::<Phase1>(inputs),
+        (1, true) => load_for::<HeavyIon>(inputs),
+        (2, false) => load_for::<Phase2>(inputs),
+        (2, true) => {
+            Err(Rejection::new("heavy_ion", "is 1, but only Phase 1 has that variant").into())
+        }
+        (other, _) => {
+            let reason = format!("is {other}, but it is 1 (Phase 1) or 2 (Phase 2)");
+            Err(Rejection::new("topology", reason).into())
+        }
+    }
+}
+
+fn load_for<'a, T>(inputs: &Inputs<'a>) -> Result<Box<dyn Job + 'a>, Error>
+where
+    T: Topology<Cuts: FromSettings>,
+{
+    let cuts = T::DEFAULT_CUTS.overridden(inputs)?;
+    let fitted = FittedTracks::load::<T>(inputs)?;
+    let (rows, tracks) = (inputs.setting("soa_rows", 0i32)?, fitted.len());
+    let rule = format_args!("it is 0, or more than the {tracks} tracks");
+    Rejection::unless(rows == 0 || i64::from(rows) > tracks as i64, "soa_rows", rows, rule)?;
+    let (dense_states, dense_covariances) =
+        if inputs.has("dense_state") || inputs.has("dense_covariance") {
+            let states = inputs.rows("dense_state", None)?;
+            let covariances = inputs.rows("dense_covariance", states.len())?;
+            (states, covariances)
+        } else {
+            (Resident::Owned(inputs.device.zeroed(0)?), Resident::Owned(inputs.device.zeroed(0)?))
+        };
+    let container_rows = rows as usize;
+    Ok(Box::new(PixelTracks::<T> { fitted, cuts, container_rows, dense_states, dense_covariances }))
+}
+
+impl<T: Topology> Job for PixelTracks<'_, T> {
+    fn compute(&self, device: &Device, results: &mut Results) -> Result<(), Error> {
+        let stored = StoredTracks::compute::<T>(device, &self.fitted, self.cuts)?;
+        self.invert_hit_lists(device, &stored.entry_tracks, results)?;
+        self.convert_dense(device, results)?;
+        let words = container::fill::<T>(device, self.container_rows, &self.fitted, &stored)?;
+        results.add_with("soa_buffer", move || {
+            let bytes: Vec<_> = words.to_vec()?.into_iter().map(u32::to_le_bytes).collect();
+            Ok(bytes.into_flattened().into())
+        });
+        stored.add_to(results);
+        Ok(())
+    }
+}
+
+impl<T: Topology> PixelTracks<'_, T> {
+    fn invert_hit_lists(
+        &self,
+        device: &Device,
+        entry_tracks: &Buffer<u32>,
+        results: &mut Results,
+    ) -> Result<(), Error> {
+        let (entry_hits, hit_count) = (self.fitted.entries.view(), self.fitted.modules.len());
+        let entries = entry_hits.len();
+        let (mut hits, mut tracks) = (device.zeroed(entries)?, device.zeroed(entries)?);
+        let offsets = Offsets::from_counts(device, hit_count, |counts| {
+            let (hits, tracks) = (hits.view_mut(), tracks.view_mut());
+            let arguments = (entry_hits, entry_tracks.view(), hits, tracks, counts);
+            Ok(device.launch::<list_entries>(entries, arguments)?)
+        })?;
+        let hit_bits = hit_count.next_power_of_two().trailing_zeros();
+        sort_pairs_by_low_bits(device, &mut hits, &mut tracks, hit_bits)?;
+        results.add("hit_track_offsets", offsets.into_buffer());
+        results.add("hit_tracks", tracks);
+        Ok(())
+    }
+
+    fn convert_dense(&self, device: &Device, results: &mut Results) -> Result<(), Error> {
+        let (vectors, matrices) = (self.dense_states.view(), self.dense_covariances.view());
+        let rows = vectors.len();
+        let (mut states, mut covariances) = (device.zeroed(rows)?, device.zeroed(rows)?);
+        let arguments = (vectors, matrices, states.view_mut(), covariances.view_mut());
+        device.launch::<pack_dense>(rows, arguments)?;
+        let (mut vectors, mut matrices) = (device.zeroed(rows)?, device.zeroed(rows)?);
+        let arguments =
+            (states.view(), covariances.view(), vectors.view_mut(), matrices.view_mut());
+        device.launch::<unpack_dense>(rows, arguments)?;
+        results.add("packed_state", states);
+        results.add("packed_covariance", covariances);
+        results.add("unpacked_state", vectors);
+        results.add("unpacked_covariance", matrices);
+        Ok(())
+    }
+}

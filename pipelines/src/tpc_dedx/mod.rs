@@ -1,0 +1,142 @@
+mod calibration;
+mod generate;
+mod samples;
+mod topology;
+
+use crate::buffers::Offsets;
+use crate::inputs::Inputs;
+use crate::job::{Job, Results, with_outputs};
+use crate::pipeline::{Pipeline, Sizes, Variant};
+use crate::{Error, Options, Rejection};
+use calibration::CalibrationTables;
+use isokern::{Device, KernelHandle, View};
+use isokern_algorithms::{Sum, scan_kernels};
+use isokern_hep::tpc::dedx::{DedxColumnsHost, Storage, TraceHost, Truncation};
+use isokern_hep::tpc::dedx::{accumulate, calibrate, encode_pad_maps};
+use isokern_hep::tpc::dedx::{count_traced, list_traced, trace};
+use isokern_hep::tpc::geometry::{ROCS, ROWS};
+use samples::SampleColumns;
+
+const MAX_TRACKS: usize = u32::MAX as usize / ROWS;
+
+pub(crate) const PIPELINE: Pipeline = Pipeline {
+    name: "tpc-dedx",
+    summary: "ALICE TPC: the specific energy loss of each track",
+    kernels,
+    load,
+    sizes: Sizes { unit: "tracks", unit_bytes: 4000, usual: 5000, sample: 40 },
+    variants: &[
+        Variant { name: "polynomial", max_size: MAX_TRACKS, generate: generate::polynomial },
+        Variant { name: "analytic", max_size: MAX_TRACKS, generate: generate::analytic },
+    ],
+};
+
+fn kernels() -> Vec<KernelHandle> {
+    let own = [
+        KernelHandle::of::<encode_pad_maps>(),
+        KernelHandle::of::<calibrate>(),
+        KernelHandle::of::<accumulate>(),
+        KernelHandle::of::<count_traced>(),
+        KernelHandle::of::<list_traced>(),
+        KernelHandle::of::<trace>(),
+    ];
+    [&own[..], &scan_kernels::<Sum<u32>>()].concat()
+}
+
+struct EnergyLoss<'a> {
+    samples: SampleColumns<'a>,
+    calibration: CalibrationTables<'a>,
+    truncation: Truncation,
+    storage: Storage,
+    wants_trace: bool,
+}
+
+fn load<'a>(inputs: &Inputs<'a>, _: &Options) -> Result<Box<dyn Job + 'a>, Error> {
+    let low = inputs.setting("trunc_low", Truncation::default().low)?;
+    let high = inputs.setting("trunc_high", Truncation::default().high)?;
+    Rejection::unless(high <= 128, "trunc_high", high, "it counts 128ths")?;
+    Ok(Box::new(EnergyLoss {
+        truncation: Truncation { low, high },
+        storage: if inputs.setting("storage_u16", false)? { Storage::U16 } else { Storage::F32 },
+        wants_trace: inputs.setting("trace", false)?,
+        samples: SampleColumns::load(inputs)?,
+        calibration: CalibrationTables::load(inputs)?,
+    }))
+}
+
+impl Job for EnergyLoss<'_> {
+    fn compute(&self, device: &Device, results: &mut Results) -> Result<(), Error> {
+        let Self { samples, calibration, truncation, storage, .. } = self;
+        let mut charges = device.zeroed(samples.len())?;
+        let arguments = (samples.views(), calibration.views(), charges.view_mut());
+        device.launch::<calibrate>(samples.len(), arguments)?;
+
+        let tracks = samples.tracks();
+        let (mut tot, mut max) = (device.zeroed(tracks)?, device.zeroed(tracks)?);
+        let (mut hits, mut entries) = (device.zeroed(tracks)?, device.zeroed(tracks)?);
+        let columns = DedxColumnsHost {
+            tot: tot.view_mut(),
+            max: max.view_mut(),
+            hits: hits.view_mut(),
+            hits_with_subthreshold: entries.view_mut(),
+        };
+        let arguments = (samples.views(), charges.view(), *storage, *truncation, columns);
+        device.launch::<accumulate>(tracks, arguments)?;
+
+        if self.wants_trace {
+            self.trace(device, hits.view(), results)?;
+        }
+        results.add("dedx_tot", tot);
+        results.add("dedx_max", max);
+        results.add("dedx_hits", hits);
+        results.add("dedx_hits_with_subthreshold", entries);
+        Ok(())
+    }
+}
+
+impl EnergyLoss<'_> {
+    fn trace(
+        &self,
+        device: &Device,
+        hits: View<'_, [u8; ROCS]>,
+        results: &mut Results,
+    ) -> Result<(), Error> {
+        let Self { samples, calibration, storage, .. } = self;
+        let tracks = samples.tracks();
+        let offsets = Offsets::from_counts(device, tracks, |records| {
+            Ok(device.launch::<count_traced>(tracks, (hits, records))?)
+        })?;
+        let mut traced = device.zeroed(offsets.total()?)?;
+        let lists = traced.view_mut().segments(offsets.view());
+        device.launch::<list_traced>(tracks, (samples.views(), lists))?;
+        results.add("trace_offsets", offsets.into_buffer());
+
+        with_outputs!(device, results, traced.len(), |records: TraceHost {
+            row: "trace_row",
+            sector: "trace_sector",
+            region: "trace_region",
+            q_tot: "trace_q_tot",
+            q_max: "trace_q_max",
+            x: "trace_x",
+            y: "trace_y",
+            sin_phi: "trace_snp",
+            tan_lambda: "trace_tgl",
+            rel_time: "trace_rel_time",
+            abs_z: "trace_abs_z",
+            tan_theta: "trace_tan_theta",
+            rel_pad: "trace_rel_pad",
+            uncorrected_tot: "trace_q_tot_in",
+            threshold: "trace_threshold",
+            gain: "trace_gain",
+            residual_gain: "trace_residual_gain",
+            topology_tot: "trace_topology_tot",
+            topology_max: "trace_topology_max",
+            stack_tot: "trace_residual_tot",
+            stack_max: "trace_residual_max",
+        }| {
+            let arguments = (traced.view(), samples.views(), calibration.views(), *storage, records);
+            device.launch::<trace>(traced.len(), arguments)?
+        });
+        Ok(())
+    }
+}

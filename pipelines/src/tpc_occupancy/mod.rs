@@ -1,0 +1,88 @@
+mod generate;
+
+use crate::arrays::Array;
+use crate::buffers::{FirstFault, Offsets};
+use crate::cluster_table::ClusterTable;
+use crate::inputs::Inputs;
+use crate::job::{Job, Results};
+use crate::pipeline::{Pipeline, Sizes, Variant};
+use crate::{Error, Options, Rejection};
+use isokern::{Device, KernelHandle};
+use isokern_algorithms::{Sum, scan_kernels};
+use isokern_hep::tpc::clusters::{GROUPS, LAST_TIME_BIN};
+use isokern_hep::tpc::geometry::{ROWS, SECTORS};
+use isokern_hep::tpc::occupancy::{BLOCK_GROUPS, Counters, Slicing, fill, fold, sum_slice};
+use std::num::NonZeroU16;
+
+const TRIGGERED_LAST_TIME_BIN: u32 = 600;
+const BLOCKS: usize = GROUPS / BLOCK_GROUPS;
+
+pub(crate) const PIPELINE: Pipeline = Pipeline {
+    name: "tpc-occupancy",
+    summary: "ALICE TPC: the density of clusters over time",
+    kernels,
+    load,
+    sizes: Sizes { unit: "clusters", unit_bytes: 4, usual: 10_000_000, sample: 20_000 },
+    variants: &[
+        Variant { name: "continuous", max_size: u32::MAX as usize, generate: generate::continuous },
+        Variant { name: "triggered", max_size: u32::MAX as usize, generate: generate::triggered },
+    ],
+};
+
+fn kernels() -> Vec<KernelHandle> {
+    let own =
+        [KernelHandle::of::<fill>(), KernelHandle::of::<sum_slice>(), KernelHandle::of::<fold>()];
+    [&own[..], &scan_kernels::<Sum<u32>>()].concat()
+}
+
+struct Occupancy<'a> {
+    clusters: ClusterTable<'a>,
+    /// In time bins. `None` switches the pipeline off.
+    slice_width: Option<NonZeroU16>,
+    slices: usize,
+    reach: u16,
+}
+
+fn load<'a>(inputs: &Inputs<'a>, _: &Options) -> Result<Box<dyn Job + 'a>, Error> {
+    let slice_width = NonZeroU16::new(inputs.setting("time_bins_per_bin", 16)?);
+    let reach = inputs.setting("average_bins", 0)?;
+    let max_time_bin = inputs.setting("max_time_bin", 0)?;
+    let last_time_bin =
+        if inputs.setting("continuous", false)? { max_time_bin } else { TRIGGERED_LAST_TIME_BIN };
+    let rule = format_args!("no cluster can be later than {LAST_TIME_BIN}");
+    Rejection::unless(last_time_bin <= LAST_TIME_BIN, "max_time_bin", last_time_bin, rule)?;
+    let slices = slice_width.map_or(0, |width| last_time_bin / u32::from(width.get()) + 1) as usize;
+    Ok(Box::new(Occupancy { clusters: ClusterTable::load(inputs)?, slice_width, slices, reach }))
+}
+
+impl Job for Occupancy<'_> {
+    fn compute(&self, device: &Device, results: &mut Results) -> Result<(), Error> {
+        let slices = self.slices;
+        let mut counts = device.zeroed::<Counters>(slices * BLOCKS)?;
+        let mut occupancy = device.zeroed(slices)?;
+        if let Some(width) = self.slice_width {
+            let mut late = FirstFault::new(device)?;
+            let (clusters, slicing) = (self.clusters.views(), Slicing::new(width));
+            device
+                .launch::<fill>(BLOCKS, (clusters, slicing, counts.view_mut(), late.view_mut()))?;
+            if let Some(cluster) = late.index()? {
+                let last = slices * usize::from(width.get()) - 1;
+                let reason = format!(
+                    "element [{cluster}] lies after time bin {last}, where the last slice ends \
+                     (see `continuous` and `max_time_bin`)"
+                );
+                return Err(Rejection::new("cluster_time_flags", reason).into());
+            }
+            let sums = Offsets::from_counts(device, slices, |totals| {
+                Ok(device.launch::<sum_slice>(slices, (counts.view(), totals))?)
+            })?;
+            device
+                .launch::<fold>(slices, (sums.view(), self.reach.into(), occupancy.view_mut()))?;
+        }
+        results.add_with("counts", move || {
+            Ok(Array::new(&[slices, SECTORS, ROWS], counts.to_vec()?.into_flattened()))
+        });
+        results.add("occupancy", occupancy);
+        Ok(())
+    }
+}

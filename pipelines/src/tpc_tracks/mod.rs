@@ -1,0 +1,213 @@
+mod copied;
+mod generate;
+mod hits;
+mod loopers;
+mod settings;
+
+use crate::buffers::{FirstFault, Offsets, head};
+use crate::cluster_table::ClusterTable;
+use crate::inputs::Inputs;
+use crate::job::{Job, Results, with_outputs};
+use crate::pipeline::{Pipeline, Sizes, Variant};
+use crate::resident::Resident;
+use crate::{Error, Options, Rejection};
+use copied::CopiedColumns;
+use hits::{HitColumns, LabelColumns};
+use isokern::{Buffer, Device, KernelHandle, View};
+use isokern_algorithms::{sort_kernels, sort_pairs};
+use isokern_hep::tpc::geometry::ROWS;
+use isokern_hep::tpc::tracks::{Parameters, PlacedHost, TimingHost};
+use isokern_hep::tpc::tracks::{identify, label, locate_references, order_keys, place, select};
+use isokern_hep::tpc::tracks::{link_segments, skip_segments, write_references};
+use loopers::Loopers;
+use settings::Settings;
+
+const MAX_TRACKS: usize = u32::MAX as usize / (2 * ROWS);
+
+pub(crate) const PIPELINE: Pipeline = Pipeline {
+    name: "tpc-tracks",
+    summary: "ALICE TPC: select, order, identify and label the fitted tracks",
+    kernels,
+    load,
+    sizes: Sizes { unit: "tracks", unit_bytes: 8000, usual: 20_000, sample: 300 },
+    variants: &[
+        Variant { name: "continuous", max_size: MAX_TRACKS, generate: generate::continuous },
+        Variant { name: "triggered", max_size: MAX_TRACKS, generate: generate::triggered },
+    ],
+};
+
+fn kernels() -> Vec<KernelHandle> {
+    let own = [
+        KernelHandle::of::<select>(),
+        KernelHandle::of::<order_keys>(),
+        KernelHandle::of::<write_references>(),
+        KernelHandle::of::<locate_references>(),
+        KernelHandle::of::<link_segments>(),
+        KernelHandle::of::<skip_segments>(),
+        KernelHandle::of::<place>(),
+        KernelHandle::of::<identify>(),
+        KernelHandle::of::<label>(),
+    ];
+    [&own[..], &copied::kernels(), &sort_kernels::<f32, u32>()].concat()
+}
+
+struct Tracks<'a> {
+    settings: Settings,
+    clusters: ClusterTable<'a>,
+    hits: HitColumns<'a>,
+    labels: Option<LabelColumns<'a>>,
+    loopers: Loopers<'a>,
+    flags: Resident<'a, u8>,
+    time_offsets: Resident<'a, f32>,
+    inner: Resident<'a, Parameters>,
+    outer: Resident<'a, Parameters>,
+    copied: CopiedColumns<'a>,
+}
+
+fn load<'a>(inputs: &Inputs<'a>, _: &Options) -> Result<Box<dyn Job + 'a>, Error> {
+    let settings = Settings::load(inputs)?;
+    let clusters = ClusterTable::load(inputs)?;
+    let flags = inputs.rows("track_flags", None)?;
+    let tracks = flags.len();
+    let (hits, loopers) = HitColumns::load(inputs, tracks, &clusters)?;
+    Ok(Box::new(Tracks {
+        labels: LabelColumns::load(inputs, clusters.len())?,
+        time_offsets: inputs.rows("track_time_offset", tracks)?,
+        inner: inputs.rows("inner_params", tracks)?,
+        outer: inputs.rows("outer_params", tracks)?,
+        copied: CopiedColumns::load(inputs, tracks, &settings)?,
+        settings,
+        clusters,
+        hits,
+        loopers,
+        flags,
+    }))
+}
+
+impl Job for Tracks<'_> {
+    fn compute(&self, device: &Device, results: &mut Results) -> Result<(), Error> {
+        let tracks = self.flags.len();
+        let mut kept_hits = device.zeroed(tracks)?;
+        let word_offsets = Offsets::from_counts(device, tracks, |words| {
+            let cut = self.settings.dedx_cut.zip(self.copied.means());
+            let dedx = cut.map(|(cut, (tot, max))| (cut, tot, max));
+            let (hits, flags, inner) = (self.hits.views(), self.flags.view(), self.inner.view());
+            let arguments =
+                (self.settings.selection, dedx, hits, flags, inner, kept_hits.view_mut(), words);
+            Ok(device.launch::<select>(tracks, arguments)?)
+        })?;
+        let (order, kept) = self.order(device, kept_hits.view())?;
+        let sources = head(&order, kept);
+
+        let mut references = device.zeroed(word_offsets.total()?)?;
+        let blocks = references.view_mut().segments(word_offsets.view());
+        let arguments =
+            (self.hits.views(), self.clusters.views().offsets, kept_hits.view(), blocks);
+        device.launch::<write_references>(tracks, arguments)?;
+        let (mut first_words, mut counts) = (device.zeroed(kept)?, device.zeroed(kept)?);
+        let (to_first_words, to_counts) = (first_words.view_mut(), counts.view_mut());
+        let arguments = (sources, word_offsets.view(), kept_hits.view(), to_first_words, to_counts);
+        device.launch::<locate_references>(kept, arguments)?;
+
+        self.copied.gather(device, sources, results)?;
+        self.place(device, sources, results)?;
+        self.identify(device, sources, results)?;
+        results.add("mc_label", self.label(device, sources, counts.view())?);
+        results.add("cluster_refs", references);
+        results.add("cluster_ref_first", first_words);
+        results.add("cluster_count", counts);
+        results.add_with("source_track", move || {
+            let mut sources = vec![0; kept];
+            order.read_into(0, &mut sources)?;
+            Ok(sources.into())
+        });
+        Ok(())
+    }
+}
+
+impl Tracks<'_> {
+    /// All tracks, with the kept ones first and in output order, and how many those are.
+    fn order(
+        &self,
+        device: &Device,
+        kept_hits: View<'_, u16>,
+    ) -> Result<(Buffer<u32>, usize), Error> {
+        let tracks = kept_hits.len();
+        let (mut keys, mut order) = (device.zeroed(tracks)?, device.zeroed(tracks)?);
+        let (mut kept, mut timeless) = (device.zeroed(1)?, FirstFault::new(device)?);
+        let arguments = (
+            kept_hits,
+            self.flags.view(),
+            self.time_offsets.view(),
+            keys.view_mut(),
+            order.view_mut(),
+            kept.view_mut(),
+            timeless.view_mut(),
+        );
+        device.launch::<order_keys>(tracks, arguments)?;
+        if let Some(track) = timeless.index()? {
+            let reason = format!("element [{track}] is not finite, but that track is kept");
+            return Err(Rejection::new("track_time_offset", reason).into());
+        }
+        sort_pairs(device, &mut keys, &mut order)?;
+        Ok((order, kept.to_vec()?[0] as usize))
+    }
+
+    fn place(
+        &self,
+        device: &Device,
+        sources: View<'_, u32>,
+        results: &mut Results,
+    ) -> Result<(), Error> {
+        let first_segments = self.loopers.first_segments(device)?;
+        let timing = TimingHost {
+            drift: self.settings.drift,
+            flags: self.flags.view(),
+            time_offsets: self.time_offsets.view(),
+            first_segments: first_segments.view(),
+            inner: self.inner.view(),
+            outer: self.outer.view(),
+        };
+        with_outputs!(device, results, sources.len(), |placed: PlacedHost {
+            inner: "inner_params",
+            outer: "outer_params",
+            time0: "time0",
+            delta_forward: "delta_t_forward",
+            delta_backward: "delta_t_backward",
+            sides: "side_flags",
+        }| {
+            let arguments = (sources, timing, self.hits.views(), self.clusters.views(), placed);
+            device.launch::<place>(sources.len(), arguments)?
+        });
+        Ok(())
+    }
+
+    fn identify(
+        &self,
+        device: &Device,
+        sources: View<'_, u32>,
+        results: &mut Results,
+    ) -> Result<(), Error> {
+        let kept = sources.len();
+        let (mut species, mut charges) = (device.zeroed(kept)?, device.zeroed(kept)?);
+        let dedx = self.settings.identification.zip(self.copied.means().map(|(tot, _)| tot));
+        let arguments = (sources, self.inner.view(), dedx, species.view_mut(), charges.view_mut());
+        device.launch::<identify>(kept, arguments)?;
+        results.add("pid", species);
+        results.add("abs_charge", charges);
+        Ok(())
+    }
+
+    fn label(
+        &self,
+        device: &Device,
+        sources: View<'_, u32>,
+        good_hits: View<'_, u16>,
+    ) -> Result<Buffer<u64>, Error> {
+        let Some(labels) = &self.labels else { return Ok(device.zeroed(0)?) };
+        let mut winners = device.zeroed(sources.len())?;
+        let arguments = (sources, good_hits, self.hits.views(), labels.views(), winners.view_mut());
+        device.launch::<label>(sources.len(), arguments)?;
+        Ok(winners)
+    }
+}
