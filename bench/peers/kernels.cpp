@@ -92,21 +92,23 @@ PEER(peer_matmul) {
 }
 
 PEER(peer_nbody) {
+    constexpr size_t lanes = 16;
     const float *x = a, *y = a + n, *z = a + 2 * n, *mass = b;
 #pragma omp parallel for schedule(static)
-    for (size_t i = 0; i < n; ++i) {
-        float ax = 0, ay = 0, az = 0;
-#pragma omp simd reduction(+ : ax, ay, az)
+    for (size_t first = 0; first < n; first += lanes) {
+        float sums[3][lanes] = {};
         for (size_t j = 0; j < n; ++j) {
-            const float dx = x[j] - x[i], dy = y[j] - y[i], dz = z[j] - z[i];
-            const float squared = dx * dx + (dy * dy + (dz * dz + 0.01f));
-            const float pull = mass[j] / (squared * sqrtf(squared));
-            ax += pull * dx;
-            ay += pull * dy;
-            az += pull * dz;
+#pragma omp simd
+            for (size_t i = 0; i < lanes; ++i) {
+                const float dx = x[j] - x[first + i], dy = y[j] - y[first + i], dz = z[j] - z[first + i];
+                const float squared = dx * dx + (dy * dy + (dz * dz + 0.01f));
+                const float pull = mass[j] / (squared * sqrtf(squared));
+                sums[0][i] += pull * dx;
+                sums[1][i] += pull * dy;
+                sums[2][i] += pull * dz;
+            }
         }
-        out[3 * i] = ax;
-        out[3 * i + 1] = ay;
-        out[3 * i + 2] = az;
+        for (size_t i = 0; i < lanes; ++i)
+            for (size_t axis = 0; axis < 3; ++axis) out[3 * (first + i) + axis] = sums[axis][i];
     }
 }

@@ -29,9 +29,9 @@ elementwise! {
     atan2 = |a, b| math::atan2(*a, *b);
 }
 
-const DOT_LANES: usize = 256;
+const DOT_LANES: usize = 1024;
 const DOT_ROWS: usize = 4;
-pub const DOT_BLOCK: usize = 16 * DOT_ROWS * DOT_LANES;
+pub const DOT_BLOCK: usize = 32 * DOT_ROWS * DOT_LANES;
 
 /// Neighbouring steps read neighbouring elements, which suits both vectors and warps.
 #[kernel]
@@ -128,29 +128,31 @@ pub fn matmul(block: Block, #[shared] tiles: &mut Tiles, rows: &mut [f32], a: &[
 }
 
 pub const SOFTENING: f32 = 0.01;
-const PULL_LANES: usize = 8;
+pub const BODIES_PER_ITEM: usize = 16;
 
-/// The acceleration of one body. Several sums in a fixed order let the CPU use vectors.
+/// Each body's pulls are summed in order, so the vectors go across the bodies of an item.
 #[kernel]
-pub fn nbody(item: Item, acceleration: &mut [f32], positions: &[f32], masses: &[f32]) {
-    let (i, n) = (item.index(), masses.len());
+pub fn nbody(item: Item, accelerations: &mut [f32], positions: &[f32], masses: &[f32]) {
+    let (first, n) = (item.index() * BODIES_PER_ITEM, masses.len());
     let (x, y, z) = (&positions[..n], &positions[n..][..n], &positions[2 * n..][..n]);
-    let (own_x, own_y, own_z) = (x[i], y[i], z[i]);
-    let mut sums = [[0.0_f32; PULL_LANES]; 3];
-    for group in 0..n / PULL_LANES {
-        let (start, end) = (group * PULL_LANES, (group + 1) * PULL_LANES);
-        let (x, y, z, masses) =
-            (&x[start..end], &y[start..end], &z[start..end], &masses[start..end]);
-        for lane in 0..PULL_LANES {
-            let (dx, dy, dz) = (x[lane] - own_x, y[lane] - own_y, z[lane] - own_z);
+    let own_x = &x[first..][..BODIES_PER_ITEM];
+    let own_y = &y[first..][..BODIES_PER_ITEM];
+    let own_z = &z[first..][..BODIES_PER_ITEM];
+    let mut sums = [[0.0_f32; BODIES_PER_ITEM]; 3];
+    for other in 0..n {
+        for own in 0..BODIES_PER_ITEM {
+            let (dx, dy, dz) =
+                (x[other] - own_x[own], y[other] - own_y[own], z[other] - own_z[own]);
             let squared = dx.mul_add(dx, dy.mul_add(dy, dz.mul_add(dz, SOFTENING)));
-            let pull = masses[lane] / (squared * squared.sqrt());
-            sums[0][lane] = pull.mul_add(dx, sums[0][lane]);
-            sums[1][lane] = pull.mul_add(dy, sums[1][lane]);
-            sums[2][lane] = pull.mul_add(dz, sums[2][lane]);
+            let pull = masses[other] / (squared * squared.sqrt());
+            sums[0][own] = pull.mul_add(dx, sums[0][own]);
+            sums[1][own] = pull.mul_add(dy, sums[1][own]);
+            sums[2][own] = pull.mul_add(dz, sums[2][own]);
         }
     }
-    for axis in 0..3 {
-        acceleration[axis] = total(&sums[axis]);
+    for own in 0..BODIES_PER_ITEM {
+        for axis in 0..3 {
+            accelerations[3 * own + axis] = sums[axis][own];
+        }
     }
 }

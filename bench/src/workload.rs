@@ -161,7 +161,10 @@ fn nbody() -> Workload {
         function: "nbody",
         size: BODIES,
         output_len: 3 * BODIES,
-        launch: |device, n, out, a, b| device.launch::<kernels::nbody>(n, (out.chunks(3), a, b)),
+        launch: |device, n, out, a, b| {
+            let each = kernels::BODIES_PER_ITEM;
+            device.launch::<kernels::nbody>(n / each, (out.chunks(3 * each), a, b))
+        },
         input_lens: [3 * BODIES, BODIES],
         input_range: 0.0..1.0,
         expected: |n, positions, masses, i| {
