@@ -1,5 +1,6 @@
 //! From printed source to a loaded module, through the cache on disk.
 
+use crate::compiler_log;
 use crate::{Activity, Code, Context, Failure, Module, Program, Source, StandardFloatMode};
 use std::time::Instant;
 
@@ -26,7 +27,8 @@ pub(crate) fn load(
         }
     }
 
-    let module = backend.load(Code::Source(source))?;
+    let module =
+        backend.load(Code::Source(source)).map_err(|it| compiler_log::explain(it, program))?;
     if let Some(entry) = entry
         && let Some(binary) = module.binary()
     {

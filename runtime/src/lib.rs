@@ -7,6 +7,7 @@ mod backend;
 mod buffer;
 mod cache;
 mod compile;
+mod compiler_log;
 mod context;
 mod device_info;
 mod elements;
