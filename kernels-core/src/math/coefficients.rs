@@ -408,9 +408,7 @@ pub const EXP2_HARD_CASES: [HardCase; 2] = [
 pub const EXPM1_HARD_CASES: [HardCase; 0] = [];
 
 /// Where the `f64` approximation to `ln` rounds to the wrong `f32`.
-pub const LN_HARD_CASES: [HardCase; 5] = [
-    HardCase { input: 0.011794383, output: -4.4401317 },
-    HardCase { input: 9.472636, output: 2.2484071 },
+pub const LN_HARD_CASES: [HardCase; 3] = [
     HardCase { input: 58037908.0, output: 17.876608 },
     HardCase { input: 1.2783784e23, output: 53.20505 },
     HardCase { input: 5.498306e28, output: 66.17683 },
@@ -427,14 +425,12 @@ pub const LOG10_HARD_CASES: [HardCase; 3] = [
 ];
 
 /// Where the `f64` approximation to `ln_1p` rounds to the wrong `f32`.
-pub const LN_1P_HARD_CASES: [HardCase; 9] = [
+pub const LN_1P_HARD_CASES: [HardCase; 7] = [
     HardCase { input: -7.1525557e-7, output: -7.152558e-7 },
     HardCase { input: 7.152559e-7, output: 7.152557e-7 },
     HardCase { input: -8.583044e-6, output: -8.583081e-6 },
     HardCase { input: 8.583093e-6, output: 8.583057e-6 },
     HardCase { input: -0.0021787146, output: -0.0021810916 },
-    HardCase { input: 0.49512997, output: 0.40221313 },
-    HardCase { input: 8.472636, output: 2.2484071 },
     HardCase { input: 1.2783784e23, output: 53.20505 },
     HardCase { input: 5.498306e28, output: 66.17683 },
 ];

@@ -15,7 +15,7 @@ pub fn ln<T: Real>(x: T) -> T {
 
 #[gpu_hd]
 pub fn ln_f32(x: f32) -> f32 {
-    round_correctly(x, or_special_logarithm(x as f64, ln_plain(x as f64)), &LN_HARD_CASES)
+    or_special_logarithm(x, round_correctly(x, ln_plain(x as f64), &LN_HARD_CASES))
 }
 
 #[gpu_hd]

@@ -15,11 +15,8 @@ pub fn log10<T: Real>(x: T) -> T {
 
 #[gpu_hd]
 pub fn log10_f32(x: f32) -> f32 {
-    round_correctly(
-        x,
-        or_special_logarithm(x as f64, ln_plain(x as f64) * LOG10_E.high),
-        &LOG10_HARD_CASES,
-    )
+    let logarithm = ln_plain(x as f64) * LOG10_E.high;
+    or_special_logarithm(x, round_correctly(x, logarithm, &LOG10_HARD_CASES))
 }
 
 #[gpu_hd]

@@ -17,7 +17,7 @@ pub fn log2<T: Real>(x: T) -> T {
 pub fn log2_f32(x: f32) -> f32 {
     let octave = Octave::of_normal(x as f64);
     let logarithm = octave.exponent + octave.significand_ln_plain() * LOG2_E.high;
-    round_correctly(x, or_special_logarithm(x as f64, logarithm), &LOG2_HARD_CASES)
+    or_special_logarithm(x, round_correctly(x, logarithm, &LOG2_HARD_CASES))
 }
 
 #[gpu_hd]

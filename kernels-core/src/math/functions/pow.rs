@@ -2,15 +2,13 @@
 //! `f64` takes a logarithm of its own that is good to 68 bits; for `f32`, plain `f64` has bits
 //! enough.
 
-use crate::exact::raw_bits_f64;
 use crate::gpu_hd;
-use crate::math::Real;
 use crate::math::coefficients::{FIFTH, LN_FOR_POW, THIRD};
 use crate::math::shared::exponential::{PlainExponential, SATURATION_F64, WideExponential};
 use crate::math::shared::logarithm::{Octave, ln_plain, or_special_logarithm};
-use crate::math::shared::representation::negated_if_odd;
 use crate::math::shared::series::polynomial;
 use crate::math::shared::wide::Wide;
+use crate::math::{Real, abs, copysign, trunc};
 
 /// `x` to the power `y`. A result that can be represented is exact.
 ///
@@ -25,7 +23,7 @@ pub fn pow<T: Real>(x: T, y: T) -> T {
 pub fn pow_f32(x: f32, y: f32) -> f32 {
     let base = x.abs() as f64;
     let logarithm = y as f64 * or_special_logarithm(base, ln_plain(base));
-    let power = signed_power(x as f64, y as f64, PlainExponential::of(logarithm).value()) as f32;
+    let power = signed_power(x, y, PlainExponential::of(logarithm).value() as f32);
     // Squares often fall exactly on a midpoint, where no approximation can break the tie.
     if y == 2.0 { x * x } else { power }
 }
@@ -53,14 +51,13 @@ fn precise_ln(x: f64) -> Wide {
 
 /// `xʸ`, given `magnitude = exp(y ln |x|)`, which is NaN where that product is zero times infinity.
 #[gpu_hd]
-fn signed_power(x: f64, y: f64, magnitude: f64) -> f64 {
-    let integer = y.trunc() == y;
-    let odd = integer && (0.5 * y).trunc() != 0.5 * y;
-    if y == 0.0 || x == 1.0 || (x == -1.0 && y.abs() == f64::INFINITY) {
-        1.0
-    } else if x < 0.0 && x.is_finite() && !integer {
-        f64::NAN
-    } else {
-        negated_if_odd(if odd { raw_bits_f64(x) >> 63 } else { 0 }, magnitude)
-    }
+fn signed_power<T: Real>(x: T, y: T, magnitude: T) -> T {
+    let half = T::from_f32(0.5) * y;
+    let integer = trunc(y) == y;
+    let odd = integer & (trunc(half) != half);
+    let is_one = (y == T::ZERO) | (x == T::ONE) | ((x == -T::ONE) & (abs(y) == T::INFINITY));
+    let is_complex = (x < T::ZERO) & (x > -T::INFINITY) & !integer;
+    let signed = if odd { copysign(magnitude, x) } else { magnitude };
+    let power = if is_complex { T::NAN } else { signed };
+    if is_one { T::ONE } else { power }
 }

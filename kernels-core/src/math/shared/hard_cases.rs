@@ -24,9 +24,11 @@ pub fn round_correctly<const N: usize>(
     approximation: f64,
     hard_cases: &[HardCase; N],
 ) -> f32 {
-    let mut rounded = approximation as f32;
+    // No listed result is zero. Searched apart, the list does not lengthen the approximation's
+    // chain of dependent operations.
+    let mut listed = 0.0;
     for case in hard_cases.iter() {
-        rounded = if input == case.input { case.output } else { rounded };
+        listed = if input == case.input { case.output } else { listed };
     }
-    rounded
+    if listed == 0.0 { approximation as f32 } else { listed }
 }

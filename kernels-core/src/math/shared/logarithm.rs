@@ -3,7 +3,7 @@
 //! `ln m = 2 artanh s` for `s = (m − 1) / (m + 1)`. That series is odd and `|s| < 0.172`, so one
 //! division buys a polynomial a third as long as the one in `m − 1`, and no table is needed.
 
-use core::f64::consts::FRAC_1_SQRT_2;
+use core::f64::consts::{FRAC_1_SQRT_2, LN_2};
 
 use super::representation::{
     EXPONENT_BIAS, FRACTION_BITS, FRACTION_MASK, UNIT_SPACING, power_of_two,
@@ -11,6 +11,7 @@ use super::representation::{
 use super::series::polynomial;
 use super::wide::Wide;
 use crate::exact::raw_bits_f64;
+use crate::math::Real;
 use crate::math::coefficients::{LN_2_HEAD, LN_2_TAIL, LN_PLAIN, LN_WIDE};
 use crate::{DeviceType, gpu_hd};
 
@@ -53,12 +54,9 @@ impl Octave {
 
     /// The logarithm of the significand.
     pub fn significand_ln_plain(self) -> f64 {
-        let offset = self.significand - 1.0;
-        let s = offset / (self.significand + 1.0);
+        let s = (self.significand - 1.0) / (self.significand + 1.0);
         let square = s * s;
-        // 2s = offset − s × offset, and the offset is exact, so the division's error is scaled
-        // down.
-        offset - s * (offset - square * polynomial(square, &LN_PLAIN))
+        (s + s) + s * square * polynomial(square, &LN_PLAIN)
     }
 
     /// `exponent × ln 2 + significand_ln`.
@@ -71,7 +69,7 @@ impl Octave {
 #[gpu_hd]
 pub fn ln_plain(x: f64) -> f64 {
     let octave = Octave::of_normal(x);
-    octave.exponent * LN_2_HEAD + (octave.exponent * LN_2_TAIL + octave.significand_ln_plain())
+    octave.exponent * LN_2 + octave.significand_ln_plain()
 }
 
 /// `ln x` for a positive finite `x`.
@@ -89,8 +87,8 @@ pub fn ln_wide(x: Wide) -> Wide {
 /// `logarithm` if `x` is positive and finite, and otherwise what IEEE 754 makes the logarithm of
 /// `x`.
 #[gpu_hd]
-pub fn or_special_logarithm(x: f64, logarithm: f64) -> f64 {
-    let unless_positive = if x == 0.0 { f64::NEG_INFINITY } else { f64::NAN };
-    let if_positive = if x == f64::INFINITY { x } else { logarithm };
-    if x > 0.0 { if_positive } else { unless_positive }
+pub fn or_special_logarithm<T: Real>(x: T, logarithm: T) -> T {
+    let unless_positive = if x == T::ZERO { -T::INFINITY } else { T::NAN };
+    let if_positive = if x == T::INFINITY { x } else { logarithm };
+    if x > T::ZERO { if_positive } else { unless_positive }
 }
