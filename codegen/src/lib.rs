@@ -12,6 +12,8 @@ mod passes;
 mod print;
 mod program;
 mod target;
+#[cfg(test)]
+mod tests;
 
 pub use check::{Check, Location};
 pub use error::Error;

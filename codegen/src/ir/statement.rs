@@ -53,20 +53,19 @@ pub enum Statement {
     Print(Vec<Piece>),
 
     // Only the passes make the rest, and only in the function that runs a block.
-    /// A phase with its body in place. A failed check ends one step, and then the block.
+    /// A phase with its body in place, and without its wait. A failed check ends one step.
     Steps {
         index: LocalId,
         count: Expr,
         body: Vec<Statement>,
     },
-    /// Runs on the block's first thread alone.
-    Once {
-        body: Vec<Statement>,
-        /// An integer that the body assigns, and that every thread waits to receive.
-        broadcast: Option<LocalId>,
-    },
+    /// Runs on the block's first thread alone. A failed check ends it.
+    Once(Vec<Statement>),
     /// Waits for the block's threads, and for what they wrote.
-    Barrier,
+    Barrier {
+        /// Whether the block then ends if a check has failed in a `Steps` or a `Once`.
+        heeds_failures: bool,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -63,8 +63,8 @@ macro_rules! children {
                     | Self::Break(_)
                     | Self::Continue(_)
                     | Self::Return(None)
-                    | Self::Once { .. }
-                    | Self::Barrier => Vec::new(),
+                    | Self::Once(_)
+                    | Self::Barrier { .. } => Vec::new(),
                 }
             }
 
@@ -74,7 +74,7 @@ macro_rules! children {
                     Self::Loop(_, body)
                     | Self::Scope(_, body)
                     | Self::Steps { body, .. }
-                    | Self::Once { body, .. } => vec![body],
+                    | Self::Once(body) => vec![body],
                     Self::Assign(..)
                     | Self::Call { .. }
                     | Self::Break(_)
@@ -84,7 +84,7 @@ macro_rules! children {
                     | Self::Phase { .. }
                     | Self::Atomic { .. }
                     | Self::Print(_)
-                    | Self::Barrier => Vec::new(),
+                    | Self::Barrier { .. } => Vec::new(),
                 }
             }
         }

@@ -3,20 +3,28 @@
 //! Every thread runs it, so that each has the same locals. What others could see is left to the
 //! first thread, and a barrier goes wherever two threads could otherwise race.
 
-use super::Effects;
 use super::spaces::Spaces;
-use crate::ir::{Label, Module, Statement, Typing, diverges};
-use std::collections::HashMap;
-use std::mem;
+use super::{Effects, Launch, Usage};
+use crate::ir::{
+    Expr, Label, LocalId, Module, Place, Scalar, Space, Statement, Typing, diverges, walk,
+};
+use std::collections::{HashMap, HashSet};
+use std::{mem, slice};
 
 pub(super) fn insert(module: &mut Module) {
-    let effects = Effects::of_functions(module);
-    let id = module.entry.function;
-    let mut body = mem::take(&mut module.functions[id].body);
-    let typing = Typing::new(module, &module.functions[id]);
-    let mut inserter = Inserter { typing, effects: &effects, jumps: HashMap::new() };
+    let function = &module.functions[module.entry.function];
+    let mut inserter = Inserter {
+        module,
+        typing: Typing::new(module, function),
+        usage: Usage::of(function),
+        effects: Effects::of_functions(module),
+        mailbox: Place::pointee(Expr::local(Launch::of(function).mailbox)),
+        jumps: HashMap::new(),
+    };
+    let mut body = function.body.clone();
     inserter.block(&mut body, Pending::default());
-    module.functions[id].body = body;
+    body.pop_if(|last| matches!(last, Statement::Barrier { .. }));
+    module.functions[module.entry.function].body = body;
 }
 
 /// What may have happened since the last barrier.
@@ -50,9 +58,18 @@ enum Jump {
 }
 
 struct Inserter<'a> {
+    module: &'a Module,
     typing: Typing<'a>,
-    effects: &'a [Effects],
+    usage: Usage,
+    effects: Vec<Effects>,
+    mailbox: Place,
     jumps: HashMap<Jump, Pending>,
+}
+
+/// Adds a barrier, after which nothing is pending.
+fn wait(out: &mut Vec<Statement>, heeds_failures: bool) -> Pending {
+    out.push(Statement::Barrier { heeds_failures });
+    Pending::default()
 }
 
 impl Inserter<'_> {
@@ -71,35 +88,33 @@ impl Inserter<'_> {
         mut pending: Pending,
         out: &mut Vec<Statement>,
     ) -> Pending {
-        let mut wait_if = |needed: bool, pending: &mut Pending| {
-            if needed {
-                out.push(Statement::Barrier);
-                *pending = Pending::default();
-            }
-        };
-        let own = Effects::of(&statement, self.typing, self.effects);
+        let own = Effects::of(&statement, self.typing, &self.effects);
+        let whole = Effects::of_block(slice::from_ref(&statement), self.typing, &self.effects);
         if own.is_visible() {
-            wait_if(own.writes.meets(pending.read_by_all), &mut pending);
-            pending.read_by_first |= own.reads;
-            pending.written_by_first |= own.writes;
-            let broadcast = statement.target();
-            match out.last_mut() {
-                Some(Statement::Once { body, broadcast: earlier @ None }) => {
-                    body.push(statement);
-                    *earlier = broadcast;
-                }
-                _ => out.push(Statement::Once { body: vec![statement], broadcast }),
-            }
-            return if broadcast.is_some() { Pending::default() } else { pending };
+            let Some(local) = statement.target() else {
+                return once(vec![statement], own, pending, out);
+            };
+            let scalar = self.typing.scalar(&Expr::local(local)).expect("atomics are of integers");
+            let sent = Expr::Cast(Scalar::U64, Box::new(Expr::local(local)));
+            let body = vec![statement, Statement::Assign(self.mailbox.clone(), sent)];
+            let writes = own.writes | Spaces::of(Space::Shared);
+            pending = once(body, Effects { writes, ..own }, pending, out);
+            let received = Expr::Cast(scalar, Box::new(Expr::Read(self.mailbox.clone())));
+            return self.statement(Statement::set(local, received), pending, out);
+        }
+        if whole.is_visible() && self.is_self_contained(&statement) {
+            return once(vec![statement], whole, pending, out);
         }
 
-        wait_if(pending.blocks_all(own), &mut pending);
+        // One barrier before a loop is better than one in each round.
+        if pending.blocks_all(whole) {
+            pending = wait(out, false);
+        }
         pending.read_by_all |= own.reads;
         match &mut statement {
-            Statement::Steps { body, .. } => {
-                let steps = Effects::of_block(body, self.typing, self.effects);
-                wait_if(pending.blocks_all(steps), &mut pending);
-                pending = Pending::default();
+            Statement::Steps { .. } => {
+                out.push(statement);
+                return wait(out, whole.fails);
             }
             Statement::If { then, otherwise, .. } => {
                 pending = self.block(then, pending).or(self.block(otherwise, pending));
@@ -117,10 +132,46 @@ impl Inserter<'_> {
             Statement::Phase { .. } | Statement::Atomic { .. } | Statement::Print(_) => {
                 unreachable!("these have visible effects")
             }
-            Statement::Once { .. } | Statement::Barrier => unreachable!("this pass makes these"),
+            Statement::Once(_) | Statement::Barrier { .. } => unreachable!("this pass makes these"),
         }
         out.push(statement);
         pending
+    }
+
+    /// Whether the other threads can skip a statement and still have all that they go on to use.
+    /// A serial loop over shared memory then needs no barrier inside it.
+    fn is_self_contained(&self, statement: &Statement) -> bool {
+        let (mut labels, mut reads, mut targets) = (HashSet::new(), HashMap::new(), Vec::new());
+        let mut is_closed = true;
+        walk(slice::from_ref(statement), &mut |inner| {
+            targets.extend(inner.target());
+            inner.walk_operands(&mut |expr| *reads.entry(expr.root_local()).or_default() += 1);
+            match inner {
+                Statement::Loop(label, _) | Statement::Scope(label, _) => {
+                    drop(labels.insert(label))
+                }
+                Statement::Break(label) | Statement::Continue(label) => {
+                    is_closed &= labels.contains(label);
+                }
+                Statement::Return(_) | Statement::Steps { .. } => is_closed = false,
+                Statement::Assign(place, _) if place.root_local().is_none() => {
+                    is_closed &= self.typing.space(place) != Some(Space::Private);
+                }
+                // Through a pointer, it could write to this thread's locals.
+                Statement::Call { function, .. } => {
+                    let callee = &self.module.functions[*function];
+                    let pointers =
+                        |&p: &LocalId| self.module.types.pointer_count(callee.locals[p].ty);
+                    is_closed &= callee.parameters.iter().all(|p| pointers(p) == 0);
+                }
+                _ => {}
+            }
+        });
+        is_closed
+            && targets.into_iter().all(|local| {
+                let uses = self.usage[local];
+                !uses.addressed && reads.get(&Some(local)).copied().unwrap_or(0) == uses.reads
+            })
     }
 
     /// Tries the body until it assumes at its start all that any round can leave pending.
@@ -145,4 +196,23 @@ impl Inserter<'_> {
     fn arrivals(&mut self, jump: Jump) -> Pending {
         self.jumps.remove(&jump).unwrap_or_default()
     }
+}
+
+/// Leaves statements to the first thread.
+fn once(
+    body: Vec<Statement>,
+    effects: Effects,
+    mut pending: Pending,
+    out: &mut Vec<Statement>,
+) -> Pending {
+    if effects.writes.meets(pending.read_by_all) {
+        pending = wait(out, false);
+    }
+    match out.last_mut() {
+        Some(Statement::Once(earlier)) => earlier.extend(body),
+        _ => out.push(Statement::Once(body)),
+    }
+    pending.read_by_first |= effects.reads;
+    pending.written_by_first |= effects.writes;
+    if effects.fails { wait(out, true) } else { pending }
 }

@@ -60,8 +60,8 @@ impl Effects {
             | Statement::Continue(_)
             | Statement::Return(_)
             | Statement::Steps { .. }
-            | Statement::Once { .. }
-            | Statement::Barrier => {}
+            | Statement::Once(_)
+            | Statement::Barrier { .. } => {}
         }
         effects
     }

@@ -13,16 +13,19 @@ pub(crate) struct Launch<'a> {
     pub shared: LocalId,
     pub index: LocalId,
     pub count: LocalId,
+    /// Points to a `u64` of shared memory, for the first thread to tell the others a value.
+    pub mailbox: LocalId,
     /// One for each slot, already moved on by its offset.
     pub buffers: &'a [LocalId],
 }
 
 impl<'a> Launch<'a> {
     pub fn of(entry: &'a Function) -> Self {
-        let [arguments, shared, index, count, ref buffers @ ..] = entry.parameters[..] else {
+        let [arguments, shared, index, count, mailbox, ref buffers @ ..] = entry.parameters[..]
+        else {
             unreachable!("`wrap_entry` made this function")
         };
-        Self { arguments, shared, index, count, buffers }
+        Self { arguments, shared, index, count, mailbox, buffers }
     }
 }
 
@@ -43,13 +46,14 @@ pub(super) fn wrap_entry(module: &mut Module) -> Vec<Slot> {
     let mut locals = Arena::default();
     let parameters = [(Some("arguments"), sent), (None, shared), (None, word), (None, word)]
         .map(|(name, ty)| locals.push(Local { name: name.map(str::to_owned), ty }));
+    let mailbox = locals.push(Local { name: None, ty: types.intern(Type::Pointer(word)) });
     let arguments = locals.push(Local { name: None, ty: entry.arguments });
     let inner = &functions[entry.function];
     let mut wrapper = Function {
         name: entry.name.clone(),
         location: inner.location,
         inlining: Inlining::Always,
-        parameters: parameters.to_vec(),
+        parameters: [&parameters[..], &[mailbox]].concat(),
         result: None,
         locals,
         body: Vec::new(),

@@ -54,8 +54,8 @@ impl Usage {
             | Statement::Phase { .. }
             | Statement::Atomic { .. }
             | Statement::Steps { .. }
-            | Statement::Once { .. }
-            | Statement::Barrier => true,
+            | Statement::Once(_)
+            | Statement::Barrier { .. } => true,
             Statement::If { .. }
             | Statement::Loop(..)
             | Statement::Scope(..)

@@ -92,7 +92,7 @@ impl Verifier<'_> {
                 Piece::Value(value) => self.scalar(value).map(drop),
             }),
             Statement::Loop(..) | Statement::Scope(..) => Ok(()),
-            Statement::Steps { .. } | Statement::Once { .. } | Statement::Barrier => {
+            Statement::Steps { .. } | Statement::Once(_) | Statement::Barrier { .. } => {
                 Err("only the passes make this".to_owned())
             }
         }

@@ -1,5 +1,6 @@
 use super::declarations::Declarations;
 use super::file::File;
+use super::lockstep::waits;
 use super::namer::Namer;
 use super::text::Text;
 use crate::ir::{Expr, Function, Label, LocalId, Statement, Typing, diverges};
@@ -8,7 +9,7 @@ use std::collections::HashMap;
 /// Names that the printer itself gives to variables.
 const OWN_NAMES: &[&str] = &["result", "failure"];
 const OWN_NAMES_IN_ENTRY: &[&str] =
-    &["p", "status", "failure", "failed", "thread", "threads", "block_memory"];
+    &["p", "status", "failure", "failed", "thread", "threads", "block_memory", "skip"];
 
 /// The state of printing one function.
 pub(super) struct Body<'f, 'a> {
@@ -22,6 +23,8 @@ pub(super) struct Body<'f, 'a> {
     /// The loops and scopes around the current statement, outermost first.
     pub frames: Vec<Frame>,
     pub needs: Needs,
+    /// The jumps that leave a stretch. The variable `skip` holds 1 plus an index here.
+    pub skips: Vec<Option<Statement>>,
 }
 
 /// Decides what a failed check does.
@@ -35,12 +38,21 @@ pub(super) enum Role {
 }
 
 pub(super) struct Frame {
-    /// `None` for the steps of a phase.
-    pub label: Option<Label>,
-    pub is_loop: bool,
+    pub construct: Construct,
     /// The C labels of its end and of its next round, once a `goto` needs them.
     pub end: Option<String>,
     pub next: Option<String>,
+}
+
+/// Something that a jump can leave.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Construct {
+    Loop(Label),
+    Scope(Label),
+    Steps,
+    Once,
+    /// The statements between two barriers, where those are printed in [lockstep](super::lockstep).
+    Stretch,
 }
 
 /// The printer's own variables that the statements turned out to use.
@@ -52,8 +64,6 @@ pub(super) struct Needs {
     pub failed: bool,
     /// The word of shared memory through which threads learn of each other's failures.
     pub flag: bool,
-    /// The word of shared memory that carries a value from the first thread to the rest.
-    pub broadcast: bool,
 }
 
 impl<'f, 'a> Body<'f, 'a> {
@@ -71,6 +81,7 @@ impl<'f, 'a> Body<'f, 'a> {
             declarations: Declarations::new(function),
             frames: Vec::new(),
             needs: Needs::default(),
+            skips: Vec::new(),
         }
     }
 
@@ -87,7 +98,10 @@ impl<'f, 'a> Body<'f, 'a> {
     /// All that goes between the function's braces.
     pub fn print(&mut self) -> Text {
         let body = &self.function.body;
-        let mut statements = self.block(body);
+        let mut statements = match self.file.dialect.needs_lockstep && body.iter().any(waits) {
+            true => self.lockstep(body),
+            false => self.block(body),
+        };
         if !diverges(body) {
             match (self.role, self.function.result) {
                 (Role::Fallible, _) => statements.add("return 0;"),

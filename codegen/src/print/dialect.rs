@@ -40,6 +40,8 @@ pub(super) struct Dialect {
     pub block: &'static str,
     pub block_size: &'static str,
     pub barrier: &'static str,
+    /// Whether no barrier may be inside a branch. See [`lockstep`](super::lockstep).
+    pub needs_lockstep: bool,
     /// Waits like a barrier, and tells every thread whether `failed` was set in any.
     pub any_failed: &'static str,
 }
@@ -104,6 +106,7 @@ typedef unsigned long long u64; typedef long long i64; typedef float f32;
     block: "blockIdx.x",
     block_size: "blockDim.x",
     barrier: "__syncthreads();",
+    needs_lockstep: false,
     any_failed: "return __syncthreads_or(failed) != 0;",
 };
 
@@ -178,6 +181,7 @@ typedef char i8; typedef short i16; typedef int i32; typedef long i64; typedef f
     block: "(u32)get_group_id(0)",
     block_size: "(u32)get_local_size(0)",
     barrier: "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);",
+    needs_lockstep: true,
     // The second barrier keeps a failure in the next phase from reaching a thread still reading.
     any_failed: "\
 if (failed) atomic_or(flag, 1u);

@@ -1,6 +1,6 @@
 //! The kernel function, to the launch interface that [`Program`](crate::Program) describes.
 
-use super::body::{Body, Needs, Role};
+use super::body::{Body, Role};
 use super::dialect::Dialect;
 use super::file::File;
 use super::text::Text;
@@ -30,7 +30,7 @@ pub(super) fn print(file: &mut File<'_>, slots: &[Slot], options: &PrintOptions)
     let mut body = Body::new(file, function, Role::Entry);
     body.names.insert(launch.arguments, "p.arguments".to_owned());
     body.names.insert(launch.count, "p.count".to_owned());
-    let own = [(launch.index, "index"), (launch.shared, "shared")];
+    let own = [(launch.index, "index"), (launch.shared, "shared"), (launch.mailbox, "mailbox")];
     for (local, name) in own.into_iter().chain(launch.buffers.iter().map(|&b| (b, "buffer"))) {
         let name = body.namer.variable(function.locals[local].name.as_deref().unwrap_or(name));
         body.names.insert(local, name);
@@ -78,7 +78,7 @@ fn define_parameters(file: &mut File<'_>) -> String {
 }
 
 fn unit_index(body: &mut Body<'_, '_>, launch: &Launch<'_>) -> Text {
-    let Dialect { thread, block, block_size, .. } = body.file.dialect;
+    let Dialect { thread, block, block_size, needs_lockstep, .. } = body.file.dialect;
     let index = body.name(launch.index);
     Text::of(match body.file.module.entry.unit {
         // One run has too few threads for the 32-bit product to wrap.
@@ -86,17 +86,22 @@ fn unit_index(body: &mut Body<'_, '_>, launch: &Launch<'_>) -> Text {
             "u64 {index} = p.first + ({block} * {block_size} + {thread});\n\
              if ({index} >= p.end) return;"
         ),
-        Unit::Block => format!(
-            "const u32 thread = {thread}, threads = {block_size};\n\
-             u64 {index} = p.first + {block};"
-        ),
+        Unit::Block => {
+            // PoCL can lose a phase if a test of this is computed before an earlier barrier.
+            let qualifier = if *needs_lockstep { "volatile" } else { "const" };
+            format!(
+                "{qualifier} u32 thread = {thread};\n\
+                 const u32 threads = {block_size};\n\
+                 u64 {index} = p.first + {block};"
+            )
+        }
     })
 }
 
 /// Declares and zeroes the shared memory that the statements used, and gives its size.
 fn shared_memory(body: &mut Body<'_, '_>, launch: &Launch<'_>) -> (Text, usize) {
     let (dialect, entry) = (body.file.dialect, &body.file.module.entry);
-    let Needs { flag, broadcast, .. } = body.needs;
+    let has_mailbox = body.declarations.is_read(launch.mailbox);
     let is_used = body.declarations.is_read(launch.shared);
     if entry.unit == Unit::Item {
         // It is `()`, so the pointer is passed on but never followed.
@@ -110,8 +115,8 @@ fn shared_memory(body: &mut Body<'_, '_>, launch: &Launch<'_>) -> (Text, usize) 
         let ty = body.file.ty(entry.shared);
         members.push((format!("{ty} data;"), body.typing.types.layout(entry.shared)));
     }
-    members.extend(broadcast.then(|| ("u64 broadcast;".to_owned(), word(8))));
-    members.extend(flag.then(|| ("u32 flag;".to_owned(), word(4))));
+    members.extend(has_mailbox.then(|| ("u64 mailbox;".to_owned(), word(8))));
+    members.extend(body.needs.flag.then(|| ("u32 flag;".to_owned(), word(4))));
     let Some(align) = members.iter().map(|(_, layout)| layout.align.max(4)).max() else {
         return (Text::default(), 0);
     };
@@ -132,6 +137,9 @@ fn shared_memory(body: &mut Body<'_, '_>, launch: &Launch<'_>) -> (Text, usize) 
     ));
     if is_used {
         text.add(format!("{} = &block_memory.as.data;", body.declare(launch.shared)));
+    }
+    if has_mailbox {
+        text.add(format!("{} = &block_memory.as.mailbox;", body.declare(launch.mailbox)));
     }
     (text, size)
 }

@@ -1,10 +1,8 @@
-use super::body::{Body, Frame, Role};
+use super::body::{Body, Construct, Role};
 use super::declarations::initialised;
 use super::operators::unsigned;
 use super::text::{Text, comment, short};
-use crate::ir::{AtomicOp, BinaryOp, CheckId, Expr, FunctionId, Label, LocalId, Statement};
-use crate::passes::Effects;
-use std::ptr;
+use crate::ir::{AtomicOp, BinaryOp, CheckId, Expr, FunctionId, LocalId, Statement};
 
 impl Body<'_, '_> {
     pub fn block(&mut self, block: &[Statement]) -> Text {
@@ -52,20 +50,17 @@ impl Body<'_, '_> {
                     if *then == [Statement::Break(*label)] && otherwise.is_empty() =>
                 {
                     let head = format!("while ({})", self.negated(condition));
-                    self.framed(Some(*label), &head, rest)
+                    self.framed(Construct::Loop(*label), &head, rest)
                 }
-                _ => self.framed(Some(*label), "for (;;)", body),
+                _ => self.framed(Construct::Loop(*label), "for (;;)", body),
             },
-            Statement::Scope(label, body) => self.framed(Some(*label), "", body),
-            Statement::Break(label) => Text::of(self.jump(Some(*label), false)),
-            Statement::Continue(label) => Text::of(self.jump(Some(*label), true)),
-            Statement::Return(value) => Text::of(match (self.role, value) {
-                (Role::Fallible, None) => "return 0;".to_owned(),
-                (Role::Fallible, Some(value)) => {
-                    format!("*result = {};\nreturn 0;", self.expr(value))
-                }
-                (Role::Infallible, Some(value)) => format!("return {};", self.expr(value)),
-                (Role::Infallible | Role::Entry, _) => "return;".to_owned(),
+            Statement::Scope(label, body) => self.framed(Construct::Scope(*label), "", body),
+            Statement::Break(_) | Statement::Continue(_) | Statement::Return(None) => {
+                Text::of(self.jump(statement))
+            }
+            Statement::Return(Some(value)) => Text::of(match self.role {
+                Role::Fallible => format!("*result = {};\nreturn 0;", self.expr(value)),
+                Role::Infallible | Role::Entry => format!("return {};", self.expr(value)),
             }),
             Statement::Check(condition, check) => self.check(condition, *check),
             Statement::Atomic { op, pointer, value, previous, location } => {
@@ -74,16 +69,26 @@ impl Body<'_, '_> {
             Statement::Print(pieces) => self.printf(pieces),
             Statement::Phase { .. } => unreachable!("the passes expand every phase"),
             Statement::Steps { index, count, body } => {
-                let is_last =
-                    self.function.body.last().is_some_and(|last| ptr::eq(last, statement));
-                self.steps(*index, count, body, is_last)
+                let (declaration, name) = (self.declare(*index), self.name(*index));
+                let more = self.binary(BinaryOp::Less, &Expr::local(*index), count);
+                let head = format!("for ({declaration} = thread; {more}; {name} += threads)");
+                self.framed(Construct::Steps, &head, body)
             }
-            Statement::Once { body, broadcast } => self.once(body, *broadcast),
-            Statement::Barrier => Text::of(self.file.dialect.barrier),
+            Statement::Once(body) => self.framed(Construct::Once, "if (thread == 0)", body),
+            Statement::Barrier { heeds_failures } => self.barrier(*heeds_failures, "return;"),
         }
     }
 
-    fn negated(&mut self, condition: &Expr) -> String {
+    pub fn barrier(&mut self, heeds_failures: bool, stop: &str) -> Text {
+        if !heeds_failures {
+            return Text::of(self.file.dialect.barrier);
+        }
+        self.needs.flag = !self.file.dialect.is_cpp;
+        let flag = if self.needs.flag { ", &block_memory.as.flag" } else { "" };
+        Text::of(format!("if ({}(failed{flag})) {stop}", self.file.any_failed()))
+    }
+
+    pub fn negated(&mut self, condition: &Expr) -> String {
         if let Expr::Binary(op, left, right) = condition
             && let Some(opposite) = op.opposite().filter(|_| !self.scalar(left).is_float())
         {
@@ -121,37 +126,6 @@ impl Body<'_, '_> {
         text
     }
 
-    /// A loop with the given head, or a scope if that is empty.
-    ///
-    /// A `goto` only ever leaves braces and lands right after them, so it passes no declaration.
-    fn framed(&mut self, label: Option<Label>, head: &str, body: &[Statement]) -> Text {
-        self.frames.push(Frame { label, is_loop: !head.is_empty(), end: None, next: None });
-        let mut inner = self.block(body);
-        let Frame { end, next, .. } = self.frames.pop().expect("it was pushed above");
-        if let Some(next) = next {
-            let mut round = Text::default();
-            round.block("", inner);
-            round.add(format!("{next}:;"));
-            inner = round;
-        }
-        let mut text = Text::default();
-        text.block(head, inner);
-        text.add(end.map(|end| format!("{end}:;")).unwrap_or_default());
-        text
-    }
-
-    fn jump(&mut self, label: Option<Label>, continues: bool) -> String {
-        let position = self.frames.iter().rposition(|frame| frame.label == label);
-        let position = position.expect("a jump is inside what it leaves");
-        if self.frames.iter().rposition(|frame| frame.is_loop) == Some(position) {
-            return if continues { "continue;" } else { "break;" }.to_owned();
-        }
-        let frame = &mut self.frames[position];
-        let (name, stem) =
-            if continues { (&mut frame.next, "next") } else { (&mut frame.end, "done") };
-        format!("goto {};", name.get_or_insert_with(|| self.namer.variable(stem)))
-    }
-
     fn check(&mut self, condition: &Expr, id: CheckId) -> Text {
         let check = &self.file.module.checks[id];
         let code = self.file.status_code(id);
@@ -161,21 +135,6 @@ impl Body<'_, '_> {
         }
         let remark = comment(&format!("{}: {}", short(check.location), check.message));
         Text::of(format!("{line} {remark}")).at(check.location)
-    }
-
-    /// The statement that gives up with a status code.
-    fn fail(&mut self, code: &str) -> String {
-        if self.role != Role::Entry {
-            return format!("return {code};");
-        }
-        // A thread goes on to its other steps, or what fails would depend on the block's size.
-        let leave = if self.frames.iter().any(|frame| frame.label.is_none()) {
-            self.needs.failed = true;
-            format!("failed = true; {}", self.jump(None, true))
-        } else {
-            "return;".to_owned()
-        };
-        format!("{{ {}(status, {code}); {leave} }}", self.file.report())
     }
 
     fn fallible_call(
@@ -217,41 +176,5 @@ impl Body<'_, '_> {
         let operands: Vec<_> = operands.into_iter().map(|code| code.1).collect();
         let call = format!("{}({})", (dialect.atomic)(op, scalar), operands.join(", "));
         if as_unsigned && returns { format!("({}){call}", self.file.scalar(scalar)) } else { call }
-    }
-
-    fn steps(&mut self, index: LocalId, count: &Expr, body: &[Statement], is_last: bool) -> Text {
-        let (declaration, name) = (self.declare(index), self.name(index));
-        let more = self.binary(BinaryOp::Less, &Expr::local(index), count);
-        let mut text = self.framed(
-            None,
-            &format!("for ({declaration} = thread; {more}; {name} += threads)"),
-            body,
-        );
-        if is_last {
-            return text;
-        }
-        if Effects::of_block(body, self.typing, &self.file.effects).fails {
-            self.needs.flag = !self.file.dialect.is_cpp;
-            let flag = if self.needs.flag { ", &block_memory.as.flag" } else { "" };
-            text.add(format!("if ({}(failed{flag})) return;", self.file.any_failed()));
-        } else {
-            text.add(self.file.dialect.barrier);
-        }
-        text
-    }
-
-    fn once(&mut self, body: &[Statement], broadcast: Option<LocalId>) -> Text {
-        let (mut text, mut inner) = (Text::default(), self.block(body));
-        let mut after = Text::default();
-        if let Some(local) = broadcast {
-            self.needs.broadcast = true;
-            let (name, ty) = (self.name(local), self.file.ty(self.function.locals[local].ty));
-            let barrier = self.file.dialect.barrier;
-            inner.add(format!("block_memory.as.broadcast = (u64){name};"));
-            after.add(format!("{barrier}\n{name} = ({ty})block_memory.as.broadcast;\n{barrier}"));
-        }
-        text.block("if (thread == 0)", inner);
-        text.append(after);
-        text
     }
 }

@@ -55,8 +55,8 @@ impl Text {
     }
 
     pub fn finish(self) -> (String, Vec<Option<Location>>) {
-        let text =
-            self.0.iter().map(|line| INDENT.repeat(line.depth) + &line.code + "\n").collect();
+        let indent = |line: &Line| INDENT.repeat(if line.code.is_empty() { 0 } else { line.depth });
+        let text = self.0.iter().map(|line| indent(line) + &line.code + "\n").collect();
         (text, self.0.iter().map(|line| line.origin).collect())
     }
 }

@@ -1,10 +1,11 @@
 use super::Spaces;
 use super::classes::{Class, Classes, Variable};
 use crate::ir::{
-    Expr, Function, FunctionId, LocalId, Module, Place, Projection, Root, Space, Statement, TypeId,
-    Typing, walk,
+    Expr, Function, FunctionId, LocalId, Module, Place, Projection, Root, Space, Statement, Type,
+    TypeId, Typing, walk,
 };
 use std::collections::HashMap;
+use std::mem;
 
 /// How pointers flow in one function, whoever calls it.
 ///
@@ -17,6 +18,10 @@ pub(super) struct Flow {
     pub result: Vec<Variable>,
     /// Those of the parameters, and then those of the result.
     pub signature: Vec<Variable>,
+    /// The [paths](Classes::paths) within the signature.
+    paths: Vec<(usize, usize)>,
+    /// For each expression that gives a pointer, the variable that its own is a copy of.
+    pub sources: HashMap<*const Expr, Variable>,
     /// By the address of the node, since equal expressions may differ here.
     pub values: HashMap<*const Expr, Vec<Variable>>,
     /// The callee's signature as each call or phase sees it.
@@ -34,6 +39,8 @@ impl Flow {
         let mut flow = tracer.flow;
         let parameters = function.parameters.iter().flat_map(|local| &flow.locals[local.index()]);
         flow.signature = parameters.chain(&flow.result).copied().collect();
+        flow.classes.settle();
+        flow.paths = flow.classes.paths(&flow.signature);
         flow
     }
 }
@@ -80,6 +87,9 @@ impl Tracer<'_> {
             *copy.or_insert_with(|| self.flow.classes.add(callee.classes[variable]))
         };
         let signature: Vec<_> = callee.signature.iter().map(instantiate).collect();
+        for &(from, to) in &callee.paths {
+            self.flow.classes.copy(signature[from], signature[to]);
+        }
         let (parameters, returned) = signature.split_at(signature.len() - callee.result.len());
 
         let arguments = self.operands(statement.operands());
@@ -95,7 +105,7 @@ impl Tracer<'_> {
     }
 
     fn value(&mut self, expr: &Expr) -> Vec<Variable> {
-        let variables = match expr {
+        let mut variables = match expr {
             Expr::Zero(ty) => self.fresh(*ty),
             Expr::Read(place) => self.place(place).1,
             Expr::Address(place) => {
@@ -124,6 +134,17 @@ impl Tracer<'_> {
             | Expr::Cast(..)
             | Expr::Bitcast(..) => self.operands(expr.operands()),
         };
+        let is_pointer = match expr {
+            Expr::Read(place) => {
+                matches!(self.typing.types[self.typing.place(place)], Type::Pointer(_))
+            }
+            other => matches!(other, Expr::Address(_) | Expr::Offset(..)),
+        };
+        if is_pointer {
+            let source = mem::replace(&mut variables[0], self.flow.classes.add(Class::default()));
+            self.flow.classes.copy(source, variables[0]);
+            self.flow.sources.insert(expr, source);
+        }
         if !variables.is_empty() {
             self.flow.values.insert(expr, variables.clone());
         }

@@ -1,5 +1,5 @@
 use super::Spaces;
-use super::classes::Variable;
+use super::classes::{Classes, Variable};
 use super::flow::Flow;
 use super::tagged::{self, Case};
 use crate::ir::{
@@ -45,9 +45,12 @@ impl<'a> Instances<'a> {
             return Err(Error::Limit { location: function.location, what, limit: MAX_FUNCTIONS });
         }
 
-        let leaders = flow.signature.iter().map(|&variable| flow.classes.leader(variable));
-        let given = leaders.zip(key.1.iter().copied()).collect();
-        let mut copier = Copier { instances: self, flow, given, locals: Arena::default() };
+        let mut classes = flow.classes.clone();
+        for (&variable, &spaces) in flow.signature.iter().zip(&key.1) {
+            classes[variable].spaces |= spaces;
+        }
+        classes.settle();
+        let mut copier = Copier { instances: self, flow, classes, locals: Arena::default() };
         for (id, local) in function.locals.iter() {
             let ty = copier.ty(local.ty, &mut &flow.locals[id.index()][..]);
             copier.locals.push(Local { name: local.name.clone(), ty });
@@ -70,15 +73,14 @@ impl<'a> Instances<'a> {
 struct Copier<'a, 'i> {
     instances: &'i mut Instances<'a>,
     flow: &'a Flow,
-    /// The caller's spaces, by the leader of each class in the signature.
-    given: HashMap<Variable, Spaces>,
+    /// With the caller's spaces added.
+    classes: Classes,
     locals: Arena<Local>,
 }
 
 impl<'a> Copier<'a, '_> {
     fn spaces(&self, variable: Variable) -> Spaces {
-        let given = self.given.get(&self.flow.classes.leader(variable));
-        given.copied().unwrap_or(self.flow.classes[variable].spaces)
+        self.classes[variable].spaces
     }
 
     fn variables(&self, expr: &Expr) -> &'a [Variable] {
@@ -179,7 +181,14 @@ impl<'a> Copier<'a, '_> {
                 Expr::Compose(self.ty(*ty, &mut variables), parts)
             }
             Expr::Read(place) => {
-                tagged::choose(self.place(place).into_iter().map(|c| c.map(Expr::Read)).collect())
+                let cases = self.place(place).into_iter().map(|case| case.map(Expr::Read));
+                let value = tagged::choose(cases.collect());
+                match self.flow.sources.get(&ptr::from_ref(expr)).map(|&from| self.spaces(from)) {
+                    Some(from) if from != self.spaces(variables[0]) => {
+                        self.join(variables[0], tagged::split(&self.instances.types, from, value))
+                    }
+                    _ => value,
+                }
             }
             Expr::Address(place) => {
                 let cases = self.place(place).into_iter().map(|case| case.map(Expr::Address));
@@ -237,7 +246,7 @@ impl<'a> Copier<'a, '_> {
     }
 }
 
-/// A `&mut` shares its class with any `&` made from it, so it may list spaces it never points to.
+/// A `&mut` may share its class with a `&` made from it, and so list spaces it never points to.
 fn writable<T>(cases: Vec<Case<T>>) -> impl Iterator<Item = Case<T>> {
     cases.into_iter().filter(|case| !matches!(case.space, Space::Constant | Space::Input))
 }

@@ -3,9 +3,6 @@
 use super::Spaces;
 use crate::ir::{BinaryOp, Expr, Field, Scalar, Space, Statement, Type, TypeId, Types};
 
-/// No Rust type has this name.
-const NAME: &str = "pointer into any of";
-
 /// What holds if a pointer turns out to point into one space.
 pub(super) struct Case<T> {
     pub space: Space,
@@ -35,13 +32,7 @@ pub(super) fn pointer_type(types: &mut Types, spaces: Spaces, pointee: TypeId) -
         let ty = types.intern(Type::PointerInto(space, pointee));
         fields.push(Field { name: format!("in {space:?}"), ty });
     }
-    types.intern(Type::Struct { name: NAME.into(), fields })
-}
-
-/// What the type points to, if it is a tagged pointer.
-pub(super) fn pointee(types: &Types, pointer: TypeId) -> Option<TypeId> {
-    let field = types.fields(pointer).get(1)?;
-    if let Type::PointerInto(_, pointee) = types[field.ty] { Some(pointee) } else { None }
+    types.intern(Type::Struct { name: "AnyPointer".into(), fields })
 }
 
 fn tag(space: Space) -> Expr {
@@ -70,8 +61,10 @@ pub(super) fn join(
     cases: Vec<Case<Expr>>,
 ) -> Expr {
     let targets = spaces.targets();
-    if targets.len() == 1 {
-        return choose(cases);
+    if let [space] = targets[..] {
+        // Only a null pointer has no case for the one space.
+        let case = cases.into_iter().find(|case| case.space == space);
+        return case.map_or(Expr::Zero(pointer_type(types, spaces, pointee)), |case| case.value);
     }
     let tags =
         cases.iter().map(|case| Case { value: tag(case.space), test: case.test.clone(), ..*case });

@@ -99,14 +99,14 @@ impl Sweeper<'_> {
                 });
                 *live = self.repeat(None, body, live.clone());
             }
-            Statement::Once { body, .. } => *live = self.repeat(None, body, live.clone()),
+            Statement::Once(body) => *live = self.repeat(None, body, live.clone()),
             Statement::Break(label) => live.clone_from(&self.exits[label]),
             Statement::Continue(label) => live.clone_from(&self.heads[label]),
             Statement::Return(_) => *live = Live::default(),
             Statement::Check(..)
             | Statement::Phase { .. }
             | Statement::Print(_)
-            | Statement::Barrier => {}
+            | Statement::Barrier { .. } => {}
         }
         statement.walk_operands(&mut |expr| {
             expr.root_local().into_iter().for_each(|local| live.set(local, true));

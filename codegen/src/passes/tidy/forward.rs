@@ -72,7 +72,7 @@ impl Forwarder<'_> {
                     }
                 }
             }
-            Statement::Scope(_, body) | Statement::Once { body, .. } => {
+            Statement::Scope(_, body) | Statement::Once(body) => {
                 self.branch(body, None);
                 self.clobber_all(body);
             }
@@ -98,7 +98,7 @@ impl Forwarder<'_> {
             | Statement::Phase { .. }
             | Statement::Atomic { .. }
             | Statement::Print(_)
-            | Statement::Barrier => {}
+            | Statement::Barrier { .. } => {}
         }
         self.clobber_target(statement);
     }

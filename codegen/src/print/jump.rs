@@ -1,0 +1,75 @@
+//! Leaving loops, scopes and functions, on purpose or because a check failed.
+//!
+//! A `goto` only ever leaves braces and lands right after them, so it passes no declaration.
+
+use super::body::{Body, Construct, Frame, Role};
+use super::text::Text;
+use crate::ir::Statement;
+
+impl Body<'_, '_> {
+    /// `head { body }`, with the labels that jumps out of it need.
+    pub fn framed(&mut self, construct: Construct, head: &str, body: &[Statement]) -> Text {
+        self.frames.push(Frame { construct, end: None, next: None });
+        let mut inner = self.block(body);
+        let Frame { end, next, .. } = self.frames.pop().expect("it was pushed above");
+        if let Some(next) = next {
+            let mut round = Text::default();
+            round.block("", inner);
+            round.add(format!("{next}:;"));
+            inner = round;
+        }
+        let mut text = Text::default();
+        text.block(head, inner);
+        text.add(end.map(|end| format!("{end}:;")).unwrap_or_default());
+        text
+    }
+
+    /// A `Break`, a `Continue`, or a `Return` without a value.
+    pub fn jump(&mut self, jump: &Statement) -> String {
+        let within = match *jump {
+            Statement::Break(label) => self
+                .leave(Construct::Loop(label), false)
+                .or_else(|| self.leave(Construct::Scope(label), false)),
+            Statement::Continue(label) => self.leave(Construct::Loop(label), true),
+            _ => None,
+        };
+        if let Some(code) = within {
+            return code;
+        }
+        match self.leave(Construct::Stretch, false) {
+            Some(leave) => format!("skip = {}; {leave}", self.skip_code(jump)),
+            None if self.role == Role::Fallible => "return 0;".to_owned(),
+            None => "return;".to_owned(),
+        }
+    }
+
+    /// The statement that gives up with a status code.
+    pub fn fail(&mut self, code: &str) -> String {
+        if self.role != Role::Entry {
+            return format!("return {code};");
+        }
+        // A thread goes on to its other steps, or what fails would depend on the block's size.
+        let alone =
+            self.leave(Construct::Steps, true).or_else(|| self.leave(Construct::Once, false));
+        self.needs.failed |= alone.is_some();
+        let leave = match alone {
+            Some(leave) => format!("failed = true; {leave}"),
+            None => self.jump(&Statement::Return(None)),
+        };
+        format!("{{ {}(status, {code}); {leave} }}", self.file.report())
+    }
+
+    /// Goes to the end of a construct or to its next round, if the statement is inside it.
+    fn leave(&mut self, construct: Construct, continues: bool) -> Option<String> {
+        let position = self.frames.iter().rposition(|frame| frame.construct == construct)?;
+        let is_loop =
+            |frame: &Frame| matches!(frame.construct, Construct::Loop(_) | Construct::Steps);
+        if self.frames.iter().rposition(is_loop) == Some(position) {
+            return Some(if continues { "continue;" } else { "break;" }.to_owned());
+        }
+        let frame = &mut self.frames[position];
+        let (name, stem) =
+            if continues { (&mut frame.next, "next") } else { (&mut frame.end, "done") };
+        Some(format!("goto {};", name.get_or_insert_with(|| self.namer.variable(stem))))
+    }
+}

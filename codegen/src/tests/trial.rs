@@ -1,0 +1,141 @@
+use super::arithmetic::Number;
+use super::interpreter::Interpreter;
+use super::random::{self, UNITS, interesting};
+use super::value::Value;
+use crate::ir::{Module, Scalar, Type, TypeId, Unit};
+use crate::print::print;
+use crate::{PrintOptions, Program, Target, passes};
+use fastrand::Rng;
+use isokern_runtime::{Backend, Code, Dispatch, Source};
+use std::collections::BTreeSet;
+
+/// Where the data starts in each buffer, in bytes.
+const OFFSET: usize = 24;
+
+/// A random kernel with its input.
+pub struct Trial {
+    name: String,
+    module: Module,
+    /// The type and the contents of the output, and then of the input.
+    buffers: [(TypeId, Vec<u8>); 2],
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Outcome {
+    output: Vec<Number>,
+    /// The lines of the checks that failed.
+    pub failures: BTreeSet<u32>,
+}
+
+impl Trial {
+    /// Odd seeds give block kernels.
+    pub fn new(seed: u64) -> Self {
+        let mut module = random::kernel(seed, [Unit::Item, Unit::Block][seed as usize % 2]);
+        let (types, mut rng) = (&mut module.types, Rng::with_seed(seed));
+        let buffers = [0, 1].map(|slot| {
+            let pointer = types.fields(module.entry.arguments)[slot].ty;
+            let Type::Pointer(element) = types[pointer] else { unreachable!() };
+            let ty = types.intern(Type::Array { element, len: UNITS as u64 });
+            let mut bytes = vec![0; types.layout(ty).size];
+            Value::build(types, ty, 0, &mut |scalar, at| {
+                let bits = interesting(&mut rng, scalar);
+                bytes[at..][..scalar.size()].copy_from_slice(&bits.to_le_bytes()[..scalar.size()]);
+                bits
+            });
+            (ty, bytes)
+        });
+        Self { name: format!("seed {seed}"), module, buffers }
+    }
+
+    pub fn program(&self, target: Target) -> Program {
+        let options =
+            PrintOptions { max_block_size: 256, min_resident_blocks: 0, fast_math: false };
+        print(&self.module, target, &options)
+            .unwrap_or_else(|error| panic!("{}: {error}", self.name))
+    }
+
+    pub fn expected(&self) -> Outcome {
+        self.interpret(&self.module, |interpreter, [shared, index, count], buffers| {
+            let arguments = interpreter.allocate(Value::Parts(buffers.to_vec()));
+            vec![Value::Pointer(vec![arguments]), shared, index, count]
+        })
+    }
+
+    pub fn check_passes(&self) {
+        let module =
+            passes::prepare(&self.module).unwrap_or_else(|e| panic!("{}: {e}", self.name)).module;
+        let outcome = self.interpret(&module, |interpreter, launch, buffers| {
+            let mailbox = Value::Pointer(vec![interpreter.allocate(Value::Undefined)]);
+            [&[Value::Undefined], &launch[..], &[mailbox], &buffers].concat()
+        });
+        assert!(outcome == self.expected(), "{}:\n{}", self.name, self.program(Target::Cuda).text);
+    }
+
+    fn interpret(
+        &self,
+        module: &Module,
+        arguments: impl Fn(&mut Interpreter<'_>, [Value; 3], [Value; 2]) -> Vec<Value>,
+    ) -> Outcome {
+        let mut interpreter = Interpreter::new(module);
+        let decode = |(ty, bytes): &(_, Vec<u8>)| Value::decode(&module.types, *ty, bytes);
+        let cells = self.buffers.each_ref().map(|buffer| interpreter.allocate(decode(buffer)));
+        for unit in 0..UNITS {
+            let shared = interpreter.allocate(Value::zero(&module.types, module.entry.shared));
+            let [index, count] = [unit, UNITS].map(|n| Value::Number((Scalar::U64, n as u64)));
+            let launch = [Value::Pointer(vec![shared]), index, count];
+            let buffers = cells.map(|cell| Value::Pointer(vec![cell, 0]));
+            let arguments = arguments(&mut interpreter, launch, buffers);
+            let _ = interpreter.call(module.entry.function, arguments);
+        }
+        Outcome {
+            output: interpreter.memory.at(&cells[..1]).numbers(),
+            failures: interpreter.failures,
+        }
+    }
+
+    pub fn check_on(&self, device: &dyn Backend, target: Target, block_sizes: &[u32]) {
+        let (program, expected) = (self.program(target), self.expected());
+        let context = format!("{}:\n{}", self.name, program.text);
+        let source = Source { text: &program.text, entry: &program.entry, fast_math: false };
+        let module = device.load(Code::Source(source)).unwrap_or_else(|e| panic!("{context}\n{e}"));
+        let failed = |check: &crate::Check| expected.failures.contains(&check.location.line);
+        let expected_status = program.checks.iter().rposition(failed).map_or(0, |index| index + 1);
+        assert_eq!(expected_status == 0, expected.failures.is_empty(), "{context}");
+
+        for &block_size in block_sizes {
+            let [output, input] =
+                self.buffers.each_ref().map(|b| [&[0; OFFSET], &b.1[..]].concat());
+            let mut contents = [vec![0; 4], output, input];
+            let memory = contents.each_ref().map(|bytes| device.allocate(bytes.len()).unwrap());
+            let blocks = match self.module.entry.unit {
+                Unit::Item => UNITS.div_ceil(block_size as usize),
+                Unit::Block => UNITS,
+            };
+            let dispatch = Dispatch {
+                blocks: blocks as u64,
+                block_size,
+                parameters: &[0, UNITS, UNITS, OFFSET, OFFSET]
+                    .map(|n| (n as u64).to_le_bytes())
+                    .concat(),
+                buffers: &memory.each_ref().map(|memory| Some(&**memory)),
+            };
+            // SAFETY: each copy is of a whole allocation, and the dispatch is as `Program` asks.
+            unsafe {
+                memory.iter().zip(&contents).for_each(|(m, bytes)| m.write(0, bytes).unwrap());
+                module.run(&dispatch).unwrap_or_else(|error| panic!("{context}\n{error}"));
+                memory.iter().zip(&mut contents).for_each(|(m, bytes)| m.read(0, bytes).unwrap());
+            }
+
+            let output =
+                Value::decode(&self.module.types, self.buffers[0].0, &contents[1][OFFSET..]);
+            let pairs = output.numbers().into_iter().zip(expected.output.iter().copied());
+            let difference = pairs.enumerate().find(|(_, (found, expected))| found != expected);
+            assert_eq!(difference, None, "{block_size} threads, {context}");
+            assert_eq!(
+                contents[0],
+                (expected_status as u32).to_le_bytes(),
+                "{block_size} threads, {context}"
+            );
+        }
+    }
+}
