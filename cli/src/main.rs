@@ -36,6 +36,8 @@ enum Command {
     Emit(emit::Arguments),
     /// Tell where two .npz files differ
     Diff(diff::Arguments),
+    /// Check that every backend gives the same bits
+    Conformance(isokern_conformance::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -46,6 +48,7 @@ fn main() -> ExitCode {
         Command::Generate(arguments) => generate::run(&arguments).map(succeed),
         Command::Emit(arguments) => emit::run(&arguments).map(succeed),
         Command::Diff(arguments) => diff::run(&arguments),
+        Command::Conformance(arguments) => isokern_conformance::run(&arguments),
     };
     outcome.unwrap_or_else(|error| {
         note(&format!("error: {error:#}"));

@@ -3,7 +3,7 @@ use crate::block::{self, Block};
 use crate::library::Library;
 use crate::memory::Allocation;
 use crate::protocol::Thread;
-use isokern_runtime::{Dispatch, Failure, Memory, Module, Source};
+use isokern_runtime::{Dispatch, Failure, Memory, Module, Source, StandardFloatMode};
 use std::ptr;
 use std::sync::Arc;
 
@@ -72,6 +72,8 @@ impl Module for Kernel {
             yielder: ptr::null(),
             suspend: block::suspend,
         };
+        // A GPU's arithmetic does not depend on the mode of the thread that launches.
+        let _mode = StandardFloatMode::enter();
         let mut threads = Block::new(exports.run_thread, block_size, self.machine.order);
         for block in self.machine.order.indices(launch.blocks) {
             // SAFETY: the range is the library's shared memory, and the lock is held. The caller

@@ -1,0 +1,12 @@
+//! Kernels that aim at what vendors do differently. When a pipeline differs, they tell why.
+
+mod blocks;
+mod expressions;
+mod inputs;
+
+use super::Group;
+
+pub(super) fn group() -> Group {
+    let cases = expressions::cases().into_iter().chain([blocks::case()]).collect();
+    Group { name: "probes", kernels: Vec::new(), cases }
+}

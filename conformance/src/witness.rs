@@ -1,0 +1,73 @@
+use crate::Arguments;
+use crate::compilation::Compiler;
+use crate::evidence::{Evidence, Grade};
+use crate::variant::Variant;
+use isokern::{DeviceInfo, Failure, Target};
+
+/// A device, an emulator or a compiler.
+pub(crate) struct Witness {
+    pub evidence: Evidence,
+    /// What it is, or why it is skipped.
+    pub description: String,
+    pub method: Method,
+}
+
+pub(crate) enum Method {
+    Run(Vec<Variant>),
+    Compile(Compiler),
+    Skip,
+}
+
+impl Witness {
+    /// Every grade of evidence for every backend, whether or not this machine can give it.
+    pub fn all(arguments: &Arguments) -> Vec<Self> {
+        let mut all = Vec::new();
+        for backend in isokern::backends() {
+            match backend.devices {
+                Ok(devices) => all.extend(devices.iter().map(Self::device)),
+                Err(error) => {
+                    let evidence = Evidence::new(backend.name, Grade::Executed);
+                    all.push(Self::skipped(evidence, error.failure().to_string()));
+                }
+            }
+            if let Some(compiler) = Compiler::of(backend.name) {
+                all.extend([Self::emulator(compiler.target()), Self::compiler(compiler)]);
+            }
+        }
+        for witness in all.iter_mut().filter(|witness| !arguments.wants(witness.evidence)) {
+            *witness = Self::skipped(witness.evidence, "left out by --only".to_owned());
+        }
+        all
+    }
+
+    fn device(info: &DeviceInfo) -> Self {
+        let any = Evidence::new(info.backend, Grade::Executed);
+        Self {
+            evidence: Evidence { device: Some(info.index), ..any },
+            description: format!("{} ({})", info.name, info.architecture),
+            method: Method::Run(Variant::of_device(info)),
+        }
+    }
+
+    fn emulator(target: Target) -> Self {
+        let evidence = Evidence::new(target.name(), Grade::Emulated);
+        let method = Method::Run(Variant::of_emulator(target));
+        Self::if_present(evidence, isokern_emulator::compiler_version(), method)
+    }
+
+    fn compiler(compiler: Compiler) -> Self {
+        let evidence = Evidence::new(compiler.target().name(), Grade::Compiled);
+        Self::if_present(evidence, compiler.description(), Method::Compile(compiler))
+    }
+
+    fn if_present(evidence: Evidence, tool: Result<String, Failure>, method: Method) -> Self {
+        match tool {
+            Ok(description) => Self { evidence, description, method },
+            Err(failure) => Self::skipped(evidence, failure.to_string()),
+        }
+    }
+
+    fn skipped(evidence: Evidence, description: String) -> Self {
+        Self { evidence, description, method: Method::Skip }
+    }
+}
