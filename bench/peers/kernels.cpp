@@ -2,6 +2,10 @@
 
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include <omp.h>
 
 #define PEER(name)                                                          \
     extern "C" void name(float* __restrict out, const float* __restrict a, \
@@ -110,5 +114,33 @@ PEER(peer_nbody) {
         }
         for (size_t i = 0; i < lanes; ++i)
             for (size_t axis = 0; axis < 3; ++axis) out[3 * (first + i) + axis] = sums[axis][i];
+    }
+}
+
+// There is one more part than there are threads: the first is scanned while the others are summed.
+extern "C" void exclusive_sum(uint32_t* values, size_t n) {
+    std::vector<uint32_t> totals(omp_get_max_threads());
+#pragma omp parallel
+    {
+        const size_t thread = omp_get_thread_num(), parts = omp_get_num_threads() + 1;
+        const auto scan = [=](size_t part, uint32_t sum) {
+            const size_t start = n * part / parts, end = n * (part + 1) / parts;
+#pragma omp simd reduction(inscan, + : sum)
+            for (size_t i = start; i < end; ++i) {
+                sum += values[i];
+#pragma omp scan inclusive(sum)
+                values[i] = sum - values[i];
+            }
+            return sum;
+        };
+        uint32_t total = 0;
+        if (thread == 0) total = scan(0, 0);
+        else
+            for (size_t i = n * thread / parts, end = n * (thread + 1) / parts; i < end; ++i) total += values[i];
+        totals[thread] = total;
+#pragma omp barrier
+        uint32_t before = 0;
+        for (size_t part = 0; part <= thread; ++part) before += totals[part];
+        scan(thread + 1, before);
     }
 }

@@ -31,6 +31,15 @@ impl Peers {
         Ok(Self(Box::leak(Box::new(unsafe { Library::new(library) }?))))
     }
 
+    /// An exclusive sum, in place and wrapping.
+    pub fn scan(&self) -> Result<impl Fn(&mut [u32])> {
+        // SAFETY: that is its signature.
+        let scan =
+            *unsafe { self.0.get::<unsafe extern "C" fn(*mut u32, usize)>(b"exclusive_sum") }?;
+        // SAFETY: it keeps to the slice.
+        Ok(move |values: &mut [u32]| unsafe { scan(values.as_mut_ptr(), values.len()) })
+    }
+
     /// `None` if this platform has no such peer.
     pub fn function(&self, name: &str) -> Option<Function> {
         // SAFETY: every function with that prefix has this signature.

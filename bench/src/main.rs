@@ -1,5 +1,6 @@
 //! Times isokern's kernels beside hand-written peers. `docs/performance.md` has the method.
 
+mod algorithms;
 mod cpp;
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 mod disassembly;
@@ -7,6 +8,7 @@ mod kernels;
 mod measure;
 #[cfg(feature = "opencl")]
 mod opencl;
+mod pipelines;
 mod report;
 mod workload;
 
@@ -14,7 +16,7 @@ use anyhow::{Result, ensure};
 use clap::Parser;
 use cpp::{CppPeer, Peers};
 use isokern::Device;
-use measure::Effort;
+use measure::{Effort, Timing};
 use report::{JsonFile, Rival, Row};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -50,6 +52,17 @@ struct Session {
 }
 
 impl Session {
+    fn wants(&self, backend: &str, name: &str) -> bool {
+        let title = format!("{backend} {name}");
+        self.filters.is_empty() || self.filters.iter().any(|filter| title.contains(filter))
+    }
+
+    fn add(&mut self, backend: &'static str, name: &str, rival: Rival, timing: &Timing) {
+        let row = Row::new(name, backend, rival, timing);
+        row.print();
+        self.rows.push(row);
+    }
+
     fn compare<P: Peer>(
         &mut self,
         device: &Device,
@@ -58,8 +71,7 @@ impl Session {
         peer: impl FnOnce(&[Vec<f32>; 2]) -> Result<P>,
     ) -> Result<()> {
         let backend = device.info().backend;
-        let title = format!("{backend} {}", workload.name);
-        if !self.filters.is_empty() && !self.filters.iter().any(|filter| title.contains(filter)) {
+        if !self.wants(backend, &workload.name) {
             return Ok(());
         }
         // Both sides then start from fresh memory.
@@ -73,10 +85,7 @@ impl Session {
         let timing = self.effort.compare(&mut ours, &mut || peer.run())?;
         workload.check("isokern", &inputs, &output.to_vec()?)?;
         workload.check(rival.peer, &inputs, &peer.output()?)?;
-
-        let row = Row::new(&workload.name, backend, rival, &timing);
-        row.print();
-        self.rows.push(row);
+        self.add(backend, &workload.name, rival, &timing);
         Ok(())
     }
 }
@@ -103,6 +112,8 @@ fn measure_cpu(session: &mut Session) -> Result<()> {
             })?;
         }
     }
+    algorithms::measure(session, &device, &peers)?;
+    pipelines::measure(session)?;
     #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
     session.notes.extend(disassembly::check_triad()?);
     Ok(())

@@ -37,6 +37,15 @@ pub struct Timing {
     pub ratio: Spread,
 }
 
+impl Timing {
+    /// As if the peer had taken `factor` times as long.
+    pub fn with_peer_scaled(self, factor: f64) -> Self {
+        let Spread { low, median, high } = self.ratio;
+        let ratio = Spread { low: low * factor, median: median * factor, high: high * factor };
+        Self { peer_seconds: self.peer_seconds * factor, ratio, ..self }
+    }
+}
+
 type Side<'a> = &'a mut dyn FnMut() -> Result<()>;
 
 impl Effort {

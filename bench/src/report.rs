@@ -55,7 +55,7 @@ impl Row {
             None => "none".to_owned(),
         };
         println!(
-            "| {name:<14} | {backend:<6} | {peer:<14} | {ours:>8.1?} | {theirs:>8.1?} | {ratio:>5.2} \
+            "| {name:<22} | {backend:<6} | {peer:<19} | {ours:>8.1?} | {theirs:>8.1?} | {ratio:>5.2} \
              | {low:.2} to {high:.2} | {target} |"
         );
     }

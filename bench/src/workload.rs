@@ -184,12 +184,8 @@ impl Workload {
     /// The same in every run.
     pub fn inputs(&self) -> [Vec<f32>; 2] {
         let Range { start, end } = self.input_range;
-        let mut state = 1_u64;
-        let mut next = || {
-            // Knuth's linear congruential generator, whose upper bits are the good ones.
-            state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-            start + (end - start) * ((state >> 40) as f32 / (1 << 24) as f32)
-        };
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut next = || start + (end - start) * random.f32();
         self.input_lens.map(|len| (0..len).map(|_| next()).collect())
     }
 
