@@ -9,6 +9,7 @@ mod measure;
 #[cfg(feature = "opencl")]
 mod opencl;
 mod pipelines;
+mod plot;
 mod report;
 mod workload;
 
@@ -17,7 +18,7 @@ use clap::Parser;
 use cpp::{CppPeer, Peers};
 use isokern::Device;
 use measure::{Effort, Timing};
-use report::{JsonFile, Rival, Row};
+use report::{ReportFile, Rival, Row};
 use std::path::PathBuf;
 use std::time::Duration;
 use workload::Workload;
@@ -32,6 +33,9 @@ struct Arguments {
     /// Also write the rows to this file
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
+    /// Also draw the rows in this SVG file
+    #[arg(long, value_name = "FILE")]
+    plot: Option<PathBuf>,
     /// Measure only rows whose "BACKEND NAME" contains one of these, such as "cpu triad"
     filters: Vec<String>,
 }
@@ -120,9 +124,10 @@ fn measure_cpu(session: &mut Session) -> Result<()> {
 }
 
 fn main() -> Result<()> {
-    let Arguments { quick, json, filters } = Arguments::parse();
+    let Arguments { quick, json, plot, filters } = Arguments::parse();
     ensure!(!cfg!(debug_assertions), "this is a debug build: use `cargo xtask bench`");
-    let json = json.as_deref().map(JsonFile::create).transpose()?;
+    let json = json.as_deref().map(ReportFile::create).transpose()?;
+    let plot = plot.as_deref().map(ReportFile::create).transpose()?;
     let (rounds, milliseconds) = if quick { (11, 30) } else { (31, 80) };
     let effort = Effort { rounds, turn: Duration::from_millis(milliseconds) };
     let mut session = Session { effort, filters, rows: Vec::new(), notes: Vec::new() };
@@ -136,5 +141,8 @@ fn main() -> Result<()> {
     println!("\n{}", session.notes.join("\n"));
 
     ensure!(!session.rows.is_empty(), "no row matches {:?}", session.filters);
-    json.map_or(Ok(()), |json| json.finish(&session.rows))
+    if let Some(json) = json {
+        json.finish(&serde_json::to_string_pretty(&session.rows)?)?;
+    }
+    plot.map_or(Ok(()), |plot| plot.finish(&plot::svg(&session.rows)))
 }

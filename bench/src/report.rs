@@ -8,13 +8,13 @@ use std::time::Duration;
 /// One comparison. Its fields are those of the JSON report.
 #[derive(Serialize)]
 pub struct Row {
-    name: String,
-    backend: &'static str,
-    peer: &'static str,
+    pub name: String,
+    pub backend: &'static str,
+    pub peer: &'static str,
     /// The peer's time over ours: the median over the rounds.
-    ratio: f64,
-    target: Option<f64>,
-    ratio_quartiles: [f64; 2],
+    pub ratio: f64,
+    pub target: Option<f64>,
+    pub ratio_quartiles: [f64; 2],
     our_seconds: f64,
     peer_seconds: f64,
 }
@@ -62,12 +62,12 @@ impl Row {
 }
 
 /// A report that appears under its name only once it is whole.
-pub struct JsonFile<'a> {
+pub struct ReportFile<'a> {
     draft: tempfile::NamedTempFile,
     path: &'a Path,
 }
 
-impl<'a> JsonFile<'a> {
+impl<'a> ReportFile<'a> {
     /// Called before measuring, so that a wrong path wastes no time.
     pub fn create(path: &'a Path) -> Result<Self> {
         let folder = path.parent().unwrap_or(path);
@@ -75,8 +75,8 @@ impl<'a> JsonFile<'a> {
         Ok(Self { draft: draft.with_context(|| format!("cannot write {}", path.display()))?, path })
     }
 
-    pub fn finish(mut self, rows: &[Row]) -> Result<()> {
-        writeln!(self.draft, "{}", serde_json::to_string_pretty(rows)?)?;
+    pub fn finish(mut self, text: &str) -> Result<()> {
+        writeln!(self.draft, "{text}")?;
         self.draft
             .persist(self.path)
             .with_context(|| format!("cannot write {}", self.path.display()))?;
