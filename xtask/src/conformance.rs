@@ -1,7 +1,17 @@
 use crate::{cargo, process};
 use anyhow::Result;
+use std::process::Command;
+
+/// All the evidence that `cargo xtask install` makes possible.
+pub const WITHOUT_A_GPU: &str = "cpu,opencl,cuda-emulated,hip-emulated,cuda-compiled,hip-compiled";
 
 pub fn run(forwarded: &cargo::Forwarded) -> Result<()> {
+    process::hand_over(command()?.args(&forwarded.arguments))
+}
+
+/// `isokern conformance`, optimised: only then do the instruction sets run different code.
+pub fn command() -> Result<Command> {
     let mut program = cargo::run_release("isokern-cli", cargo::backend_features())?;
-    process::run(program.arg("conformance").args(&forwarded.arguments))
+    program.arg("conformance");
+    Ok(program)
 }

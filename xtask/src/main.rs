@@ -19,7 +19,7 @@ use std::process::ExitCode;
 enum Task {
     /// Checks that every backend gives the same bits
     Conformance(cargo::Forwarded),
-    /// Runs every test, and lists what was skipped
+    /// Runs every test and then conformance, and lists what was skipped
     Test(test::Options),
     /// Makes a folder that checks conformance on a GPU machine with no Rust and no network
     GpuBundle(gpu_bundle::Options),

@@ -1,10 +1,16 @@
 use anyhow::{Context, Result, ensure};
+use std::os::unix::process::CommandExt;
 use std::process::{Command, ExitStatus};
 
 /// Runs `command` on this terminal, and fails if it does.
 pub fn run(command: &mut Command) -> Result<()> {
     let status = command.status().with_context(|| cannot_start(command))?;
     check(command, status)
+}
+
+/// Replaces this process, so that the command has the last word and gives the exit status.
+pub fn hand_over(command: &mut Command) -> Result<()> {
+    Err(command.exec()).with_context(|| cannot_start(command))
 }
 
 pub fn cannot_start(command: &Command) -> String {

@@ -1,4 +1,4 @@
-use crate::{cargo, install, process};
+use crate::{cargo, conformance, install, process};
 use anyhow::{Context, Result, ensure};
 use std::collections::BTreeSet;
 use std::io::{self, BufRead, BufReader, Write};
@@ -33,7 +33,7 @@ pub fn run(options: &Options) -> Result<()> {
         tests.arg(cargo::backend_features().join(","));
     }
     tests.args(["--", "--show-output"]);
-    tests.envs(reference.map(|folder| ("ISOKERN_REFERENCE", folder)));
+    tests.envs(reference.iter().map(|folder| ("ISOKERN_REFERENCE", folder)));
     tests.envs(options.install.then_some(("ISOKERN_NO_SKIPS", "1")));
 
     let mut child =
@@ -43,11 +43,22 @@ pub fn run(options: &Options) -> Result<()> {
     let status = child.wait()?;
     let skips = skips?;
 
+    let mut suite = conformance::command()?;
+    if let Some(folder) = &reference {
+        suite.arg("--reference").arg(folder);
+    }
+    if options.install {
+        suite.args(["--require", conformance::WITHOUT_A_GPU]);
+    }
+    let conforms = process::run(&mut suite);
+
+    println!();
     skips.iter().for_each(|skip| println!("{skip}"));
     process::check(&tests, status)?;
+    conforms?;
     ensure!(!options.install || skips.is_empty(), "with --install, nothing may be skipped");
     match skips.len() {
-        0 => println!("All tests passed, and nothing was skipped."),
+        0 => println!("All tests passed, and none was skipped."),
         _ => println!("All tests that ran passed. With --install, those above run too."),
     }
     Ok(())

@@ -1,8 +1,9 @@
+//! Tests of the check itself. `cargo xtask test` also runs the whole suite, in an optimised build.
+
 mod catches_faults;
 mod command_line;
 mod oclgrind;
 mod planted;
-mod whole_suite;
 
 use crate::Arguments;
 use crate::check::check;

@@ -9,6 +9,8 @@ use isokern_test_support::{OpenCl, skip};
 
 /// Each of Oclgrind's reports names the work-item that it concerns.
 const REPORT: &str = "Global(";
+/// A larger output takes an interpreter minutes. The smaller cases must reach every kernel.
+const MOST_VALUES: usize = 1 << 20;
 
 /// All that Oclgrind printed during `work`, in the process that started it.
 fn log_of(work: impl FnOnce(&Device)) -> Option<String> {
@@ -31,8 +33,10 @@ fn no_kernel_has_a_race_or_a_bad_access() {
         let suite = Suite::chosen(&parse(&[])).unwrap();
         let cpu = Variant::plainest().open(false).unwrap();
         for case in suite.cases() {
-            let [found, expected] = [device, &cpu].map(|device| (case.run)(device).unwrap());
-            assert_eq!(found.differences(&expected), [], "{}", case.name);
+            let expected = (case.run)(&cpu).unwrap();
+            if expected.element_count() <= MOST_VALUES {
+                assert_eq!((case.run)(device).unwrap().differences(&expected), [], "{}", case.name);
+            }
         }
         for kernel in suite.groups.iter().flat_map(|group| &group.kernels) {
             assert!(device.kernels().contains(kernel), "no case launches {kernel:?}");
