@@ -45,4 +45,12 @@ pub struct PrintOptions {
     pub min_resident_blocks: u32,
     /// Leaves contraction to the compiler.
     pub fast_math: bool,
+    /// Computes indices in 32 bits where they must fit, which is faster on a GPU. Neither the count
+    /// of a launch nor the length of any of its views may then exceed [`Self::MAX_NARROW`].
+    pub narrow_indices: bool,
+}
+
+impl PrintOptions {
+    /// The most that a narrow index may be. Adding a block's size to one cannot wrap.
+    pub const MAX_NARROW: u64 = i32::MAX as u64;
 }

@@ -71,6 +71,7 @@ impl KernelHandle {
             max_block_size: bounds.block_size,
             min_resident_blocks: bounds.min_resident_blocks,
             fast_math,
+            narrow_indices: false,
         };
         let _ = ((self.describe)(), target, options);
         Err(Failure::unavailable(

@@ -1,9 +1,10 @@
 //! Turns what the host sends into the arguments that the kernel's own entry expects.
 
 use super::inline::Inliner;
+use crate::PrintOptions;
 use crate::ir::{
-    Arena, Expr, Field, Function, Inlining, Local, LocalId, Module, Place, Scalar, Statement, Type,
-    TypeId, Types,
+    Arena, BinaryOp, Expr, Field, Function, Inlining, Local, LocalId, Module, Place, Scalar,
+    Statement, Type, TypeId, Types,
 };
 
 /// The parameters of a prepared module's entry function.
@@ -37,7 +38,7 @@ pub(crate) struct Slot {
     pub offset: Place,
 }
 
-pub(super) fn wrap_entry(module: &mut Module) -> Vec<Slot> {
+pub(super) fn wrap_entry(module: &mut Module, is_narrow: bool) -> Vec<Slot> {
     let Module { types, functions, entry, .. } = module;
     let sent = without_pointers(types, entry.arguments);
     let shared = types.intern(Type::Pointer(entry.shared));
@@ -59,11 +60,14 @@ pub(super) fn wrap_entry(module: &mut Module) -> Vec<Slot> {
         body: Vec::new(),
     };
 
-    let mut unpacker = Unpacker { types, wrapper: &mut wrapper, slots: Vec::new() };
+    let mut unpacker = Unpacker { types, wrapper: &mut wrapper, slots: Vec::new(), is_narrow };
     let value = unpacker.unpack(entry.arguments, Place::local(parameters[0]), 0);
     let slots = unpacker.slots;
     let mut values = parameters.map(Expr::local);
     values[0] = Expr::Address(Place::local(arguments));
+    if is_narrow {
+        values[2..].iter_mut().for_each(narrow);
+    }
     wrapper.body.push(Statement::set(arguments, value));
     let call = Inliner::new(&wrapper).expand(&mut wrapper.locals, inner, values.to_vec(), None);
     wrapper.body.extend(call);
@@ -71,6 +75,14 @@ pub(super) fn wrap_entry(module: &mut Module) -> Vec<Slot> {
     entry.function = functions.push(wrapper);
     entry.arguments = sent;
     slots
+}
+
+/// Tells later passes, and the vendor's compiler, what the host has promised of a count.
+fn narrow(count: &mut Expr) {
+    let low = Expr::Cast(Scalar::U32, Box::new(count.take()));
+    let masked =
+        Expr::binary(BinaryOp::And, low, Expr::Literal(Scalar::U32, PrintOptions::MAX_NARROW));
+    *count = Expr::Cast(Scalar::U64, Box::new(masked));
 }
 
 fn without_pointers(types: &mut Types, ty: TypeId) -> TypeId {
@@ -89,6 +101,7 @@ struct Unpacker<'a> {
     types: &'a Types,
     wrapper: &'a mut Function,
     slots: Vec<Slot>,
+    is_narrow: bool,
 }
 
 impl Unpacker<'_> {
@@ -106,7 +119,14 @@ impl Unpacker<'_> {
                 let values = fields.iter().zip(offsets).enumerate().map(|(index, (field, at))| {
                     self.unpack(field.ty, sent.clone().field(index), position + at)
                 });
-                Expr::Compose(ty, values.collect())
+                let mut values: Vec<_> = values.collect();
+                if let [start, len] = &fields[..]
+                    && matches!(types[start.ty], Type::Pointer(_))
+                    && (len.name == "len" && self.is_narrow)
+                {
+                    narrow(&mut values[1]);
+                }
+                Expr::Compose(ty, values)
             }
             _ => Expr::Read(sent),
         }

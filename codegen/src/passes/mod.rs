@@ -26,15 +26,18 @@ pub(crate) struct Prepared {
     pub slots: Vec<Slot>,
 }
 
-pub(crate) fn prepare(module: &Module) -> Result<Prepared, Error> {
+pub(crate) fn prepare(module: &Module, narrow_indices: bool) -> Result<Prepared, Error> {
     verify::verify(module)?;
     let mut module = module.clone();
-    let slots = launch::wrap_entry(&mut module);
+    let slots = launch::wrap_entry(&mut module, narrow_indices);
     inline::inline_and_tidy(&mut module);
     let mut module = spaces::infer(&module)?;
     phases::expand(&mut module)?;
     for function in module.functions.ids() {
         tidy::tidy(&mut module, function);
+        if narrow_indices {
+            tidy::narrow(&mut module, function);
+        }
     }
     if module.entry.unit == Unit::Block {
         barriers::insert(&mut module);

@@ -22,6 +22,8 @@ pub(super) struct Dialect {
     pub from_bits: [&'static str; 2],
     pub count_ones: [&'static str; 2],
     pub leading_zeros: [&'static str; 2],
+    /// PoCL drops the code around a `rint` that it finds to be given NaN.
+    pub has_total_rint: bool,
     pub multiply_high: &'static str,
     pub atomic: fn(&AtomicOp, Scalar) -> String,
 
@@ -39,6 +41,8 @@ pub(super) struct Dialect {
     pub thread: &'static str,
     pub block: &'static str,
     pub block_size: &'static str,
+    /// The thread's index in its run.
+    pub item: &'static str,
     pub barrier: &'static str,
     /// Whether no barrier may be inside a branch. See [`lockstep`](super::lockstep).
     pub needs_lockstep: bool,
@@ -78,6 +82,7 @@ typedef unsigned long long u64; typedef long long i64; typedef float f32;
     from_bits: ["__uint_as_float($)", "__longlong_as_double((i64)($))"],
     count_ones: ["(u32)__popc($)", "(u32)__popcll($)"],
     leading_zeros: ["(u32)__clz((i32)($))", "(u32)__clzll((i64)($))"],
+    has_total_rint: true,
     multiply_high: "__umul64hi",
     atomic: |op, _| {
         let name = match op {
@@ -105,6 +110,8 @@ typedef unsigned long long u64; typedef long long i64; typedef float f32;
     thread: "threadIdx.x",
     block: "blockIdx.x",
     block_size: "blockDim.x",
+    // One run has too few threads for this to wrap.
+    item: "(blockIdx.x * blockDim.x + threadIdx.x)",
     barrier: "__syncthreads();",
     needs_lockstep: false,
     any_failed: "return __syncthreads_or(failed) != 0;",
@@ -148,6 +155,7 @@ typedef char i8; typedef short i16; typedef int i32; typedef long i64; typedef f
     from_bits: ["as_float($)", "as_double($)"],
     count_ones: ["popcount($)", "(u32)popcount($)"],
     leading_zeros: ["clz($)", "(u32)clz($)"],
+    has_total_rint: false,
     multiply_high: "mul_hi",
     atomic: |op, scalar| {
         let name = match op {
@@ -180,6 +188,7 @@ typedef char i8; typedef short i16; typedef int i32; typedef long i64; typedef f
     thread: "(u32)get_local_id(0)",
     block: "(u32)get_group_id(0)",
     block_size: "(u32)get_local_size(0)",
+    item: "get_global_id(0)",
     barrier: "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);",
     needs_lockstep: true,
     // The second barrier keeps a failure in the next phase from reaching a thread still reading.

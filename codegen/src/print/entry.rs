@@ -78,14 +78,10 @@ fn define_parameters(file: &mut File<'_>) -> String {
 }
 
 fn unit_index(body: &mut Body<'_, '_>, launch: &Launch<'_>) -> Text {
-    let Dialect { thread, block, block_size, needs_lockstep, .. } = body.file.dialect;
+    let Dialect { thread, block, block_size, item, needs_lockstep, .. } = body.file.dialect;
     let index = body.name(launch.index);
     Text::of(match body.file.module.entry.unit {
-        // One run has too few threads for the 32-bit product to wrap.
-        Unit::Item => format!(
-            "u64 {index} = p.first + ({block} * {block_size} + {thread});\n\
-             if ({index} >= p.end) return;"
-        ),
+        Unit::Item => format!("u64 {index} = p.first + {item};\nif ({index} >= p.end) return;"),
         Unit::Block => {
             // PoCL can lose a phase if a test of this is computed before an earlier barrier.
             let qualifier = if *needs_lockstep { "volatile" } else { "const" };

@@ -128,10 +128,11 @@ impl Body<'_, '_> {
         Code::atom(if is_cpp { format!("{name}{braces}") } else { format!("({name}){braces}") })
     }
 
-    /// An index needs no suffix to say its type.
+    /// An index needs no suffix or cast to say its type.
     fn index(&mut self, index: &Expr) -> Code {
         match index {
             Expr::Literal(_, value @ ..0x8000_0000) => Code::atom(value.to_string()),
+            Expr::Cast(_, narrow) if self.scalar(narrow) == Scalar::U32 => self.expr(narrow),
             other => self.expr(other),
         }
     }

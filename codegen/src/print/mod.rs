@@ -29,7 +29,7 @@ pub(crate) fn print(
     target: Target,
     options: &PrintOptions,
 ) -> Result<Program, Error> {
-    let Prepared { module, slots } = passes::prepare(module)?;
+    let Prepared { module, slots } = passes::prepare(module, options.narrow_indices)?;
     let mut file = File::new(&module, dialect::Dialect::of(target));
     let entry = entry::print(&mut file, &slots, options);
     let (text, origins) = file.assemble(entry.text, options).finish();

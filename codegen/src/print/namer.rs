@@ -22,8 +22,8 @@ const RESERVED: &str = "
     typename typeof typeof_unqual uchar uint ulong uniform union unix unsigned ushort using vec_step
     virtual void volatile while write_only xor xor_eq
     as_double as_float as_uint as_ulong barrier ceil ceilf clz fabs fabsf floor floorf fma fmaf fmod
-    fmodf get_group_id get_local_id get_local_size mul_hi popcount printf rint rintf sqrt sqrtf
-    trunc truncf b8 f32 f64 i8 i16 i32 i64 i386 u8 u16 u32 u64";
+    fmodf get_global_id get_group_id get_local_id get_local_size mul_hi popcount printf rint rintf
+    sqrt sqrtf trunc truncf b8 f32 f64 i8 i16 i32 i64 i386 u8 u16 u32 u64";
 
 /// Functions, helpers, atomics, and the macros that name OpenCL's extensions.
 const RESERVED_PREFIXES: &[&str] = &["fn_", "rs_", "atom_", "atomic_", "cl_", "cles_"];

@@ -25,6 +25,9 @@ impl Body<'_, '_> {
             UnaryOp::Floor => self.math("floor", &[operand]),
             UnaryOp::Ceil => self.math("ceil", &[operand]),
             UnaryOp::Trunc => self.math("trunc", &[operand]),
+            UnaryOp::RoundTiesEven if !dialect.has_total_rint => {
+                Code::atom(format!("{}({})", self.file.guarded_rint(scalar), self.expr(operand)))
+            }
             UnaryOp::RoundTiesEven => self.math("rint", &[operand]),
         }
     }

@@ -3,7 +3,7 @@
 use super::arithmetic::{self, Number};
 use super::value::Value;
 use crate::ir::{
-    AtomicOp, BinaryOp, Expr, FunctionId, Label, Module, Place, Projection, Root, Scalar, Statement,
+    AtomicOp, BinaryOp, Expr, FunctionId, Label, Module, Place, Projection, Root, Statement,
 };
 use std::collections::BTreeSet;
 use std::ops::ControlFlow::{self, Break, Continue};
@@ -133,7 +133,8 @@ impl<'a> Interpreter<'a> {
         count: &Expr,
         fails: impl Fn(&mut Self, Value) -> bool,
     ) -> ControlFlow<Exit> {
-        let indices = (0..self.number(count).1).map(|i| Value::Number((Scalar::U64, i)));
+        let (scalar, count) = self.number(count);
+        let indices = (0..count).map(|i| Value::Number((scalar, i)));
         let failed = indices.filter(|i| fails(self, i.clone())).count();
         if failed > 0 { Break(Exit::Fail) } else { Continue(()) }
     }

@@ -16,6 +16,7 @@ const OFFSET: usize = 24;
 pub struct Trial {
     name: String,
     module: Module,
+    is_narrow: bool,
     /// The type and the contents of the output, and then of the input.
     buffers: [(TypeId, Vec<u8>); 2],
 }
@@ -44,12 +45,16 @@ impl Trial {
             });
             (ty, bytes)
         });
-        Self { name: format!("seed {seed}"), module, buffers }
+        Self { name: format!("seed {seed}"), module, buffers, is_narrow: seed % 4 >= 2 }
     }
 
     pub fn program(&self, target: Target) -> Program {
-        let options =
-            PrintOptions { max_block_size: 256, min_resident_blocks: 0, fast_math: false };
+        let options = PrintOptions {
+            max_block_size: 256,
+            min_resident_blocks: 0,
+            fast_math: false,
+            narrow_indices: self.is_narrow,
+        };
         print(&self.module, target, &options)
             .unwrap_or_else(|error| panic!("{}: {error}", self.name))
     }
@@ -62,8 +67,9 @@ impl Trial {
     }
 
     pub fn check_passes(&self) {
-        let module =
-            passes::prepare(&self.module).unwrap_or_else(|e| panic!("{}: {e}", self.name)).module;
+        let module = passes::prepare(&self.module, self.is_narrow)
+            .unwrap_or_else(|e| panic!("{}: {e}", self.name))
+            .module;
         let outcome = self.interpret(&module, |interpreter, launch, buffers| {
             let mailbox = Value::Pointer(vec![interpreter.allocate(Value::Undefined)]);
             [&[Value::Undefined], &launch[..], &[mailbox], &buffers].concat()

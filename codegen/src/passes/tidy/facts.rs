@@ -4,7 +4,7 @@ use crate::ir::{BinaryOp, ConstantId, LocalId, Scalar, UnaryOp};
 use std::collections::HashMap;
 
 /// How many steps a proof may take. Each one branches.
-const DEPTH: u32 = 5;
+pub(super) const DEPTH: u32 = 5;
 
 /// Two expressions with the same `Value` have the same bits.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -176,6 +176,9 @@ impl Facts {
             Node::Binary(BinaryOp::Divide | BinaryOp::ShiftRight, _, a, _) => {
                 [limit(a, false), None]
             }
+            Node::Binary(BinaryOp::Subtract, _, a, b) if self.is_tested_below(b, a) => {
+                [limit(a, false), None]
+            }
             Node::Select(test, a, b) if self.holds_if_lesser(test, a, b) => {
                 [limit(a, false), limit(b, false)]
             }
@@ -183,6 +186,10 @@ impl Facts {
         };
         let tested = self.limits.get(&value).into_iter().flatten().rev().take(LATEST);
         made.into_iter().flatten().chain(tested.copied())
+    }
+
+    fn is_tested_below(&self, low: Value, high: Value) -> bool {
+        self.limits.get(&low).is_some_and(|limits| limits.iter().any(|limit| limit.value == high))
     }
 
     /// Whether `test` is `a < b` or `a <= b`.
@@ -198,7 +205,7 @@ impl Facts {
     }
 
     /// A number that an unsigned value does not exceed.
-    fn maximum(&self, value: Value, ty: Scalar, depth: u32) -> u64 {
+    pub fn maximum(&self, value: Value, ty: Scalar, depth: u32) -> u64 {
         let node = self.nodes[value.0];
         if let Node::Literal(_, bits) = node {
             return bits;

@@ -44,7 +44,7 @@ fn simplify(expr: &mut Expr, typing: Typing<'_>) -> Option<Expr> {
         }
         Expr::Unary(op, operand) => unary(*op, operand, typing),
         Expr::Binary(op, left, right) => binary(*op, left, right, typing.scalar(left)?),
-        Expr::Cast(to, operand) => cast(*to, operand, typing.scalar(operand)?),
+        Expr::Cast(to, operand) => cast(*to, operand, typing),
         Expr::Bitcast(to, operand) => match **operand {
             Expr::Literal(_, bits) => Some(Expr::Literal(*to, bits)),
             _ => None,
@@ -176,9 +176,19 @@ fn evaluate(op: BinaryOp, scalar: Scalar, left: u64, right: u64) -> Option<Expr>
     Some(wrapped(scalar, number as u64))
 }
 
-fn cast(to: Scalar, operand: &mut Expr, from: Scalar) -> Option<Expr> {
+fn cast(to: Scalar, operand: &mut Expr, typing: Typing<'_>) -> Option<Expr> {
+    let from = typing.scalar(operand)?;
     match *operand {
         _ if from == to => Some(operand.take()),
+        // Between integers, the second cast undoes what the first one adds.
+        Expr::Cast(_, ref mut inner)
+            if !to.is_float()
+                && !from.is_float()
+                && to.size() <= from.size()
+                && !typing.scalar(inner)?.is_float() =>
+        {
+            Some(Expr::Cast(to, Box::new(inner.take())))
+        }
         Expr::Literal(_, bits) if !from.is_float() => Some(match to {
             Scalar::F32 => Expr::Literal(to, (from.value(bits) as f32).to_bits().into()),
             Scalar::F64 => Expr::Literal(to, (from.value(bits) as f64).to_bits()),

@@ -1,27 +1,13 @@
 //! Replaces reads of copies by their sources, and tests by their results where those are known.
 
-use super::facts::{Facts, Node, Value};
+use super::facts::{DEPTH, Facts, Node, Value};
 use super::fold::{boolean, fold, fold_place, rebase};
+use super::narrow::Narrow;
 use crate::ir::{
     BinaryOp, Expr, LocalId, Place, Projection, Root, Scalar, Statement, Typing, diverges, walk,
 };
 use crate::passes::Usage;
 use std::mem;
-
-/// Returns the names of copies, each with the source that should take it if it has none.
-pub(super) fn forward_values(
-    body: &mut [Statement],
-    typing: Typing<'_>,
-    usage: &Usage,
-) -> Vec<(LocalId, String)> {
-    let mut facts = Facts::default();
-    let cells = (0..=typing.locals.len()).map(|_| Cell { value: facts.unknown(), source: None });
-    let cells = cells.collect();
-    let mut forwarder =
-        Forwarder { typing, usage, facts, cells, undo: Vec::new(), names: Vec::new() };
-    forwarder.block(body);
-    forwarder.names
-}
 
 /// What a local holds now.
 struct Cell {
@@ -30,18 +16,35 @@ struct Cell {
     source: Option<Expr>,
 }
 
-struct Forwarder<'a> {
-    typing: Typing<'a>,
+pub(super) struct Forwarder<'a> {
+    pub typing: Typing<'a>,
     usage: &'a Usage,
     facts: Facts,
     /// One for each local, and a last one for all that pointers reach.
     cells: Vec<Cell>,
     undo: Vec<(usize, Cell)>,
-    names: Vec<(LocalId, String)>,
+    /// The names of copies, each with the source that should take it if it has none.
+    pub names: Vec<(LocalId, String)>,
+    /// If present, the walk also [narrows](super::narrow) arithmetic.
+    pub narrow: Option<Narrow>,
 }
 
-impl Forwarder<'_> {
-    fn block(&mut self, block: &mut [Statement]) {
+impl<'a> Forwarder<'a> {
+    pub fn new(typing: Typing<'a>, usage: &'a Usage) -> Self {
+        let mut facts = Facts::default();
+        let cells =
+            (0..=typing.locals.len()).map(|_| Cell { value: facts.unknown(), source: None });
+        let cells = cells.collect();
+        Self { typing, usage, facts, cells, undo: Vec::new(), names: Vec::new(), narrow: None }
+    }
+
+    /// A number that a `u64` does not exceed at this point.
+    pub fn maximum(&mut self, expr: &Expr) -> u64 {
+        let value = self.number(expr);
+        self.facts.maximum(value, Scalar::U64, DEPTH)
+    }
+
+    pub fn block(&mut self, block: &mut [Statement]) {
         block.iter_mut().for_each(|statement| self.statement(statement));
     }
 
@@ -49,9 +52,21 @@ impl Forwarder<'_> {
         for operand in statement.operands_mut() {
             operand.rewrite(&mut |expr| self.simplify(expr));
         }
+        if let Statement::Assign(place, _) = statement {
+            fold_place(place);
+        }
+        let Some(mut locals) = self.narrow.take() else { return self.follow(statement) };
+        // Facts are easier to draw from the wide form, so it stays until they have been.
+        let operands = self.narrow_operands(statement, &mut locals);
+        self.narrow = Some(locals);
+        self.follow(statement);
+        statement.operands_mut().into_iter().zip(operands).for_each(|(old, new)| *old = new);
+    }
+
+    /// Brings what is known up to the end of the statement.
+    fn follow(&mut self, statement: &mut Statement) {
         match statement {
             Statement::Assign(place, value) => {
-                fold_place(place);
                 if let Some(local) = place.as_local().filter(|&l| !self.usage[l].addressed) {
                     return self.assign(local, value);
                 }
@@ -82,12 +97,12 @@ impl Forwarder<'_> {
                 self.clobber_all(body);
             }
             Statement::Steps { index, count, body } => {
+                let ty = self.typing.scalar(count).expect("a count is an integer");
                 let count = self.number(count);
                 self.clobber_all(body);
                 self.clobber(index.index());
                 let index = self.cells[index.index()].value;
-                let test =
-                    self.facts.value(Node::Binary(BinaryOp::Less, Scalar::U64, index, count));
+                let test = self.facts.value(Node::Binary(BinaryOp::Less, ty, index, count));
                 self.branch(body, Some((test, true)));
                 self.clobber_all(body);
             }

@@ -8,12 +8,14 @@ mod facts;
 mod fold;
 mod forward;
 mod fuse;
+mod narrow;
 mod split;
 mod structure;
 mod thread;
 
 use super::Usage;
 use crate::ir::{FunctionId, Module, Typing};
+use forward::Forwarder;
 use std::mem;
 
 /// Each round undoes about one level of closures, references or nested structs.
@@ -34,7 +36,9 @@ pub(super) fn tidy(module: &mut Module, id: FunctionId) {
         fuse::fuse_temporaries(&mut function.body, &function.locals, &usage);
         let mut body = mem::take(&mut function.body);
         let typing = Typing { types, constants, locals: &function.locals };
-        for (local, name) in forward::forward_values(&mut body, typing, &usage) {
+        let mut forwarder = Forwarder::new(typing, &usage);
+        forwarder.block(&mut body);
+        for (local, name) in forwarder.names {
             function.locals[local].name.get_or_insert(name);
         }
         function.body = body;
@@ -45,4 +49,17 @@ pub(super) fn tidy(module: &mut Module, id: FunctionId) {
             break;
         }
     }
+}
+
+/// Gives 32 bits to the indices that need no more. It expects a tidy function, and leaves one.
+pub(super) fn narrow(module: &mut Module, id: FunctionId) {
+    let function = &module.functions[id];
+    let (usage, mut body) = (Usage::of(function), function.body.clone());
+    let mut forwarder = Forwarder::new(Typing::new(module, function), &usage);
+    forwarder.narrow = Some(narrow::Narrow::new());
+    forwarder.block(&mut body);
+    let locals = forwarder.narrow.unwrap_or_default();
+    module.functions[id].body = body;
+    narrow::narrow_locals(&mut module.functions[id], &mut module.types, locals);
+    tidy(module, id);
 }

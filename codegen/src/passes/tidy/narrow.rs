@@ -1,0 +1,94 @@
+//! Computes in 32 bits what is known to fit, since a GPU needs several instructions for 64.
+
+use super::forward::Forwarder;
+use crate::PrintOptions;
+use crate::ir::{BinaryOp, Expr, Function, LocalId, Scalar, Statement, Type, Types, walk_mut};
+use crate::passes::Usage;
+use std::collections::HashMap;
+
+/// For each local that was assigned, whether all its values are narrow.
+pub(super) type Narrow = HashMap<LocalId, bool>;
+
+impl Forwarder<'_> {
+    /// The statement's operands in narrow form, by what is known just before it.
+    pub(super) fn narrow_operands(
+        &mut self,
+        statement: &Statement,
+        locals: &mut Narrow,
+    ) -> Vec<Expr> {
+        if let Some(local) = statement.target() {
+            let fits = match statement {
+                Statement::Assign(place, value) => place.path.is_empty() && self.fits(value),
+                Statement::Steps { count, .. } => self.fits(count),
+                _ => false,
+            };
+            *locals.entry(local).or_insert(true) &= fits;
+        }
+        statement.operands().into_iter().map(|operand| self.narrowed(operand)).collect()
+    }
+
+    fn fits(&mut self, expr: &Expr) -> bool {
+        self.typing.scalar(expr) == Some(Scalar::U64)
+            && self.maximum(expr) <= PrintOptions::MAX_NARROW
+    }
+
+    fn narrowed(&mut self, expr: &Expr) -> Expr {
+        let mut copy = expr.clone();
+        for (new, old) in copy.operands_mut().into_iter().zip(expr.operands()) {
+            *new = self.narrowed(old);
+        }
+        match (expr, &mut copy) {
+            (Expr::Binary(op, a, b), Expr::Binary(_, left, right))
+                if self.fits(a) && self.fits(b) =>
+            {
+                let is_plain = !matches!(
+                    op,
+                    BinaryOp::ShiftLeft | BinaryOp::ShiftRight | BinaryOp::MultiplyHigh
+                );
+                if op.is_comparison() || (is_plain && self.fits(expr)) {
+                    let narrow = Expr::binary(*op, low(left.take()), low(right.take()));
+                    return if op.is_comparison() { narrow } else { wide(narrow) };
+                }
+            }
+            (_, Expr::Select(operands)) if self.fits(expr) => {
+                let [test, then, otherwise] = operands.each_mut().map(Expr::take);
+                return wide(Expr::select(test, low(then), low(otherwise)));
+            }
+            _ => {}
+        }
+        copy
+    }
+}
+
+/// Makes a `u32` of each `u64` local that only ever holds narrow values.
+pub(super) fn narrow_locals(function: &mut Function, types: &mut Types, mut narrow: Narrow) {
+    let usage = Usage::of(function);
+    narrow.retain(|local, fits| {
+        *fits && !usage[*local].addressed && !function.parameters.contains(local)
+    });
+    let ty = types.intern(Type::Scalar(Scalar::U32));
+    narrow.keys().for_each(|&local| function.locals[local].ty = ty);
+
+    let is_narrow = |local: Option<LocalId>| local.is_some_and(|local| narrow.contains_key(&local));
+    walk_mut(&mut function.body, &mut |statement| {
+        let assigns_narrow = is_narrow(statement.target());
+        for operand in statement.operands_mut() {
+            operand.rewrite(&mut |expr| {
+                if is_narrow(expr.root_local()) {
+                    *expr = wide(expr.take());
+                }
+            });
+            if assigns_narrow {
+                *operand = low(operand.take());
+            }
+        }
+    });
+}
+
+fn low(expr: Expr) -> Expr {
+    Expr::Cast(Scalar::U32, Box::new(expr))
+}
+
+fn wide(expr: Expr) -> Expr {
+    Expr::Cast(Scalar::U64, Box::new(expr))
+}
