@@ -21,7 +21,8 @@ pub struct Context {
 /// Each kernel has its own lock, so that one compilation holds up no other kernel.
 struct Slot {
     kernel: KernelHandle,
-    loaded: Mutex<Option<Arc<Loaded>>>,
+    /// For ordinary launches, and for those too large for 32-bit indices.
+    loaded: Mutex<[Option<Arc<Loaded>>; 2]>,
 }
 
 /// Makes the entry points that a backend without a [`Target`](crate::Target) loads.
@@ -90,13 +91,14 @@ impl Context {
         &self,
         kernel: &KernelHandle,
         native: NativeCode,
+        is_large: bool,
     ) -> Result<Arc<Loaded>, Failure> {
-        let new_slot = || Arc::new(Slot { kernel: *kernel, loaded: Mutex::new(None) });
+        let new_slot = || Arc::new(Slot { kernel: *kernel, loaded: Mutex::default() });
         let slot = Arc::clone(lock(&self.kernels).entry(kernel.id).or_insert_with(new_slot));
         let mut loaded = lock(&slot.loaded);
-        Ok(Arc::clone(match &mut *loaded {
+        Ok(Arc::clone(match &mut loaded[usize::from(is_large)] {
             Some(loaded) => loaded,
-            empty => empty.insert(Arc::new(Loaded::new(self, kernel, native)?)),
+            empty => empty.insert(Arc::new(Loaded::new(self, kernel, native, is_large)?)),
         }))
     }
 }

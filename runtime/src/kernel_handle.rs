@@ -56,7 +56,8 @@ impl KernelHandle {
     /// The kernel as a device of `architecture` would be given it.
     #[doc(hidden)]
     pub fn program(&self, target: Target, architecture: &str) -> Result<Program, Error> {
-        self.print(target, (self.bounds)(architecture), self.options.fast_math())
+        let narrow_indices = target != Target::OpenCl;
+        self.print(target, (self.bounds)(architecture), self.options.fast_math(), narrow_indices)
             .map_err(|failure| Error::from(failure).in_kernel(self.name))
     }
 
@@ -65,13 +66,14 @@ impl KernelHandle {
         target: Target,
         bounds: LaunchBounds,
         fast_math: bool,
+        narrow_indices: bool,
     ) -> Result<Program, Failure> {
         let _mode = StandardFloatMode::enter();
         let options = PrintOptions {
             max_block_size: bounds.block_size,
             min_resident_blocks: bounds.min_resident_blocks,
             fast_math,
-            narrow_indices: false,
+            narrow_indices,
         };
         let _ = ((self.describe)(), target, options);
         Err(Failure::unavailable(

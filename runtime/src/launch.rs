@@ -2,6 +2,7 @@ use crate::allocation::Use;
 use crate::hazards::Access;
 use crate::loaded::Loaded;
 use crate::{Context, Dispatch, Error, Failure, KernelHandle, NativeCode};
+use isokern_codegen::PrintOptions;
 use isokern_core::__private::{Binder, Bound, Host, Mismatch, Region, Transfer};
 use isokern_core::{Argument, Kernel};
 use std::ptr;
@@ -102,7 +103,8 @@ struct Binding<'a> {
 impl Binding<'_> {
     fn finish(self, kernel: KernelHandle, native: NativeCode) -> Result<Launch, Error> {
         let Self { context, units, views, .. } = self;
-        match context.load(&kernel, native) {
+        let largest = views.iter().map(Use::bytes).fold(units, usize::max);
+        match context.load(&kernel, native, largest as u64 > PrintOptions::MAX_NARROW) {
             Ok(loaded) => Ok(Launch { kernel: kernel.name(), loaded, units, views }),
             Err(failure) => Err(context.error(failure).in_kernel(kernel.name())),
         }

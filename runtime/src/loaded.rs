@@ -14,11 +14,12 @@ impl Loaded {
         context: &Context,
         kernel: &KernelHandle,
         native: NativeCode,
+        is_large: bool,
     ) -> Result<Self, Failure> {
         Failure::limit(SHARED_MEMORY, kernel.shared_size, context.info().max_shared_memory)?;
         Ok(match context.backend.target() {
             None => Self::Native(context.backend.load(Code::Native(&*native()))?),
-            Some(target) => Self::Source(SourceModule::build(context, kernel, target)?),
+            Some(target) => Self::Source(SourceModule::build(context, kernel, target, is_large)?),
         })
     }
 }

@@ -2,7 +2,9 @@ use crate::context::lock;
 use crate::launch::{BoundArguments, Launch};
 use crate::loaded::SHARED_MEMORY;
 use crate::profile::Meter;
-use crate::{Context, Dispatch, Failure, KernelHandle, Memory, Module, Program, Target, compile};
+use crate::{
+    Context, DeviceClass, Dispatch, Failure, KernelHandle, Memory, Module, Program, Target, compile,
+};
 use isokern_core::__private::{Transfer, UnitKind};
 use std::sync::Mutex;
 
@@ -31,6 +33,7 @@ impl SourceModule {
         context: &Context,
         kernel: &KernelHandle,
         target: Target,
+        is_large: bool,
     ) -> Result<Self, Failure> {
         let (info, settings) = (context.info(), &context.settings);
         let mut bounds = (kernel.bounds)(&info.architecture);
@@ -38,7 +41,9 @@ impl SourceModule {
         // Smaller blocks then share one source, and so one entry of the kernel cache.
         bounds.block_size = bounds.block_size.max(wanted);
         let fast_math = settings.fast_math || kernel.options().fast_math();
-        let program = kernel.print(target, bounds, fast_math)?;
+        // On a CPU, 32-bit indices gain nothing and hinder vectorisation.
+        let is_for_gpu = target != Target::OpenCl || info.class == DeviceClass::Gpu;
+        let program = kernel.print(target, bounds, fast_math, is_for_gpu && !is_large)?;
 
         assert_eq!(program.argument_size, kernel.argument_size, "host and device layouts differ");
         let pointers = size_of::<u64>() * (1 + program.buffer_slots.len());
