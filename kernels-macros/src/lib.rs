@@ -9,6 +9,7 @@ mod item;
 mod kernel;
 mod names;
 mod native;
+mod number_methods;
 
 use names::Root;
 use proc_macro::TokenStream;

@@ -18,7 +18,8 @@ pub enum ExprKind {
     Constant(Slot, String),
     /// A function used as a value.
     Function(Slot),
-    Closure(Box<Closure>),
+    /// An index into [`Function::closures`](crate::Function::closures).
+    Closure(usize),
 
     Tuple(Vec<Expr>),
     Array(Vec<Expr>, TypeRef),

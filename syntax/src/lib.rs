@@ -24,6 +24,7 @@ pub struct Function {
     pub track_caller: bool,
     /// Those of its closures too.
     pub variables: Vec<Variable>,
+    pub closures: Vec<Closure>,
     pub parameters: Vec<Parameter>,
     pub result: TypeRef,
     pub body: Expr,

@@ -75,3 +75,29 @@ impl Visit<'_> for Refuser {
 
     fn visit_attribute(&mut self, _: &syn::Attribute) {}
 }
+
+/// Checks what the walk over a function's body does not look at.
+pub fn refuse_in_function(signature: &syn::Signature, body: &syn::Block) -> Result<()> {
+    if let Some(token) = signature.asyncness {
+        return Err(Error::new(token.span, "device code cannot be `async`"));
+    }
+    refuse_types(|refuser| {
+        signature.inputs.iter().for_each(|input| refuser.visit_fn_arg(input));
+        refuser.visit_return_type(&signature.output);
+        Conditions(refuser).visit_block(body);
+    })
+}
+
+struct Conditions<'a>(&'a mut Refuser);
+
+impl Visit<'_> for Conditions<'_> {
+    fn visit_attribute(&mut self, attribute: &syn::Attribute) {
+        if attribute.path().is_ident("cfg") {
+            let advice = "`#[gpu_hd]` cannot see what `#[cfg]` keeps; write `if cfg!(…)`, or put \
+                          `#[cfg]` on a whole function";
+            self.0.refuse(attribute, advice);
+        }
+    }
+
+    fn visit_item(&mut self, _: &syn::Item) {}
+}

@@ -7,7 +7,7 @@ use super::{Context, mirror};
 use crate::{names, native};
 use proc_macro2::TokenStream;
 use quote::quote;
-use syn::{ImplItem, ImplItemFn, ItemImpl};
+use syn::{FnArg, ImplItem, ImplItemFn, ItemImpl, parse_quote};
 
 pub fn expand(context: &Context, mut block: ItemImpl) -> TokenStream {
     let context = &Context {
@@ -34,6 +34,9 @@ pub fn expand(context: &Context, mut block: ItemImpl) -> TokenStream {
         Some((_, path, _)) => match CoreTrait::named(&names::last(path)) {
             Some(core) => operator::offer(context, &block, path, core, &methods),
             None => {
+                if names::last(path) == "Kernel" {
+                    methods.iter_mut().for_each(|(_, method)| spell_arguments_as_declared(method));
+                }
                 complete_trait(context, &mut block, &methods);
                 TokenStream::new()
             }
@@ -66,6 +69,13 @@ fn complete_trait(context: &Context, block: &mut ItemImpl, methods: &[(Marks, Im
         fn gpu_hd_on_both_trait_and_impl() {}
         #(#silence #probes)*
     }));
+}
+
+/// A probe's lifetimes are bound as its trait's are only if `Kernel::run` keeps `Self::Args<'_>`.
+fn spell_arguments_as_declared(method: &mut ImplItemFn) {
+    if let Some(FnArg::Typed(arguments)) = method.sig.inputs.iter_mut().nth(2) {
+        arguments.ty = parse_quote!(Self::Args<'_>);
+    }
 }
 
 fn probe(context: &Context, marks: &Marks, method: &ImplItemFn) -> TokenStream {

@@ -8,7 +8,7 @@ mod options;
 mod probe;
 mod traits;
 
-pub use function::expand_with_twin as kernel_function;
+pub use function::{expand as free_function, expand_with_twin as kernel_function};
 pub use options::{Context, Marks};
 
 use crate::names::Root;

@@ -43,18 +43,9 @@ impl Probe<'_> {
     pub fn define(&self, body: &Block) -> TokenStream {
         let (root, head) = (self.context.root, self.head());
         let arguments: Vec<_> = self.arguments().collect();
-        let slots = self.signature.inputs.iter().zip(&arguments).enumerate().map(|(i, pair)| {
-            let slot = body::parameter_slot(i);
-            match (pair, &self.context.modelled) {
-                ((FnArg::Receiver(receiver), _), Some(modelled)) => {
-                    let borrow = receiver.reference.as_ref().map(|_| {
-                        let mutability = receiver.mutability;
-                        quote!(&#mutability)
-                    });
-                    quote!(let #slot = #root::Slot::<#borrow #modelled>::NEW;)
-                }
-                ((_, argument), _) => quote!(let #slot = #root::Slot::of(&#argument);),
-            }
+        let slots = arguments.iter().enumerate().map(|(index, argument)| {
+            let slot = body::parameter_slot(index);
+            quote!(let #slot = #root::Slot::of(&#argument);)
         });
         let describe = self.describe(body);
         let probe = if self.has_opaque_result() {
@@ -83,7 +74,6 @@ impl Probe<'_> {
     fn describe(&self, block: &Block) -> TokenStream {
         let mut result = self.result();
         Erase { lifetimes: true, found_opaque: false }.visit_type_mut(&mut result);
-        let name = &self.signature.ident;
         body::describe(&Source {
             context: self.context,
             signature: self.signature,
@@ -92,7 +82,7 @@ impl Probe<'_> {
             inline: self.context.inline.unwrap_or(!self.marks.never_inline),
             track_caller: self.marks.track_caller || self.context.model,
             builtin: self.marks.builtin.as_ref(),
-            twin: (self.home == Home::Function).then_some(name),
+            free: self.home == Home::Function,
         })
     }
 

@@ -1,1 +1,0 @@
-//! The device's versions of `core`'s methods.

@@ -1,0 +1,6 @@
+mod bits;
+mod division;
+mod overflow;
+mod powers;
+mod signed;
+mod unsigned;

@@ -1,0 +1,192 @@
+use super::device::Device;
+use super::functions::Functions;
+use core::slice::{
+    Chunks, ChunksExact, ChunksExactMut, ChunksMut, Iter, IterMut, SliceIndex, Windows,
+};
+use isokern_macros::model;
+
+#[model(of = [T])]
+pub trait SliceModel<T> {
+    #[builtin(Len)]
+    fn len(&self) -> usize {}
+
+    #[builtin(Get)]
+    fn get<I: SliceIndex<[T]>>(&self, index: I) -> Option<&I::Output> {}
+
+    #[builtin(Get)]
+    fn get_mut<I: SliceIndex<[T]>>(&mut self, index: I) -> Option<&mut I::Output> {}
+
+    #[builtin(GetUnchecked)]
+    fn get_unchecked<I: SliceIndex<[T]>>(&self, index: I) -> &I::Output {}
+
+    #[builtin(GetUnchecked)]
+    fn get_unchecked_mut<I: SliceIndex<[T]>>(&mut self, index: I) -> &mut I::Output {}
+
+    #[builtin(Adapt(Adaptor::Elements))]
+    fn iter(&self) -> Iter<'_, T> {}
+
+    #[builtin(Adapt(Adaptor::Elements))]
+    fn iter_mut(&mut self) -> IterMut<'_, T> {}
+
+    #[builtin(Adapt(Adaptor::Chunks))]
+    fn chunks(&self, size: usize) -> Chunks<'_, T> {}
+
+    #[builtin(Adapt(Adaptor::Chunks))]
+    fn chunks_mut(&mut self, size: usize) -> ChunksMut<'_, T> {}
+
+    #[builtin(Adapt(Adaptor::ChunksExact))]
+    fn chunks_exact(&self, size: usize) -> ChunksExact<'_, T> {}
+
+    #[builtin(Adapt(Adaptor::ChunksExact))]
+    fn chunks_exact_mut(&mut self, size: usize) -> ChunksExactMut<'_, T> {}
+
+    #[builtin(Adapt(Adaptor::Windows))]
+    fn windows(&self, size: usize) -> Windows<'_, T> {}
+
+    fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    fn first(&self) -> Option<&T> {
+        self.get(0usize)
+    }
+
+    fn first_mut(&mut self) -> Option<&mut T> {
+        self.get_mut(0usize)
+    }
+
+    fn last(&self) -> Option<&T> {
+        self.get(self.len() - 1)
+    }
+
+    fn last_mut(&mut self) -> Option<&mut T> {
+        self.get_mut(self.len() - 1)
+    }
+
+    fn split_first(&self) -> Option<(&T, &[T])> {
+        Some((self.first()?, Device::subslice(self, 1, self.len() - 1)))
+    }
+
+    fn split_first_mut(&mut self) -> Option<(&mut T, &mut [T])> {
+        Some((self.first_mut()?, Device::subslice_mut(self, 1, self.len() - 1)))
+    }
+
+    fn split_last(&self) -> Option<(&T, &[T])> {
+        Some((self.last()?, Device::subslice(self, 0, self.len() - 1)))
+    }
+
+    fn split_last_mut(&mut self) -> Option<(&mut T, &mut [T])> {
+        Some((self.last_mut()?, Device::subslice_mut(self, 0, self.len() - 1)))
+    }
+
+    fn split_at(&self, mid: usize) -> (&[T], &[T]) {
+        assert!(mid <= self.len(), "mid > len");
+        (Device::subslice(self, 0, mid), Device::subslice(self, mid, self.len() - mid))
+    }
+
+    fn split_at_mut(&mut self, mid: usize) -> (&mut [T], &mut [T]) {
+        assert!(mid <= self.len(), "mid > len");
+        (Device::subslice_mut(self, 0, mid), Device::subslice_mut(self, mid, self.len() - mid))
+    }
+
+    fn split_at_checked(&self, mid: usize) -> Option<(&[T], &[T])> {
+        if mid <= self.len() { Some(self.split_at(mid)) } else { None }
+    }
+
+    fn first_chunk<const N: usize>(&self) -> Option<&[T; N]> {
+        self.get(..N)?.try_into().ok()
+    }
+
+    fn last_chunk<const N: usize>(&self) -> Option<&[T; N]> {
+        self.get(self.len() - N..)?.try_into().ok()
+    }
+
+    fn split_first_chunk<const N: usize>(&self) -> Option<(&[T; N], &[T])> {
+        Some((self.first_chunk::<N>()?, Device::subslice(self, N, self.len() - N)))
+    }
+
+    fn contains(&self, x: &T) -> bool
+    where
+        T: PartialEq,
+    {
+        self.iter().any(|element| *element == *x)
+    }
+
+    fn starts_with(&self, needle: &[T]) -> bool
+    where
+        T: PartialEq,
+    {
+        needle.len() <= self.len() && *needle == *Device::subslice(self, 0, needle.len())
+    }
+
+    fn ends_with(&self, needle: &[T]) -> bool
+    where
+        T: PartialEq,
+    {
+        let len = needle.len();
+        len <= self.len() && *needle == *Device::subslice(self, self.len() - len, len)
+    }
+
+    fn swap(&mut self, a: usize, b: usize) {
+        Functions::swap(&mut self[a], &mut self[b]);
+    }
+
+    fn reverse(&mut self) {
+        let last = self.len() - 1;
+        for index in 0..self.len() >> 1 {
+            Functions::swap(
+                Device::element_mut(self, index),
+                Device::element_mut(self, last - index),
+            );
+        }
+    }
+
+    fn rotate_left(&mut self, mid: usize) {
+        let (front, back) = self.split_at_mut(mid);
+        front.reverse();
+        back.reverse();
+        self.reverse();
+    }
+
+    fn rotate_right(&mut self, k: usize) {
+        assert!(k <= self.len(), "k > len");
+        self.rotate_left(self.len() - k);
+    }
+
+    fn fill(&mut self, value: T)
+    where
+        T: Clone,
+    {
+        for element in self {
+            *element = value.clone();
+        }
+    }
+
+    fn fill_with<F: FnMut() -> T>(&mut self, mut f: F) {
+        for element in self {
+            *element = f();
+        }
+    }
+
+    fn copy_from_slice(&mut self, src: &[T])
+    where
+        T: Copy,
+    {
+        assert!(self.len() == src.len(), "source and destination slices have different lengths");
+        for index in 0..src.len() {
+            *Device::element_mut(self, index) = *Device::element(src, index);
+        }
+    }
+
+    fn clone_from_slice(&mut self, src: &[T])
+    where
+        T: Clone,
+    {
+        assert!(self.len() == src.len(), "source and destination slices have different lengths");
+        for index in 0..src.len() {
+            *Device::element_mut(self, index) = Device::element(src, index).clone();
+        }
+    }
+}
+
+impl<T> SliceModel<T> for [T] {}

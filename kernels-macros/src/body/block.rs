@@ -1,0 +1,107 @@
+//! Blocks and their statements.
+
+use super::{Known, Part, Walker, line, refuse_types};
+use crate::item::{self, Context};
+use crate::names::{self, hidden};
+use isokern_syntax::{ExprKind, Statement, TypeRef};
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::visit::Visit;
+use syn::{Block, Expr, Item, Pat, Result, Stmt};
+
+impl Walker<'_> {
+    pub fn block(&mut self, block: &Block, name: Option<&syn::Label>) -> Result<Part> {
+        let Some(name) = name else { return self.statements(block, Self::expr) };
+        let target = self.scope.enter_target(Some(name), false);
+        let Part { mut node, copy, .. } = self.statements(block, Self::expr)?;
+        self.scope.leave_target();
+        if let ExprKind::Block { label, .. } = &mut node.kind {
+            *label = Some(target);
+        }
+        Ok(Part { node, copy: quote!(#name #copy), known: Known::Nothing })
+    }
+
+    pub fn statements(
+        &mut self,
+        block: &Block,
+        describe_tail: fn(&mut Self, &Expr) -> Result<Part>,
+    ) -> Result<Part> {
+        let (mark, outer_preamble) = (self.scope.mark(), std::mem::take(&mut self.preamble));
+        let (mut statements, mut tail, mut copy) = (Vec::new(), None, TokenStream::new());
+        for (index, statement) in block.stmts.iter().enumerate() {
+            let is_last = index + 1 == block.stmts.len();
+            match statement {
+                Stmt::Local(local) => statements.push(self.local(local, &mut copy)?),
+                Stmt::Item(item) => copy.extend(self.item(item)),
+                Stmt::Expr(expr, None) if is_last => tail = Some(describe_tail(self, expr)?),
+                Stmt::Macro(call) if is_last && call.semi_token.is_none() => {
+                    tail = Some(self.macro_call(&call.mac)?);
+                }
+                // A stray `;`.
+                Stmt::Expr(Expr::Verbatim(tokens), _) if tokens.is_empty() => {}
+                Stmt::Expr(expr, _) => statements.push(discard(self.expr(expr)?, &mut copy)),
+                Stmt::Macro(call) => {
+                    statements.push(discard(self.macro_call(&call.mac)?, &mut copy))
+                }
+            }
+        }
+        self.scope.leave(mark);
+        let preamble = std::mem::replace(&mut self.preamble, outer_preamble);
+        let known = tail.as_ref().map_or(Known::Nothing, |tail| tail.known);
+        let (tail, tail_copy) = tail.map(Part::split).unzip();
+        let kind = ExprKind::Block { label: None, statements, tail };
+        let copy = quote!({ #preamble #copy #tail_copy });
+        Ok(Part::new(line(block.brace_token.span.open()), kind, copy).known(known))
+    }
+
+    fn local(&mut self, local: &syn::Local, copy: &mut TokenStream) -> Result<Statement> {
+        let (written, annotation) = match &local.pat {
+            Pat::Type(typed) => (&*typed.pat, Some(&*typed.ty)),
+            untyped => (untyped, None),
+        };
+        refuse_types(|refuser| annotation.iter().for_each(|ty| refuser.visit_type(ty)))?;
+        let initial = local.init.as_ref().map(|init| self.expr(&init.expr)).transpose()?;
+        let diverge = local.init.as_ref().and_then(|init| init.diverge.as_ref());
+        let otherwise = diverge.map(|(_, otherwise)| self.expr(otherwise)).transpose()?;
+        let known = annotation.map(Known::of).or(initial.as_ref().map(|part| part.known));
+        let (value, mut value_copy) = initial.map(Part::split).unzip();
+
+        let ty = match annotation.map(|ty| (ty, names::primitive(ty))) {
+            None => TypeRef::Inferred,
+            Some((_, Some(primitive))) => TypeRef::Primitive(primitive),
+            Some((annotation, None)) => {
+                let ((slot, catcher), name) = (self.facts.any_type(), hidden("annotated"));
+                let initial = value_copy.iter();
+                copy.extend(quote!(let #name: #annotation #(= #initial)*; #catcher.place(&#name);));
+                value_copy = Some(name.into_token_stream());
+                TypeRef::Slot(slot)
+            }
+        };
+        let (otherwise, else_copy) = otherwise.map(|part| (part.node, part.copy)).unzip();
+        let (whole, value_copy, else_copy) = (&local.pat, value_copy.iter(), else_copy.iter());
+        copy.extend(quote!(let #whole #(= #value_copy)* #(else #else_copy)*;));
+        let pattern = if otherwise.is_some() {
+            self.refutable(written)?
+        } else {
+            self.irrefutable(written, known.unwrap_or(Known::Nothing))?
+        };
+        let (value, line) = (value.map(|value| *value), line(local.let_token.span));
+        Ok(Statement::Let { pattern, ty, value, otherwise, line })
+    }
+
+    /// A function inside a marked one is marked with it.
+    fn item(&self, item: &Item) -> TokenStream {
+        match item {
+            Item::Fn(function) => {
+                item::free_function(&Context::new(self.context.root), function.clone())
+            }
+            other => other.to_token_stream(),
+        }
+    }
+}
+
+fn discard(part: Part, copy: &mut TokenStream) -> Statement {
+    let (node, statement) = part.split();
+    copy.extend(quote!(#statement;));
+    Statement::Expr(*node)
+}

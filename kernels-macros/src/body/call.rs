@@ -1,0 +1,110 @@
+//! Calls, which the copy makes to probes.
+
+use super::path::{Callee, last_ident};
+use super::{Known, Part, Walker, line, refuse_types};
+use crate::names;
+use crate::number_methods::NUMBER_METHODS;
+use isokern_syntax::ExprKind;
+use quote::quote;
+use syn::visit::Visit;
+use syn::{Expr, ExprPath, Result};
+
+/// The most parameters for which a function can be tied to its probe.
+const MAX_TIED_PARAMETERS: usize = 8;
+
+impl Walker<'_> {
+    pub fn call(&mut self, call: &syn::ExprCall) -> Result<Part> {
+        let path = match names::bare(&call.func) {
+            Expr::Path(path) if self.variable(path).is_none() => path,
+            callee => {
+                let (callee, copy) = self.expr(callee)?.split();
+                let (line, (arguments, copies)) = (callee.line, self.list(&call.args)?);
+                let kind = ExprKind::CallValue(callee, arguments);
+                return Ok(Part::new(line, kind, quote!(#copy(#(#copies),*))));
+            }
+        };
+        refuse_types(|refuser| refuser.visit_expr_path(path))?;
+        let name = names::last(&path.path);
+        if names::is_capitalised(&name) {
+            let (nodes, copies) = self.list(&call.args)?;
+            let fields = (0..).map(|index: usize| index.to_string()).zip(nodes).collect();
+            self.build(&path.path, fields, None, &quote!(#path(#(#copies),*)))
+        } else if call.args.is_empty() && is_evaluated_by_host(path, &name) {
+            Ok(self.constant(call, &name, last_ident(path).span()))
+        } else if let Some(method_call) = self.as_method_call(path, call) {
+            self.expr(&method_call)
+        } else {
+            self.function_call(path, call)
+        }
+    }
+
+    fn function_call(&mut self, path: &ExprPath, call: &syn::ExprCall) -> Result<Part> {
+        let (arguments, mut copies) = self.list(&call.args)?;
+        let Callee { probe, is_free } = self.callee(path);
+        // Only a bare name can mean one function natively and another's probe.
+        let is_tied = is_free
+            && path.path.segments.len() == 1
+            && copies.len() <= MAX_TIED_PARAMETERS
+            && !self.in_unsafe;
+        let (callee, catcher) = self.facts.callee(is_tied);
+        if let [copy] = copies.as_mut_slice()
+            && !is_free
+            && (last_ident(path) == "from" || last_ident(path) == "into")
+        {
+            let source = self.facts.catcher();
+            self.facts.offer("From", quote!(#catcher.result), &source);
+            *copy = quote!(#source.is(#copy));
+        }
+        let copy = if is_tied {
+            quote!(#catcher.function(#path, #probe)(#(#copies),*))
+        } else {
+            quote!(#probe(#(#copies),*).called(#catcher))
+        };
+        let kind = ExprKind::Call { callee, method: false, arguments };
+        Ok(Part::new(line(last_ident(path).span()), kind, copy))
+    }
+
+    pub fn method_call(&mut self, call: &syn::ExprMethodCall) -> Result<Part> {
+        let syn::ExprMethodCall { method, turbofish, .. } = call;
+        if let Some(turbofish) = turbofish {
+            refuse_types(|refuser| refuser.visit_angle_bracketed_generic_arguments(turbofish))?;
+        }
+        let mut receiver = self.expr(&call.receiver)?;
+        let (mut arguments, copies) = self.list(&call.args)?;
+        let (callee, catcher) = self.facts.callee(false);
+        let name = method.to_string();
+        if name == "into" {
+            let source = self.catch(&mut receiver);
+            self.facts.offer("From", quote!(#catcher.result), &source);
+        }
+
+        let of_numbers = NUMBER_METHODS.contains(&(name.as_str(), copies.len() + 1));
+        let is_scalar = (of_numbers && receiver.known == Known::Scalar && !name.contains("bytes"))
+            || (name == "len" && receiver.known.is_sequence());
+        let (receiver, mut copy) = receiver.split();
+        // A number's own method wins over a trait's, so its probe must too.
+        if of_numbers && matches!(name.as_str(), "min" | "max" | "clamp") {
+            copy = quote!((*(&#copy).select_float()));
+        } else if of_numbers {
+            copy = quote!((*(&#copy).select_number()));
+        }
+        arguments.insert(0, *receiver);
+        let probe = names::method_probe(method);
+        let copy = quote!(#copy.#probe #turbofish(#(#copies),*).called(#catcher));
+        let part = Part::new(
+            line(method.span()),
+            ExprKind::Call { callee, method: true, arguments },
+            copy,
+        );
+        Ok(part.known(if is_scalar { Known::Scalar } else { Known::Nothing }))
+    }
+}
+
+/// Whether a function without arguments gives a value that the host can work out once.
+fn is_evaluated_by_host(path: &ExprPath, name: &str) -> bool {
+    match name {
+        "size_of" | "align_of" => true,
+        "default" => names::is_associated(path),
+        _ => false,
+    }
+}

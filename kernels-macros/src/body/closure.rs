@@ -1,0 +1,68 @@
+use super::{Known, Part, Walker, line, refuse_types};
+use crate::names::{self, hidden};
+use isokern_syntax::{Closure, ExprKind, Parameter, TypeRef};
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::visit::Visit;
+use syn::{Pat, Result, ReturnType};
+
+impl Walker<'_> {
+    /// The copy is wrapped in nothing, so that rustc infers its parameters as it does natively.
+    pub fn closure(&mut self, closure: &syn::ExprClosure) -> Result<Part> {
+        let syn::ExprClosure { lifetimes, capture, output, .. } = closure;
+        refuse_types(|refuser| refuser.visit_return_type(output))?;
+        let (mark, outer_result) = (self.scope.mark(), self.result_slot.take());
+        self.scope.enter_closure();
+
+        let (mut parameters, mut inputs, mut bindings) =
+            (Vec::new(), Vec::new(), TokenStream::new());
+        for (index, input) in closure.inputs.iter().enumerate() {
+            let (pattern, annotation) = match input {
+                Pat::Type(typed) => (&*typed.pat, Some(&*typed.ty)),
+                untyped => (untyped, None),
+            };
+            let (name, types) = (hidden(format_args!("input{index}")), annotation.iter());
+            inputs.push(quote!(#name #(: #types)*));
+            refuse_types(|refuser| annotation.iter().for_each(|ty| refuser.visit_type(ty)))?;
+            let ty = annotation.and_then(names::primitive).map(TypeRef::Primitive);
+            let ty = ty.unwrap_or_else(|| {
+                let (slot, catcher) = self.facts.any_type();
+                bindings.extend(quote!(#catcher.place(&#name);));
+                TypeRef::Slot(slot)
+            });
+            bindings.extend(quote!(let #pattern = #name;));
+            let known = annotation.map_or(Known::Nothing, Known::of);
+            parameters.push(Parameter { pattern: self.irrefutable(pattern, known)?, ty });
+        }
+        if matches!(output, ReturnType::Type(..)) {
+            self.result_slot = Some(self.facts.catcher());
+        }
+        let Part { node: body, copy, .. } = self.expr(&closure.body)?;
+
+        let catcher = std::mem::replace(&mut self.result_slot, outer_result);
+        let result =
+            catcher.as_ref().map_or(TypeRef::Inferred, |it| TypeRef::Slot(self.facts.type_in(it)));
+        let (captures, catcher) = (self.scope.leave_closure(), catcher.into_iter());
+        self.scope.leave(mark);
+        let copy = quote! {
+            #lifetimes #capture |#(#inputs),*| #output {
+                loop {}
+                #(return #catcher.any();)*
+                #bindings
+                { #copy }
+            }
+        };
+        self.closures.push(Closure {
+            moves: capture.is_some(),
+            captures,
+            parameters,
+            result,
+            body,
+        });
+        Ok(Part::new(
+            line(closure.or1_token.span),
+            ExprKind::Closure(self.closures.len() - 1),
+            copy,
+        ))
+    }
+}

@@ -1,0 +1,127 @@
+//! Branches, loops and jumps.
+
+use super::{Known, Part, Walker, line};
+use crate::names;
+use isokern_syntax::{self as syntax, Arm, ExprKind, Label};
+use proc_macro2::{Span, TokenStream};
+use quote::quote;
+use syn::{BinOp, Block, Error, Expr, Result};
+
+impl Walker<'_> {
+    /// Leaves in scope what the condition binds.
+    fn condition(&mut self, condition: &Expr) -> Result<(Box<syntax::Expr>, TokenStream)> {
+        let (line, kind, copy) = match condition {
+            Expr::Let(syn::ExprLet { let_token, pat, expr, .. }) => {
+                let (value, copy) = self.expr(expr)?.split();
+                let kind = ExprKind::Let(self.refutable(pat)?, value);
+                (line(let_token.span), kind, quote!(#let_token #pat = #copy))
+            }
+            Expr::Binary(syn::ExprBinary { left, op: op @ BinOp::And(_), right, .. }) => {
+                let (left, left_copy) = self.condition(left)?;
+                let (right, right_copy) = self.condition(right)?;
+                (left.line, ExprKind::And(left, right), quote!(#left_copy #op #right_copy))
+            }
+            plain => return Ok(self.expr(plain)?.split()),
+        };
+        Ok((Box::new(syntax::Expr { line, kind }), copy))
+    }
+
+    pub fn branch(&mut self, branch: &syn::ExprIf) -> Result<Part> {
+        let (mark, if_token) = (self.scope.mark(), branch.if_token);
+        let (condition, test) = self.condition(&branch.cond)?;
+        let Part { node, copy, known } = self.block(&branch.then_branch, None)?;
+        self.scope.leave(mark);
+        let (otherwise, else_copy) = self.optional(branch.else_branch.as_ref().map(|it| &*it.1))?;
+        let (kind, else_copy) =
+            (ExprKind::If { condition, then: Box::new(node), otherwise }, else_copy.iter());
+        let copy = quote!(#if_token #test #copy #(else { #else_copy })*);
+        Ok(Part::new(line(if_token.span), kind, copy).known(known))
+    }
+
+    pub fn selection(&mut self, selection: &syn::ExprMatch) -> Result<Part> {
+        let (value, value_copy) = self.expr(&selection.expr)?.split();
+        let (mut arms, mut copies) = (Vec::new(), TokenStream::new());
+        for syn::Arm { pat, guard, body, .. } in &selection.arms {
+            let mark = self.scope.mark();
+            let pattern = self.refutable(pat)?;
+            let (guard, test) = guard.as_ref().map(|it| self.condition(&it.1)).transpose()?.unzip();
+            let ((body, copy), test) = (self.expr(body)?.split(), test.iter());
+            self.scope.leave(mark);
+            copies.extend(quote!(#pat #(if #test)* => #copy,));
+            arms.push(Arm { pattern, guard: guard.map(|guard| *guard), body: *body });
+        }
+        let match_token = selection.match_token;
+        let copy = quote!(#match_token #value_copy { #copies });
+        Ok(Part::new(line(match_token.span), ExprKind::Match(value, arms), copy))
+    }
+
+    pub fn repetition(
+        &mut self,
+        name: Option<&syn::Label>,
+        condition: Option<&Expr>,
+        body: &Block,
+    ) -> Result<Part> {
+        let (mark, label) = (self.scope.mark(), self.scope.enter_target(name, true));
+        let (condition, test) = condition.map(|it| self.condition(it)).transpose()?.unzip();
+        let Part { node, copy, .. } = self.block(body, None)?;
+        self.scope.leave_target();
+        self.scope.leave(mark);
+        let head = test.map_or_else(|| quote!(loop), |test| quote!(while #test));
+        let line = node.line;
+        let kind = ExprKind::Loop { label, condition, body: Box::new(node) };
+        Ok(Part::new(line, kind, quote!(#name #head #copy)))
+    }
+
+    pub fn iteration(&mut self, iteration: &syn::ExprForLoop) -> Result<Part> {
+        let syn::ExprForLoop { label: name, for_token, pat, expr, body, .. } = iteration;
+        let mut items = self.expr(expr)?;
+        let known = items.known;
+        let is_adaptor = matches!(names::bare(expr), Expr::MethodCall(call)
+            if ["iter_mut", "enumerate", "rev", "step_by", "zip"].iter().any(|it| call.method == it));
+        if known == Known::Nothing && !is_adaptor && !self.context.model {
+            let catcher = self.catch(&mut items);
+            for name in ["IntoIterator", "Iterator"] {
+                self.facts.offer(name, &catcher, self.facts.no_operand());
+            }
+        }
+        let (mark, label) = (self.scope.mark(), self.scope.enter_target(name.as_ref(), true));
+        let pattern = self.irrefutable(pat, known.element())?;
+        let (Part { node, copy, .. }, (items, items_copy)) =
+            (self.block(body, None)?, items.split());
+        self.scope.leave_target();
+        self.scope.leave(mark);
+        let kind = ExprKind::For { label, pattern, items, body: Box::new(node) };
+        Ok(Part::new(
+            line(for_token.span),
+            kind,
+            quote!(#name #for_token #pat in #items_copy #copy),
+        ))
+    }
+
+    pub fn jump_out(&mut self, jump: &syn::ExprBreak) -> Result<Part> {
+        let (name, span) = (jump.label.as_ref(), jump.break_token.span);
+        let (value, copy) = self.optional(jump.expr.as_deref())?;
+        let kind = ExprKind::Break(self.target(name, span)?, value);
+        Ok(Part::new(line(span), kind, quote!(break #name #copy)))
+    }
+
+    pub fn jump_back(&mut self, jump: &syn::ExprContinue) -> Result<Part> {
+        let (name, span) = (jump.label.as_ref(), jump.continue_token.span);
+        Ok(Part::new(
+            line(span),
+            ExprKind::Continue(self.target(name, span)?),
+            quote!(continue #name),
+        ))
+    }
+
+    pub fn leave(&mut self, jump: &syn::ExprReturn) -> Result<Part> {
+        let (value, copy) = self.optional(jump.expr.as_deref())?;
+        Ok(Part::new(line(jump.return_token.span), ExprKind::Return(value), quote!(return #copy)))
+    }
+
+    fn target(&self, name: Option<&syn::Lifetime>, span: Span) -> Result<Label> {
+        self.scope
+            .find_target(name)
+            .ok_or_else(|| Error::new(span, "there is no such loop to leave"))
+    }
+}

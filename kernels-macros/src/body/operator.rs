@@ -1,0 +1,122 @@
+//! Operators, which may be overloaded.
+
+use super::{Known, Part, Walker, line};
+use isokern_syntax::{BinaryOp, ExprKind, UnaryOp};
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, quote};
+use syn::spanned::Spanned;
+use syn::{BinOp, Error, Ident, Result, UnOp};
+
+impl Walker<'_> {
+    /// Catches the type of an operand, without moving or coercing it.
+    pub fn catch(&mut self, operand: &mut Part) -> Ident {
+        let (catcher, copy) = (self.facts.catcher(), &operand.copy);
+        operand.copy = quote!(*#catcher.place(&(#copy)));
+        catcher
+    }
+
+    fn overload(&mut self, name: &str, left: &Ident, right: TokenStream, span: Span) {
+        if self.generic || name.starts_with("Partial") {
+            self.facts.offer(name, left, right);
+        } else {
+            self.facts.require(name, left, right, span);
+        }
+    }
+
+    pub fn unary(&mut self, unary: &syn::ExprUnary, is_cast: bool) -> Result<Part> {
+        let mut operand =
+            if is_cast { self.cast_operand(&unary.expr) } else { self.expr(&unary.expr) }?;
+        let (sign, span, mut known) = (unary.op, unary.op.span(), operand.known);
+        let op = match sign {
+            UnOp::Neg(_) => Some(UnaryOp::Neg),
+            UnOp::Not(_) => Some(UnaryOp::Not),
+            _ => None,
+        };
+        if let Some(op) = op.filter(|_| known != Known::Scalar && !self.context.model) {
+            let catcher = self.catch(&mut operand);
+            self.overload(&format!("{op:?}"), &catcher, self.facts.no_operand(), span);
+            known = Known::Nothing;
+        }
+        let (operand, copy) = operand.split();
+        let kind = match op {
+            Some(op) => ExprKind::Unary(op, operand),
+            None => ExprKind::Deref(operand),
+        };
+        Ok(Part::new(line(span), kind, quote!(#sign #copy)).known(known))
+    }
+
+    pub fn binary(&mut self, binary: &syn::ExprBinary) -> Result<Part> {
+        let (mut left, mut right) = (self.expr(&binary.left)?, self.expr(&binary.right)?);
+        let (sign, line) = (binary.op, left.node.line);
+        let operation = operation(sign)?;
+        let mut known = Known::Scalar;
+        if let Some((op, updates)) = operation
+            && !(left.known == Known::Scalar && right.known == Known::Scalar)
+        {
+            if !self.context.model {
+                let (first, second) = (self.catch(&mut left), self.catch(&mut right));
+                let name = op.trait_name() + if updates { "Assign" } else { "" };
+                self.overload(&name, &first, second.into_token_stream(), sign.span());
+            }
+            known = if op.is_comparison() { Known::Scalar } else { Known::Nothing };
+        }
+        let ((left, left_copy), (right, right_copy)) = (left.split(), right.split());
+        let kind = match operation {
+            Some((op, false)) => ExprKind::Binary(op, left, right),
+            Some((op, true)) => ExprKind::Update(op, left, right),
+            None if matches!(sign, BinOp::And(_)) => ExprKind::And(left, right),
+            None => ExprKind::Or(left, right),
+        };
+        Ok(Part::new(line, kind, quote!(#left_copy #sign #right_copy)).known(known))
+    }
+
+    pub fn index(&mut self, index: &syn::ExprIndex) -> Result<Part> {
+        let (mut base, mut position) = (self.expr(&index.expr)?, self.expr(&index.index)?);
+        let is_built_in = base.known.is_sequence() && position.known != Known::Nothing;
+        let known = match position.known {
+            Known::Scalar => base.known.element(),
+            _ if is_built_in => base.known,
+            _ => Known::Nothing,
+        };
+        if !is_built_in && !self.context.model {
+            let (first, second) = (self.catch(&mut base), self.catch(&mut position));
+            for name in ["Index", "IndexMut"] {
+                self.facts.offer(name, &first, &second);
+            }
+        }
+        let ((base, base_copy), (position, copy)) = (base.split(), position.split());
+        Ok(Part::new(base.line, ExprKind::Index(base, position), quote!(#base_copy[#copy]))
+            .known(known))
+    }
+
+    pub fn attempt(&mut self, attempt: &syn::ExprTry) -> Result<Part> {
+        let mut operand = self.expr(&attempt.expr)?;
+        let (root, catcher) = (self.context.root, self.catch(&mut operand));
+        let facts = &mut self.facts;
+        let result = self.result_slot.get_or_insert_with(|| facts.catcher());
+        facts.push(quote!((&#root::Propagation(#catcher, #result)).offers()));
+        let ((operand, copy), question) = (operand.split(), attempt.question_token);
+        Ok(Part::new(line(question.span), ExprKind::Try(operand), quote!(#copy #question)))
+    }
+}
+
+/// The operation, and whether it assigns. `&&` and `||` are control flow, and have none.
+fn operation(sign: BinOp) -> Result<Option<(BinaryOp, bool)>> {
+    macro_rules! table {
+        ($($op:ident $($assign:ident)?),*) => {
+            match sign {
+                BinOp::And(_) | BinOp::Or(_) => Ok(None),
+                $(
+                    BinOp::$op(_) => Ok(Some((BinaryOp::$op, false))),
+                    $(BinOp::$assign(_) => Ok(Some((BinaryOp::$op, true))),)?
+                )*
+                _ => Err(Error::new_spanned(sign, "device code cannot use this operator")),
+            }
+        };
+    }
+    table!(
+        Add AddAssign, Sub SubAssign, Mul MulAssign, Div DivAssign, Rem RemAssign,
+        BitAnd BitAndAssign, BitOr BitOrAssign, BitXor BitXorAssign, Shl ShlAssign, Shr ShrAssign,
+        Eq, Ne, Lt, Le, Gt, Ge
+    )
+}
