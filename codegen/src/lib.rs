@@ -6,8 +6,10 @@
 //! This crate is internal. Programs use the `isokern` crate.
 
 mod check;
+mod compile;
 mod error;
 mod ir;
+mod lower;
 mod passes;
 mod print;
 mod program;
@@ -16,6 +18,7 @@ mod target;
 mod tests;
 
 pub use check::{Check, Location};
+pub use compile::compile;
 pub use error::Error;
 pub use program::{PrintOptions, Program};
 pub use target::Target;

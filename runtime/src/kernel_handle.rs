@@ -75,11 +75,7 @@ impl KernelHandle {
             fast_math,
             narrow_indices,
         };
-        let _ = ((self.describe)(), target, options);
-        Err(Failure::unavailable(
-            "the code generator cannot lower kernels yet",
-            "use the CPU backend",
-        ))
+        Ok(isokern_codegen::compile(&(self.describe)(), target, &options)?)
     }
 }
 

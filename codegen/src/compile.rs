@@ -1,0 +1,31 @@
+use crate::{Error, PrintOptions, Program, Target, lower, print};
+use isokern_core::__private::KernelDescription;
+use std::{panic, thread};
+
+/// The stages recurse as deep as a kernel's calls and expressions nest, which may be deeper than
+/// the caller's stack allows. Only what is used of this is ever backed by memory.
+const STACK_BYTES: usize = 256 << 20;
+
+/// Prints a kernel, and all that it calls, as source text for a target.
+pub fn compile(
+    kernel: &KernelDescription,
+    target: Target,
+    options: &PrintOptions,
+) -> Result<Program, Error> {
+    let compile = || print::print(&lower::lower(kernel)?, target, options);
+    thread::scope(|scope| {
+        match thread::Builder::new()
+            .name("isokern-compile".into())
+            .stack_size(STACK_BYTES)
+            .spawn_scoped(scope, compile)
+        {
+            Ok(compiling) => {
+                compiling.join().unwrap_or_else(|payload| panic::resume_unwind(payload))
+            }
+            Err(cause) => Err(Error::Internal {
+                location: crate::Location { file: file!(), line: line!() },
+                detail: format!("no thread could be started for it: {cause}"),
+            }),
+        }
+    })
+}

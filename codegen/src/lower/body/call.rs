@@ -1,0 +1,244 @@
+//! Calls of functions, methods, closures and overloaded operators.
+
+use super::function::has_value;
+use super::place::is_place;
+use crate::ir::Statement;
+use crate::lower::Flow;
+use crate::lower::frame::Frame;
+use crate::lower::instance::Instance;
+use crate::lower::source::Source;
+use crate::lower::types::{Closure, Ty};
+use crate::lower::value::{Place, Value};
+use isokern_core::__private::{Fact, Type};
+use isokern_syntax::{Expr, Parameter, Slot};
+use std::any::TypeId;
+use std::rc::Rc;
+
+impl Frame<'_> {
+    fn callee(&mut self, slot: Slot) -> Flow<(Rc<Source>, Type)> {
+        let Fact::Call { callee, result, native } = self.source.facts[slot.0] else {
+            return self.internal("the slot holds no callee");
+        };
+        let source = self.compiler.source(callee)?;
+        if let Some(native) = native.filter(|native| !source.describes(native)) {
+            return self.refuse(format!(
+                "`{native}` needs `#[gpu_hd]`; it hides a marked function of the same name"
+            ));
+        }
+        Ok((source, result))
+    }
+
+    pub(super) fn function_value(&mut self, slot: Slot) -> Flow<Value> {
+        let (source, _) = self.callee(slot)?;
+        Ok(self.zero(&Ty::Function(source.id)))
+    }
+
+    pub(super) fn call(&mut self, slot: Slot, is_method: bool, arguments: &[Expr]) -> Flow<Value> {
+        let (source, result) = self.callee(slot)?;
+        let arguments = self.in_order(arguments.len(), |frame, i| {
+            let parameter = &source.syntax.parameters[i].ty;
+            let expected = frame.resolve(&source, parameter)?.unwrap_or(Ty::Unknown);
+            let value = if is_method && i == 0 {
+                frame.receiver(&arguments[0], &expected)?
+            } else {
+                frame.expr_as(&arguments[i], &expected)?
+            };
+            frame.learn(&source, parameter, &value.ty);
+            Ok(value)
+        })?;
+        let value = self.invoke(&source, arguments)?;
+        self.compiler.catalog.learn(result, &value.ty);
+        Ok(value)
+    }
+
+    /// Borrows or dereferences a receiver until it is what the method takes.
+    fn receiver(&mut self, receiver: &Expr, expected: &Ty) -> Flow<Value> {
+        let mutable = expected.is_mutable_reference();
+        let mut place = if is_place(receiver) || expected.depth() > 0 {
+            self.place(receiver, mutable)?
+        } else {
+            match self.expr(receiver)? {
+                value if value.ty.depth() == 0 => return self.convert(value, expected),
+                reference => self.follow(reference),
+            }
+        };
+        if expected.depth() == 0 {
+            place = self.peel(place);
+        }
+        let value = if place.ty.depth() < expected.depth() {
+            self.borrow(&place, mutable)
+        } else {
+            place.read()
+        };
+        self.convert(value, expected)
+    }
+
+    fn invoke(&mut self, source: &Rc<Source>, arguments: Vec<Value>) -> Flow<Value> {
+        if let Some(builtin) = source.builtin {
+            let result = self.resolve(source, &source.syntax.result)?.unwrap_or_else(Ty::unit);
+            let value = self.builtin(builtin, arguments, &result)?;
+            return Ok(self.coerce(value, &result));
+        }
+        let instance = self.instance(source, None, &arguments)?;
+        self.emit_call(&instance, arguments)
+    }
+
+    fn instance(
+        &mut self,
+        source: &Rc<Source>,
+        closure: Option<usize>,
+        arguments: &[Value],
+    ) -> Flow<Instance> {
+        let types: Vec<_> = arguments.iter().map(|argument| argument.ty.clone()).collect();
+        let instance = self.compiler.instance(source, closure, &types, self.peek_location())?;
+        if instance.uses_caller {
+            self.use_location();
+        }
+        Ok(instance)
+    }
+
+    fn emit_call(&mut self, instance: &Instance, arguments: Vec<Value>) -> Flow<Value> {
+        let result = has_value(&instance.result).then(|| self.local(None, &instance.result));
+        self.body.push(Statement::Call {
+            result: result.as_ref().and_then(|place| place.at.as_local()),
+            function: instance.function,
+            arguments: arguments.into_iter().map(|argument| argument.expr).collect(),
+        });
+        match result {
+            Some(result) => Ok(result.read()),
+            None if instance.result == Ty::Unknown => self.unreachable(),
+            None => Ok(self.unit()),
+        }
+    }
+
+    pub(super) fn call_value_expr(&mut self, callee: &Expr, arguments: &[Expr]) -> Flow<Value> {
+        let callee = self.place(callee, true)?;
+        let arguments = self.in_order(arguments.len(), |frame, i| frame.expr(&arguments[i]))?;
+        self.call_value(&callee, arguments)
+    }
+
+    /// Calls the closure or function in a place, or behind the references there.
+    pub fn call_value(&mut self, callee: &Place, arguments: Vec<Value>) -> Flow<Value> {
+        let callee = self.peel(callee.clone());
+        match &callee.ty {
+            Ty::Function(id) => {
+                let source = self.known_source(*id)?;
+                let arguments = self.pass(&source, &source.syntax.parameters, arguments)?;
+                self.invoke(&source, arguments)
+            }
+            Ty::Closure(closure) => {
+                let (instance, arguments) = self.closure_instance(closure, &callee, arguments)?;
+                self.emit_call(&instance, arguments)
+            }
+            Ty::Unknown => self.unreachable(),
+            _ => self.refuse(
+                "device code cannot call a function pointer; pass a closure or a marked function",
+            ),
+        }
+    }
+
+    /// The function of the closure in `place`, and all that it is to be passed.
+    pub fn closure_instance(
+        &mut self,
+        closure: &Closure,
+        place: &Place,
+        arguments: Vec<Value>,
+    ) -> Flow<(Instance, Vec<Value>)> {
+        let source = self.known_source(closure.source)?;
+        let mut arguments =
+            self.pass(&source, &source.syntax.closures[closure.index].parameters, arguments)?;
+        arguments.insert(0, self.borrow(place, true));
+        Ok((self.instance(&source, Some(closure.index), &arguments)?, arguments))
+    }
+
+    fn known_source(&self, id: TypeId) -> Flow<Rc<Source>> {
+        self.compiler
+            .sources
+            .get(&id)
+            .cloned()
+            .map_or_else(|| self.internal("a callee is not described"), Ok)
+    }
+
+    fn pass(
+        &mut self,
+        source: &Source,
+        parameters: &[Parameter],
+        arguments: Vec<Value>,
+    ) -> Flow<Vec<Value>> {
+        let convert = |(parameter, value): (&Parameter, Value)| {
+            let expected = self.resolve(source, &parameter.ty)?;
+            self.convert(value, &expected.unwrap_or(Ty::Unknown))
+        };
+        parameters.iter().zip(arguments).map(convert).collect()
+    }
+
+    /// The method of a marked `impl` of one of `core`'s traits that takes these types, and gives
+    /// `result` if that is not unknown.
+    pub fn overload(
+        &mut self,
+        method: &str,
+        arguments: &[Ty],
+        result: &Ty,
+    ) -> Flow<Option<Rc<Source>>> {
+        let (mut best, mut best_score) = (None, 0);
+        for function in self.compiler.catalog.offers(method) {
+            let source = self.compiler.source(function)?;
+            let returned = self.resolve(&source, &source.syntax.result)?.unwrap_or(Ty::Unknown);
+            let mut score = u32::from(returned.merge(result).is_some());
+            for (position, (parameter, ty)) in
+                source.syntax.parameters.iter().zip(arguments).enumerate()
+            {
+                let expected = self.resolve(&source, &parameter.ty)?.unwrap_or(Ty::Unknown);
+                score *= fit(ty, &expected, position > 0);
+            }
+            if score > best_score {
+                (best, best_score) = (Some(source), score);
+            }
+        }
+        Ok(best)
+    }
+
+    pub fn call_overload(&mut self, source: &Rc<Source>, arguments: &[Value]) -> Flow<Value> {
+        let arguments = self.pass(source, &source.syntax.parameters, arguments.to_vec())?;
+        self.invoke(source, arguments)
+    }
+
+    pub fn try_overloaded(&mut self, method: &str, arguments: &[Value]) -> Flow<Option<Value>> {
+        let types: Vec<_> = arguments.iter().map(|argument| argument.ty.clone()).collect();
+        let source = self.overload(method, &types, &Ty::Unknown)?;
+        source.map(|source| self.call_overload(&source, arguments)).transpose()
+    }
+
+    pub fn overloaded(
+        &mut self,
+        trait_name: &str,
+        method: &str,
+        arguments: &[Value],
+    ) -> Flow<Value> {
+        let value = self.try_overloaded(method, arguments)?;
+        value.map_or_else(|| self.unmarked(trait_name, arguments[0].ty.peeled()), Ok)
+    }
+
+    pub fn unmarked<T>(&self, trait_name: &str, ty: &Ty) -> Flow<T> {
+        self.refuse(format!(
+            "device code cannot use this `{trait_name}` of `{ty}`; put `#[gpu_hd]` on the `impl`"
+        ))
+    }
+}
+
+/// How well an argument fits a parameter: 0 for not at all.
+fn fit(argument: &Ty, parameter: &Ty, may_coerce: bool) -> u32 {
+    // The types of another `impl` may be unknown only because no value of them exists.
+    if *parameter.peeled() == Ty::Unknown {
+        0
+    } else if argument == parameter {
+        9
+    } else if argument.merge(parameter).is_some() {
+        3
+    } else {
+        u32::from(
+            may_coerce
+                && argument.join(parameter).is_some_and(|joined| joined.merge(parameter).is_some()),
+        )
+    }
+}

@@ -1,0 +1,121 @@
+//! Lowers Rust's syntax.
+
+mod build;
+mod call;
+mod control;
+mod function;
+mod operator;
+mod pattern;
+mod place;
+mod report;
+
+use super::Flow;
+use super::frame::Frame;
+use super::types::Ty;
+use super::value::Value;
+use isokern_syntax::{Expr, ExprKind};
+
+impl Frame<'_> {
+    pub fn expr(&mut self, expr: &Expr) -> Flow<Value> {
+        self.hinted(expr, None)
+    }
+
+    pub fn expr_as(&mut self, expr: &Expr, expected: &Ty) -> Flow<Value> {
+        let value = self.hinted(expr, Some(expected))?;
+        self.convert(value, expected)
+    }
+
+    /// The hint reaches branches and elements, which Rust coerces one by one.
+    pub fn hinted(&mut self, expr: &Expr, hint: Option<&Ty>) -> Flow<Value> {
+        let value = self.at_line(expr.line, |frame| frame.dispatch(expr, hint))?;
+        if *value.ty.peeled() == Ty::Unknown { self.unreachable() } else { Ok(value) }
+    }
+
+    fn at_line<T>(&mut self, line: u32, lower: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.line, line);
+        let lowered = lower(self);
+        self.line = outer;
+        lowered
+    }
+
+    fn dispatch(&mut self, expr: &Expr, hint: Option<&Ty>) -> Flow<Value> {
+        match &expr.kind {
+            ExprKind::Literal(literal, ty) => self.literal(literal, ty),
+            ExprKind::Text(text) => Ok(self.zero(&Ty::Text(text.as_str().into()))),
+            ExprKind::Constant(slot, name) => self.constant(*slot, name),
+            ExprKind::Function(slot) => self.function_value(*slot),
+            ExprKind::Closure(index) => self.closure(*index),
+            ExprKind::Tuple(parts) => self.tuple_expr(parts, hint),
+            ExprKind::Array(elements, ty) => self.array(expr, elements, ty, hint),
+            ExprKind::Repeat(element, ty) => self.repeated(element, *ty),
+            ExprKind::Build { ty, variant, fields, rest } => {
+                self.build(*ty, variant, fields, rest.as_deref())
+            }
+            ExprKind::Range { start, end, inclusive } => {
+                self.range(start.as_deref(), end.as_deref(), *inclusive)
+            }
+            ExprKind::Variable(_)
+            | ExprKind::Field(..)
+            | ExprKind::Index(..)
+            | ExprKind::Deref(_) => self.read_place(expr),
+            ExprKind::Borrow { mutable, place } => self.borrow_expr(place, *mutable, hint),
+            ExprKind::Unary(op, operand) => {
+                let operand = self.expr(operand)?;
+                self.unary(*op, operand)
+            }
+            ExprKind::Binary(op, left, right) => self.binary(*op, left, right),
+            ExprKind::And(left, right) => self.logical(left, right, true),
+            ExprKind::Or(left, right) => self.logical(left, right, false),
+            ExprKind::Cast(operand, ty) => self.cast_expr(operand, ty),
+            ExprKind::Assign(target, value) => self.assign(target, value),
+            ExprKind::Update(op, target, value) => self.update(*op, target, value),
+            ExprKind::Call { callee, method, arguments } => self.call(*callee, *method, arguments),
+            ExprKind::CallValue(callee, arguments) => self.call_value_expr(callee, arguments),
+            ExprKind::Block { label: None, statements, tail } => {
+                self.block(statements, tail.as_deref(), hint)
+            }
+            ExprKind::Block { label: Some(label), statements, tail } => {
+                self.labelled(expr, *label, hint, |frame| {
+                    frame.block(statements, tail.as_deref(), hint)
+                })
+            }
+            ExprKind::If { condition, then, otherwise } => {
+                self.conditional(expr, condition, then, otherwise.as_deref(), hint)
+            }
+            ExprKind::Let(..) => self.internal("`let` outside a condition"),
+            ExprKind::Match(value, arms) => self.selection(expr, value, arms, hint),
+            ExprKind::Loop { label, condition, body } => {
+                self.looped(expr, *label, hint, |frame, done| {
+                    condition.iter().try_for_each(|condition| frame.require(condition, done))?;
+                    frame.expr(body).map(drop)
+                })
+            }
+            ExprKind::For { label, pattern, items, body } => {
+                self.iteration(expr, *label, pattern, items, body)
+            }
+            ExprKind::Break(label, value) => self.jump_out(*label, value.as_deref()),
+            ExprKind::Continue(label) => self.jump_back(*label),
+            ExprKind::Return(value) => self.return_expr(value.as_deref()),
+            ExprKind::Try(operand) => self.attempt(operand),
+            ExprKind::Assert { condition, message } => {
+                self.assertion(condition.as_deref(), message)
+            }
+            ExprKind::Print(values, pieces) => self.print(values, pieces),
+        }
+    }
+
+    /// Lowers operands from left to right, so that none sees the effects of a later one.
+    fn in_order(
+        &mut self,
+        count: usize,
+        mut lower: impl FnMut(&mut Self, usize) -> Flow<Value>,
+    ) -> Flow<Vec<Value>> {
+        let mut operands = Vec::new();
+        for position in 0..count {
+            operands.push((lower(self, position)?, self.mark()));
+        }
+        // From the back, since holding a value moves the statements after its mark.
+        operands.iter_mut().rev().for_each(|(value, mark)| self.hold(value, *mark));
+        Ok(operands.into_iter().map(|(value, _)| value).collect())
+    }
+}

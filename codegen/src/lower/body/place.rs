@@ -1,0 +1,145 @@
+//! Expressions that name a place, and those that borrow or assign one.
+
+use crate::lower::Flow;
+use crate::lower::frame::Frame;
+use crate::lower::types::Ty;
+use crate::lower::value::{Place, Value};
+use isokern_syntax::{Expr, ExprKind, VariableId};
+
+pub fn is_place(expr: &Expr) -> bool {
+    matches!(
+        expr.kind,
+        ExprKind::Variable(_) | ExprKind::Field(..) | ExprKind::Index(..) | ExprKind::Deref(_)
+    )
+}
+
+impl Frame<'_> {
+    /// Any other expression gets a temporary. `mutable` tells whether the place may be written.
+    pub(super) fn place(&mut self, expr: &Expr, mutable: bool) -> Flow<Place> {
+        let place = self.at_line(expr.line, |frame| match &expr.kind {
+            ExprKind::Variable(id) => frame.variable(*id),
+            ExprKind::Field(base, name) => frame.field(base, name, mutable),
+            ExprKind::Index(base, position) => frame.indexed(base, position, mutable),
+            ExprKind::Deref(reference) => {
+                let reference = frame.expr(reference)?;
+                if reference.ty.target().is_none() {
+                    return frame.refuse(format!(
+                        "device code cannot use `Deref` on `{}`; name the field",
+                        reference.ty
+                    ));
+                }
+                Ok(frame.follow(reference))
+            }
+            kind => {
+                let value = frame.expr(expr)?;
+                // Only an array is indexed, and so gains from staying where it is.
+                let table = match (kind, &value.ty) {
+                    (ExprKind::Constant(_, name), Ty::Array(..) | Ty::Data(_)) if !mutable => {
+                        frame.promote(&value, name)
+                    }
+                    _ => None,
+                };
+                Ok(table.unwrap_or_else(|| frame.temporary(value)))
+            }
+        })?;
+        if place.ty == Ty::Unknown && !mutable { self.unreachable() } else { Ok(place) }
+    }
+
+    pub(super) fn read_place(&mut self, expr: &Expr) -> Flow<Value> {
+        let place = self.place(expr, false)?;
+        if place.len.is_some() {
+            return self.refuse(
+                "device code sees a borrowed part of an array as a slice; copy its elements",
+            );
+        }
+        Ok(place.read())
+    }
+
+    pub(super) fn variable(&mut self, id: VariableId) -> Flow<Place> {
+        // rustc has checked that it is assigned on every path that gets here.
+        self.variables.get(&id).cloned().map_or_else(|| self.unreachable(), Ok)
+    }
+
+    /// Assigns a variable, which takes the type of its first value.
+    pub(super) fn bind_variable(&mut self, id: VariableId, value: Value) -> Flow<()> {
+        let known = self.variables.get(&id).cloned();
+        let place = known.unwrap_or_else(|| self.declare(id, &value.ty));
+        self.store(&place, value)
+    }
+
+    pub(super) fn declare(&mut self, id: VariableId, ty: &Ty) -> Place {
+        let place = self.local(Some(&self.source.syntax.variables[id.0].name), ty);
+        self.variables.insert(id, place.clone());
+        place
+    }
+
+    fn field(&mut self, base: &Expr, name: &str, mutable: bool) -> Flow<Place> {
+        let base = self.place(base, mutable)?;
+        let base = self.peel(base);
+        match base.ty.as_data().and_then(|data| data.field_named(0, name)) {
+            Some(position) => Ok(base.field(position)),
+            None => self.refuse(format!(
+                "device code cannot reach `{name}` through `Deref` on `{}`",
+                base.ty
+            )),
+        }
+    }
+
+    fn indexed(&mut self, base: &Expr, position: &Expr, mutable: bool) -> Flow<Place> {
+        let base = self.place(base, mutable)?;
+        let base = self.peel(base);
+        let position = self.expr(position)?;
+        if base.ty.element().is_some() && !position.ty.peeled().is_user() {
+            return self.index(&base, position);
+        }
+        for (method, mutable) in
+            [("index_mut", true), ("index", false)].into_iter().skip(usize::from(!mutable))
+        {
+            let arguments = [self.borrow(&base, mutable), position.clone()];
+            if let Some(reference) = self.try_overloaded(method, &arguments)? {
+                return Ok(self.follow(reference));
+            }
+        }
+        self.unmarked("Index", &base.ty)
+    }
+
+    pub(super) fn borrow_expr(
+        &mut self,
+        target: &Expr,
+        mutable: bool,
+        hint: Option<&Ty>,
+    ) -> Flow<Value> {
+        let place = if is_place(target) {
+            self.place(target, mutable)?
+        } else {
+            let value = self.hinted(target, hint.and_then(Ty::target))?;
+            // Rust gives a borrowed constant expression a static lifetime.
+            let name =
+                if let ExprKind::Constant(_, name) = &target.kind { name } else { "constant" };
+            let promoted = if mutable { None } else { self.promote(&value, name) };
+            promoted.unwrap_or_else(|| self.temporary(value))
+        };
+        Ok(self.borrow(&place, mutable))
+    }
+
+    pub(super) fn assign(&mut self, target: &Expr, value: &Expr) -> Flow<Value> {
+        if let ExprKind::Variable(id) = target.kind {
+            let hint = self.variables.get(&id).map(|place| place.ty.clone());
+            let value = self.hinted(value, hint.as_ref())?;
+            self.bind_variable(id, value)?;
+        } else {
+            let value = self.expr(value)?;
+            let (target, value) = self.target_after(value, target)?;
+            self.store(&target, value)?;
+        }
+        Ok(self.unit())
+    }
+
+    /// Rust evaluates the value of an assignment before its target.
+    pub(super) fn target_after(&mut self, mut value: Value, target: &Expr) -> Flow<(Place, Value)> {
+        let mark = self.mark();
+        let target = self.place(target, true)?;
+        self.hold(&mut value, mark);
+        Ok((target, value))
+    }
+}

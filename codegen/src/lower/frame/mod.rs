@@ -1,0 +1,128 @@
+//! The state of one function while it is lowered, and the steps that all lowering is made of.
+
+mod control;
+mod convert;
+mod storage;
+
+pub use convert::{Join, Joins};
+pub use storage::is_zero;
+
+use super::source::Source;
+use super::types::{Ty, primitive_named};
+use super::value::Place;
+use super::{Compiler, Flow, Stop};
+use crate::ir::{self, Arena, Label, Statement};
+use crate::{Error, Location};
+use isokern_core::__private::{Primitive, Type};
+use isokern_syntax::{self as syntax, TypeRef};
+use std::collections::{HashMap, HashSet};
+
+pub struct Frame<'a> {
+    pub compiler: &'a mut Compiler,
+    pub source: &'a Source,
+    /// The line being lowered.
+    pub line: u32,
+    /// Where checks are reported instead, under `#[track_caller]`.
+    caller: Option<Location>,
+    pub uses_caller: bool,
+    pub locals: Arena<ir::Local>,
+    /// The statements so far of the innermost block.
+    pub body: Vec<Statement>,
+    /// Each variable's place, from its first assignment on.
+    pub variables: HashMap<syntax::VariableId, Place>,
+    /// The loops and labelled blocks that a jump can leave, and their values.
+    pub targets: HashMap<syntax::Label, (Label, Join)>,
+    pub result: Join,
+    /// The type of the innermost cast, which a literal under it takes.
+    pub cast_target: Option<Primitive>,
+    labels: u32,
+    /// The labels that some `Break` names.
+    left: HashSet<Label>,
+    joins: &'a mut Joins,
+}
+
+impl<'a> Frame<'a> {
+    pub fn new(
+        compiler: &'a mut Compiler,
+        source: &'a Source,
+        caller: Option<Location>,
+        joins: &'a mut Joins,
+    ) -> Self {
+        Self {
+            compiler,
+            source,
+            line: source.syntax.line,
+            caller,
+            uses_caller: false,
+            locals: Arena::default(),
+            body: Vec::new(),
+            variables: HashMap::new(),
+            targets: HashMap::new(),
+            result: Join::new(&source.syntax, None),
+            cast_target: None,
+            labels: 0,
+            left: HashSet::new(),
+            joins,
+        }
+    }
+
+    pub fn location(&mut self) -> Location {
+        self.use_location();
+        self.peek_location()
+    }
+
+    pub fn use_location(&mut self) {
+        self.uses_caller |= self.caller.is_some();
+    }
+
+    /// The same, for what does not end up in the function.
+    pub fn peek_location(&self) -> Location {
+        self.caller.unwrap_or(Location { file: self.source.file, line: self.line })
+    }
+
+    pub fn refuse<T>(&self, reason: impl Into<String>) -> Flow<T> {
+        Err(Error::Unsupported { location: self.peek_location(), reason: reason.into() }.into())
+    }
+
+    pub fn internal<T>(&self, detail: impl Into<String>) -> Flow<T> {
+        let location = Location { file: self.source.file, line: self.line };
+        Err(Error::Internal { location, detail: detail.into() }.into())
+    }
+
+    pub fn ir_type(&mut self, ty: &Ty) -> ir::TypeId {
+        self.compiler.types.lower(ty)
+    }
+
+    pub fn resolve_named(&mut self, ty: Type) -> Flow<Ty> {
+        self.compiler.catalog.resolve(ty).or_else(|reason| self.refuse(reason))
+    }
+
+    /// A type that `source` mentions, unless it is left to be inferred.
+    pub fn resolve(&mut self, source: &Source, ty: &TypeRef) -> Flow<Option<Ty>> {
+        match ty {
+            TypeRef::Primitive(name) => Ok(primitive_named(name).map(Ty::Primitive)),
+            _ => source.inferred(ty).map(|named| self.resolve_named(named)).transpose(),
+        }
+    }
+
+    /// Notes that a type that `source` mentions has turned out to be `found`.
+    pub fn learn(&mut self, source: &Source, ty: &TypeRef, found: &Ty) {
+        if let Some(named) = source.inferred(ty) {
+            self.compiler.catalog.learn(named, found);
+        }
+    }
+
+    /// The type that rustc put in one of this function's slots.
+    pub fn slot_type(&mut self, slot: syntax::Slot) -> Flow<Ty> {
+        Ok(self.resolve(self.source, &TypeRef::Slot(slot))?.unwrap_or(Ty::Unknown))
+    }
+}
+
+/// Gives `None` in place of a divergence.
+pub fn reached<T>(flow: Flow<T>) -> Result<Option<T>, Error> {
+    match flow {
+        Ok(value) => Ok(Some(value)),
+        Err(Stop::Diverged) => Ok(None),
+        Err(Stop::Failed(error)) => Err(error),
+    }
+}

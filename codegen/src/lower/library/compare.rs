@@ -1,0 +1,220 @@
+//! `PartialEq`, `PartialOrd` and `Ord`: by a marked `impl`, or else part by part.
+
+use crate::ir::{Expr, Label, Scalar};
+use crate::lower::Flow;
+use crate::lower::frame::Frame;
+use crate::lower::types::{Data, Kind, Ty};
+use crate::lower::value::{Place, Value, either, equal, less, lesser};
+use isokern_core::__private::{Primitive, RangeKind};
+use isokern_syntax::BinaryOp;
+
+/// The tags of `Ordering`, and one more for values that have no order.
+const LESS: Expr = Expr::Literal(Scalar::I8, 0xFF);
+const EQUAL: Expr = Expr::Literal(Scalar::I8, 0);
+const GREATER: Expr = Expr::Literal(Scalar::I8, 1);
+const UNORDERED: Expr = Expr::Literal(Scalar::I8, 2);
+
+/// Where a comparison puts its verdict, and what it leaves as soon as that is not `EQUAL`.
+struct Verdict {
+    place: Place,
+    decided: Label,
+    total: bool,
+}
+
+impl Frame<'_> {
+    pub fn compare(&mut self, op: BinaryOp, left: &Place, right: &Place) -> Flow<Expr> {
+        let (left, right) = (self.peel(left.clone()), self.peel(right.clone()));
+        if let (Some(a), Some(b)) = (left.ty.as_primitive(), right.ty.as_primitive()) {
+            return Ok(self.arithmetic(op, (a, left.expr()), (b, right.expr())).expr);
+        }
+        if let Some(holds) = self.by_impl(&op.method_name(), &left, &right)? {
+            return Ok(holds.expr);
+        }
+        match op {
+            BinaryOp::Eq => return self.equal_parts(&left, &right),
+            BinaryOp::Ne => return Ok(self.compare(BinaryOp::Eq, &left, &right)?.inverted()),
+            _ => {}
+        }
+        let verdict = self.verdict(&left, &right, false)?;
+        let strict = if matches!(op, BinaryOp::Lt | BinaryOp::Le) { LESS } else { GREATER };
+        let tie = if matches!(op, BinaryOp::Le | BinaryOp::Ge) {
+            equal(verdict.clone(), EQUAL)
+        } else {
+            Expr::FALSE
+        };
+        Ok(either(tie, equal(verdict, strict)))
+    }
+
+    /// `cmp` if the order is total, and else `partial_cmp`.
+    pub(super) fn ordering(&mut self, left: &Place, right: &Place, total: bool) -> Flow<Value> {
+        let verdict = self.verdict(left, right, total)?;
+        let tag = Value { ty: Ty::Primitive(Primitive::I8), expr: verdict.clone() };
+        let ordering = self.compose(Ty::data(Kind::Ordering, []), vec![tag]);
+        if total {
+            return Ok(ordering);
+        }
+        let some = self.some(ordering);
+        let none = self.zero(&some.ty);
+        Ok(Value {
+            ty: some.ty,
+            expr: Expr::select(equal(verdict, UNORDERED), none.expr, some.expr),
+        })
+    }
+
+    pub(super) fn contains(&mut self, range: &Place, item: &Place) -> Flow<Expr> {
+        let Some(&Kind::Range(kind)) = range.ty.as_data().map(|data| &data.kind) else {
+            return self.internal("a range was expected");
+        };
+        let end = match kind {
+            RangeKind::HalfOpen => Some((1, BinaryOp::Lt)),
+            RangeKind::Inclusive => Some((1, BinaryOp::Le)),
+            RangeKind::To => Some((0, BinaryOp::Lt)),
+            RangeKind::ToInclusive => Some((0, BinaryOp::Le)),
+            RangeKind::From | RangeKind::Full => None,
+        };
+        let mut holds = if kind == RangeKind::Inclusive {
+            range.field(2).expr().inverted()
+        } else {
+            Expr::TRUE
+        };
+        if matches!(kind, RangeKind::HalfOpen | RangeKind::Inclusive | RangeKind::From) {
+            holds =
+                self.and_then(holds, |frame| frame.compare(BinaryOp::Le, &range.field(0), item))?;
+        }
+        let Some((end, op)) = end else { return Ok(holds) };
+        self.and_then(holds, |frame| frame.compare(op, item, &range.field(end)))
+    }
+
+    fn by_impl(&mut self, method: &str, left: &Place, right: &Place) -> Flow<Option<Value>> {
+        if !left.ty.is_user() && !right.ty.is_user() {
+            return Ok(None);
+        }
+        let arguments = [left, right].map(|operand| self.borrow(operand, false));
+        self.try_overloaded(method, &arguments)
+    }
+
+    fn equal_parts(&mut self, left: &Place, right: &Place) -> Flow<Expr> {
+        match (&left.ty, &right.ty) {
+            (Ty::Unknown, _) | (_, Ty::Unknown) => Ok(Expr::TRUE),
+            (Ty::Data(data), Ty::Data(other))
+                if data.kind == other.kind && data.derives(|it| it.partial_eq) =>
+            {
+                let mut holds = data.tag().map_or(Expr::TRUE, |_| equal(left.tag(), right.tag()));
+                for variant in 0..data.variants().len() {
+                    for field in data.fields_of(variant) {
+                        holds = self.and_then(holds, |frame| {
+                            let differs = frame.and_then(left.is_variant(data, variant), |frame| {
+                                Ok(frame
+                                    .compare(BinaryOp::Eq, &left.field(field), &right.field(field))?
+                                    .inverted())
+                            });
+                            Ok(differs?.inverted())
+                        })?;
+                    }
+                }
+                Ok(holds)
+            }
+            (a, b) if a.element().is_some() && b.element().is_some() => {
+                let holds = self.temporary(Value::truth(Expr::FALSE));
+                self.scope(|frame, differs| {
+                    frame.leave_unless(equal(left.length(), right.length()), differs)?;
+                    frame.count_up(left.length(), |frame, i| {
+                        let same = frame.compare(
+                            BinaryOp::Eq,
+                            &left.element(i.clone()),
+                            &right.element(i),
+                        )?;
+                        frame.leave_unless(same, differs)
+                    })?;
+                    frame.store(&holds, Value::truth(Expr::TRUE))
+                })?;
+                Ok(holds.expr())
+            }
+            _ => self.not_derived("PartialEq", &left.ty),
+        }
+    }
+
+    fn verdict(&mut self, left: &Place, right: &Place, total: bool) -> Flow<Expr> {
+        let place = self.temporary(Value { ty: Ty::Primitive(Primitive::I8), expr: EQUAL });
+        self.scope(|frame, decided| {
+            frame.order(left, right, &Verdict { place: place.clone(), decided, total })
+        })?;
+        Ok(place.expr())
+    }
+
+    fn order(&mut self, left: &Place, right: &Place, verdict: &Verdict) -> Flow<()> {
+        let (left, right) = (&self.peel(left.clone()), &self.peel(right.clone()));
+        if let Some(found) =
+            self.by_impl(if verdict.total { "cmp" } else { "partial_cmp" }, left, right)?
+        {
+            let found = self.temporary(found);
+            let tag = if verdict.total {
+                found.tag()
+            } else {
+                Expr::select(
+                    equal(found.tag(), Expr::Literal(Scalar::U8, 0)),
+                    UNORDERED,
+                    found.field(0).tag(),
+                )
+            };
+            return self.decide(tag, verdict);
+        }
+        let derives = |data: &Data| {
+            if verdict.total {
+                data.derives(|it| it.ord)
+            } else {
+                data.derives(|it| it.partial_ord)
+            }
+        };
+        match (&left.ty, &right.ty) {
+            (Ty::Unknown, _) | (_, Ty::Unknown) => Ok(()),
+            (Ty::Primitive(ty), Ty::Primitive(_)) => {
+                let is_float = matches!(ty, Primitive::F32 | Primitive::F64);
+                self.decide(sign(left.expr(), right.expr(), is_float), verdict)
+            }
+            (Ty::Data(data), Ty::Data(other)) if data.kind == other.kind && derives(data) => {
+                if data.tag().is_some() {
+                    self.decide(sign(left.tag(), right.tag(), false), verdict)?;
+                }
+                (0..data.variants().len())
+                    .filter(|&it| !data.fields_of(it).is_empty())
+                    .try_for_each(|variant| {
+                        self.when(left.is_variant(data, variant), |frame| {
+                            data.fields_of(variant).try_for_each(|i| {
+                                frame.order(&left.field(i), &right.field(i), verdict)
+                            })
+                        })
+                    })
+            }
+            (a, b) if a.element().is_some() && b.element().is_some() => {
+                self.count_up(lesser(left.length(), right.length()), |frame, i| {
+                    frame.order(&left.element(i.clone()), &right.element(i), verdict)
+                })?;
+                self.decide(sign(left.length(), right.length(), false), verdict)
+            }
+            _ => self.not_derived(if verdict.total { "Ord" } else { "PartialOrd" }, &left.ty),
+        }
+    }
+
+    fn decide(&mut self, found: Expr, verdict: &Verdict) -> Flow<()> {
+        self.set(&verdict.place, found);
+        self.leave_unless(equal(verdict.place.expr(), EQUAL), verdict.decided)
+    }
+
+    pub(super) fn not_derived<T>(&self, trait_name: &str, ty: &Ty) -> Flow<T> {
+        self.refuse(format!(
+            "device code cannot use this `{trait_name}` of `{ty}`; derive it in the same list as \
+             `DeviceType`, or put `#[gpu_hd]` on the `impl`"
+        ))
+    }
+}
+
+fn sign(left: Expr, right: Expr, may_be_unordered: bool) -> Expr {
+    let tie = equal(left.clone(), right.clone());
+    let rest = if may_be_unordered { Expr::select(tie, EQUAL, UNORDERED) } else { EQUAL };
+    Expr::select(
+        less(left.clone(), right.clone()),
+        LESS,
+        Expr::select(less(right, left), GREATER, rest),
+    )
+}

@@ -1,0 +1,106 @@
+//! The parts of `core`, and of isokern, that depend on a type's structure or on the device.
+
+mod adaptor;
+mod clone;
+mod compare;
+mod convert;
+mod index;
+mod iterate;
+mod parallel;
+mod remaining;
+
+use super::Flow;
+use super::frame::Frame;
+use super::types::{Ty, scalar};
+use super::value::Value;
+use crate::ir::{BinaryOp, Expr, UnaryOp};
+use isokern_core::__private::{Builtin, Numeric, Primitive};
+use iterate::End;
+
+impl Frame<'_> {
+    /// `result` is what is known of the result's type.
+    pub fn builtin(&mut self, builtin: Builtin, arguments: Vec<Value>, result: &Ty) -> Flow<Value> {
+        if builtin == Builtin::Zeroed {
+            return Ok(self.zero(result));
+        }
+        let (first, second) =
+            (arguments[0].clone(), arguments.get(1).unwrap_or(&arguments[0]).clone());
+        // Most take a reference first, and work on what it refers to.
+        let subject = first.ty.target().map(|_| self.follow(first.clone()));
+        let mutable = first.ty.is_mutable_reference();
+        let part = match (builtin, subject) {
+            (Builtin::Reinterpret, _) => return Ok(first),
+            (Builtin::Numeric(op), _) => return self.numeric(op, arguments, result),
+            (Builtin::From, _) => return self.convert_from(first, result),
+            (Builtin::TryFrom, _) => return self.try_from(first, result),
+            (Builtin::IntoIter, _) => return self.iterator_over(first),
+            (Builtin::Adapt(adaptor), _) => return self.adapt(adaptor, arguments),
+            (Builtin::Phase, _) => return self.phase(&arguments),
+            (Builtin::Zeroed, _) | (_, None) => {
+                return self.internal(format!("{builtin:?} takes a reference"));
+            }
+            (Builtin::Atomic(op), Some(cells)) => {
+                return self.atomic(op, &cells, &arguments[1..], result);
+            }
+            (Builtin::Len, Some(slice)) => return Ok(Value::count(slice.length())),
+            (Builtin::Get, Some(slice)) => return self.get(&slice, second, mutable),
+            (Builtin::Clone, Some(original)) => return self.clone_of(&original),
+            (Builtin::Cmp | Builtin::PartialCmp, Some(left)) => {
+                let right = self.follow(second);
+                return self.ordering(&left, &right, builtin == Builtin::Cmp);
+            }
+            (Builtin::RangeContains, Some(range)) => {
+                let item = self.follow(second);
+                return self.contains(&range, &item).map(Value::truth);
+            }
+            (Builtin::Next, Some(iterator)) => return self.next_option(&iterator, End::Front),
+            (Builtin::NextBack, Some(iterator)) => return self.next_option(&iterator, End::Back),
+            (Builtin::Remaining, Some(iterator)) => {
+                return self.remaining(&iterator).map(Value::count);
+            }
+            (Builtin::Element, Some(slice)) => slice.element(second.expr),
+            (Builtin::Subslice, Some(slice)) => {
+                slice.subslice(second.expr, arguments[2].expr.clone())
+            }
+            (Builtin::GetUnchecked, Some(slice)) => self.select(&slice, second)?.0,
+            (Builtin::RangeStart, Some(range)) => range.field(0),
+            (Builtin::RangeEnd, Some(range)) => range.field(1),
+        };
+        Ok(self.borrow(&part, mutable))
+    }
+
+    fn numeric(&mut self, op: Numeric, arguments: Vec<Value>, result: &Ty) -> Flow<Value> {
+        let Some(primitive) = result.as_primitive() else {
+            return self.internal("a number was expected");
+        };
+        let operand = |position: usize| arguments[position].expr.clone();
+        let unary = |op| Expr::Unary(op, Box::new(operand(0)));
+        let expr = match op {
+            Numeric::Cast => return self.cast(arguments[0].clone(), primitive),
+            Numeric::Bitcast => return self.bitcast(arguments[0].clone(), primitive),
+            Numeric::MultiplyHigh => Expr::binary(BinaryOp::MultiplyHigh, operand(0), operand(1)),
+            Numeric::MulAdd => Expr::MulAdd(Box::new([0, 1, 2].map(operand))),
+            Numeric::CountOnes => unary(UnaryOp::CountOnes),
+            Numeric::LeadingZeros => unary(UnaryOp::LeadingZeros),
+            Numeric::Abs => unary(UnaryOp::Abs),
+            Numeric::Sqrt => unary(UnaryOp::Sqrt),
+            Numeric::Floor => unary(UnaryOp::Floor),
+            Numeric::Ceil => unary(UnaryOp::Ceil),
+            Numeric::Trunc => unary(UnaryOp::Trunc),
+            Numeric::RoundTiesEven => unary(UnaryOp::RoundTiesEven),
+        };
+        Ok(Value { ty: result.clone(), expr })
+    }
+
+    /// Between integers, the same bits are a cast.
+    fn bitcast(&mut self, value: Value, to: Primitive) -> Flow<Value> {
+        if value
+            .ty
+            .as_primitive()
+            .is_some_and(|from| scalar(from).is_float() == scalar(to).is_float())
+        {
+            return self.cast(value, to);
+        }
+        Ok(Value { ty: Ty::Primitive(to), expr: Expr::Bitcast(scalar(to), Box::new(value.expr)) })
+    }
+}

@@ -1,0 +1,89 @@
+//! Turns the descriptions that `#[gpu_hd]` left into IR.
+//!
+//! Lowering starts at a kernel's entry and makes one IR function for each instance that it reaches.
+//! Types flow forward, from arguments to results; what rustc inferred fills in wherever they
+//! cannot. `types` holds them, `body` lowers Rust's syntax, and `library` the parts of `core` that
+//! are not written in Rust.
+
+mod body;
+mod constant;
+mod frame;
+mod instance;
+mod library;
+mod source;
+mod types;
+mod value;
+
+use crate::ir::{self, Arena};
+use crate::{Check, Error, Location};
+use instance::Instances;
+use isokern_core::__private::{KernelDescription, UnitKind};
+use source::Source;
+use std::any::TypeId;
+use std::collections::HashMap;
+use std::rc::Rc;
+use types::{Catalog, IrTypes, Ty};
+
+pub fn lower(kernel: &KernelDescription) -> Result<ir::Module, Error> {
+    let mut compiler =
+        Compiler { checks_indices: !kernel.options.unchecked_indexing(), ..Compiler::default() };
+    let source = compiler.source(kernel.entry)?;
+    let location = source.location();
+    let mut resolve = |ty| {
+        isokern_core::__private::Sink::mention(&mut compiler.catalog, ty);
+        compiler.catalog.resolve(ty).map_err(|reason| Error::Unsupported { location, reason })
+    };
+    let (bound, shared) = (resolve(kernel.bound)?, resolve(kernel.shared)?);
+    let arguments = [bound.reference(false), shared.reference(true), Ty::USIZE, Ty::USIZE];
+    let instance = compiler.instance(&source, None, &arguments, location)?;
+
+    let entry = ir::Entry {
+        name: kernel.name.into(),
+        unit: match kernel.unit {
+            UnitKind::Item => ir::Unit::Item,
+            UnitKind::Block => ir::Unit::Block,
+        },
+        function: instance.function,
+        arguments: compiler.types.lower(&bound),
+        shared: compiler.types.lower(&shared),
+    };
+    let Compiler { types, constants, functions, checks, .. } = compiler;
+    Ok(ir::Module { types: types.table, constants, functions, checks, entry })
+}
+
+/// The module being built, and all that is known of the program.
+#[derive(Default)]
+struct Compiler {
+    checks_indices: bool,
+    catalog: Catalog,
+    sources: HashMap<TypeId, Rc<Source>>,
+    instances: Instances,
+    types: IrTypes,
+    constants: Arena<ir::Constant>,
+    functions: Arena<ir::Function>,
+    checks: Arena<Check>,
+}
+
+impl Compiler {
+    fn check(&mut self, message: &str, location: Location) -> ir::CheckId {
+        let known =
+            self.checks.iter().find(|(_, it)| it.location == location && it.message == message);
+        let known = known.map(|(id, _)| id);
+        known.unwrap_or_else(|| self.checks.push(Check { message: message.into(), location }))
+    }
+}
+
+/// Why lowering does not go on from here.
+enum Stop {
+    /// Control never gets any further.
+    Diverged,
+    Failed(Error),
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+type Flow<T> = Result<T, Stop>;

@@ -1,0 +1,99 @@
+use super::Compiler;
+use crate::{Error, Location};
+use isokern_core::__private::{Builtin, Description, Fact, Function, Outline, Sink, Type};
+use isokern_syntax::{self as syntax, TypeRef};
+use std::any::TypeId;
+use std::rc::Rc;
+
+/// The description of a function whose generic arguments are all chosen.
+pub struct Source {
+    pub id: TypeId,
+    pub syntax: syntax::Function,
+    pub file: &'static str,
+    path: Option<&'static str>,
+    pub builtin: Option<Builtin>,
+    pub facts: Vec<Fact>,
+}
+
+impl Source {
+    pub fn location(&self) -> Location {
+        Location { file: self.file, line: self.syntax.line }
+    }
+
+    /// What rustc inferred for a type that has a slot.
+    pub fn inferred(&self, ty: &TypeRef) -> Option<Type> {
+        let TypeRef::Slot(slot) = ty else { return None };
+        match self.facts.get(slot.0)? {
+            Fact::Type(ty) => Some(*ty),
+            _ => None,
+        }
+    }
+
+    /// Whether this describes the function that has the type name `native`.
+    pub fn describes(&self, native: &str) -> bool {
+        self.path.is_none_or(|path| without_arguments(path) == without_arguments(native))
+    }
+}
+
+fn without_arguments(path: &str) -> &str {
+    let mut depth = 0;
+    for (at, character) in path.char_indices().rev() {
+        match character {
+            '>' if !path[..at].ends_with('-') => depth += 1,
+            '<' if depth == 1 => return &path[..at],
+            '<' => depth -= 1,
+            _ if depth == 0 => break,
+            _ => {}
+        }
+    }
+    path
+}
+
+impl Compiler {
+    pub fn source(&mut self, function: Function) -> Result<Rc<Source>, Error> {
+        if let Some(source) = self.sources.get(&function.id) {
+            return Ok(source.clone());
+        }
+        let mut reader = Reader { id: function.id, source: None };
+        (function.describe)(&mut reader);
+        let source = Rc::new(reader.source.ok_or_else(|| Error::Internal {
+            location: Location { file: file!(), line: line!() },
+            detail: "a function's description cannot be read".into(),
+        })?);
+        for fact in &source.facts {
+            match *fact {
+                Fact::Type(ty) | Fact::Call { result: ty, .. } | Fact::Constant { ty, .. } => {
+                    self.catalog.mention(ty);
+                }
+                Fact::Offers(_) => fact.offer_to(&mut self.catalog),
+            }
+        }
+        self.sources.insert(function.id, source.clone());
+        Ok(source)
+    }
+}
+
+struct Reader {
+    id: TypeId,
+    source: Option<Source>,
+}
+
+impl Sink for Reader {
+    fn function(&mut self, description: &Description<'_>) {
+        let &Description { syntax, file, path, builtin, facts } = description;
+        let (id, facts) = (self.id, facts.to_vec());
+        self.source = syntax::Function::decode(syntax).map(|syntax| Source {
+            id,
+            syntax,
+            file,
+            path,
+            builtin,
+            facts,
+        });
+    }
+
+    // A function's description holds nothing else.
+    fn mention(&mut self, _: Type) {}
+    fn outline(&mut self, _: &Outline<'_>) {}
+    fn offer(&mut self, _: &'static str, _: Function) {}
+}

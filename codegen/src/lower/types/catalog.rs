@@ -1,0 +1,180 @@
+use super::name::guess;
+use super::{Kind, Ty, User};
+use isokern_core::__private::{
+    Description, Function, Outline, RangeKind, Shape, Sink, Split, Type,
+};
+use std::any::TypeId;
+use std::collections::{HashMap, HashSet};
+
+/// What is known of the types that rustc has named, and of their marked operators.
+///
+/// Generic code can tell only the identity of a type parameter. Its structure comes from wherever
+/// it is concrete, or is learnt from a value that turns out to have it.
+pub struct Catalog {
+    outlines: HashMap<TypeId, Entry>,
+    explored: HashSet<TypeId>,
+    learnt: HashMap<TypeId, Ty>,
+    /// The types that had to be guessed at, in order, with each guess.
+    guesses: Vec<(Type, Ty)>,
+    offers: Vec<(&'static str, Function)>,
+}
+
+struct Entry {
+    form: Form,
+    parts: Vec<Type>,
+    split: Split,
+}
+
+enum Form {
+    Complete(Ty),
+    Array(u64),
+    Reference { mutable: bool, slice: bool },
+    Data(Kind),
+}
+
+impl Default for Catalog {
+    fn default() -> Self {
+        let (outlines, explored, learnt) = Default::default();
+        let mut catalog =
+            Self { outlines, explored, learnt, guesses: Vec::new(), offers: Vec::new() };
+        catalog.mention(Type::full::<((u8, u16, u32, u64, usize), (i8, i16, i32, i64, isize))>());
+        catalog.mention(Type::full::<(f32, f64, bool, ())>());
+        catalog
+    }
+}
+
+impl Catalog {
+    /// Fails, with the reason, for a type that contains itself.
+    pub fn resolve(&mut self, ty: Type) -> Result<Ty, String> {
+        let mut guesses = Vec::new();
+        let resolved = self.build(ty, &mut Vec::new(), &mut guesses);
+        self.guesses.append(&mut guesses);
+        resolved
+    }
+
+    fn build(
+        &self,
+        ty: Type,
+        outer: &mut Vec<TypeId>,
+        guesses: &mut Vec<(Type, Ty)>,
+    ) -> Result<Ty, String> {
+        let Some(entry) = self.outlines.get(&ty.id) else {
+            let guess = self.learnt.get(&ty.id).cloned().unwrap_or_else(|| guess(ty.name));
+            guesses.push((ty, guess.clone()));
+            return Ok(guess);
+        };
+        if outer.contains(&ty.id) {
+            return Err(format!("`{}` refers to itself; link such values by index", ty.name));
+        }
+        outer.push(ty.id);
+        let parts = entry.parts.iter().map(|&part| self.build(part, outer, guesses));
+        let mut parts = parts.collect::<Result<Vec<_>, _>>()?;
+        outer.pop();
+        Ok(match &entry.form {
+            Form::Complete(ty) => ty.clone(),
+            Form::Array(len) => Ty::Array(parts.remove(0).into(), *len),
+            Form::Reference { mutable, slice: false } => parts[0].reference(*mutable),
+            Form::Reference { mutable, slice: true } => parts[0].slice().reference(*mutable),
+            Form::Data(kind) => {
+                if let Kind::Range(range @ (RangeKind::HalfOpen | RangeKind::Inclusive)) = kind {
+                    parts.push(parts[0].clone());
+                    parts.extend((*range == RangeKind::Inclusive).then_some(Ty::BOOL));
+                }
+                Ty::data(kind.clone(), parts)
+            }
+        })
+    }
+
+    /// Notes that a value of the type `named` has turned out to be a `ty`.
+    pub fn learn(&mut self, named: Type, ty: &Ty) {
+        let Some(entry) = self.outlines.get(&named.id) else {
+            let merged = self.learnt.get(&named.id).and_then(|known| known.merge(ty));
+            if *ty != Ty::Unknown {
+                self.learnt.insert(named.id, merged.unwrap_or_else(|| ty.clone()));
+            }
+            return;
+        };
+        let found = match (&entry.form, ty) {
+            (Form::Array(_), Ty::Array(element, _)) => vec![(**element).clone()],
+            (Form::Reference { slice, .. }, Ty::Reference { target, .. }) => {
+                (if *slice { target.element() } else { Some(&**target) })
+                    .into_iter()
+                    .cloned()
+                    .collect()
+            }
+            (Form::Data(kind), Ty::Data(data)) if *kind == data.kind => data.fields.clone(),
+            _ => Vec::new(),
+        };
+        for (part, ty) in entry.parts.clone().into_iter().zip(found) {
+            self.learn(part, &ty);
+        }
+    }
+
+    /// Marks the start of an attempt to lower a function.
+    pub fn guess_count(&self) -> usize {
+        self.guesses.len()
+    }
+
+    /// Ends that attempt, and tells whether any of its guesses could now be bettered.
+    pub fn has_learnt_since(&mut self, mark: usize) -> bool {
+        let guesses = self.guesses.split_off(mark);
+        guesses.into_iter().any(|(ty, guess)| {
+            self.build(ty, &mut Vec::new(), &mut Vec::new()).is_ok_and(|now| now != guess)
+        })
+    }
+
+    /// How to take a value of the type apart, and the types of its parts.
+    pub fn split(&self, ty: Type) -> Option<(Split, Vec<Type>)> {
+        self.outlines.get(&ty.id).map(|entry| (entry.split, entry.parts.clone()))
+    }
+
+    /// The marked `impl`s of `core`'s traits that have a method of this name.
+    pub fn offers(&self, method: &str) -> Vec<Function> {
+        self.offers
+            .iter()
+            .filter(|(name, _)| *name == method)
+            .map(|&(_, function)| function)
+            .collect()
+    }
+}
+
+impl Sink for Catalog {
+    fn mention(&mut self, ty: Type) {
+        if let Some(outline) = ty.outline.filter(|_| !self.outlines.contains_key(&ty.id)) {
+            outline(self);
+        }
+        if let Some(parts) = ty.parts.filter(|_| self.explored.insert(ty.id)) {
+            parts(self);
+        }
+    }
+
+    fn outline(&mut self, outline: &Outline<'_>) {
+        let Type { id, name, .. } = outline.ty;
+        let form = match outline.shape {
+            Shape::Primitive(primitive) => Form::Complete(Ty::Primitive(primitive)),
+            Shape::Array(len) => Form::Array(len as u64),
+            Shape::Reference { mutable } => Form::Reference { mutable, slice: false },
+            Shape::Slice { mutable } => Form::Reference { mutable, slice: true },
+            Shape::Tuple => Form::Data(Kind::Tuple),
+            Shape::Option => Form::Data(Kind::Option),
+            Shape::Result => Form::Data(Kind::Result),
+            Shape::Ordering => Form::Data(Kind::Ordering),
+            Shape::Range(kind) => Form::Data(Kind::Range(kind)),
+            Shape::Data { tag, variants, derived } => {
+                Form::Data(Kind::User(User { id, name, tag, variants, derived: *derived }))
+            }
+        };
+        self.outlines
+            .insert(id, Entry { form, parts: outline.parts.to_vec(), split: outline.split });
+        outline.parts.iter().for_each(|&part| self.mention(part));
+    }
+
+    fn offer(&mut self, method: &'static str, function: Function) {
+        if !self.offers.iter().any(|(_, known)| known.id == function.id) {
+            self.offers.push((method, function));
+        }
+    }
+
+    /// Descriptions of types hold no functions.
+    fn function(&mut self, _: &Description<'_>) {}
+}
