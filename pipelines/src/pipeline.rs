@@ -134,7 +134,7 @@ impl Pipeline {
         Ok((variant.generate)(size, &mut Random::new(seed)))
     }
 
-    /// A small input of each variant. Together they reach every kernel.
+    /// A small input of each variant. Those of all pipelines together reach every kernel.
     pub fn samples(&self) -> Vec<(&'static str, Arrays)> {
         let sample = |variant: &Variant| (variant.generate)(self.sizes.sample, &mut Random::new(1));
         self.variants.iter().map(|variant| (variant.name, sample(variant))).collect()

@@ -1,4 +1,15 @@
 //! The pipelines and their files, as a user of the library sees them.
 
 mod archives;
+mod decode;
+mod dedx;
 mod differences;
+mod generators;
+mod input_forms;
+mod mapping;
+mod occupancy;
+mod pixel_tracks;
+mod reference;
+mod rejections;
+mod support;
+mod tpc_tracks;
