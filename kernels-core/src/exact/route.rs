@@ -43,8 +43,9 @@ pub mod routing {
     }
 
     pub trait OnOther {
+        /// With `&self`, this would tie with `OnFloat` on a reference to a float.
         #[inline(always)]
-        fn float_operands(&self) -> Others {
+        fn float_operands(&mut self) -> Others {
             Others
         }
     }

@@ -47,15 +47,16 @@ pub trait AnyFloat: AnyNumber {
     }
 }
 
-/// What `(&receiver).select_number()` finds last, since it takes one more reference.
+/// What `(&receiver).select_number()` finds last, since it takes one more reference. A shared
+/// one would tie with `AnyNumber` where the receiver is itself a reference.
 pub trait Otherwise {
     type Receiver: ?Sized;
 
-    fn select_number<'a>(&self) -> &'a mut Self::Receiver {
+    fn select_number<'a>(&mut self) -> &'a mut Self::Receiver {
         never_run()
     }
 
-    fn select_float<'a>(&self) -> &'a mut Self::Receiver {
+    fn select_float<'a>(&mut self) -> &'a mut Self::Receiver {
         never_run()
     }
 }
