@@ -12,6 +12,7 @@ mod known;
 mod literal;
 mod macro_call;
 mod macros;
+mod opaque;
 mod operator;
 mod path;
 mod pattern;
@@ -65,6 +66,8 @@ fn try_describe(source: &Source<'_>, sink: &Ident) -> Result<TokenStream> {
     let mut walker = Walker::new(source);
     let (parameters, bindings) = walker.parameters(signature)?;
     let result_type = walker.result(result);
+    let bounds =
+        walker.result_slot.as_ref().and_then(|it| opaque::constrain(&signature.output, it));
     let catch_result = walker.result_slot.clone().into_iter();
     let body = if source.builtin.is_some() {
         Part::unit(line(signature.ident.span()))
@@ -100,6 +103,7 @@ fn try_describe(source: &Source<'_>, sink: &Ident) -> Result<TokenStream> {
         let _ = || -> #result {
             loop {}
             #(return #catch_result.any();)*
+            #bounds
             #bindings
             #unsafety { #copy }
         };

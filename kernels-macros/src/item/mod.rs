@@ -10,6 +10,7 @@ mod traits;
 
 pub use function::{expand as free_function, expand_with_twin as kernel_function};
 pub use options::{Context, Marks};
+pub use probe::erase;
 
 use crate::names::Root;
 use proc_macro2::TokenStream;

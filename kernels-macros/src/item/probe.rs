@@ -64,7 +64,7 @@ impl Probe<'_> {
             let (FnArg::Receiver(Receiver { ty, .. }) | FnArg::Typed(syn::PatType { ty, .. })) =
                 input;
             let (slot, mut ty) = (body::parameter_slot(i), (**ty).clone());
-            Erase { lifetimes: true, found_opaque: false }.visit_type_mut(&mut ty);
+            erase(&mut ty);
             quote!(let #slot = #root::Slot::<#ty>::NEW;)
         });
         let describe = self.describe(body);
@@ -73,7 +73,7 @@ impl Probe<'_> {
 
     fn describe(&self, block: &Block) -> TokenStream {
         let mut result = self.result();
-        Erase { lifetimes: true, found_opaque: false }.visit_type_mut(&mut result);
+        erase(&mut result);
         body::describe(&Source {
             context: self.context,
             signature: self.signature,
@@ -148,6 +148,10 @@ impl Probe<'_> {
 }
 
 /// Leaves to inference the parts of a signature's type that a body cannot name.
+pub fn erase(ty: &mut Type) {
+    Erase { lifetimes: true, found_opaque: false }.visit_type_mut(ty);
+}
+
 struct Erase {
     lifetimes: bool,
     found_opaque: bool,

@@ -1,0 +1,56 @@
+//! Lets a result such as `impl Iterator<Item = u64>` steer inference in the copy, as it does natively.
+
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+use syn::visit_mut::VisitMut;
+use syn::{Ident, ReturnType, Type, TypeParamBound, parse_quote};
+
+/// Their arguments can be any types, so a function can be generic over those without more bounds.
+const STEERING_TRAITS: [&str; 7] = [
+    "Fn",
+    "FnMut",
+    "FnOnce",
+    "Iterator",
+    "IntoIterator",
+    "DoubleEndedIterator",
+    "ExactSizeIterator",
+];
+
+/// Statements that put the bounds of an `impl Trait` result on the type in `catcher`.
+pub fn constrain(output: &ReturnType, catcher: &Ident) -> Option<TokenStream> {
+    let ReturnType::Type(_, ty) = output else { return None };
+    let Type::ImplTrait(opaque) = crate::names::bare_type(ty) else { return None };
+    let mut lifted = Lifted::default();
+    let mut bounds = Vec::new();
+    for bound in &opaque.bounds {
+        if let TypeParamBound::Trait(bound) = bound
+            && STEERING_TRAITS.contains(&crate::names::last(&bound.path).as_str())
+        {
+            let mut path = bound.path.clone();
+            lifted.visit_path_mut(&mut path);
+            bounds.push(path);
+        }
+    }
+    let Lifted { parameters, arguments } = lifted;
+    Some(quote!({
+        fn __bounded<__Result: #(#bounds)+*, #(#parameters),*>(_: __Result) {}
+        __bounded::<_, #(#arguments),*>(#catcher.any());
+    }))
+}
+
+/// Turns the types in a bound into parameters, since a nested function cannot see outer generics.
+#[derive(Default)]
+struct Lifted {
+    parameters: Vec<Ident>,
+    arguments: Vec<Type>,
+}
+
+impl VisitMut for Lifted {
+    fn visit_type_mut(&mut self, ty: &mut Type) {
+        let parameter = format_ident!("__Argument{}", self.parameters.len());
+        let mut argument = std::mem::replace(ty, parse_quote!(#parameter));
+        crate::item::erase(&mut argument);
+        self.parameters.push(parameter);
+        self.arguments.push(argument);
+    }
+}
