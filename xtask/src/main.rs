@@ -3,6 +3,7 @@
 mod bench;
 mod cargo;
 mod conformance;
+mod fuzz;
 mod gpu_bundle;
 mod install;
 mod math_errors;
@@ -29,6 +30,8 @@ enum Task {
     Env,
     /// Times kernels beside hand-written peers
     Bench(cargo::Forwarded),
+    /// Compares rustc with the device backends on random programs
+    Fuzz(cargo::Forwarded),
     /// Measures the worst errors of `math::` against MPFR
     MathErrors(cargo::Forwarded),
 }
@@ -41,6 +44,7 @@ fn main() -> ExitCode {
         Task::Install => install::run(),
         Task::Env => tools::print_environment(),
         Task::Bench(arguments) => bench::run(&arguments),
+        Task::Fuzz(arguments) => fuzz::run(&arguments),
         Task::MathErrors(arguments) => math_errors::run(&arguments),
     };
     match result {

@@ -1,0 +1,99 @@
+//! The devices under test, and a way to plant a bug in what the printer gives them.
+
+use anyhow::{Result, anyhow};
+use clap::ValueEnum;
+use isokern::{Device, DeviceInfo, DeviceOptions, Failure, Target};
+use isokern_emulator::{Machine, Order, WarpWidth};
+use isokern_runtime::{Backend, Code, Memory, Module, Source};
+use std::fmt;
+
+/// What a batch is run on. The tester passes these options on to it.
+#[derive(Clone, Debug, clap::Parser)]
+pub struct Bench {
+    /// Chooses the programs and their inputs
+    #[arg(long, default_value_t = 0)]
+    pub seed: u64,
+    /// What to compare with rustc
+    #[arg(long, value_delimiter = ',', default_value = "opencl,emulated-cuda,emulated-hip")]
+    pub devices: Vec<Subject>,
+    /// Tests the tester, by replacing text in the source that the emulated devices compile
+    #[arg(long, num_args = 2, value_names = ["RIGHT", "WRONG"], allow_hyphen_values = true)]
+    pub plant: Vec<String>,
+}
+
+/// A device to compare with rustc.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Subject {
+    /// The first OpenCL device
+    Opencl,
+    /// The first NVIDIA GPU
+    Cuda,
+    /// The first AMD GPU
+    Hip,
+    /// CUDA source, built by the host's C++ compiler
+    EmulatedCuda,
+    /// HIP source, built by the host's C++ compiler
+    EmulatedHip,
+}
+
+impl fmt::Display for Subject {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.to_possible_value().expect("no variant is skipped").get_name())
+    }
+}
+
+impl Bench {
+    pub(crate) fn arguments(&self) -> Vec<String> {
+        let devices = self.devices.iter().map(|subject| format!("--devices={subject}"));
+        let plant = self.plant.first().map(|_| "--plant".to_owned());
+        devices
+            .chain([format!("--seed={}", self.seed)])
+            .chain(plant)
+            .chain(self.plant.clone())
+            .collect()
+    }
+
+    /// Opens one device, or says why it cannot be had.
+    pub fn open(&self, subject: Subject) -> Result<Device> {
+        let options = DeviceOptions::new().cache_folder(None).self_test(false).block_size(32);
+        let (target, warp_width) = match subject {
+            Subject::EmulatedCuda => (Target::Cuda, WarpWidth::Narrow),
+            Subject::EmulatedHip => (Target::Hip, WarpWidth::Wide),
+            real => return Ok(Device::open_with(&real.to_string(), &options)?),
+        };
+        let machine = Machine { target, warp_width, order: Order::Ascending };
+        let emulator =
+            isokern_emulator::open(machine).map_err(|why| anyhow!("{subject}: {why}"))?;
+        Ok(Device::from_backend(
+            Box::new(Planted { emulator, plant: self.plant.clone() }),
+            &options,
+        )?)
+    }
+}
+
+struct Planted {
+    emulator: Box<dyn Backend>,
+    plant: Vec<String>,
+}
+
+impl Backend for Planted {
+    fn info(&self) -> &DeviceInfo {
+        self.emulator.info()
+    }
+
+    fn target(&self) -> Option<Target> {
+        self.emulator.target()
+    }
+
+    fn allocate(&self, bytes: usize) -> Result<Box<dyn Memory>, Failure> {
+        self.emulator.allocate(bytes)
+    }
+
+    fn load(&self, code: Code<'_>) -> Result<Box<dyn Module>, Failure> {
+        let Code::Source(source) = code else { return self.emulator.load(code) };
+        let edits = self.plant.chunks_exact(2);
+        let text =
+            edits.fold(source.text.to_owned(), |text, edit| text.replace(&edit[0], &edit[1]));
+        self.emulator.load(Code::Source(Source { text: &text, ..source }))
+    }
+}

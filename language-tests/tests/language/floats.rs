@@ -1,0 +1,73 @@
+use crate::edges::{float_edges, pairs};
+use isokern::gpu_hd;
+
+macro_rules! float {
+    ($T:ident) => {
+        table! {
+            fn $T((a, b): ($T, $T)) for pairs(&float_edges!($T), &float_edges!($T));
+            with {
+                let bound = if b.is_nan() { 2.0 } else { b.abs() };
+            }
+            cases {
+                a + b, a - b, a * b, a / b, a % b, -a, a * b + a, a * 0.1, a / 3.0, a + 0.0, 0.0 - a,
+                (a < b, a <= b, a == b), (a > b, a >= b, a != b), (!(a < b), !(a >= b)),
+                a.partial_cmp(&b), a.total_cmp(&b), a.min(b), a.max(b), a.clamp(-bound, bound),
+                ($T::min(a, b), $T::max(a, b), $T::abs(a)), if a < b { a } else { b },
+                ((&a).min(b), (&&a).total_cmp(&b), (&a).abs()),
+
+                a.abs(), a.sqrt(), a.recip(), a.signum(), a.copysign(b), a.mul_add(b, -(a * b)),
+                a.mul_add(b, b), a.floor(), a.ceil(), a.trunc(), a.round(), a.round_ties_even(),
+                a.fract(), a.to_degrees(), a.to_radians(), a.div_euclid(b), a.rem_euclid(b),
+                a.midpoint(b), a.next_up(), a.next_down(),
+
+                (a.is_nan(), a.is_infinite(), a.is_finite()), (a.is_normal(), a.is_subnormal()),
+                (a.is_sign_negative(), a.is_sign_positive()), $T::from_bits(a.to_bits() >> 1),
+                a.to_le_bytes(), a.to_be_bytes(), a.to_ne_bytes(),
+                $T::from_le_bytes(a.to_be_bytes()), $T::from_be_bytes(a.to_le_bytes()),
+
+                (a as u8, a as u16, a as u32), (a as i8, a as i16, a as i32),
+                (a as u64, a as i64), (a as usize, a as isize), a as f32, a as f64, f64::from(a),
+                ($T::EPSILON, $T::MAX, $T::MIN_POSITIVE), ($T::NAN, $T::NEG_INFINITY, -0.0 as $T),
+                [a, b].iter().sum::<$T>(), [a, b].into_iter().product::<$T>(),
+                [a; 0].iter().sum::<$T>(), [a, b].into_iter().fold(0.0, $T::max),
+            }
+        }
+    };
+}
+
+float!(f32);
+float!(f64);
+
+table! {
+    fn rounding_happens_once(x: u64) for [0, 1 << 39, (1 << 39) + 1, 3 << 39, (1 << 10) + 1];
+    cases {
+        // Going by way of `f64` would round each of these twice.
+        ((1 << 63) + x) as f32,
+        ((1 << 62) + x as i64 / 2) as f32,
+        1.00000005960464477539062500001 as f32,
+        1.00000005960464477539062500001_f32,
+        (1e-45_f32, 5e-324, 1_f32),
+    }
+}
+
+/// The table's reference is `exact` for these methods, so their values are stated here.
+#[test]
+fn unspecified_methods_are_pinned() {
+    #[gpu_hd]
+    fn pinned((a, b): (f32, f32)) -> (f32, f32, f32, bool, i8) {
+        (a.min(b), a.max(b), 1.0_f32.copysign(a), a.is_sign_negative(), a.total_cmp(&b) as i8)
+    }
+
+    let (nan, infinity) = (f32::NAN, f32::INFINITY);
+    assert_maps!(
+        pinned,
+        [(0.0, -0.0), (-0.0, 0.0), (-nan, infinity), (-2.0, nan), (-nan, nan)],
+        [
+            (-0.0, 0.0, 1.0, false, 1),
+            (-0.0, 0.0, -1.0, true, -1),
+            (infinity, infinity, 1.0, false, 1),
+            (-2.0, -2.0, -1.0, true, -1),
+            (nan, nan, 1.0, false, 0),
+        ]
+    );
+}

@@ -1,0 +1,27 @@
+//! Each test runs a function natively, where rustc and `core` say what it means, and then through
+//! `map!` on every backend.
+
+#![allow(clippy::all, unused_assignments, reason = "the cases spell things in each way that Rust allows")]
+
+#[macro_use]
+mod support;
+
+mod closures;
+mod constants;
+mod control;
+mod data;
+mod digest;
+mod edges;
+mod failures;
+mod floats;
+mod generics;
+mod integers;
+mod iterators;
+mod known_faults;
+mod operators;
+mod options;
+mod patterns;
+mod printing;
+mod references;
+mod refusals;
+mod slices;

@@ -1,0 +1,46 @@
+//! What only the code generator can see. The check needs no device.
+
+use crate::support::line_of;
+use isokern::KernelHandle;
+use isokern::prelude::*;
+
+#[track_caller]
+fn assert_refused<K: Kernel>(marker: &str, advice: &str) {
+    let error = KernelHandle::of::<K>().check().unwrap_err().to_string();
+    let place = format!("{}:{}:", file!(), line_of(include_str!("refusals.rs"), marker));
+    assert!(error.contains(&place) && error.contains(advice), "expected {place} in: {error}");
+}
+
+#[gpu_hd]
+fn factorial(n: u32) -> u32 {
+    if n == 0 { 1 } else { n * factorial(n - 1) }
+}
+
+#[test]
+fn recursion() {
+    #[kernel]
+    fn recurse(_: Item, n: &mut u32) {
+        *n = factorial(*n);
+    }
+
+    assert_refused::<recurse>("factorial(n - 1)", "recurs");
+}
+
+#[test]
+fn an_unmarked_comparison() {
+    #[derive(Clone, Copy, DeviceType)]
+    struct Parity(u32);
+
+    impl PartialEq for Parity {
+        fn eq(&self, other: &Self) -> bool {
+            self.0 % 2 == other.0 % 2
+        }
+    }
+
+    #[kernel]
+    fn compare(_: Item, n: &mut u32) {
+        *n = (Parity(*n) == Parity(1)) as u32;
+    }
+
+    assert_refused::<compare>("Parity(*n) ==", "#[gpu_hd]");
+}
