@@ -52,8 +52,8 @@ pub enum ExprKind {
     Or(Box<Expr>, Box<Expr>),
     Cast(Box<Expr>, TypeRef),
     Assign(Box<Expr>, Box<Expr>),
-    /// `place op= value`
-    Update(BinaryOp, Box<Expr>, Box<Expr>),
+    /// `place op= value`, with the types of operands that may be type parameters.
+    Update(BinaryOp, Box<Expr>, Box<Expr>, Vec<Slot>),
 
     /// With `method`, the first argument is a receiver, still to be borrowed or dereferenced.
     Call {

@@ -49,12 +49,15 @@ impl Walker<'_> {
         let (mut left, mut right) = (self.expr(&binary.left)?, self.expr(&binary.right)?);
         let (sign, line) = (binary.op, left.node.line);
         let operation = operation(sign)?;
-        let mut known = Known::Scalar;
+        let (mut known, mut generic) = (Known::Scalar, Vec::new());
         if let Some((op, updates)) = operation
             && !(left.known == Known::Scalar && right.known == Known::Scalar)
         {
             if !self.context.model {
                 let (first, second) = (self.catch(&mut left), self.catch(&mut right));
+                if updates && self.generic {
+                    generic.extend([&first, &second].map(|catcher| self.facts.type_in(catcher)));
+                }
                 let name = op.trait_name() + if updates { "Assign" } else { "" };
                 self.overload(&name, &first, second.into_token_stream(), sign.span());
             }
@@ -63,7 +66,7 @@ impl Walker<'_> {
         let ((left, left_copy), (right, right_copy)) = (left.split(), right.split());
         let kind = match operation {
             Some((op, false)) => ExprKind::Binary(op, left, right),
-            Some((op, true)) => ExprKind::Update(op, left, right),
+            Some((op, true)) => ExprKind::Update(op, left, right, generic),
             None if matches!(sign, BinOp::And(_)) => ExprKind::And(left, right),
             None => ExprKind::Or(left, right),
         };

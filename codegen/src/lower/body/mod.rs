@@ -68,7 +68,7 @@ impl Frame<'_> {
             ExprKind::Or(left, right) => self.logical(left, right, false),
             ExprKind::Cast(operand, ty) => self.cast_expr(operand, ty),
             ExprKind::Assign(target, value) => self.assign(target, value),
-            ExprKind::Update(op, target, value) => self.update(*op, target, value),
+            ExprKind::Update(op, target, value, types) => self.update(*op, target, value, types),
             ExprKind::Call { callee, method, arguments } => self.call(*callee, *method, arguments),
             ExprKind::CallValue(callee, arguments) => self.call_value_expr(callee, arguments),
             ExprKind::Block { label: None, statements, tail } => {

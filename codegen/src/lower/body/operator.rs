@@ -7,7 +7,7 @@ use crate::lower::types::{Ty, scalar};
 use crate::lower::value::{Value, both, either, equal};
 use crate::lower::{Flow, Stop};
 use isokern_core::__private::Primitive;
-use isokern_syntax::{BinaryOp, Expr, TypeRef, UnaryOp};
+use isokern_syntax::{BinaryOp, Expr, Slot, TypeRef, UnaryOp};
 
 impl Frame<'_> {
     /// A primitive, read through any references.
@@ -115,13 +115,24 @@ impl Frame<'_> {
         Ok(result.read())
     }
 
-    /// With primitives, Rust evaluates the value first. With anything else it is a method call, so
-    /// the target comes first; only the operands' types tell which.
-    pub(super) fn update(&mut self, op: BinaryOp, target: &Expr, value: &Expr) -> Flow<Value> {
+    /// With primitives, Rust evaluates the value first. With anything else, even a type parameter
+    /// that stands for a primitive, it is a method call, so the target comes first.
+    pub(super) fn update(
+        &mut self,
+        op: BinaryOp,
+        target: &Expr,
+        value: &Expr,
+        types: &[Slot],
+    ) -> Flow<Value> {
+        let is_parameter = |&slot: &Slot| {
+            self.source.inferred(&TypeRef::Slot(slot)).is_some_and(|ty| ty.outline.is_none())
+        };
+        let is_generic = types.iter().any(is_parameter);
         let (mut on_target, place) = self.nested(|frame| frame.place(target, true))?;
         let (mut on_value, operand) = self.nested(|frame| frame.expr(value))?;
         let is_primitive = |ty: Option<&Ty>| ty.is_none_or(|ty| ty.as_primitive().is_some());
-        let value_first = is_primitive(place.as_ref().map(|it| &it.ty))
+        let value_first = !is_generic
+            && is_primitive(place.as_ref().map(|it| &it.ty))
             && is_primitive(operand.as_ref().map(|it| &it.ty));
         let (place, operand) = if value_first {
             self.body.append(&mut on_value);

@@ -84,8 +84,9 @@ impl Frame<'_> {
             Pattern::Data(name, _) => match &place.ty {
                 Ty::Data(data) => place.is_variant(data, self.variant_named(data, name)?),
                 _ => {
-                    return self
-                        .refuse(format!("a constant in a pattern needs capitals, unlike `{name}`"));
+                    return self.refuse(format!(
+                        "a constant in a pattern needs capitals, unlike `{name}`"
+                    ));
                 }
             },
             Pattern::Slice { .. } if place.len.is_none() => Expr::TRUE,
