@@ -1,4 +1,4 @@
-use crate::{Error, PrintOptions, Program, Target, lower, print};
+use crate::{Error, PrintOptions, Program, Target, lower, print, specialize};
 use isokern_core::__private::KernelDescription;
 use std::{panic, thread};
 
@@ -7,12 +7,21 @@ use std::{panic, thread};
 const STACK_BYTES: usize = 256 << 20;
 
 /// Prints a kernel, and all that it calls, as source text for a target.
+///
+/// Given the bytes of the arguments, it makes their `Specialized` parts constants.
 pub fn compile(
     kernel: &KernelDescription,
     target: Target,
     options: &PrintOptions,
+    arguments: Option<&[u8]>,
 ) -> Result<Program, Error> {
-    let compile = || print::print(&lower::lower(kernel)?, target, options);
+    let compile = || {
+        let mut module = lower::lower(kernel)?;
+        if let Some(arguments) = arguments {
+            specialize::specialize(&mut module, arguments);
+        }
+        print::print(&module, target, options)
+    };
     thread::scope(|scope| {
         match thread::Builder::new()
             .name("isokern-compile".into())

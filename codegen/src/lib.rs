@@ -13,6 +13,7 @@ mod lower;
 mod passes;
 mod print;
 mod program;
+mod specialize;
 mod target;
 #[cfg(test)]
 mod tests;

@@ -1,4 +1,5 @@
 use crate::{Check, Location};
+use std::ops::Range;
 
 /// A kernel printed for one target, and what a host needs to launch it.
 ///
@@ -25,6 +26,8 @@ pub struct Program {
     pub checks: Vec<Check>,
     /// Whether the kernel computes with `f64`.
     pub uses_f64: bool,
+    /// The bytes of the arguments that are marked `Specialized`.
+    pub specialized: Vec<Range<usize>>,
     /// One entry for each line of the text.
     pub(crate) origins: Vec<Option<Location>>,
 }

@@ -26,6 +26,7 @@ mod parts;
 mod print;
 mod scatter;
 mod span;
+mod specialized;
 mod types;
 
 pub use argument::{Argument, Partition, View, ViewMut};
@@ -37,6 +38,7 @@ pub use item::Item;
 pub use kernel::{Kernel, KernelOptions, LaunchBounds, Unit};
 pub use parts::{Chunks, Parts};
 pub use scatter::Scatter;
+pub use specialized::Specialized;
 pub use types::{DeviceType, Plain};
 
 /// What nearly every kernel needs.

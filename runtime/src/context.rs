@@ -1,4 +1,5 @@
 use crate::event::QueueId;
+use crate::lazy::Lazy;
 use crate::loaded::Loaded;
 use crate::pool::Pool;
 use crate::profile::Recorder;
@@ -22,7 +23,7 @@ pub struct Context {
 struct Slot {
     kernel: KernelHandle,
     /// For ordinary launches, and for those too large for 32-bit indices.
-    loaded: Mutex<[Option<Arc<Loaded>>; 2]>,
+    loaded: [Lazy<Loaded>; 2],
 }
 
 /// Makes the entry points that a backend without a [`Target`](crate::Target) loads.
@@ -86,20 +87,16 @@ impl Context {
         Error::of_device(self.info(), failure)
     }
 
-    /// Loads a kernel at its first use. A failure is not remembered, since its cause may pass.
+    /// Loads a kernel at its first use.
     pub(crate) fn load(
         &self,
         kernel: &KernelHandle,
         native: NativeCode,
         is_large: bool,
-    ) -> Result<Arc<Loaded>, Failure> {
-        let new_slot = || Arc::new(Slot { kernel: *kernel, loaded: Mutex::default() });
+    ) -> Result<Loaded, Failure> {
+        let new_slot = || Arc::new(Slot { kernel: *kernel, loaded: Default::default() });
         let slot = Arc::clone(lock(&self.kernels).entry(kernel.id).or_insert_with(new_slot));
-        let mut loaded = lock(&slot.loaded);
-        Ok(Arc::clone(match &mut loaded[usize::from(is_large)] {
-            Some(loaded) => loaded,
-            empty => empty.insert(Arc::new(Loaded::new(self, kernel, native, is_large)?)),
-        }))
+        slot.loaded[usize::from(is_large)].get(|| Loaded::new(self, kernel, native, is_large))
     }
 }
 

@@ -12,7 +12,7 @@ pub struct KernelHandle {
     pub(crate) unit: UnitKind,
     pub(crate) argument_size: usize,
     pub(crate) shared_size: usize,
-    pub(crate) bounds: fn(&str) -> LaunchBounds,
+    bounds: fn(&str) -> LaunchBounds,
     name: &'static str,
     options: KernelOptions,
     describe: fn() -> KernelDescription,
@@ -56,26 +56,30 @@ impl KernelHandle {
     /// The kernel as a device of `architecture` would be given it.
     #[doc(hidden)]
     pub fn program(&self, target: Target, architecture: &str) -> Result<Program, Error> {
-        let narrow_indices = target != Target::OpenCl;
-        self.print(target, (self.bounds)(architecture), self.options.fast_math(), narrow_indices)
-            .map_err(|failure| Error::from(failure).in_kernel(self.name))
+        let options = self.print_options(architecture, target != Target::OpenCl);
+        self.print(target, &options, None).map_err(|it| Error::from(it).in_kernel(self.name))
     }
 
+    /// What the kernel itself asks for.
+    pub(crate) fn print_options(&self, architecture: &str, narrow_indices: bool) -> PrintOptions {
+        let bounds = (self.bounds)(architecture);
+        PrintOptions {
+            max_block_size: bounds.block_size,
+            min_resident_blocks: bounds.min_resident_blocks,
+            fast_math: self.options.fast_math(),
+            narrow_indices,
+        }
+    }
+
+    /// Given the bytes of the arguments, it makes their `Specialized` parts constants.
     pub(crate) fn print(
         &self,
         target: Target,
-        bounds: LaunchBounds,
-        fast_math: bool,
-        narrow_indices: bool,
+        options: &PrintOptions,
+        arguments: Option<&[u8]>,
     ) -> Result<Program, Failure> {
         let _mode = StandardFloatMode::enter();
-        let options = PrintOptions {
-            max_block_size: bounds.block_size,
-            min_resident_blocks: bounds.min_resident_blocks,
-            fast_math,
-            narrow_indices,
-        };
-        Ok(isokern_codegen::compile(&(self.describe)(), target, &options)?)
+        Ok(isokern_codegen::compile(&(self.describe)(), target, options, arguments)?)
     }
 }
 

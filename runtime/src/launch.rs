@@ -1,17 +1,16 @@
 use crate::allocation::Use;
 use crate::hazards::Access;
-use crate::loaded::Loaded;
+use crate::loaded::Ready;
 use crate::{Context, Dispatch, Error, Failure, KernelHandle, NativeCode};
 use isokern_codegen::PrintOptions;
 use isokern_core::__private::{Binder, Bound, Host, Mismatch, Region, Transfer};
 use isokern_core::{Argument, Kernel};
 use std::ptr;
-use std::sync::Arc;
 
 /// A launch whose arguments have been checked.
 pub(crate) struct Launch {
     kernel: &'static str,
-    loaded: Arc<Loaded>,
+    ready: Ready,
     pub units: usize,
     pub views: Vec<Use>,
 }
@@ -55,7 +54,7 @@ impl Context {
     ) -> Result<(Launch, Bound<'a, K>), Error> {
         let mut binding = Binding { context: self, units, views: Vec::new(), seen: 0 };
         match K::Args::<'a>::bind(arguments, &mut binding) {
-            Ok(bound) => Ok((binding.finish(KernelHandle::of::<K>(), native)?, bound)),
+            Ok(bound) => Ok((binding.finish(KernelHandle::of::<K>(), native, &bound)?, bound)),
             Err(mismatch) => Err(binding.refuse(KernelHandle::of::<K>(), mismatch)),
         }
     }
@@ -71,8 +70,8 @@ impl Launch {
     pub unsafe fn run(&self, context: &Context, bound: &dyn BoundArguments) -> Result<(), Error> {
         tracing::trace!(kernel = self.kernel, units = self.units, "launching");
         let bytes = || self.views.iter().map(Use::bytes).sum();
-        let outcome = context.record_launch(self.kernel, bytes, |meter| match &*self.loaded {
-            Loaded::Native(module) => {
+        let outcome = context.record_launch(self.kernel, bytes, |meter| match &self.ready {
+            Ready::Native(module) => {
                 let address = ptr::from_ref(bound).cast::<()>();
                 let bytes = ptr::from_ref(&address).cast::<[u8; size_of::<*const ()>()]>();
                 let blocks = self.units as u64;
@@ -86,7 +85,7 @@ impl Launch {
                 }
             }
             // SAFETY: the caller's promise.
-            Loaded::Source(kernel) => unsafe { kernel.launch(context, self, bound, meter) },
+            Ready::Source(kernel) => unsafe { kernel.launch(context, self, bound, meter) },
         });
         outcome.map_err(|failure| context.error(failure).in_kernel(self.kernel))
     }
@@ -101,11 +100,17 @@ struct Binding<'a> {
 }
 
 impl Binding<'_> {
-    fn finish(self, kernel: KernelHandle, native: NativeCode) -> Result<Launch, Error> {
+    fn finish(
+        self,
+        kernel: KernelHandle,
+        native: NativeCode,
+        bound: &dyn BoundArguments,
+    ) -> Result<Launch, Error> {
         let Self { context, units, views, .. } = self;
         let largest = views.iter().map(Use::bytes).fold(units, usize::max);
-        match context.load(&kernel, native, largest as u64 > PrintOptions::MAX_NARROW) {
-            Ok(loaded) => Ok(Launch { kernel: kernel.name(), loaded, units, views }),
+        let loaded = context.load(&kernel, native, largest as u64 > PrintOptions::MAX_NARROW);
+        match loaded.and_then(|loaded| loaded.ready_for(context, bound)) {
+            Ok(ready) => Ok(Launch { kernel: kernel.name(), ready, units, views }),
             Err(failure) => Err(context.error(failure).in_kernel(kernel.name())),
         }
     }

@@ -18,6 +18,7 @@ mod float_mode;
 mod hazards;
 mod kernel_handle;
 mod launch;
+mod lazy;
 mod lent;
 mod loaded;
 mod pinned;
@@ -25,6 +26,7 @@ mod pool;
 mod profile;
 mod queue;
 mod settings;
+mod source_kernel;
 mod source_module;
 
 use allocation::Allocation;

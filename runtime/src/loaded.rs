@@ -1,10 +1,20 @@
+use crate::launch::BoundArguments;
+use crate::source_kernel::SourceKernel;
 use crate::source_module::SourceModule;
 use crate::{Code, Context, Failure, KernelHandle, Module, NativeCode};
+use std::sync::Arc;
 
-/// A kernel that is ready to launch on one device.
+/// What one device has of one kernel.
+#[derive(Clone)]
 pub(crate) enum Loaded {
-    Native(Box<dyn Module>),
-    Source(SourceModule),
+    Native(Arc<dyn Module>),
+    Source(Arc<SourceKernel>),
+}
+
+/// What one launch runs.
+pub(crate) enum Ready {
+    Native(Arc<dyn Module>),
+    Source(Arc<SourceModule>),
 }
 
 pub(crate) const SHARED_MEMORY: &str = "the shared memory of a block, in bytes,";
@@ -18,8 +28,21 @@ impl Loaded {
     ) -> Result<Self, Failure> {
         Failure::limit(SHARED_MEMORY, kernel.shared_size, context.info().max_shared_memory)?;
         Ok(match context.backend.target() {
-            None => Self::Native(context.backend.load(Code::Native(&*native()))?),
-            Some(target) => Self::Source(SourceModule::build(context, kernel, target, is_large)?),
+            None => Self::Native(context.backend.load(Code::Native(&*native()))?.into()),
+            Some(target) => {
+                Self::Source(Arc::new(SourceKernel::new(context, *kernel, target, is_large)?))
+            }
+        })
+    }
+
+    pub fn ready_for(
+        self,
+        context: &Context,
+        bound: &dyn BoundArguments,
+    ) -> Result<Ready, Failure> {
+        Ok(match self {
+            Self::Native(module) => Ready::Native(module),
+            Self::Source(kernel) => Ready::Source(kernel.module_for(context, bound)?),
         })
     }
 }

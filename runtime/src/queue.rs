@@ -23,7 +23,8 @@ pub struct Queue {
     id: QueueId,
     tasks: SyncSender<Task>,
     last: Option<Event>,
-    unreported: Arc<Mutex<Option<Arc<Fault>>>>,
+    /// The oldest is first.
+    faults: Arc<Mutex<Vec<Arc<Fault>>>>,
 }
 
 /// Fields drop in order, so even in a panic the work lets go of its buffers before it counts as over.
@@ -65,16 +66,16 @@ impl Queue {
         static NEXT: AtomicU64 = AtomicU64::new(0);
         let id = QueueId(NEXT.fetch_add(1, Ordering::Relaxed));
         let (tasks, receiver) = mpsc::sync_channel(DEPTH);
-        let unreported = Arc::default();
-        let faults = Arc::clone(&unreported);
+        let faults = Arc::default();
+        let shared = Arc::clone(&faults);
         let builder = thread::Builder::new().name(format!("isokern-queue-{}", id.0));
-        builder.stack_size(STACK_SIZE).spawn(move || serve(receiver, &faults)).map_err(
+        builder.stack_size(STACK_SIZE).spawn(move || serve(receiver, &shared)).map_err(
             |error| {
                 let reason = format!("a queue's thread could not start: {error}");
                 context.error(Failure::unavailable(reason, "use fewer queues"))
             },
         )?;
-        Ok(Self { context: Arc::clone(context), id, tasks, last: None, unreported })
+        Ok(Self { context: Arc::clone(context), id, tasks, last: None, faults })
     }
 
     /// # Safety
@@ -129,8 +130,8 @@ impl Queue {
 
     pub fn finish(&mut self) -> Result<(), Error> {
         let last = self.last.take().and_then(|last| last.outcome().err());
-        let first = lock(&self.unreported).take();
-        let fault = first.into_iter().chain(last).find(|fault| !fault.is_reported());
+        let faults = lock(&self.faults);
+        let fault = faults.iter().chain(&last).find(|fault| !fault.is_reported());
         fault.map_or(Ok(()), |fault| Err(fault.report()))
     }
 
@@ -187,7 +188,7 @@ impl Queue {
     }
 }
 
-fn serve(tasks: Receiver<Task>, unreported: &Mutex<Option<Arc<Fault>>>) {
+fn serve(tasks: Receiver<Task>, faults: &Mutex<Vec<Arc<Fault>>>) {
     for task in tasks {
         let outcome = match task.dependencies.wait() {
             Ok(()) => (task.work)().map_err(Fault::new),
@@ -197,9 +198,11 @@ fn serve(tasks: Receiver<Task>, unreported: &Mutex<Option<Arc<Fault>>>) {
             }
         };
         if let Err(fault) = &outcome {
-            let mut first = lock(unreported);
-            first.take_if(|first| first.is_reported());
-            first.get_or_insert_with(|| Arc::clone(fault));
+            let mut faults = lock(faults);
+            faults.retain(|known| !known.is_reported());
+            if faults.len() < DEPTH && !faults.iter().any(|known| Arc::ptr_eq(known, fault)) {
+                faults.push(Arc::clone(fault));
+            }
         }
         task.promise.keep(outcome);
     }
@@ -210,7 +213,7 @@ impl Drop for Queue {
         // The fault stays unreported, for whatever reads the failed work's output.
         self.last.iter().for_each(|last| drop(last.outcome()));
         lock(&self.context.queues).remove(&self.id);
-        if lock(&self.unreported).as_ref().is_some_and(|fault| !fault.is_reported()) {
+        if lock(&self.faults).iter().any(|fault| !fault.is_reported()) {
             tracing::warn!(device = %self.context.info(), "a queue with failed work was dropped");
         }
     }

@@ -2,9 +2,7 @@ use crate::context::lock;
 use crate::launch::{BoundArguments, Launch};
 use crate::loaded::SHARED_MEMORY;
 use crate::profile::Meter;
-use crate::{
-    Context, DeviceClass, Dispatch, Failure, KernelHandle, Memory, Module, Program, Target, compile,
-};
+use crate::{Context, Dispatch, Failure, KernelHandle, Memory, Module, Program, compile};
 use isokern_core::__private::{Transfer, UnitKind};
 use std::sync::Mutex;
 
@@ -32,20 +30,11 @@ impl SourceModule {
     pub fn build(
         context: &Context,
         kernel: &KernelHandle,
-        target: Target,
-        is_large: bool,
+        program: Program,
+        wanted_block_size: u32,
+        fast_math: bool,
     ) -> Result<Self, Failure> {
         let (info, settings) = (context.info(), &context.settings);
-        let mut bounds = (kernel.bounds)(&info.architecture);
-        let wanted = settings.block_size.unwrap_or(bounds.block_size);
-        // Smaller blocks then share one source, and so one entry of the kernel cache.
-        bounds.block_size = bounds.block_size.max(wanted);
-        let fast_math = settings.fast_math || kernel.options().fast_math();
-        // On a CPU, 32-bit indices gain nothing and hinder vectorisation.
-        let is_for_gpu = target != Target::OpenCl || info.class == DeviceClass::Gpu;
-        let program = kernel.print(target, bounds, fast_math, is_for_gpu && !is_large)?;
-
-        assert_eq!(program.argument_size, kernel.argument_size, "host and device layouts differ");
         let pointers = size_of::<u64>() * (1 + program.buffer_slots.len());
         let arguments = parameter_size(&program) + pointers;
         Failure::limit("the size of the arguments, in bytes,", arguments, info.max_argument_size)?;
@@ -55,7 +44,7 @@ impl SourceModule {
         }
 
         let module = compile::load(context, kernel.name(), &program, fast_math)?;
-        let block_size = wanted.min(module.max_block_size()).max(1);
+        let block_size = wanted_block_size.min(module.max_block_size()).max(1);
         let units_per_block = if kernel.unit == UnitKind::Item { block_size as usize } else { 1 };
         let threads = settings.max_threads.map_or(MAX_THREADS, |most| most.min(MAX_THREADS));
         let units_per_run = (threads / u64::from(block_size)).max(1) as usize * units_per_block;

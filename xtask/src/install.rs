@@ -12,6 +12,7 @@ const DEBIAN_PACKAGES: &[&str] = &[
     "ocl-icd-opencl-dev",
     "pocl-opencl-icd",
     "oclgrind",
+    "valgrind",
     // rusticl
     "mesa-opencl-icd",
     "libclc-15",

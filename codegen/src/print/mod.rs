@@ -21,7 +21,7 @@ mod text;
 mod types;
 
 use crate::passes::{self, Prepared};
-use crate::{Error, PrintOptions, Program, Target, ir};
+use crate::{Error, PrintOptions, Program, Target, ir, specialize};
 use file::File;
 
 pub(crate) fn print(
@@ -29,6 +29,7 @@ pub(crate) fn print(
     target: Target,
     options: &PrintOptions,
 ) -> Result<Program, Error> {
+    let specialized = specialize::byte_ranges(module);
     let Prepared { module, slots } = passes::prepare(module, options.narrow_indices)?;
     let mut file = File::new(&module, dialect::Dialect::of(target));
     let entry = entry::print(&mut file, &slots, options);
@@ -41,6 +42,7 @@ pub(crate) fn print(
         shared_size: entry.shared_size,
         checks: file.checks.iter().map(|&check| module.checks[check].clone()).collect(),
         uses_f64: file.uses_f64,
+        specialized,
         origins,
     })
 }

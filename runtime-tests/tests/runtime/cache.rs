@@ -3,7 +3,7 @@ use crate::spy::Spy;
 use crate::support::{assert_works, emulator, opencl, options};
 use isokern::prelude::*;
 use isokern::{Activity, DeviceOptions, Target};
-use isokern_test_support::{is_child, rerun_in_child, skip};
+use isokern_test_support::{is_child, rerun_in_child};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -14,7 +14,7 @@ use tempfile::TempDir;
 
 /// A new cache, or `None` if the spy cannot run here.
 fn new_cache() -> Option<TempDir> {
-    emulator(Target::Cuda).inspect_err(|why| skip("the kernel cache", why)).ok()?;
+    emulator(Target::Cuda)?;
     Some(tempfile::tempdir().unwrap())
 }
 

@@ -125,6 +125,37 @@ fn the_host_sees_one_nan() {
 }
 
 #[kernel]
+fn use_every_view(
+    block: Block,
+    #[shared] tile: &mut [u32; 4],
+    chunk: &mut [u32],
+    column: Column<u32>,
+    total: Atomics<u32>,
+    mirrored: Scatter<u32>,
+) {
+    let (index, count) = (block.index(), block.count());
+    let counters = block.atomics(&mut *tile);
+    block.for_each(10, |i| counters.add(i % 4, index as u32));
+    block.for_each_mut(chunk, |i, value| *value = tile[i]);
+    block.for_each_mut(column, |row, value| *value = (10 * row + index) as u32);
+    total.add(0, tile[3]);
+    // SAFETY: each block has another element.
+    unsafe { mirrored.write(count - 1 - index, index as u32) };
+}
+
+#[test]
+fn every_kind_of_view_reaches_its_own_elements() {
+    for device in all_devices(&options()) {
+        let mut buffers = [7, 6, 1, 3].map(|len| device.zeroed(len).unwrap());
+        let [chunks, columns, total, mirrored] = buffers.each_mut().map(Buffer::view_mut);
+        device.launch::<use_every_view>(3, (chunks.chunks(3), columns, total, mirrored)).unwrap();
+        let expected: [&[u32]; 4] =
+            [&[0, 0, 0, 3, 3, 2, 6], &[0, 1, 2, 10, 11, 12], &[6], &[2, 1, 0]];
+        assert_eq!(buffers.map(|buffer| buffer.to_vec().unwrap()), expected);
+    }
+}
+
+#[kernel]
 fn first_present(_: Item, value: &mut u32, preferred: Option<&u32>, otherwise: &u32) {
     *value = match preferred {
         Some(preferred) => *preferred,

@@ -140,6 +140,19 @@ fn a_failure_reaches_whoever_uses_the_output_and_nothing_else() {
 }
 
 #[test]
+fn finish_returns_a_failure_that_came_after_a_reported_one() {
+    let device = cpu(&options());
+    let (mut queue, mut buffers) =
+        (device.queue().unwrap(), [(); 3].map(|()| device.zeroed(1).unwrap()));
+    let [first, second, sound] = buffers.each_mut().map(Buffer::view_mut);
+    let first = launch_failing(&device, &mut queue, first);
+    launch_failing(&device, &mut queue, second);
+    queue.launch::<number>(1, (sound,)).unwrap().wait().unwrap();
+    let error = first.wait().unwrap_err();
+    assert_eq!([queue.finish(), queue.finish()], [Err(error), Ok(())]);
+}
+
+#[test]
 fn offsets_may_come_from_queued_work() {
     for device in all_devices(&options()) {
         let mut queue = device.queue().unwrap();

@@ -3,7 +3,6 @@
 use crate::support::emulator;
 use isokern::{Device, DeviceInfo, DeviceOptions, Failure, Target};
 use isokern_runtime::{Backend, Code, Dispatch, Memory, Module, Resources, Source};
-use isokern_test_support::skip;
 use std::ptr::NonNull;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, RwLock};
@@ -36,7 +35,7 @@ impl Spy {
     }
 
     pub fn backend(self) -> Option<(Box<dyn Backend>, Arc<Self>)> {
-        let inner = emulator(Target::Cuda).inspect_err(|why| skip("emulated devices", why)).ok()?;
+        let inner = emulator(Target::Cuda)?;
         let (mut info, spy) = (inner.info().clone(), Arc::new(self));
         info.has_f64 = !spy.lacks_f64;
         Some((Box::new(Watched { inner, info, spy: Arc::clone(&spy) }), spy))

@@ -2,6 +2,7 @@ use isokern::{Device, DeviceOptions, Error, Failure, Target};
 use isokern_emulator::{Machine, Order, WarpWidth};
 use isokern_runtime::Backend;
 use isokern_test_support::skip;
+use std::env;
 use std::fmt::Debug;
 
 /// Keeps tests out of the user's own cache. The self-test has tests of its own.
@@ -13,17 +14,26 @@ pub fn cpu(options: &DeviceOptions) -> Device {
     Device::open_with("cpu", options).unwrap()
 }
 
-pub fn emulator(target: Target) -> Result<Box<dyn Backend>, Failure> {
+/// While this variable is set, tests leave every other device out.
+pub const CPU_ONLY: &str = "ISOKERN_TEST_CPU_ONLY";
+
+pub fn emulator(target: Target) -> Option<Box<dyn Backend>> {
+    if env::var_os(CPU_ONLY).is_some() {
+        return None;
+    }
     let warp_width = if target == Target::Hip { WarpWidth::Wide } else { WarpWidth::Narrow };
-    isokern_emulator::open(Machine { target, warp_width, order: Order::Descending })
+    let backend = isokern_emulator::open(Machine { target, warp_width, order: Order::Descending });
+    backend.inspect_err(|why| skip("emulated devices", why)).ok()
 }
 
 pub fn emulated(target: Target, options: &DeviceOptions) -> Option<Device> {
-    let backend = emulator(target).inspect_err(|why| skip("emulated devices", why)).ok()?;
-    Some(Device::from_backend(backend, options).unwrap())
+    Some(Device::from_backend(emulator(target)?, options).unwrap())
 }
 
 pub fn opencl(options: &DeviceOptions) -> Option<Device> {
+    if env::var_os(CPU_ONLY).is_some() {
+        return None;
+    }
     match Device::open_with("opencl", options) {
         Err(why) if matches!(why.failure(), Failure::Unavailable { .. }) => {
             skip("the runtime on OpenCL", why);

@@ -1,0 +1,122 @@
+//! Turns the `Specialized` parts of a kernel's arguments into literals.
+//!
+//! The launch interface stays as it is: the host still sends those parts, and they go unread.
+
+use crate::ir::{Arena, Expr, Function, Inlining, Local, Module, Place, Projection, Scalar};
+use crate::ir::{Statement, Type, TypeId, Types};
+use std::ops::Range;
+
+/// The one field of `isokern_core::Specialized`.
+const MARKED_FIELD: &str = "specialized_value";
+
+/// A value among the arguments.
+struct Part {
+    ty: TypeId,
+    place: Place,
+    /// In bytes, from the start of the arguments.
+    position: usize,
+}
+
+/// The bytes of the arguments that [`specialize`] reads.
+pub(crate) fn byte_ranges(module: &Module) -> Vec<Range<usize>> {
+    let arguments = module.functions[module.entry.function].parameters[0];
+    let parts = marked_parts(module, Place::pointee(Expr::local(arguments)));
+    parts
+        .iter()
+        .map(|part| part.position..part.position + module.types.layout(part.ty).size)
+        .collect()
+}
+
+/// Puts a new entry before the old one, which then gets a copy of the arguments with literals in it.
+pub(crate) fn specialize(module: &mut Module, bytes: &[u8]) {
+    let inner = &mut module.functions[module.entry.function];
+    inner.inlining = Inlining::Always;
+    let (name, location) = (inner.name.clone(), inner.location);
+    let mut locals = Arena::default();
+    let parameters: Vec<_> = inner
+        .parameters
+        .iter()
+        .map(|&parameter| locals.push(inner.locals[parameter].clone()))
+        .collect();
+    let copy = locals.push(Local { name: None, ty: module.entry.arguments });
+
+    let mut body =
+        vec![Statement::set(copy, Expr::Read(Place::pointee(Expr::local(parameters[0]))))];
+    for part in marked_parts(module, Place::local(copy)) {
+        let value = literal(&module.types, &part, bytes);
+        body.push(Statement::Assign(part.place, value));
+    }
+    let mut arguments: Vec<_> = parameters.iter().copied().map(Expr::local).collect();
+    arguments[0] = Expr::Address(Place::local(copy));
+    body.push(Statement::Call { result: None, function: module.entry.function, arguments });
+
+    let inlining = Inlining::Always;
+    let entry = Function { name, location, inlining, parameters, result: None, locals, body };
+    module.entry.function = module.functions.push(entry);
+}
+
+fn marked_parts(module: &Module, place: Place) -> Vec<Part> {
+    let types = &module.types;
+    let (mut found, mut pending) =
+        (Vec::new(), vec![Part { ty: module.entry.arguments, place, position: 0 }]);
+    while let Some(part) = pending.pop() {
+        if is_marked(types, part.ty) {
+            found.push(part);
+        } else if holds_marked(types, part.ty) {
+            pending.extend(part.children(types).into_iter().rev());
+        }
+    }
+    found
+}
+
+/// A view's address is not known until the launch, so what holds one stays an argument.
+fn is_marked(types: &Types, ty: TypeId) -> bool {
+    matches!(&types[ty], Type::Struct { fields, .. } if matches!(&fields[..], [only] if only.name == MARKED_FIELD))
+        && types.pointer_count(ty) == 0
+}
+
+fn holds_marked(types: &Types, ty: TypeId) -> bool {
+    is_marked(types, ty)
+        || match &types[ty] {
+            Type::Scalar(_) | Type::Pointer(_) | Type::PointerInto(..) => false,
+            Type::Array { element, .. } => holds_marked(types, *element),
+            Type::Struct { fields, .. } => fields.iter().any(|field| holds_marked(types, field.ty)),
+        }
+}
+
+fn literal(types: &Types, part: &Part, bytes: &[u8]) -> Expr {
+    if let Type::Scalar(scalar) = types[part.ty] {
+        let mut word = [0; size_of::<u64>()];
+        word[..scalar.size()].copy_from_slice(&bytes[part.position..][..scalar.size()]);
+        return Expr::Literal(scalar, u64::from_le_bytes(word));
+    }
+    let children = part.children(types);
+    if children.is_empty() {
+        return Expr::Zero(part.ty);
+    }
+    Expr::Compose(part.ty, children.iter().map(|child| literal(types, child, bytes)).collect())
+}
+
+impl Part {
+    fn children(&self, types: &Types) -> Vec<Self> {
+        let child = |ty, projection, offset| {
+            let mut place = self.place.clone();
+            place.path.push(projection);
+            Self { ty, place, position: self.position + offset }
+        };
+        match &types[self.ty] {
+            Type::Scalar(_) | Type::Pointer(_) | Type::PointerInto(..) => Vec::new(),
+            &Type::Array { element, len } => {
+                let size = types.layout(element).size;
+                let at = |index| Projection::Element(Expr::Literal(Scalar::U64, index));
+                (0..len).map(|index| child(element, at(index), index as usize * size)).collect()
+            }
+            Type::Struct { fields, .. } => {
+                let fields = fields.iter().zip(types.struct_layout(fields).1).enumerate();
+                fields
+                    .map(|(index, (field, at))| child(field.ty, Projection::Field(index), at))
+                    .collect()
+            }
+        }
+    }
+}
