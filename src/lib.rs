@@ -30,6 +30,7 @@ mod map;
 mod options;
 mod queue;
 mod self_test;
+pub mod soa;
 pub mod testing;
 
 pub use backends::{BackendStatus, backends};

@@ -4,9 +4,11 @@
 //! another.
 
 mod gather;
+mod lists;
 mod scan;
 mod sort;
 
 pub use gather::{gather, gather_kernels};
+pub use lists::{ListOrder, fill_from_pairs, set_list_lengths};
 pub use scan::{Monoid, Sum, exclusive_scan, scan_kernels};
 pub use sort::{RadixKey, sort_kernels, sort_pairs, sort_pairs_by_low_bits};

@@ -25,6 +25,7 @@ mod models;
 mod parts;
 mod print;
 mod scatter;
+pub mod soa;
 mod span;
 mod specialized;
 mod types;

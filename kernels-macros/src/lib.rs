@@ -10,6 +10,7 @@ mod kernel;
 mod names;
 mod native;
 mod number_methods;
+mod soa;
 
 use names::Root;
 use proc_macro::TokenStream;
@@ -84,6 +85,24 @@ derive! {
     /// Lets a kernel take a struct of arguments, `Name<'a>`. The host fills in `NameHost<'a>`,
     /// which has the same fields.
     Arguments arguments, ArgumentsViaIsokern arguments_via_isokern
+}
+
+/// Makes a struct the description of a structure of arrays, in which each field is a column.
+///
+/// `#[soa(matrix)]`, `#[soa(scalar)]` and `#[soa(lists)]` mark the other kinds of member. The
+/// struct takes `#[soa(alignment = BYTES)]` and `#[soa(row_derive(TRAITS))]`.
+#[proc_macro_derive(Soa, attributes(soa))]
+pub fn soa(item: TokenStream) -> TokenStream {
+    finish(soa::derive(Root::Core, item.into()))
+}
+
+/// Makes a struct the description of a structure of arrays, in which each field is a column.
+///
+/// `#[soa(matrix)]`, `#[soa(scalar)]` and `#[soa(lists)]` mark the other kinds of member. The
+/// struct takes `#[soa(alignment = BYTES)]` and `#[soa(row_derive(TRAITS))]`.
+#[proc_macro_derive(SoaViaIsokern, attributes(soa))]
+pub fn soa_via_isokern(item: TokenStream) -> TokenStream {
+    finish(soa::derive(Root::Facade, item.into()))
 }
 
 /// Describes the device's version of methods that `core` defines.

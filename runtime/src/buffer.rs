@@ -109,14 +109,20 @@ impl<T: Plain> Buffer<T> {
         self.require(first, values.len())?;
         self.allocation.0.settle(Access::Write)?;
         // SAFETY: the elements exist, nothing queued uses them, and the borrow is exclusive.
-        unsafe { elements::write(&self.allocation.0, first, values) }.map_err(|it| self.error(it))
+        unsafe { elements::write(&self.allocation.0, self.offset_of(first), values) }
+            .map_err(|it| self.error(it))
     }
 
     fn read(&self, first: usize, values: &mut [MaybeUninit<T>]) -> Result<(), Error> {
         self.require(first, values.len())?;
         self.allocation.0.settle(Access::Read)?;
         // SAFETY: the elements exist, nothing queued writes them, and new writes take `&mut self`.
-        unsafe { elements::read(&self.allocation.0, first, values) }.map_err(|it| self.error(it))
+        unsafe { elements::read(&self.allocation.0, self.offset_of(first), values) }
+            .map_err(|it| self.error(it))
+    }
+
+    fn offset_of(&self, index: usize) -> usize {
+        index * elements::stride::<T>(self.allocation.0.context())
     }
 
     fn require(&self, first: usize, count: usize) -> Result<(), Error> {

@@ -46,26 +46,27 @@ pub(crate) unsafe fn as_uninit<T>(values: &mut [T]) -> &mut [MaybeUninit<T>] {
 }
 
 /// # Safety
-/// The allocation is for `T`, it has these elements, and nothing else uses them meanwhile.
+/// These values of `T` start `offset` bytes into the allocation, and nothing else uses them
+/// meanwhile.
 pub(crate) unsafe fn write<T: Transfer>(
     allocation: &Allocation,
-    first: usize,
+    offset: usize,
     values: &[T],
 ) -> Result<(), Failure> {
     let context = allocation.context();
     let bytes = values.len() * stride::<T>(context);
     // SAFETY: the caller's promise.
-    context.record_copy(Activity::Upload, bytes, || unsafe { store(allocation, first, values) })
+    context.record_copy(Activity::Upload, bytes, || unsafe { store(allocation, offset, values) })
 }
 
 unsafe fn store<T: Transfer>(
     allocation: &Allocation,
-    first: usize,
+    offset: usize,
     values: &[T],
 ) -> Result<(), Failure> {
     if let Some(start) = allocation.host_address() {
         // SAFETY: the caller's promise.
-        unsafe { start.cast::<T>().add(first).as_ptr().copy_from(values.as_ptr(), values.len()) };
+        unsafe { start.add(offset).cast::<T>().as_ptr().copy_from(values.as_ptr(), values.len()) };
         return Ok(());
     }
     let (memory, size) = (device_memory(allocation), T::LAYOUT.size);
@@ -73,7 +74,7 @@ unsafe fn store<T: Transfer>(
         // SAFETY: a verbatim value has no padding; the rest is the caller's promise.
         return unsafe {
             let bytes = slice::from_raw_parts(values.as_ptr().cast(), size_of_val(values));
-            memory.write(first * size, bytes)
+            memory.write(offset, bytes)
         };
     }
     let step = STAGING_BYTES.div_ceil(size);
@@ -81,7 +82,7 @@ unsafe fn store<T: Transfer>(
         let mut bytes = vec![0; values.len() * size];
         values.iter().zip(bytes.chunks_exact_mut(size)).for_each(|(value, to)| value.store(to));
         // SAFETY: the caller's promise.
-        unsafe { memory.write((first + piece * step) * size, &bytes)? };
+        unsafe { memory.write(offset + piece * step * size, &bytes)? };
     }
     Ok(())
 }
@@ -89,27 +90,28 @@ unsafe fn store<T: Transfer>(
 /// Initialises all of `values` if it succeeds, with canonical NaNs. It never makes one invalid.
 ///
 /// # Safety
-/// The allocation is for `T`, it has these elements, and nothing writes to them meanwhile.
+/// These values of `T` start `offset` bytes into the allocation, and nothing writes to them
+/// meanwhile.
 pub(crate) unsafe fn read<T: Transfer>(
     allocation: &Allocation,
-    first: usize,
+    offset: usize,
     values: &mut [MaybeUninit<T>],
 ) -> Result<(), Failure> {
     let context = allocation.context();
     let bytes = values.len() * stride::<T>(context);
     // SAFETY: the caller's promise.
-    context.record_copy(Activity::Download, bytes, || unsafe { load(allocation, first, values) })
+    context.record_copy(Activity::Download, bytes, || unsafe { load(allocation, offset, values) })
 }
 
 unsafe fn load<T: Transfer>(
     allocation: &Allocation,
-    first: usize,
+    offset: usize,
     values: &mut [MaybeUninit<T>],
 ) -> Result<(), Failure> {
     if let Some(start) = allocation.host_address() {
         // SAFETY: the caller's promise.
         let stored =
-            unsafe { slice::from_raw_parts(start.cast().add(first).as_ptr(), values.len()) };
+            unsafe { slice::from_raw_parts(start.add(offset).cast().as_ptr(), values.len()) };
         store_canonical(stored.iter().copied(), values);
         return Ok(());
     }
@@ -119,7 +121,7 @@ unsafe fn load<T: Transfer>(
         // SAFETY: any bytes are a verbatim value; the rest is the caller's promise.
         unsafe {
             let bytes = slice::from_raw_parts_mut(values.as_mut_ptr().cast(), size_of_val(values));
-            memory.read(first * size, bytes)?;
+            memory.read(offset, bytes)?;
             values.assume_init_mut().iter_mut().for_each(T::canonicalize);
         }
         return Ok(());
@@ -128,7 +130,7 @@ unsafe fn load<T: Transfer>(
     for (piece, values) in values.chunks_mut(step).enumerate() {
         let mut bytes = vec![0; values.len() * size];
         // SAFETY: the caller's promise.
-        unsafe { memory.read((first + piece * step) * size, &mut bytes)? };
+        unsafe { memory.read(offset + piece * step * size, &mut bytes)? };
         store_canonical(bytes.chunks_exact(size).map(T::load), values);
     }
     Ok(())

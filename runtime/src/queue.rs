@@ -4,7 +4,7 @@ use crate::event::{Fault, Promise, QueueId};
 use crate::hazards::Dependencies;
 use crate::launch::BoundArguments;
 use crate::{Context, Error, Event, Failure, NativeCode, Pinned, elements};
-use isokern_core::__private::{Host, Mismatch, Region};
+use isokern_core::__private::{Host, Mismatch};
 use isokern_core::{Kernel, Plain, View, ViewMut};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{self, Receiver, SyncSender};
@@ -106,8 +106,8 @@ impl Queue {
         to: ViewMut<'_, T>,
     ) -> Result<Pending<T>, Error> {
         // SAFETY: the view is of `T` and for writing, and `submit` gives the copy its turn.
-        self.copy(to.view().region(), from, |view, values| unsafe {
-            elements::write(&view.allocation, view.first, values)
+        self.copy(to.view(), from, |view, values| unsafe {
+            elements::write(&view.allocation, view.byte_offset(), values)
         })
     }
 
@@ -117,8 +117,8 @@ impl Queue {
         to: Pinned<T>,
     ) -> Result<Pending<T>, Error> {
         // SAFETY: the view is of `T`, `submit` gives the copy its turn, and values stay valid.
-        self.copy(from.region(), to, |view, values| unsafe {
-            elements::read(&view.allocation, view.first, elements::as_uninit(values))
+        self.copy(from, to, |view, values| unsafe {
+            elements::read(&view.allocation, view.byte_offset(), elements::as_uninit(values))
         })
     }
 
@@ -137,21 +137,29 @@ impl Queue {
 
     fn copy<T: Plain>(
         &mut self,
-        region: Region<'_>,
+        view: View<'_, T>,
         mut array: Pinned<T>,
         copy: fn(&Use, &mut [T]) -> Result<(), Failure>,
     ) -> Result<Pending<T>, Error> {
         let context = Arc::clone(&self.context);
-        let foreign = || Failure::Argument { view: 1, reason: Mismatch::OtherDevice.to_string() };
-        let view = Use::of(region, &context).ok_or_else(|| context.error(foreign()))?;
-        if view.len > array.len() {
-            let failure = Failure::OutOfRange { first: 0, count: view.len, len: array.len() };
+        let refuse = |mismatch: Mismatch| {
+            context.error(Failure::Argument { view: 1, reason: mismatch.to_string() })
+        };
+        // A view may lie over bytes, so its region need not count its elements nor be aligned.
+        let len = view.len();
+        let view = Use::of(view.region(), &context).ok_or_else(|| refuse(Mismatch::OtherDevice))?;
+        let start = view.allocation.host_address().map_or(0, |start| start.addr().get());
+        if !(start + view.byte_offset()).is_multiple_of(align_of::<T>()) {
+            return Err(refuse(Mismatch::Misaligned { needed: align_of::<T>() }));
+        }
+        if len > array.len() {
+            let failure = Failure::OutOfRange { first: 0, count: len, len: array.len() };
             return Err(context.error(failure));
         }
         let values = Arc::default();
         let slot = Arc::clone(&values);
         let event = self.submit(vec![view.clone()], Dependencies::default(), move || {
-            copy(&view, &mut array[..view.len]).map_err(|failure| context.error(failure))?;
+            copy(&view, &mut array[..len]).map_err(|failure| context.error(failure))?;
             *lock(&slot) = Some(array);
             Ok(())
         });

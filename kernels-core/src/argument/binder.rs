@@ -30,8 +30,12 @@ pub struct Region<'a> {
 
 impl dyn Binder + '_ {
     pub(crate) fn span<T: Plain>(&mut self, view: View<'_, T>) -> Result<Span<T>, Mismatch> {
-        let region = view.region();
-        Ok(Span::from_raw(self.address(region)?.cast(), region.len))
+        let start = self.address(view.region())?.cast::<T>();
+        // A view over bytes that the host program lent may start anywhere.
+        if !start.is_aligned() && self.is_native() {
+            return Err(Mismatch::Misaligned { needed: align_of::<T>() });
+        }
+        Ok(Span::from_raw(start, view.len()))
     }
 
     pub(crate) fn span_mut<T: Plain>(&mut self, view: ViewMut<'_, T>) -> Result<Span<T>, Mismatch> {
@@ -54,6 +58,8 @@ pub enum Mismatch {
     Chunks { len: usize, size: usize, units: usize },
     Columns { len: usize, units: usize },
     Offsets { segment: usize },
+    Misaligned { needed: usize },
+    Stride { stride: usize, rows: usize },
 }
 
 impl fmt::Display for Mismatch {
@@ -68,6 +74,12 @@ impl fmt::Display for Mismatch {
             }
             Self::Columns { len, units } => {
                 write!(f, "its {len} elements do not make {units} equal columns")
+            }
+            Self::Misaligned { needed } => {
+                write!(f, "it does not start at a multiple of {needed} bytes")
+            }
+            Self::Stride { stride, rows } => {
+                write!(f, "its stride of {stride} is less than its {rows} rows")
             }
             Self::Offsets { segment } => {
                 write!(f, "the offsets of segment {segment} fall, or pass the end of the buffer")

@@ -5,6 +5,8 @@ use core::ops::Range;
 /// Elements of a buffer, lent to a launch for reading.
 pub struct View<'a, T> {
     region: Region<'a>,
+    /// How many of the buffer's elements make one of these: 1, unless the view lies over bytes.
+    scale: usize,
     element: PhantomData<&'a [T]>,
 }
 
@@ -27,7 +29,7 @@ impl<'a, T> View<'a, T> {
     /// The region holds values of `T`, and nothing writes to them during `'a`.
     #[doc(hidden)]
     pub unsafe fn new(region: Region<'a>) -> Self {
-        Self { region, element: PhantomData }
+        Self { region, scale: 1, element: PhantomData }
     }
 
     #[doc(hidden)]
@@ -37,7 +39,7 @@ impl<'a, T> View<'a, T> {
 
     /// The number of elements.
     pub fn len(self) -> usize {
-        self.region.len
+        self.region.len / self.scale
     }
 
     /// Whether there are no elements.
@@ -48,8 +50,8 @@ impl<'a, T> View<'a, T> {
     /// Some of the elements, or `None` if the range does not lie inside the view.
     pub fn get(self, range: Range<usize>) -> Option<Self> {
         (range.start <= range.end && range.end <= self.len()).then(|| {
-            let first = self.region.first + range.start;
-            Self { region: Region { first, len: range.len(), ..self.region }, ..self }
+            let first = self.region.first + range.start * self.scale;
+            Self { region: Region { first, len: range.len() * self.scale, ..self.region }, ..self }
         })
     }
 }
@@ -59,7 +61,7 @@ impl<'a, T> ViewMut<'a, T> {
     /// The region holds values of `T`, and nothing else uses them during `'a`.
     #[doc(hidden)]
     pub unsafe fn new(region: Region<'a>) -> Self {
-        Self { view: View { region, element: PhantomData }, element: PhantomData }
+        Self { view: View { region, scale: 1, element: PhantomData }, element: PhantomData }
     }
 
     /// The same elements, for reading.
@@ -96,5 +98,37 @@ impl<'a, T> ViewMut<'a, T> {
     /// fails if the offsets fall or pass the end.
     pub fn segments(self, offsets: View<'a, u32>) -> Partition<'a, T> {
         Partition::segments(self, offsets)
+    }
+}
+
+impl<'a> View<'a, u8> {
+    /// Cuts off the first `count` bytes, which must be there.
+    pub(crate) fn take_front(&mut self, count: usize) -> Self {
+        let front;
+        (front, *self) = self.get(0..count).zip(self.get(count..self.len())).expect("enough bytes");
+        front
+    }
+
+    /// The first `len` values of `T` in these bytes.
+    ///
+    /// # Safety
+    /// `T` is verbatim, the bytes are enough, and their offset in the buffer is aligned for it.
+    pub(crate) unsafe fn overlay<T>(self, len: usize) -> View<'a, T> {
+        let scale = size_of::<T>();
+        View { region: Region { len: len * scale, ..self.region }, scale, element: PhantomData }
+    }
+}
+
+impl<'a> ViewMut<'a, u8> {
+    /// As [`View::take_front`].
+    pub(crate) fn take_front(&mut self, count: usize) -> Self {
+        Self { view: self.view.take_front(count), element: PhantomData }
+    }
+
+    /// # Safety
+    /// As for [`View::overlay`].
+    pub(crate) unsafe fn overlay<T>(self, len: usize) -> ViewMut<'a, T> {
+        // SAFETY: the caller's promise.
+        ViewMut { view: unsafe { self.view.overlay(len) }, element: PhantomData }
     }
 }

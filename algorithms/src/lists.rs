@@ -1,0 +1,130 @@
+//! Builds one-to-many associations, with every list in a fixed order.
+
+use crate::{Monoid, exclusive_scan, sort_pairs_by_low_bits};
+use isokern::prelude::*;
+use isokern::soa::ListsParts;
+use isokern::{Error, View};
+
+/// The order of the values within each list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, DeviceType)]
+pub enum ListOrder {
+    /// That of the pairs.
+    Given,
+    /// The opposite, which is what CMSSW's association holds when one thread fills it.
+    Reversed,
+}
+
+/// Gives each key the values of the pairs `(keys[i], values[i])` that name it. Content past the
+/// total is left alone.
+///
+/// It fails if the two differ in length, a key has no list, or the pairs do not fit; the lists are
+/// then unspecified.
+pub fn fill_from_pairs<I: Plain>(
+    device: &Device,
+    lists: ListsParts<'_, I>,
+    keys: View<'_, u32>,
+    values: View<'_, I>,
+    order: ListOrder,
+) -> Result<(), Error> {
+    let ListsParts { mut offsets, content } = lists;
+    let pairs = keys.len();
+    device.launch::<check_pairs>(1, (pairs, values.len(), offsets.len(), content.len()))?;
+    device.launch::<clear>(offsets.len(), (offsets.reborrow(),))?;
+
+    let (mut sorted_keys, mut sorted_values) = (device.zeroed(pairs)?, device.zeroed(pairs)?);
+    let copies = (sorted_keys.view_mut(), sorted_values.view_mut());
+    device.launch::<count_and_copy<I>>(pairs, (keys, values, order, offsets.reborrow(), copies))?;
+    let key_bits = (offsets.len() - 1).next_power_of_two().trailing_zeros().min(u32::BITS);
+    exclusive_scan::<SaturatingSum>(device, offsets)?;
+    sort_pairs_by_low_bits(device, &mut sorted_keys, &mut sorted_values, key_bits)?;
+
+    let filled = content.get(0..pairs).expect("the first launch has checked the room");
+    device.launch::<copy<I>>(pairs, (sorted_values.view(), filled))
+}
+
+/// Makes room for lists of these lengths, in order, and leaves any further keys empty.
+///
+/// A kernel then writes the lists, through `lists.content.segments(lists.offsets.view())`. It fails
+/// if there are more lists than keys or more values than fit; the offsets are then unspecified.
+pub fn set_list_lengths<I>(
+    device: &Device,
+    lists: &mut ListsParts<'_, I>,
+    lengths: View<'_, u32>,
+) -> Result<(), Error> {
+    device.launch::<copy_lengths>(lists.offsets.len(), (lengths, lists.offsets.reborrow()))?;
+    exclusive_scan::<SaturatingSum>(device, lists.offsets.reborrow())?;
+    device.launch::<check_lengths>(1, (lists.offsets.view(), lengths.len(), lists.content.len()))
+}
+
+/// Leaves an overflow to be seen in the last offset.
+struct SaturatingSum;
+
+#[gpu_hd]
+impl Monoid for SaturatingSum {
+    type Value = u32;
+
+    fn neutral() -> u32 {
+        0
+    }
+
+    fn combine(earlier: u32, later: u32) -> u32 {
+        earlier.saturating_add(later)
+    }
+}
+
+#[kernel]
+fn check_pairs(_item: Item, keys: usize, values: usize, offsets: usize, capacity: usize) {
+    assert!(keys == values, "the keys and the values differ in number");
+    assert!(offsets > 0, "an association needs one more offset than it has keys");
+    check_room(values, capacity);
+}
+
+#[kernel]
+fn check_lengths(_item: Item, offsets: &[u32], lists: usize, capacity: usize) {
+    assert!(lists < offsets.len(), "there are more lists than the association has keys");
+    check_room(offsets[offsets.len() - 1] as usize, capacity);
+}
+
+#[gpu_hd]
+fn check_room(values: usize, capacity: usize) {
+    assert!(
+        values < u32::MAX as usize && values <= capacity,
+        "the values do not fit in the association"
+    );
+}
+
+#[kernel]
+fn clear(_item: Item, offset: &mut u32) {
+    *offset = 0;
+}
+
+/// The sort is stable, so the order of the copies is that of each list.
+#[kernel]
+fn count_and_copy<I: Plain>(
+    item: Item,
+    keys: &[u32],
+    values: &[I],
+    order: ListOrder,
+    counts: Atomics<'_, u32>,
+    copies: (&mut u32, &mut I),
+) {
+    let pair = match order {
+        ListOrder::Given => item.index(),
+        ListOrder::Reversed => item.count() - 1 - item.index(),
+    };
+    let key = keys[pair] as usize;
+    assert!(key + 1 < counts.len(), "a key is beyond those of the association");
+    counts.add(key, 1);
+    *copies.0 = keys[pair];
+    *copies.1 = values[pair];
+}
+
+#[kernel]
+fn copy_lengths(item: Item, lengths: &[u32], offset: &mut u32) {
+    *offset = if item.index() < lengths.len() { lengths[item.index()] } else { 0 };
+}
+
+#[kernel]
+fn copy<I: Plain>(_item: Item, from: &I, to: &mut I) {
+    *to = *from;
+}
