@@ -76,7 +76,8 @@ impl Backend for Device {
     }
 
     fn allocate(&self, bytes: usize) -> Result<Box<dyn Memory>, Failure> {
-        Ok(Box::new(Allocation::zeroed(bytes).ok_or(Failure::out_of_memory(bytes))?))
+        let allocation = Allocation::zeroed(bytes, Arc::clone(&self.workers));
+        Ok(Box::new(allocation.ok_or(Failure::out_of_memory(bytes))?))
     }
 
     fn load(&self, code: Code<'_>) -> Result<Box<dyn Module>, Failure> {

@@ -1,16 +1,25 @@
+use crate::job::Job;
+use crate::module::Task;
+use crate::workers::Workers;
 use isokern_runtime::{Failure, Memory};
 use std::alloc::{self, Layout};
+use std::ops::Range;
 use std::ptr::NonNull;
+use std::sync::Arc;
 
 const ALIGNMENT: usize = 128;
 
 /// Above this alignment the system's allocator zeroes by writing, not by mapping fresh pages.
 const NATURAL_ALIGNMENT: usize = 16;
 
+/// Fewer bytes than this are cleared before a worker could wake.
+const SHARED_CLEARING: usize = 1 << 20;
+
 pub(crate) struct Allocation {
     block: NonNull<u8>,
     layout: Layout,
     start: NonNull<u8>,
+    workers: Arc<Workers>,
 }
 
 // SAFETY: it owns its bytes, and the callers of its unsafe methods rule out races.
@@ -19,7 +28,7 @@ unsafe impl Send for Allocation {}
 unsafe impl Sync for Allocation {}
 
 impl Allocation {
-    pub fn zeroed(bytes: usize) -> Option<Self> {
+    pub fn zeroed(bytes: usize, workers: Arc<Workers>) -> Option<Self> {
         let layout =
             Layout::from_size_align(bytes.checked_add(ALIGNMENT)?, NATURAL_ALIGNMENT).ok()?;
         // SAFETY: the size is not zero.
@@ -28,7 +37,7 @@ impl Allocation {
         let start = unsafe { block.add(block.addr().get().wrapping_neg() % ALIGNMENT) };
         #[cfg(all(target_os = "linux", not(miri)))]
         prefer_huge_pages(start, bytes);
-        Some(Self { block, layout, start })
+        Some(Self { block, layout, start, workers })
     }
 }
 
@@ -65,9 +74,18 @@ impl Memory for Allocation {
     }
 
     unsafe fn clear(&self, bytes: usize) -> Result<(), Failure> {
-        // SAFETY: the caller's promise.
-        unsafe { self.start.write_bytes(0, bytes) };
-        Ok(())
+        unsafe fn clear_part(start: *const (), part: Range<usize>, _: usize) {
+            // SAFETY: the part lies inside what `clear` was asked for, and is this call's alone.
+            unsafe { start.cast::<u8>().cast_mut().add(part.start).write_bytes(0, part.len()) };
+        }
+        let task = Task::forward(clear_part, self.start.as_ptr().cast(), bytes);
+        // SAFETY: the caller's promise, and either call waits for all parts.
+        unsafe {
+            if bytes < SHARED_CLEARING || self.workers.threads() == 1 {
+                return task.run(0..bytes);
+            }
+            Job::share(task, 0..bytes, &self.workers)
+        }
     }
 
     fn host_address(&self) -> Option<NonNull<u8>> {

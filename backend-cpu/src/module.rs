@@ -35,6 +35,10 @@ unsafe impl Send for Task {}
 unsafe impl Sync for Task {}
 
 impl Task {
+    pub fn forward(units: Units, bound: *const (), count: usize) -> Self {
+        Self { units, bound, count, order: None }
+    }
+
     /// # Safety
     /// The launch is still running, and no position is given twice.
     pub unsafe fn run(&self, positions: Range<usize>) -> Result<(), Failure> {

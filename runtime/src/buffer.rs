@@ -31,11 +31,11 @@ impl Context {
 
     /// A buffer of `len` zeros.
     pub fn zeroed<T: Plain>(self: &Arc<Self>, len: usize) -> Result<Buffer<T>, Error> {
-        let buffer = Buffer::<T>::allocate(self, len, Contents::Zeros)?;
-        if !T::VERBATIM
-            && size_of::<T>() > 0
-            && let Some(start) = buffer.allocation.0.host_address()
-        {
+        // In the host's layout, a zero need not be zero bytes.
+        let needs_filling = self.is_native() && !T::VERBATIM && size_of::<T>() > 0;
+        let contents = if needs_filling { Contents::Anything } else { Contents::Zeros };
+        let buffer = Buffer::<T>::allocate(self, len, contents)?;
+        if needs_filling && let Some(start) = buffer.allocation.0.host_address() {
             let mut all = NonNull::slice_from_raw_parts(start.cast::<MaybeUninit<T>>(), len);
             // SAFETY: the allocation is new, and has room for `len` values.
             unsafe { all.as_mut() }.fill(MaybeUninit::new(elements::zero()));

@@ -52,11 +52,16 @@ fn host_slices_can_be_lent() {
 #[test]
 fn reused_memory_is_zeroed() {
     for device in all_devices(&options()) {
-        drop(device.upload(&[u32::MAX; 1000]).unwrap());
-        assert_eq!(device.memory_use().spare, 4000);
-        let buffer = device.zeroed::<u32>(950).unwrap();
-        assert_eq!(device.memory_use().spare, 0);
-        assert_eq!(buffer.to_vec().unwrap(), [0; 950]);
+        // The CPU's threads share the clearing of the second.
+        for len in [1000, 1_234_567] {
+            drop(device.upload(&vec![u8::MAX; len]).unwrap());
+            assert_eq!(device.memory_use().spare, len);
+            let buffer = device.zeroed::<u8>(len - 50).unwrap();
+            assert_eq!(device.memory_use().spare, 0);
+            assert!(buffer.to_vec().unwrap() == vec![0; len - 50]);
+            drop(buffer);
+            device.trim();
+        }
     }
 }
 
