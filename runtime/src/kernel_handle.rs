@@ -13,7 +13,7 @@ pub struct KernelHandle {
     pub(crate) argument_size: usize,
     pub(crate) shared_size: usize,
     bounds: fn(&str) -> LaunchBounds,
-    name: &'static str,
+    type_name: &'static str,
     options: KernelOptions,
     describe: fn() -> KernelDescription,
 }
@@ -27,15 +27,15 @@ impl KernelHandle {
             argument_size: Bound::<K>::LAYOUT.size,
             shared_size: K::Shared::LAYOUT.size,
             bounds: K::bounds,
-            name: type_name::<K>(),
+            type_name: type_name::<K>(),
             options: K::OPTIONS,
             describe: KernelDescription::of::<K>,
         }
     }
 
-    /// The kernel's type name, with its path.
+    /// The kernel's type name, with its path. For `map!` it is the function's.
     pub fn name(&self) -> &'static str {
-        self.name
+        mapped_function(self.type_name).unwrap_or(self.type_name)
     }
 
     /// The guarantees that the kernel gives up.
@@ -57,7 +57,7 @@ impl KernelHandle {
     #[doc(hidden)]
     pub fn program(&self, target: Target, architecture: &str) -> Result<Program, Error> {
         let options = self.print_options(architecture, target != Target::OpenCl);
-        self.print(target, &options, None).map_err(|it| Error::from(it).in_kernel(self.name))
+        self.print(target, &options, None).map_err(|it| Error::from(it).in_kernel(self.name()))
     }
 
     /// What the kernel itself asks for.
@@ -83,6 +83,16 @@ impl KernelHandle {
     }
 }
 
+/// The third generic argument of the kernel behind `map!`.
+fn mapped_function(type_name: &str) -> Option<&str> {
+    let mut depth = 0;
+    let is_separator = move |character| {
+        depth += i32::from("<([".contains(character)) - i32::from(">)]".contains(character));
+        character == ',' && depth == 0
+    };
+    type_name.strip_prefix("isokern_core::map::Map<")?.split(is_separator).nth(2).map(str::trim)
+}
+
 impl PartialEq for KernelHandle {
     fn eq(&self, other: &Self) -> bool {
         self.id == other.id
@@ -93,6 +103,6 @@ impl Eq for KernelHandle {}
 
 impl fmt::Debug for KernelHandle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name)
+        f.write_str(self.name())
     }
 }

@@ -21,6 +21,8 @@ use isokern_core::__private::{KernelDescription, UnitKind};
 use source::Source;
 use std::any::TypeId;
 use std::collections::HashMap;
+use std::iter::successors;
+use std::path::Path;
 use std::rc::Rc;
 use types::{Catalog, IrTypes, Ty};
 
@@ -47,8 +49,27 @@ pub fn lower(kernel: &KernelDescription) -> Result<ir::Module, Error> {
         arguments: compiler.types.lower(&bound),
         shared: compiler.types.lower(&shared),
     };
-    let Compiler { types, constants, functions, checks, .. } = compiler;
+    let Compiler { types, constants, mut functions, checks, .. } = compiler;
+    functions[entry.function].location = kernel_location(&functions, entry.function);
     Ok(ir::Module { types: types.table, constants, functions, checks, entry })
+}
+
+/// Where the user's code starts, past isokern's own functions that lead to it. Whatever is inlined
+/// into the entry is reported there.
+fn kernel_location(functions: &Arena<ir::Function>, entry: ir::FunctionId) -> Location {
+    let folder = |id| Path::new(functions[id].location.file).parent();
+    let last_callee = |&id: &ir::FunctionId| {
+        let mut last = None;
+        ir::walk(&functions[id].body, &mut |statement| {
+            if let ir::Statement::Call { function, .. } = statement {
+                last = Some(*function);
+            }
+        });
+        last
+    };
+    let first_outside =
+        successors(Some(entry), last_callee).find(|&id| folder(id) != folder(entry));
+    functions[first_outside.unwrap_or(entry)].location
 }
 
 /// The module being built, and all that is known of the program.

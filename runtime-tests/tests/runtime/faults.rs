@@ -66,6 +66,14 @@ fn divide(operands: (u32, u32)) -> u32 {
 }
 
 #[test]
+fn a_failure_in_map_names_the_function() {
+    for device in all_devices(&options()) {
+        let error = map!(device, divide, &[(1, 0)]).unwrap_err();
+        assert_eq!(error.kernel(), Some("runtime::faults::divide"));
+    }
+}
+
+#[test]
 fn a_kernel_fails_quietly_and_other_panics_reach_the_programs_hook() {
     if !is_child() {
         assert_eq!(rerun_in_child(&[]).matches("hook called").count(), 2);
