@@ -1,0 +1,69 @@
+use crate::support::{devices, failure};
+use isokern::prelude::*;
+use isokern::{Kernel, KernelHandle, Target};
+
+fn check_count<K: Kernel>() -> usize {
+    KernelHandle::of::<K>().program(Target::Cuda, "").unwrap().checks.len()
+}
+
+/// Declares a kernel for each body, and asserts how many checks it keeps.
+macro_rules! keeps {
+    ($count:literal, |$a:ident, $b:ident, $n:ident, $out:ident| $($body:block)*) => {$({
+        #[kernel]
+        fn case(_item: Item, $out: &mut u32, $a: &[u32], $b: &[u32; 16], $n: usize) {
+            let _ = ($a, $b, $n);
+            $body
+        }
+        assert_eq!(check_count::<case>(), $count, "{}", stringify!($body));
+    })*};
+}
+
+#[test]
+#[allow(clippy::needless_range_loop, reason = "the indexing is the point")]
+fn idle_checks_are_removed() {
+    keeps!(0, |a, b, n, out|
+        { for i in 0..a.len() { *out += a[i]; } }
+        { for i in 0..4 { for j in 0..4 { *out += b[4 * i + j]; } } }
+        { for i in 0..n.min(16) { *out += b[i]; } }
+        { for (x, y) in a.iter().zip(b.iter()) { *out += x * y; } }
+        { if n < a.len() { *out = a[n]; } }
+        { if !a.is_empty() { *out = a[0]; } }
+        { *out = b[n % 16] + b[n & 15] + b[usize::from(n as u8 >> 4)] + b[15]; }
+        { if n != 0 { *out = (100 / n) as u32; } }
+    );
+}
+
+#[test]
+#[allow(clippy::needless_range_loop, reason = "the indexing is the point")]
+fn checks_that_can_fail_stay() {
+    keeps!(1, |a, b, n, out|
+        { for i in 0..=a.len() { *out += a[i]; } }
+        { for i in 0..4 { for j in 0..5 { *out += b[4 * i + j]; } } }
+        { if n <= a.len() { *out = a[n]; } }
+        { *out = b[n % 17]; }
+        { *out = a[n] + a[n]; }
+        { let mut i = n; if i < a.len() { i += 1; *out = a[i]; } }
+        { if n < 16 { *out = b[n.wrapping_sub(1)]; } }
+    );
+}
+
+#[kernel]
+fn two_faults(block: Block, out: &mut [u32]) {
+    block.for_each_mut(&mut *out, |i, element| {
+        assert!(i != 1, "the first");
+        assert!(i != 5, "the second");
+        *element = 1;
+    });
+    block.for_each_mut(out, |_, element| *element = 2);
+}
+
+/// With blocks of 4, one thread meets both faults.
+#[test]
+fn the_reported_check_does_not_depend_on_the_block_size() {
+    for device in [1, 4, 32].into_iter().flat_map(devices) {
+        let mut out = device.zeroed::<u32>(8).unwrap();
+        let message = failure(device.launch::<two_faults>(1, (out.view_mut().chunks(8),)));
+        assert!(message.ends_with("the second"), "{message} on {device:?}");
+        assert_eq!(out.to_vec().unwrap(), [1, 0, 1, 1, 1, 0, 1, 1], "{device:?}");
+    }
+}

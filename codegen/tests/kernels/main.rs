@@ -1,0 +1,8 @@
+//! What the passes and the printer make of kernels written in Rust.
+
+mod blocks;
+mod checks;
+mod pointers;
+mod snapshots;
+mod support;
+mod values;

@@ -1,0 +1,74 @@
+//! `UPDATE_EXPECT=1 cargo test -p isokern-codegen` rewrites the files in `snapshots/`.
+
+use crate::support::source;
+use expect_test::expect_file;
+use isokern::prelude::*;
+use isokern::{Kernel, Target};
+
+#[kernel]
+fn triad(item: Item, out: &mut f32, a: &[f32], b: &[f32], scale: f32) {
+    let i = item.index();
+    *out = a[i] + scale * b[i];
+}
+
+#[derive(Clone, Copy, DeviceType)]
+struct Hit {
+    layer: u8,
+    charge: f32,
+}
+
+#[gpu_hd]
+#[inline(never)]
+fn mean_charge(hits: &[Hit], layer: u8) -> Option<f32> {
+    let (mut sum, mut count) = (0.0, 0_i32);
+    for hit in hits {
+        if hit.layer == layer {
+            sum += hit.charge * 0.1;
+            count += 1;
+        }
+    }
+    if count == 0 { None } else { Some(sum / count as f32) }
+}
+
+#[kernel]
+fn profile(item: Item, out: &mut u16, hits: &[Hit]) {
+    const GAINS: [f32; 4] = [1.0, 1.25, 0.9, 2.0];
+    let layer = item.index() % 4;
+    *out = (mean_charge(hits, layer as u8).unwrap_or(0.0) * GAINS[layer]) as u16;
+}
+
+#[kernel]
+fn histogram(block: Block, #[shared] bins: &mut [u32; 64], peak: &mut u32, values: &[u8]) {
+    let counts = block.atomics(bins);
+    block.for_each(values.len(), |i| counts.add(usize::from(values[i]), 1));
+    for bin in bins.iter() {
+        *peak = (*peak).max(*bin);
+    }
+}
+
+fn check<K: Kernel>(name: &str, targets: &[(Target, &str)]) {
+    for &(target, extension) in targets {
+        // Line numbers would change with every edit to a file that the kernel calls into.
+        let text = source::<K>(target);
+        let parts = text.split(".rs:").map(|part| part.trim_start_matches(char::is_numeric));
+        expect_file![format!("snapshots/{name}.{extension}")]
+            .assert_eq(&parts.collect::<Vec<_>>().join(".rs"));
+    }
+}
+
+const ALL: [(Target, &str); 3] = [(Target::Cuda, "cu"), (Target::OpenCl, "cl"), (Target::Hip, "hip")];
+
+#[test]
+fn an_item_kernel() {
+    check::<triad>("triad", &ALL);
+}
+
+#[test]
+fn functions_enums_and_tables() {
+    check::<profile>("profile", &ALL[..2]);
+}
+
+#[test]
+fn a_block_kernel() {
+    check::<histogram>("histogram", &ALL[..2]);
+}

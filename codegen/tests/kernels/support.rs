@@ -1,0 +1,32 @@
+use isokern::{Device, DeviceOptions, Error, Failure, Kernel, KernelHandle, Target};
+use isokern_emulator::{Machine, Order, WarpWidth};
+use isokern_test_support::skip;
+use std::fmt::Debug;
+
+/// Emulated CUDA with its threads in both orders, and OpenCL, each with blocks of the given size.
+pub fn devices(block_size: u32) -> Vec<Device> {
+    let options = DeviceOptions::new().cache_folder(None).self_test(false).block_size(block_size);
+    let emulated = [Order::Ascending, Order::Descending].map(|order| {
+        let machine = Machine { target: Target::Cuda, warp_width: WarpWidth::Narrow, order };
+        Device::from_backend(isokern_emulator::open(machine)?, &options)
+    });
+    let present = |opened: Result<Device, Error>| match opened {
+        Err(why) if matches!(why.failure(), Failure::Unavailable { .. }) => {
+            skip("printed kernels on one device", why);
+            None
+        }
+        opened => Some(opened.unwrap()),
+    };
+    let opened = emulated.into_iter().chain([Device::open_with("opencl", &options)]);
+    opened.filter_map(present).collect()
+}
+
+pub fn source<K: Kernel>(target: Target) -> String {
+    KernelHandle::of::<K>().source(target).unwrap()
+}
+
+/// The text of the failure, without the device and kernel before it.
+#[track_caller]
+pub fn failure<T: Debug>(result: Result<T, Error>) -> String {
+    result.unwrap_err().failure().to_string()
+}
