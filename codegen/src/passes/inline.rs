@@ -9,6 +9,7 @@ use crate::ir::{
 };
 use std::collections::HashMap;
 use std::mem;
+use std::path::Path;
 
 /// In statements and expression nodes. An iterator's `next` is about this size.
 const SMALL: usize = 80;
@@ -16,6 +17,8 @@ const SMALL: usize = 80;
 const SMALL_IF_CALLED_ONCE: usize = 240;
 /// The size up to which a function is an accessor, whose names would only be noise in its caller.
 const ANONYMOUS: usize = 12;
+/// The parameters of the function that `#[kernel]` writes.
+const GENERATED_NAMES: &[&str] = &["unit", "arguments"];
 
 /// Works from the callees up, so that each function is judged by its size once tidied.
 pub(super) fn inline_and_tidy(module: &mut Module) {
@@ -44,6 +47,21 @@ pub(super) fn inline_and_tidy(module: &mut Module) {
         let function = &module.functions[id];
         let limit = if callers[id.index()] == 1 { SMALL_IF_CALLED_ONCE } else { SMALL };
         wanted.push(function.inlining == Inlining::Always && size(&function.body) <= limit);
+    }
+}
+
+/// Drops the names in isokern's own short functions, so that values go by the user's names.
+pub(super) fn anonymise_plumbing(module: &mut Module) {
+    let entry = Path::new(module.functions[module.entry.function].location.file);
+    for id in module.functions.ids() {
+        let function = &mut module.functions[id];
+        let is_own =
+            entry.parent().is_some_and(|own| Path::new(function.location.file).starts_with(own));
+        let is_plumbing = is_own && size(&function.body) <= SMALL_IF_CALLED_ONCE;
+        for local in function.locals.ids() {
+            let name = &mut function.locals[local].name;
+            name.take_if(|name| is_plumbing || GENERATED_NAMES.contains(&name.as_str()));
+        }
     }
 }
 

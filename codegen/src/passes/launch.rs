@@ -88,10 +88,10 @@ fn narrow(count: &mut Expr) {
 fn without_pointers(types: &mut Types, ty: TypeId) -> TypeId {
     match types[ty].clone() {
         Type::Pointer(_) => types.intern(Type::Scalar(Scalar::U64)),
-        Type::Struct { name, fields } if types.pointer_count(ty) > 0 => {
+        Type::Struct { fields, .. } if types.pointer_count(ty) > 0 => {
             let send = |field: Field| Field { ty: without_pointers(types, field.ty), ..field };
             let fields = fields.into_iter().map(send).collect();
-            types.intern(Type::Struct { name: format!("Sent {name}"), fields })
+            types.intern(Type::Struct { name: "Arguments".to_owned(), fields })
         }
         _ => ty,
     }

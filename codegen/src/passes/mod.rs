@@ -29,6 +29,7 @@ pub(crate) struct Prepared {
 pub(crate) fn prepare(module: &Module, narrow_indices: bool) -> Result<Prepared, Error> {
     verify::verify(module)?;
     let mut module = module.clone();
+    inline::anonymise_plumbing(&mut module);
     let slots = launch::wrap_entry(&mut module, narrow_indices);
     inline::inline_and_tidy(&mut module);
     let mut module = spaces::infer(&module)?;

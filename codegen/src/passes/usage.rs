@@ -10,13 +10,14 @@ pub(crate) struct Uses {
     /// Passing an argument counts as one.
     pub writes: usize,
     pub addressed: bool,
+    pub is_parameter: bool,
 }
 
 impl Usage {
     pub fn of(function: &Function) -> Self {
         let mut uses = vec![Uses::default(); function.locals.len()];
         for parameter in &function.parameters {
-            uses[parameter.index()].writes += 1;
+            uses[parameter.index()] = Uses { writes: 1, is_parameter: true, ..Uses::default() };
         }
         walk(&function.body, &mut |statement| {
             if let Some(local) = statement.target() {

@@ -172,7 +172,9 @@ typedef char i8; typedef short i16; typedef int i32; typedef long i64; typedef f
     },
 
     inline_function: "static __attribute__((always_inline))",
-    outline_function: "static __attribute__((noinline))",
+    // Not `static`: the optimiser would then move the address of shared memory into the function,
+    // where PoCL takes it for memory of the function's own.
+    outline_function: "__attribute__((noinline))",
     constant: "__constant",
     shared: "__local",
     qualifier: |space| match space {

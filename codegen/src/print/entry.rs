@@ -36,7 +36,7 @@ pub(super) fn print(file: &mut File<'_>, slots: &[Slot], options: &PrintOptions)
         body.names.insert(local, name);
     }
 
-    let mut text = unit_index(&mut body, &launch);
+    let mut text = unit_index(&mut body, &launch, options);
     for (&buffer, slot) in launch.buffers.iter().zip(slots) {
         let (space, element) = body.typing.pointer(&Expr::local(buffer));
         let space = space.expect("every pointer has a space");
@@ -77,18 +77,19 @@ fn define_parameters(file: &mut File<'_>) -> String {
     name
 }
 
-fn unit_index(body: &mut Body<'_, '_>, launch: &Launch<'_>) -> Text {
+fn unit_index(body: &mut Body<'_, '_>, launch: &Launch<'_>, options: &PrintOptions) -> Text {
+    let p = if options.narrow_indices { "(u32)p" } else { "p" };
     let Dialect { thread, block, block_size, item, needs_lockstep, .. } = body.file.dialect;
     let index = body.name(launch.index);
     Text::of(match body.file.module.entry.unit {
-        Unit::Item => format!("u64 {index} = p.first + {item};\nif ({index} >= p.end) return;"),
+        Unit::Item => format!("u64 {index} = {p}.first + {item};\nif ({index} >= {p}.end) return;"),
         Unit::Block => {
             // PoCL can lose a phase if a test of this is computed before an earlier barrier.
             let qualifier = if *needs_lockstep { "volatile" } else { "const" };
             format!(
                 "{qualifier} u32 thread = {thread};\n\
                  const u32 threads = {block_size};\n\
-                 u64 {index} = p.first + {block};"
+                 u64 {index} = {p}.first + {block};"
             )
         }
     })

@@ -60,8 +60,8 @@ impl<'a> File<'a> {
 
     pub fn assemble(&mut self, entry: Text, options: &PrintOptions) -> Text {
         let (dialect, kernel) = (self.dialect, &self.module.entry);
-        let location = short(self.module.functions[kernel.function].location);
-        let mut text = Text::of(comment(&format!("{} ({location}), by isokern", kernel.name)));
+
+        let mut text = Text::of(comment(&format!("{}, printed by isokern", kernel.name)));
         let lines = [
             (!options.fast_math, dialect.no_contraction),
             (self.uses_f64, dialect.enable_f64),

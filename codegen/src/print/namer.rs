@@ -87,7 +87,13 @@ impl Namer {
 
 /// The ASCII letters and digits of a name, with one underscore for each gap.
 fn words(name: &str) -> String {
-    let name = name.replace("r#", "");
+    let mut name = name.replace("r#", "");
+    // A module's path is in lower case, unlike the type in `Type::method`.
+    while let Some((before, after)) = name.split_once("::") {
+        let start = before.trim_end_matches(|c: char| c.is_alphanumeric() || c == '_').len();
+        let is_module = before[start..].starts_with(char::is_lowercase);
+        name = format!("{} {after}", if is_module { &before[..start] } else { before });
+    }
     let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
     let mut joined = words.collect::<Vec<_>>().join("_");
     joined.truncate(LONGEST);

@@ -2,7 +2,7 @@ use super::body::{Body, Construct, Role};
 use super::declarations::initialised;
 use super::operators::unsigned;
 use super::text::{Text, comment, short};
-use crate::ir::{AtomicOp, BinaryOp, CheckId, Expr, FunctionId, LocalId, Statement};
+use crate::ir::{AtomicOp, BinaryOp, CheckId, Expr, FunctionId, LocalId, Place, Scalar, Statement};
 
 impl Body<'_, '_> {
     pub fn block(&mut self, block: &[Statement]) -> Text {
@@ -35,7 +35,8 @@ impl Body<'_, '_> {
         match statement {
             Statement::Assign(_, value) if declares => assign(self.expr(value).1),
             Statement::Assign(place, value) => {
-                Text::of(format!("{} = {};", self.place(place), self.expr(value)))
+                let (target, value) = (self.place(place), self.update(place, value));
+                Text::of(format!("{target} {value};"))
             }
             Statement::Call { result, function, arguments } => {
                 let arguments: Vec<_> = arguments.iter().map(|value| self.expr(value).1).collect();
@@ -77,6 +78,21 @@ impl Body<'_, '_> {
             Statement::Once(body) => self.framed(Construct::Once, "if (thread == 0)", body),
             Statement::Barrier { heeds_failures } => self.barrier(*heeds_failures, "return;"),
         }
+    }
+
+    /// The operator and the right side of an assignment.
+    fn update(&mut self, place: &Place, value: &Expr) -> String {
+        if let Expr::Binary(op @ (BinaryOp::Add | BinaryOp::Subtract), left, right) = value
+            && matches!(&**left, Expr::Read(read) if read == place)
+            && matches!(self.scalar(left), Scalar::U32 | Scalar::U64 | Scalar::F32 | Scalar::F64)
+        {
+            return format!(
+                "{}= {}",
+                if *op == BinaryOp::Add { '+' } else { '-' },
+                self.expr(right)
+            );
+        }
+        format!("= {}", self.expr(value))
     }
 
     pub fn barrier(&mut self, heeds_failures: bool, stop: &str) -> Text {

@@ -88,7 +88,10 @@ mod opencl {
 
     #[test]
     fn keeps_the_meaning() {
-        check(4000..4008, &[5]);
+        // Each of the later ones has met a fault of PoCL's that the printer now steers around.
+        for seeds in [4000..4004, 103..104, 311..312, 631..632] {
+            check(seeds, &[5]);
+        }
     }
 
     #[test]

@@ -56,7 +56,8 @@ fn check<K: Kernel>(name: &str, targets: &[(Target, &str)]) {
     }
 }
 
-const ALL: [(Target, &str); 3] = [(Target::Cuda, "cu"), (Target::OpenCl, "cl"), (Target::Hip, "hip")];
+const ALL: [(Target, &str); 3] =
+    [(Target::Cuda, "cu"), (Target::OpenCl, "cl"), (Target::Hip, "hip")];
 
 #[test]
 fn an_item_kernel() {

@@ -1,8 +1,17 @@
 use crate::support::devices;
 use isokern::prelude::*;
 
-const NARROW: [f32; 9] =
-    [0.1, -0.0, 1e-45, f32::MIN_POSITIVE, f32::MAX, 16_777_216.0, 0.015_625, 1e9, f32::NEG_INFINITY];
+const NARROW: [f32; 9] = [
+    0.1,
+    -0.0,
+    1e-45,
+    f32::MIN_POSITIVE,
+    f32::MAX,
+    16_777_216.0,
+    0.015_625,
+    1e9,
+    f32::NEG_INFINITY,
+];
 const WIDE: [f64; 6] = [0.1, 5e-324, f64::MAX, 999_999_999.984_375, -1e22, f64::INFINITY];
 const EXTREMES: (i8, i32, i64, u64) = (i8::MIN, i32::MIN, i64::MIN, u64::MAX);
 

@@ -119,6 +119,13 @@ impl Facts {
                 self.limit(a, b, false);
                 self.limit(b, a, false);
             }
+            (Node::Binary(BinaryOp::Equal, ty, a, b), false) if !ty.is_signed() => {
+                for (zero, other) in [(a, b), (b, a)] {
+                    if self.nodes[zero.0] == Node::Literal(ty, 0) {
+                        self.limit(zero, other, true);
+                    }
+                }
+            }
             _ => {}
         }
     }

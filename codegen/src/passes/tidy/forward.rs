@@ -144,6 +144,8 @@ impl<'a> Forwarder<'a> {
             },
             // A named variable that changes reads better as itself.
             Expr::Read(_) if name.is_some() && self.usage[local].writes > 1 => false,
+            // The copy is all that names this part of a tuple of arguments.
+            Expr::Read(place) if name.is_some() && self.is_in_unnamed_parameter(place) => false,
             Expr::Read(place) => {
                 !self.usage.is_memory(place)
                     && (only_fields(place) || self.typing.scalar(value).is_none())
@@ -155,6 +157,12 @@ impl<'a> Forwarder<'a> {
         }
         let cell = Cell { value: self.number(value), source: is_cheap.then(|| value.clone()) };
         self.set(local.index(), cell);
+    }
+
+    fn is_in_unnamed_parameter(&self, place: &Place) -> bool {
+        let is_unnamed =
+            |local| self.usage[local].is_parameter && self.typing.locals[local].name.is_none();
+        !place.path.is_empty() && place.root_local().is_some_and(is_unnamed)
     }
 
     fn set(&mut self, index: usize, cell: Cell) {

@@ -60,6 +60,6 @@ pub(super) fn narrow(module: &mut Module, id: FunctionId) {
     forwarder.block(&mut body);
     let locals = forwarder.narrow.unwrap_or_default();
     module.functions[id].body = body;
-    narrow::narrow_locals(&mut module.functions[id], &mut module.types, locals);
+    narrow::narrow_locals(module, id, locals);
     tidy(module, id);
 }

@@ -2,7 +2,9 @@
 
 use super::forward::Forwarder;
 use crate::PrintOptions;
-use crate::ir::{BinaryOp, Expr, Function, LocalId, Scalar, Statement, Type, Types, walk_mut};
+use crate::ir::{
+    BinaryOp, Expr, FunctionId, LocalId, Module, Scalar, Statement, Type, Typing, walk_mut,
+};
 use crate::passes::Usage;
 use std::collections::HashMap;
 
@@ -61,7 +63,9 @@ impl Forwarder<'_> {
 }
 
 /// Makes a `u32` of each `u64` local that only ever holds narrow values.
-pub(super) fn narrow_locals(function: &mut Function, types: &mut Types, mut narrow: Narrow) {
+pub(super) fn narrow_locals(module: &mut Module, id: FunctionId, mut narrow: Narrow) {
+    let Module { types, constants, functions, .. } = module;
+    let function = &mut functions[id];
     let usage = Usage::of(function);
     narrow.retain(|local, fits| {
         *fits && !usage[*local].addressed && !function.parameters.contains(local)
@@ -70,12 +74,25 @@ pub(super) fn narrow_locals(function: &mut Function, types: &mut Types, mut narr
     narrow.keys().for_each(|&local| function.locals[local].ty = ty);
 
     let is_narrow = |local: Option<LocalId>| local.is_some_and(|local| narrow.contains_key(&local));
+    let typing = Typing { types, constants, locals: &function.locals };
+    let is_widened = |expr: &Expr| match expr {
+        Expr::Literal(Scalar::U64, bits) => *bits <= PrintOptions::MAX_NARROW,
+        Expr::Cast(Scalar::U64, inner) => typing.scalar(inner) == Some(Scalar::U32),
+        _ => false,
+    };
     walk_mut(&mut function.body, &mut |statement| {
         let assigns_narrow = is_narrow(statement.target());
         for operand in statement.operands_mut() {
             operand.rewrite(&mut |expr| {
                 if is_narrow(expr.root_local()) {
                     *expr = wide(expr.take());
+                } else if let Expr::Binary(op, left, right) = expr
+                    && op.is_comparison()
+                    && is_widened(left)
+                    && is_widened(right)
+                {
+                    // A loop's test, whose counter was not known to be narrow until now.
+                    *expr = Expr::binary(*op, low(left.take()), low(right.take()));
                 }
             });
             if assigns_narrow {

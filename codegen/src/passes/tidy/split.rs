@@ -15,9 +15,9 @@ pub(super) fn split_structs(function: &mut Function, types: &Types) {
         let Local { name, ty } = function.locals[whole].clone();
         let fields = types.fields(ty);
         let locals = fields.iter().map(|field| {
-            let name = name.as_ref().map(|name| match fields.len() {
-                1 => name.clone(),
-                _ => format!("{name}_{}", field.name),
+            let name = name.as_ref().map(|name| match fields.len() == 1 || field.name == "ptr" {
+                true => name.clone(),
+                false => format!("{name}_{}", field.name),
             });
             function.locals.push(Local { name, ty: field.ty })
         });

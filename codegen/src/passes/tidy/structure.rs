@@ -1,7 +1,7 @@
 //! Turns scopes and jumps back into `if`, `else` and `while`.
 
 use super::thread::thread;
-use crate::ir::{Expr, Statement, Typing, diverges, walk_mut};
+use crate::ir::{BinaryOp, Expr, Label, Statement, Typing, diverges, walk_mut};
 use crate::passes::Usage;
 use std::mem;
 
@@ -55,9 +55,28 @@ impl Structurer<'_> {
             }
             Statement::Loop(label, mut body) => {
                 drop_final(&mut body, &Statement::Continue(label), 0);
+                self.advance_last(label, &mut body);
                 out.push(Statement::Loop(label, body));
             }
             other => out.push(other),
+        }
+    }
+
+    /// An iterator hands out its position and moves on at once. If it moves on at the end of the
+    /// round instead, the position and the loop's variable can be one.
+    fn advance_last(&self, label: Label, body: &mut [Statement]) {
+        if let [Statement::If { condition, .. }, Statement::Assign(_, copy), advance, rest @ ..] =
+            &*body
+            && let Statement::Assign(place, Expr::Binary(BinaryOp::Add, position, step)) = advance
+            && let Some(local) = place.as_local()
+            && let Expr::Binary(_, tested, _) = condition
+            && [copy, position, tested].iter().all(|&read| *read == Expr::local(local))
+            && matches!(**step, Expr::Literal(..))
+            && (self.usage[local].reads, self.usage[local].writes) == (3, 2)
+            && !rest.iter().any(|s| s.any(&|s| *s == Statement::Continue(label)))
+            && !diverges(rest)
+        {
+            body[2..].rotate_left(1);
         }
     }
 

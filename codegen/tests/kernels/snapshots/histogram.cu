@@ -1,0 +1,68 @@
+// kernels::snapshots::histogram, printed by isokern
+// For exact results: --fmad=false --prec-div=true --prec-sqrt=true --ftz=false
+typedef bool b8;
+typedef unsigned char u8; typedef unsigned short u16; typedef unsigned u32;
+typedef signed char i8; typedef short i16; typedef int i32;
+typedef unsigned long long u64; typedef long long i64; typedef float f32;
+#define ASSERT_LAYOUT(T, size, align) static_assert(sizeof(T) == size && alignof(T) == align, #T)
+
+typedef struct { u64 ptr; u64 len; } Arguments_t;
+typedef struct { Arguments_t v0; Arguments_t v1; } Arguments_2_t;
+ASSERT_LAYOUT(Arguments_t, 16, 8);
+ASSERT_LAYOUT(Arguments_2_t, 32, 8);
+typedef struct { u64 first, end, count; Arguments_2_t arguments; } Parameters_t;
+ASSERT_LAYOUT(Parameters_t, 56, 8);
+typedef struct { u32 at[64]; } Array_u32_64_t;
+typedef union { struct { Array_u32_64_t data; } as; u32 words[64]; } BlockMemory_t;
+
+static __device__ __forceinline__
+void rs_report(u32* status, u32 code) {
+    atomicMax(status, code);
+}
+
+static __device__ __forceinline__
+b8 rs_any_failed(b8 failed) {
+    return __syncthreads_or(failed) != 0;
+}
+
+extern "C" __global__ void __launch_bounds__(256)
+isokern_histogram(
+    Parameters_t p,
+    u32* status,
+    u32* buffer,
+    const u8* __restrict__ buffer_2
+) {
+    const u32 thread = threadIdx.x;
+    const u32 threads = blockDim.x;
+    u64 index = (u32)p.first + blockIdx.x;
+    buffer = (u32*)((u8*)buffer + p.arguments.v0.ptr);
+    buffer_2 = (const u8*)((const u8*)buffer_2 + p.arguments.v1.ptr);
+
+    __shared__ BlockMemory_t block_memory;
+    for (u32 word = thread; word < 64; word += threads) block_memory.words[word] = 0;
+    __syncthreads();
+    Array_u32_64_t* shared = &block_memory.as.data;
+
+    b8 failed = false;
+    u32 block_index = (u32)index & 0x7fffffffu;
+    u32 t = (u32)p.arguments.v1.len & 0x7fffffffu;
+    u32* peak = buffer + block_index;
+    u32* counts_cells = &shared->at[0];
+    for (u32 i = thread; i < t; i += threads) {
+        u32 t_2 = (u32)buffer_2[i];
+        if (t_2 >= 64u) { rs_report(status, 1); failed = true; continue; } // snapshots.rs: index out of bounds
+        atomicAdd(counts_cells + t_2, 1u);
+    }
+    if (rs_any_failed(failed)) return;
+    u32* t_3 = &shared->at[0];
+    u32 t_4 = 0u;
+    if (thread == 0) {
+        while (t_4 < 64u) {
+            u32* bin = t_3 + t_4;
+            u32 t_5 = *peak;
+            u32 t_6 = *bin;
+            *peak = t_6 < t_5 ? t_5 : t_6;
+            t_4 += 1u;
+        }
+    }
+}
