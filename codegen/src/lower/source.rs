@@ -29,9 +29,12 @@ impl Source {
         }
     }
 
-    /// Whether this describes the function that has the type name `native`.
+    /// Whether this describes the function that has the type name `native`. A model has no path.
     pub fn describes(&self, native: &str) -> bool {
-        self.path.is_none_or(|path| without_arguments(path) == without_arguments(native))
+        match self.path {
+            Some(path) => without_arguments(path) == without_arguments(native),
+            None => native.starts_with("core::"),
+        }
     }
 }
 

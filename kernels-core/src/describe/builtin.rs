@@ -39,6 +39,8 @@ pub enum Builtin {
     NextBack,
     /// `(&iterator) -> usize`
     Remaining,
+    /// `(&exact chunks) -> &[T]`
+    Remainder,
     /// `(count, closure)`
     Phase,
     /// `(slice, index, value)`, unchecked, giving the previous value unless the result is `()`.

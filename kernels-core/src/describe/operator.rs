@@ -39,7 +39,7 @@ operators! {
     arithmetic: Add Sub Mul Div Rem BitAnd BitOr BitXor Shl Shr Neg Not
         AddAssign SubAssign MulAssign DivAssign RemAssign
         BitAndAssign BitOrAssign BitXorAssign ShlAssign ShrAssign;
-    other: Index IndexMut PartialEq PartialOrd Ord Clone From
+    other: Index IndexMut PartialEq PartialOrd Ord Clone From TryFrom
         Iterator DoubleEndedIterator IntoIterator;
 }
 
@@ -117,6 +117,13 @@ impl<T, U, E, F: Operator<op::From, E>> Offered for &Propagation<Result<T, E>, R
 
 impl<Op, L: ?Sized, R: ?Sized> NoOffer for &&Operands<Op, L, R> {}
 impl<A, B> NoOffer for &&Propagation<A, B> {}
+
+impl<T, E> Slot<Result<T, E>> {
+    /// The type that a `try_from` with this result makes.
+    pub fn converted(self) -> Slot<T> {
+        Slot::NEW
+    }
+}
 
 impl Fact {
     /// Makes the offers in this fact, if it holds any.

@@ -24,6 +24,9 @@ impl Device {
     #[builtin(Numeric(Numeric::LeadingZeros))]
     pub fn leading_zeros<T>(word: T) -> u32 {}
 
+    #[builtin(Reinterpret)]
+    pub fn reinterpret<A, B>(value: A) -> B {}
+
     #[builtin(Zeroed)]
     pub fn zeroed<T>() -> T {}
 

@@ -1,8 +1,7 @@
 use super::device::Device;
-use core::iter::Zip;
 use isokern_macros::model;
 
-/// The free functions of `core`.
+/// The free functions of `core`, other than those that make iterators.
 pub enum Functions {}
 
 #[model]
@@ -39,9 +38,5 @@ impl Functions {
             array[index] = f(index);
         }
         array
-    }
-
-    pub fn zip<A: IntoIterator, B: IntoIterator>(a: A, b: B) -> Zip<A::IntoIter, B::IntoIter> {
-        a.into_iter().zip(b)
     }
 }

@@ -174,6 +174,15 @@ pub trait IteratorModel: Iterator + Sized {
         !self.any(|item| !f(item))
     }
 
+    fn eq<I: IntoIterator>(mut self, other: I) -> bool
+    where
+        Self::Item: PartialEq<I::Item>,
+    {
+        let mut other = other.into_iter();
+        self.all(|item| other.next().is_some_and(|partner| item == partner))
+            && other.next().is_none()
+    }
+
     fn min_by<F>(self, mut compare: F) -> Option<Self::Item>
     where
         F: FnMut(&Self::Item, &Self::Item) -> Ordering,

@@ -13,6 +13,7 @@ mod convert;
 mod device;
 mod float;
 mod functions;
+mod generated;
 mod integer;
 mod iterator;
 mod number;
@@ -28,6 +29,7 @@ pub use array::ArrayModel;
 pub use compare::{BoolModel, OrdModel, OrderingModel, PartialEqModel, PartialOrdModel};
 pub use convert::{CloneModel, FromModel, IntoModel, NumberFunctions, TryFromModel, TryIntoModel};
 pub use functions::Functions;
+pub use generated::{AdaptorModel, IteratorFunctions, PeekableModel};
 pub use iterator::{
     DoubleEndedIteratorModel, ExactSizeIteratorModel, IntoIteratorModel, IteratorModel,
 };
@@ -36,19 +38,20 @@ pub use range::{HalfOpenRangeModel, InclusiveRangeModel, RangeModel};
 pub use refused::{IteratorRefusals, SliceRefusals};
 pub use result::ResultModel;
 pub use select::{Float, Integer};
-pub use slice::SliceModel;
+pub use slice::{ChunksExactModel, SliceModel};
 pub use sort::SortModel;
 
 /// What the dead copy of a function imports.
 pub mod traits {
     pub use super::select::{AnyFloat as _, AnyNumber as _, Otherwise as _};
     pub use super::{
-        ArrayModel as _, BoolModel as _, CloneModel as _, DoubleEndedIteratorModel as _,
-        ExactSizeIteratorModel as _, FromModel as _, HalfOpenRangeModel as _,
-        InclusiveRangeModel as _, IntoIteratorModel as _, IntoModel as _, IteratorModel as _,
-        IteratorRefusals as _, NestedOptionModel as _, NumberFunctions as _, OptionModel as _,
-        OptionMutModel as _, OptionRefModel as _, OrdModel as _, OrderingModel as _,
-        PartialEqModel as _, PartialOrdModel as _, RangeModel as _, ResultModel as _,
-        SliceModel as _, SliceRefusals as _, SortModel as _, TryFromModel as _, TryIntoModel as _,
+        AdaptorModel as _, ArrayModel as _, BoolModel as _, ChunksExactModel as _, CloneModel as _,
+        DoubleEndedIteratorModel as _, ExactSizeIteratorModel as _, FromModel as _,
+        HalfOpenRangeModel as _, InclusiveRangeModel as _, IntoIteratorModel as _, IntoModel as _,
+        IteratorModel as _, IteratorRefusals as _, NestedOptionModel as _, NumberFunctions as _,
+        OptionModel as _, OptionMutModel as _, OptionRefModel as _, OrdModel as _,
+        OrderingModel as _, PartialEqModel as _, PartialOrdModel as _, PeekableModel as _,
+        RangeModel as _, ResultModel as _, SliceModel as _, SliceRefusals as _, SortModel as _,
+        TryFromModel as _, TryIntoModel as _,
     };
 }

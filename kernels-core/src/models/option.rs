@@ -1,3 +1,4 @@
+use super::device::Device;
 use super::functions::Functions;
 use isokern_macros::model;
 
@@ -25,6 +26,10 @@ pub trait OptionModel<T>: Sized {
 
     fn as_mut(&mut self) -> Option<&mut T> {
         if let Some(value) = self { Some(value) } else { None }
+    }
+
+    fn iter(&self) -> core::option::Iter<'_, T> {
+        Device::reinterpret(self.as_ref())
     }
 
     fn expect(self, message: &str) -> T {

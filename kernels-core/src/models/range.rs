@@ -1,4 +1,5 @@
-use core::ops::{Range, RangeFrom, RangeInclusive, RangeTo, RangeToInclusive};
+use crate::gpu_hd;
+use core::ops::{Range, RangeFrom, RangeFull, RangeInclusive, RangeTo, RangeToInclusive};
 use isokern_macros::model;
 
 #[model]
@@ -45,3 +46,41 @@ impl<T> RangeModel<T> for RangeTo<T> {}
 impl<T> RangeModel<T> for RangeToInclusive<T> {}
 impl<T> HalfOpenRangeModel<T> for Range<T> {}
 impl<T> InclusiveRangeModel<T> for RangeInclusive<T> {}
+
+/// Where a range of indices starts.
+#[gpu_hd]
+pub trait FirstIndex {
+    fn first_index(&self) -> usize {
+        0
+    }
+}
+
+#[gpu_hd]
+impl FirstIndex for Range<usize> {
+    fn first_index(&self) -> usize {
+        self.start
+    }
+}
+
+#[gpu_hd]
+impl FirstIndex for RangeFrom<usize> {
+    fn first_index(&self) -> usize {
+        self.start
+    }
+}
+
+#[gpu_hd]
+impl FirstIndex for RangeInclusive<usize> {
+    fn first_index(&self) -> usize {
+        *self.start()
+    }
+}
+
+#[gpu_hd]
+impl FirstIndex for RangeTo<usize> {}
+
+#[gpu_hd]
+impl FirstIndex for RangeToInclusive<usize> {}
+
+#[gpu_hd]
+impl FirstIndex for RangeFull {}

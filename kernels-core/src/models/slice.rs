@@ -1,5 +1,6 @@
 use super::device::Device;
 use super::functions::Functions;
+use super::range::FirstIndex;
 use core::slice::{
     Chunks, ChunksExact, ChunksExactMut, ChunksMut, Iter, IterMut, SliceIndex, Windows,
 };
@@ -93,18 +94,6 @@ pub trait SliceModel<T> {
         if mid <= self.len() { Some(self.split_at(mid)) } else { None }
     }
 
-    fn first_chunk<const N: usize>(&self) -> Option<&[T; N]> {
-        self.get(..N)?.try_into().ok()
-    }
-
-    fn last_chunk<const N: usize>(&self) -> Option<&[T; N]> {
-        self.get(self.len() - N..)?.try_into().ok()
-    }
-
-    fn split_first_chunk<const N: usize>(&self) -> Option<(&[T; N], &[T])> {
-        Some((self.first_chunk::<N>()?, Device::subslice(self, N, self.len() - N)))
-    }
-
     fn contains(&self, x: &T) -> bool
     where
         T: PartialEq,
@@ -187,6 +176,26 @@ pub trait SliceModel<T> {
             *Device::element_mut(self, index) = Device::element(src, index).clone();
         }
     }
+
+    fn copy_within<R: SliceIndex<[T], Output = [T]> + FirstIndex>(&mut self, src: R, dest: usize)
+    where
+        T: Copy,
+    {
+        let backwards = src.first_index() < dest;
+        let source = &self[src];
+        let target = &mut self[dest..][..source.len()];
+        for step in 0..source.len() {
+            let index = if backwards { source.len() - 1 - step } else { step };
+            *Device::element_mut(target, index) = *Device::element(source, index);
+        }
+    }
+}
+
+#[model]
+pub trait ChunksExactModel<'a, T> {
+    #[builtin(Remainder)]
+    fn remainder(&self) -> &'a [T] {}
 }
 
 impl<T> SliceModel<T> for [T] {}
+impl<'a, T> ChunksExactModel<'a, T> for ChunksExact<'a, T> {}

@@ -5,12 +5,15 @@ use super::{Known, Part, Walker, line, refuse_types};
 use crate::names;
 use crate::number_methods::NUMBER_METHODS;
 use isokern_syntax::ExprKind;
+use proc_macro2::TokenStream;
 use quote::quote;
 use syn::visit::Visit;
-use syn::{Expr, ExprPath, Result};
+use syn::{Expr, ExprPath, Ident, Result, parse_quote};
 
 /// The most parameters for which a function can be tied to its probe.
 const MAX_TIED_PARAMETERS: usize = 8;
+
+const TAKE_A_FUNCTION_LAST: [&str; 4] = ["map", "map_err", "map_or", "map_or_else"];
 
 impl Walker<'_> {
     pub fn call(&mut self, call: &syn::ExprCall) -> Result<Part> {
@@ -40,19 +43,18 @@ impl Walker<'_> {
 
     fn function_call(&mut self, path: &ExprPath, call: &syn::ExprCall) -> Result<Part> {
         let (arguments, mut copies) = self.list(&call.args)?;
-        let Callee { probe, is_free } = self.callee(path);
-        // Only a bare name can mean one function natively and another's probe.
-        let is_tied = is_free
-            && path.path.segments.len() == 1
+        let Callee { probe, is_free, is_guessed } = self.callee(path);
+        // Only a bare name, or a guess, can mean one function natively and another's probe.
+        let is_tied = (is_guessed || (is_free && path.path.segments.len() == 1))
             && copies.len() <= MAX_TIED_PARAMETERS
             && !self.in_unsafe;
         let (callee, catcher) = self.facts.callee(is_tied);
         if let [copy] = copies.as_mut_slice()
             && !is_free
-            && (last_ident(path) == "from" || last_ident(path) == "into")
+            && let Some((conversion, target)) = conversion(&names::last(&path.path), &catcher)
         {
             let source = self.facts.catcher();
-            self.facts.offer("From", quote!(#catcher.result), &source);
+            self.facts.offer(conversion, target, &source);
             *copy = quote!(#source.is(#copy));
         }
         let copy = if is_tied {
@@ -70,12 +72,16 @@ impl Walker<'_> {
             refuse_types(|refuser| refuser.visit_angle_bracketed_generic_arguments(turbofish))?;
         }
         let mut receiver = self.expr(&call.receiver)?;
-        let (mut arguments, copies) = self.list(&call.args)?;
+        let mut written = call.args.clone();
+        written.last_mut().into_iter().for_each(|last| spell_out_constructor(method, last));
+        let (mut arguments, copies) = self.list(&written)?;
         let (callee, catcher) = self.facts.callee(false);
         let name = method.to_string();
-        if name == "into" {
+        if let Some((conversion, target)) =
+            conversion(&name, &catcher).filter(|_| copies.is_empty())
+        {
             let source = self.catch(&mut receiver);
-            self.facts.offer("From", quote!(#catcher.result), &source);
+            self.facts.offer(conversion, target, &source);
         }
 
         let of_numbers = NUMBER_METHODS.contains(&(name.as_str(), copies.len() + 1));
@@ -97,6 +103,28 @@ impl Walker<'_> {
             copy,
         );
         Ok(part.known(if is_scalar { Known::Scalar } else { Known::Nothing }))
+    }
+}
+
+/// The trait behind a conversion of this name, and the slot of the type that it makes.
+fn conversion(name: &str, call: &Ident) -> Option<(&'static str, TokenStream)> {
+    match name {
+        "from" | "into" => Some(("From", quote!(#call.result))),
+        "try_from" | "try_into" => Some(("TryFrom", quote!(#call.result.converted()))),
+        _ => None,
+    }
+}
+
+/// Alone, a constructor looks like a unit variant. As in `.map(Meters)`, it can only be a function.
+fn spell_out_constructor(method: &Ident, argument: &mut Expr) {
+    if let Expr::Path(path) = names::bare(argument)
+        && TAKE_A_FUNCTION_LAST.iter().any(|name| method == name)
+        && let name = names::last(&path.path)
+        && names::is_capitalised(&name)
+        && (name.contains(char::is_lowercase) || name.len() == 1)
+    {
+        let field = names::hidden("field");
+        *argument = parse_quote!(|#field| #path(#field));
     }
 }
 

@@ -6,6 +6,7 @@ mod block;
 mod call;
 mod closure;
 mod control;
+mod core_functions;
 mod expr;
 mod facts;
 mod known;

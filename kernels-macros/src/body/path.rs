@@ -1,7 +1,7 @@
 //! A path on its own: a variable, a constant or a function. Rust's naming conventions tell which,
 //! and a wrong guess does not compile.
 
-use super::{Known, Part, Walker, line, refuse_types};
+use super::{Known, Part, Walker, core_functions, line, refuse_types};
 use crate::names::{self, hidden};
 use crate::number_methods::NUMBER_METHODS;
 use isokern_syntax::{ExprKind, VariableId};
@@ -26,18 +26,6 @@ const MODELLED_TRAITS: [&str; 12] = [
     "ExactSizeIterator",
 ];
 
-/// The free functions of `core` that have a model, each with its module.
-const MODELLED_FUNCTIONS: [(&str, &str); 8] = [
-    ("mem", "swap"),
-    ("mem", "replace"),
-    ("mem", "take"),
-    ("mem", "drop"),
-    ("cmp", "min"),
-    ("cmp", "max"),
-    ("array", "from_fn"),
-    ("iter", "zip"),
-];
-
 const NUMBER_FUNCTIONS: [&str; 6] =
     ["from_bits", "from_le_bytes", "from_be_bytes", "from_ne_bytes", "from_be", "from_le"];
 
@@ -46,6 +34,8 @@ pub struct Callee {
     pub probe: ExprPath,
     /// It is a user's free function, which an unmarked one could shadow.
     pub is_free: bool,
+    /// It is taken for a function of `core`, though the path does not say so.
+    pub is_guessed: bool,
 }
 
 impl Walker<'_> {
@@ -92,8 +82,8 @@ impl Walker<'_> {
                 (0..count).map(|i| hidden(format_args!("argument{i}"))).collect();
             return self.expr(&parse_quote!(|#(#arguments),*| #path(#(#arguments),*)));
         }
-        let Callee { probe, is_free } = self.callee(path);
-        let (slot, catcher) = self.facts.callee(is_free);
+        let Callee { probe, is_free, is_guessed } = self.callee(path);
+        let (slot, catcher) = self.facts.callee(is_free || is_guessed);
         let line = line(last_ident(path).span());
         Ok(Part::new(line, ExprKind::Function(slot), quote!(#catcher.function(#path, #probe))))
     }
@@ -120,11 +110,14 @@ impl Walker<'_> {
         let (root, name) = (self.context.root, names::last(&path.path));
         let parent = names::parent(&path.path);
         let last = &path.path.segments[path.path.segments.len() - 1];
-        let module = parent.as_deref().or((name == "drop").then_some("mem")).unwrap_or_default();
+        let module = parent.as_deref().unwrap_or_default();
+        let of_core = core_functions::model_owner(&path.path).map(|name| format_ident!("{name}"));
+        let first = &path.path.segments[0].ident;
+        let is_guessed = of_core.is_some() && first != "core" && first != "std";
         let owner = names::primitive_owner(path, self.context.self_type.as_ref());
 
-        let modelled: Option<ExprPath> = if MODELLED_FUNCTIONS.contains(&(module, &name)) {
-            Some(parse_quote!(#root::models::Functions::#last))
+        let modelled: Option<ExprPath> = if let Some(owner) = of_core {
+            Some(parse_quote!(#root::models::#owner::#last))
         } else if let Some(number) = owner.filter(|_| NUMBER_FUNCTIONS.contains(&name.as_str())) {
             Some(parse_quote!(<#number as #root::models::NumberFunctions>::#last))
         } else if MODELLED_TRAITS.contains(&module) {
@@ -136,7 +129,7 @@ impl Walker<'_> {
             None
         };
         let path = modelled.as_ref().unwrap_or(path);
-        Callee { probe: names::probe_path(path), is_free: !names::is_associated(path) }
+        Callee { probe: names::probe_path(path), is_free: !names::is_associated(path), is_guessed }
     }
 }
 

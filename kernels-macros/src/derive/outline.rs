@@ -27,9 +27,11 @@ pub fn expand(root: Root, data: &Data<'_>) -> TokenStream {
         unsafe impl #parameters #root::Outlined for #self_type #bounds {
             fn outline(sink: &mut dyn #root::Sink) {
                 use #root::lookup::*;
+                // A field answers for itself. An array's iterator has a destructor that does nothing.
                 const {
                     ::core::assert!(
-                        !::core::mem::needs_drop::<Self>(),
+                        !::core::mem::needs_drop::<Self>()
+                            #(|| ::core::mem::needs_drop::<#types>())*,
                         "device code runs no destructors, so its types cannot implement `Drop`"
                     )
                 };

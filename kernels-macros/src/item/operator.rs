@@ -27,7 +27,7 @@ impl CoreTrait {
             "Add" | "Sub" | "Mul" | "Div" | "Rem" => Self::Binary,
             "BitAnd" | "BitOr" | "BitXor" | "Shl" | "Shr" => Self::Binary,
             "Neg" | "Not" => Self::Unary,
-            "Index" | "IndexMut" | "PartialEq" | "PartialOrd" | "From" => Self::Related,
+            "Index" | "IndexMut" | "PartialEq" | "PartialOrd" | "From" | "TryFrom" => Self::Related,
             "Ord" | "Clone" | "Iterator" | "DoubleEndedIterator" | "IntoIterator" => Self::Alone,
             "Default" | "Copy" | "Eq" | "Debug" | "Display" | "FusedIterator" => Self::Passive,
             _ => return None,

@@ -104,6 +104,8 @@ table! {
         (3_000_000_000 as u32, -1_i32 as u64, 255 as u8 as i8),
         byte as u64 * 5_000_000_000,
         (byte << 4_i64 >> 2_u8, !byte >> 1, (byte as i8) << 7 >> 7),
+        (byte.is_ascii_digit(), byte.is_ascii_alphabetic(), byte.is_ascii_whitespace()),
+        (byte.to_ascii_uppercase(), byte.to_ascii_lowercase()),
         (byte > 7) as u8 + (byte > 70) as u8,
         ((byte > 7) & (byte < 9), (byte > 7) ^ (byte < 9), (byte > 7) < (byte < 9)),
         { let mut x = byte; x ^= 0x5A; x <<= 1; x |= 3; x >>= 1; x %= 13; x *= 7; x -= x / 2; x },

@@ -1,5 +1,6 @@
 use crate::digest::sequence;
 use crate::edges::{lists, pairs};
+use core::iter;
 use isokern::prelude::*;
 
 table! {
@@ -79,6 +80,34 @@ table! {
         { let mut rest = 0..len; let mut k = 0; while let Some(i) = rest.next() { k += i * rest.next().unwrap_or(9) } k },
         sequence(Collatz(n as u32)), Collatz(n as u32).map(|y| y % 3).skip(1).sum::<u32>(),
         sequence(above(slice, x)), sequence(Countdown { from: n }), sequence(squares()),
+    }
+}
+
+table! {
+    fn forward_adaptors((list, (len, n)): ([i32; 6], (usize, usize))) for lists();
+    with {
+        let (slice, x) = (&list[..len], n as i32 - 1);
+        let options = list.map(|y| (y > x).then_some(y));
+    }
+    cases {
+        sequence(slice.iter().skip_while(|&&y| y > x)), sequence(slice.iter().map_while(|&y| x.checked_div(y))),
+        sequence(slice.iter().scan(0, |sum, y| { *sum += y; (*sum < 9).then_some(*sum) })),
+        { let mut seen = 0; (sequence(slice.iter().inspect(|y| seen += **y).take(n)), seen) },
+        sequence([list, [x; 6]].iter().flatten()), sequence(slice.chunks(n + 1).rev().flatten()),
+        sequence(options.into_iter().flatten()), options.iter().flatten().sum::<i32>(), sequence(options[1].iter()),
+        sequence((0..len).flat_map(|i| (i..n).map(move |j| (i, j)))), sequence(slice.iter().flat_map(|&y| [y, x])),
+        sequence(slice.iter().cycle().take(n + 3)), sequence(slice.iter().zip((0..2).cycle())),
+        { let mut once = slice.iter().map_while(|&y| (y != 2).then_some(y)).fuse(); (once.next(), once.next(), once.next()) },
+        {
+            let (mut items, mut rises) = (slice.iter().peekable(), 0);
+            while let Some(y) = items.next() { rises += items.peek().is_some_and(|next| *next > y) as u32 }
+            rises
+        },
+        { let mut items = (0..len).peekable(); while items.next_if(|&i| i < n).is_some() {} sequence(items) },
+        sequence(iter::once(x).chain(list).rev()), sequence(iter::repeat(x).take(n)),
+        sequence(iter::successors(Some(n), |&i| (i > 0).then(|| i / 2))),
+        { let mut left = n; sequence(iter::from_fn(|| { left = left.checked_sub(2)?; Some(left) })) },
+        slice.chunks_exact(n + 1).remainder(), slice.iter().eq(slice.iter().rev()), (1..x).eq(list),
     }
 }
 

@@ -1,7 +1,11 @@
 //! Each test runs a function natively, where rustc and `core` say what it means, and then through
 //! `map!` on every backend.
 
-#![allow(clippy::all, unused_assignments, reason = "the cases spell things in each way that Rust allows")]
+#![allow(
+    clippy::all,
+    unused_assignments,
+    reason = "the cases spell things in each way that Rust allows"
+)]
 
 #[macro_use]
 mod support;

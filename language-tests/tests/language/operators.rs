@@ -143,6 +143,15 @@ impl Shl<u8> for Residue {
     }
 }
 
+#[gpu_hd]
+impl TryFrom<i32> for Residue {
+    type Error = bool;
+
+    fn try_from(value: i32) -> Result<Self, Self::Error> {
+        if (0..4).contains(&value) { Ok(Self(value)) } else { Err(value < 0) }
+    }
+}
+
 #[derive(Clone, PartialEq, PartialOrd, DeviceType)]
 struct Tagged(Residue, bool);
 
@@ -159,6 +168,7 @@ table! {
         { let from: Complex<i32> = (b, a).into(); (from == z, Complex::from((a, 1)).im) },
         (Residue(a) == Residue(b), Residue(a) != Residue(b), Residue(a) <= Residue(b)),
         (Residue(a).max(Residue(b)).0, Residue(a).min(Residue(b)).0, Residue(a).clone().0),
+        Residue::try_from(a).map(|r| r.0), b.try_into().map(|r: Residue| r.0),
         (!Residue(a), Residue(a) << 3), Some(Residue(a)) == Some(Residue(b)),
         (Tagged(Residue(a), true) < Tagged(Residue(b), a > 2), Tagged(Residue(a), true).clone().0.0),
         { let mut list = [Residue(a), Residue(b), Residue(6)]; list.sort(); (list.contains(&Residue(4)), list.map(|r| r.0)) },

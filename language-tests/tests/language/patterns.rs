@@ -73,7 +73,7 @@ table! {
         match slice { [] => 0, [x] => *x, [x, y] => x - y, [x, .., 2] => x + 50, [.., x, _] => *x },
         match *slice { [1, ref rest @ ..] => rest, [ref front @ .., _, _] => front, _ => slice },
         { let [first, middle @ .., last] = list; (first, middle, last) },
-        { let [_, middle @ .., _, _] = &list; middle },
+        { let [_, middle @ .., _, _] = &list; &middle[..] },
         { let mut copy = list; if let [first, .., last] = &mut copy[..len] { core::mem::swap(first, last) } copy },
         { let (mut rest, mut sum) = (slice, 0); while let [x, y, more @ ..] = rest { sum += x * y; rest = more } sum },
         matches!(&[b'a' + len as u8, b'k'], b"ck"),

@@ -44,3 +44,19 @@ fn an_unmarked_comparison() {
 
     assert_refused::<compare>("Parity(*n) ==", "#[gpu_hd]");
 }
+
+#[test]
+fn a_function_that_only_looks_like_one_of_core() {
+    mod cmp {
+        pub fn min(a: u32, b: u32) -> u32 {
+            a ^ b
+        }
+    }
+
+    #[kernel]
+    fn least(_: Item, n: &mut u32) {
+        *n = cmp::min(*n, 1);
+    }
+
+    assert_refused::<least>("cmp::min(*n", "rename it");
+}

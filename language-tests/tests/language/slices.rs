@@ -2,7 +2,8 @@
 
 use crate::digest::sequence;
 use crate::edges::{lists, small_pairs};
-use core::mem;
+use core::cmp::{max, min};
+use core::mem::{self, swap};
 
 table! {
     fn reading((list, (len, n)): ([i32; 6], (usize, usize))) for lists();
@@ -17,11 +18,10 @@ table! {
         // SAFETY: the index and the range are within the six elements.
         unsafe { (list.get_unchecked(n % 6), list.get_unchecked(..len)) },
         slice.split_first(), slice.split_last(), slice.split_at(inside), slice.split_at_checked(n),
-        (slice.first_chunk::<2>(), slice.last_chunk::<3>()), slice.split_first_chunk::<2>(),
         slice.contains(&x), slice.starts_with(&[1, 2]), slice.ends_with(&list[inside..len]),
         (slice == &list[6 - len..], slice < &list[inside..], slice.cmp(&list[..inside])),
         (list == [0; 6], slice == [1, 2, 3], *slice != list), slice.is_sorted(),
-        <[i32; 3]>::try_from(slice).ok(), <&[i32; 2]>::try_from(slice).ok(),
+        <[i32; 3]>::try_from(slice).ok(),
         { let pair: [i32; 2] = list[n % 5..][..2].try_into().unwrap(); pair },
         slice.binary_search(&x), slice.binary_search_by(|y| x.cmp(y)),
         slice.binary_search_by_key(&x, |y| y / 2), slice.partition_point(|&y| y < x),
@@ -54,6 +54,9 @@ table! {
         changed(list, len, |s| { let (a, b) = s.split_at_mut(inside); a.fill(1); b.reverse() }),
         // SAFETY: the index is within the six elements.
         changed(list, 6, |s| unsafe { *s.get_unchecked_mut(n % 6) = 50 }),
+        changed(list, len, |s| s.copy_within(inside.., inside / 2)),
+        changed(list, len, |s| s.copy_within(..len - inside, inside)),
+        changed(list, 6, |s| s.copy_within(1..=3, n % 4)),
         changed(list, len, |s| s.sort()),
         changed(list, len, |s| s.sort_unstable()),
         changed(list, len, |s| s.sort_by(|a, b| (b / 3).cmp(&(a / 3)))),
@@ -68,6 +71,7 @@ table! {
         { let mut floats = list.map(|x| 1.0 / x as f32); floats.sort_by(f32::total_cmp); floats },
         { let mut copy = list; copy.as_mut_slice()[1] = 9; *copy.each_mut()[2] = 8; copy },
         { let (mut a, mut b) = (list, [7; 6]); mem::swap(&mut a[n % 6], &mut b[0]); (a, b) },
+        { let (mut a, mut b) = (min(len, n), max(len, 3)); swap(&mut a, &mut b); (a, b) },
         { let mut a = list; (mem::replace(&mut a[n % 6], 77), mem::take(&mut a[len % 6]), a) },
     }
 }

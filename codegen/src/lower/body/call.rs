@@ -22,7 +22,7 @@ impl Frame<'_> {
         let source = self.compiler.source(callee)?;
         if let Some(native) = native.filter(|native| !source.describes(native)) {
             return self.refuse(format!(
-                "`{native}` needs `#[gpu_hd]`; it hides a marked function of the same name"
+                "`{native}` hides a device function of the same name; mark it `#[gpu_hd]`, or rename it"
             ));
         }
         Ok((source, result))

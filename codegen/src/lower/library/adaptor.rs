@@ -4,7 +4,7 @@ use crate::ir::{BinaryOp, Expr};
 use crate::lower::Flow;
 use crate::lower::frame::Frame;
 use crate::lower::types::{Kind, Ty};
-use crate::lower::value::{Value, add, equal, index, less, subtract};
+use crate::lower::value::{Place, Value, add, equal, index, less, subtract};
 use isokern_core::__private::{Adaptor, RangeKind};
 
 impl Frame<'_> {
@@ -18,8 +18,14 @@ impl Frame<'_> {
         match (&items.ty, items.ty.target()) {
             (Ty::Array(..), _) => self.adapt(Adaptor::Values, vec![items]),
             (_, Some(Ty::Array(..) | Ty::Slice(_))) => self.adapt(Adaptor::Elements, vec![items]),
-            (_, Some(Ty::Data(data))) if data.kind == Kind::Option => self
-                .refuse("device code cannot iterate over a borrowed `Option`; call `as_ref` first"),
+            (_, Some(Ty::Data(data))) if data.kind == Kind::Option => {
+                let (data, mutable) = (data.clone(), items.ty.is_mutable_reference());
+                let option = self.follow(items);
+                let reference = self.borrow(&option.field(0), mutable);
+                let Value { ty, expr } = self.some(reference);
+                let expr = Expr::select(option.is_variant(&data, 1), expr, self.zero(&ty).expr);
+                Ok(Value { ty, expr })
+            }
             _ => Ok(items),
         }
     }
@@ -64,6 +70,13 @@ impl Frame<'_> {
         }
         let ty = Ty::Iterator(adaptor, state.iter().map(|field| field.ty.clone()).collect());
         Ok(self.compose(ty, state))
+    }
+
+    /// The elements that `chunks_exact` leaves over.
+    pub(super) fn remainder(&self, chunks: &Place) -> Place {
+        let elements = self.follow(chunks.field(0).read());
+        let over = Expr::binary(BinaryOp::Remainder, elements.length(), chunks.field(2).expr());
+        elements.subslice(subtract(elements.length(), over.clone()), over)
     }
 
     /// How many items an iterator over an array or a slice has. It counts them off with a range.

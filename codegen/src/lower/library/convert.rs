@@ -39,6 +39,9 @@ impl Frame<'_> {
     }
 
     pub(super) fn try_from(&mut self, value: Value, result: &Ty) -> Flow<Value> {
+        if let Some(source) = self.overload("try_from", std::slice::from_ref(&value.ty), result)? {
+            return self.call_overload(&source, &[value]);
+        }
         let Ty::Data(result) = result else { return self.internal("a `Result` was expected") };
         let value = self.settle(value);
         let (fits, converted) = match (&value.ty, &result.fields[0]) {
@@ -59,7 +62,7 @@ impl Frame<'_> {
             }
             (from, to) => {
                 return self.refuse(format!(
-                    "device code has no `TryFrom<{from}>` for `{to}`; write a marked function"
+                    "device code has no `TryFrom<{from}>` for `{to}`; put `#[gpu_hd]` on the `impl`"
                 ));
             }
         };

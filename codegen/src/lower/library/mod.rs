@@ -63,6 +63,7 @@ impl Frame<'_> {
                 slice.subslice(second.expr, arguments[2].expr.clone())
             }
             (Builtin::GetUnchecked, Some(slice)) => self.select(&slice, second)?.0,
+            (Builtin::Remainder, Some(chunks)) => self.remainder(&chunks),
             (Builtin::RangeStart, Some(range)) => range.field(0),
             (Builtin::RangeEnd, Some(range)) => range.field(1),
         };

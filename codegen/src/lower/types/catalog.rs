@@ -89,7 +89,8 @@ impl Catalog {
     pub fn learn(&mut self, named: Type, ty: &Ty) {
         let Some(entry) = self.outlines.get(&named.id) else {
             let merged = self.learnt.get(&named.id).and_then(|known| known.merge(ty));
-            if *ty != Ty::Unknown {
+            // Each string is a type of its own here, so one says nothing of the next.
+            if !matches!(ty.peeled(), Ty::Text(_)) && *ty != Ty::Unknown {
                 self.learnt.insert(named.id, merged.unwrap_or_else(|| ty.clone()));
             }
             return;

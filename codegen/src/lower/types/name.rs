@@ -13,7 +13,9 @@ pub fn primitive_named(name: &str) -> Option<Primitive> {
 
 /// The outer layers of a type that is known only by name: all that coercion needs.
 pub fn guess(name: &str) -> Ty {
-    if let Some(target) = name.strip_prefix("&mut ") {
+    if name == "&str" {
+        Ty::Unknown
+    } else if let Some(target) = name.strip_prefix("&mut ") {
         guess(target).reference(true)
     } else if let Some(target) = name.strip_prefix('&') {
         guess(target).reference(false)

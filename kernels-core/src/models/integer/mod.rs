@@ -1,3 +1,4 @@
+mod ascii;
 mod bits;
 mod division;
 mod overflow;
