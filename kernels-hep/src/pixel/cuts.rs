@@ -1,5 +1,5 @@
 use super::Track;
-use isokern_core::{math, prelude::*};
+use isokern_core::prelude::*;
 
 /// The two tests that grade a track.
 #[gpu_hd]

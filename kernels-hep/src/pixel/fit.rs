@@ -1,5 +1,5 @@
 use super::State;
-use isokern_core::{math, prelude::*};
+use isokern_core::prelude::*;
 
 /// One track's fits: a circle across the beam, and a line along it. Only the upper triangles of
 /// the covariances are read.

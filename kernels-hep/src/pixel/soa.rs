@@ -1,7 +1,7 @@
 //! Kernels that fill the members of CMSSW's track container, seen as little-endian words. Each
 //! item writes one word of a member, or of each column of a matrix, padding included.
 
-use isokern_core::{math, prelude::*};
+use isokern_core::prelude::*;
 
 /// A value of one byte.
 #[gpu_hd]

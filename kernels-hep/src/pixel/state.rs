@@ -1,4 +1,4 @@
-use isokern_core::{math, prelude::*};
+use isokern_core::prelude::*;
 
 /// φ, the transverse impact parameter, charge over pT, cot θ and the longitudinal impact parameter.
 pub const PARAMETERS: usize = 5;

@@ -11,8 +11,8 @@ use crate::{Error, Options, Rejection};
 use calibration::CalibrationTables;
 use isokern::{Device, KernelHandle, View};
 use isokern_algorithms::{Sum, scan_kernels};
+use isokern_hep::tpc::dedx::{CALIBRATION_BATCH, accumulate, calibrate, encode_pad_maps};
 use isokern_hep::tpc::dedx::{DedxColumnsHost, Storage, TraceHost, Truncation};
-use isokern_hep::tpc::dedx::{accumulate, calibrate, encode_pad_maps};
 use isokern_hep::tpc::dedx::{count_traced, list_traced, trace};
 use isokern_hep::tpc::geometry::{ROCS, ROWS};
 use samples::SampleColumns;
@@ -68,8 +68,9 @@ impl Job for EnergyLoss<'_> {
     fn compute(&self, device: &Device, results: &mut Results) -> Result<(), Error> {
         let Self { samples, calibration, truncation, storage, .. } = self;
         let mut charges = device.zeroed(samples.len())?;
-        let arguments = (samples.views(), calibration.views(), charges.view_mut());
-        device.launch::<calibrate>(samples.len(), arguments)?;
+        let batches = charges.view_mut().chunks(CALIBRATION_BATCH);
+        let blocks = samples.len().div_ceil(CALIBRATION_BATCH);
+        device.launch::<calibrate>(blocks, (samples.views(), calibration.views(), batches))?;
 
         let tracks = samples.tracks();
         let (mut tot, mut max) = (device.zeroed(tracks)?, device.zeroed(tracks)?);

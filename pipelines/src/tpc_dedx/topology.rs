@@ -2,8 +2,9 @@ use crate::inputs::Inputs;
 use crate::resident::Resident;
 use crate::{Error, Rejection};
 use isokern::Buffer;
-use isokern_hep::tpc::dedx::{AXES, Axis, COEFFICIENTS, Grid};
+use isokern_hep::tpc::dedx::{AXES, COEFFICIENTS, Grid, MAX_CELLS};
 use isokern_hep::tpc::geometry::REGIONS;
+use std::ops::Range;
 
 /// The peak charge, and the total.
 pub(super) const KINDS: usize = 2;
@@ -60,8 +61,7 @@ impl<'a> Topology<'a> {
         let offsets = read_offsets()?;
         let grid = |grid: usize| {
             let scale = scales.as_ref().map_or(1.0, |scales| scales[grid]);
-            let first_cell = offsets[grid] / COEFFICIENTS as u32;
-            Ok(Grid { axes: axes.of(grid, offsets[grid + 1] - offsets[grid])?, first_cell, scale })
+            axes.grid(grid, offsets[grid]..offsets[grid + 1], scale)
         };
         let grids = (0..GRIDS).map(grid).collect::<Result<Vec<_>, Rejection>>()?;
         Ok(Self { grids: device.upload(&grids)?, cells: coefficients.resident()? })
@@ -76,8 +76,10 @@ struct Axes {
 }
 
 impl Axes {
-    /// The axes of a grid that has so many coefficients.
-    fn of(&self, grid: usize, coefficients: u32) -> Result<[Axis; AXES], Rejection> {
+    /// A grid whose cells lie at `coefficients`.
+    fn grid(&self, grid: usize, coefficients: Range<u32>, scale: f32) -> Result<Grid, Rejection> {
+        let (first_cell, coefficients) =
+            (coefficients.start / COEFFICIENTS as u32, coefficients.len());
         let (kind, region) = (grid / REGIONS, grid % REGIONS);
         let mut cells = 1u64;
         for axis in 0..AXES {
@@ -94,17 +96,19 @@ impl Axes {
             }
             cells = cells.saturating_mul(u64::from(points) - 1);
         }
-        if cells.saturating_mul(COEFFICIENTS as u64) != coefficients.into() {
+        if cells > MAX_CELLS.into() {
+            let reason = format!("kind {kind}, region {region} has more than {MAX_CELLS} cells");
+            return Err(Rejection::new("topology_vertices", reason));
+        }
+        if cells as usize * COEFFICIENTS != coefficients {
             let reason = format!(
                 "kind {kind}, region {region} has {coefficients} coefficients, but needs \
                  {COEFFICIENTS} for each of its {cells} cells"
             );
             return Err(Rejection::new("topology_offsets", reason));
         }
-        Ok(std::array::from_fn(|axis| {
-            let at = grid * AXES + axis;
-            Axis::new(self.low[at], self.high[at], self.points[at])
-        }))
+        let (low, high) = (self.low.as_chunks().0[grid], self.high.as_chunks().0[grid]);
+        Ok(Grid::new(low, high, self.points.as_chunks().0[grid], first_cell, scale))
     }
 }
 

@@ -2,7 +2,7 @@
 //! of all. The last block of a page may go on in the next.
 
 use super::format::{PAGE_BYTES, WORD_BYTES, format_header, raw_header};
-use super::page::Continued;
+use super::page::{Continued, Source};
 use super::record::ChannelMask;
 use super::walk::{Sink, Walk};
 use super::{Frame, Status};
@@ -19,31 +19,38 @@ const GROUPS: usize = 10;
 #[derive(Clone, Copy, DeviceType)]
 pub(super) struct Descriptor {
     link: u32,
-    pub channels: ChannelMask,
+    groups: u32,
+    /// The masks, without gaps for the absent groups.
+    packed: ChannelMask,
     end: usize,
 }
 
 #[gpu_hd]
 impl Descriptor {
-    pub fn read(bytes: Continued<'_>, start: usize) -> Self {
-        let head = bytes.byte(start);
-        let (groups, mut at) = if head & HAS_ALL_GROUPS != 0 {
-            ((1 << GROUPS) - 1, start + 1)
-        } else {
-            ((head >> 6) << 8 | bytes.byte(start + 1), start + 2)
+    pub fn read<B: Source>(bytes: B, start: usize) -> Self {
+        let head = bytes.half(start);
+        let has_all = head & HAS_ALL_GROUPS != 0;
+        let groups = if has_all { (1 << GROUPS) - 1 } else { (head & 0xC0) << 2 | head >> 8 };
+        let masks_at = start + 2 - has_all as usize;
+        let bits = 8 * groups.count_ones();
+        let packed = ChannelMask {
+            low: bytes.number(masks_at, 8) & if bits < 64 { (1 << bits) - 1 } else { u64::MAX },
+            high: bytes.half(masks_at + 8) & ((1 << bits.saturating_sub(64)) - 1),
         };
-        let mut channels = ChannelMask { low: 0, high: 0 };
-        for group in 0..GROUPS {
-            let is_present = (groups >> group) & 1;
-            let mask = bytes.byte(at) * is_present;
-            at += is_present as usize;
-            if group < 8 {
-                channels.low |= (mask as u64) << (8 * group);
-            } else {
-                channels.high |= mask << (8 * (group - 8));
-            }
+        Self { link: head & LINK_BITS, groups, packed, end: masks_at + bits as usize / 8 }
+    }
+
+    pub fn channels(self) -> ChannelMask {
+        let (mut low, mut taken) = (0, 0);
+        for group in 0..8 {
+            let is_present = (self.groups >> group) & 1;
+            low |= (((self.packed.low >> taken) & 0xFF) * is_present as u64) << (8 * group);
+            taken += 8 * is_present;
         }
-        Self { link: head & LINK_BITS, channels, end: at }
+        let rest = self.packed.low.checked_shr(taken).unwrap_or(0)
+            | (self.packed.high as u64).checked_shl(64 - taken).unwrap_or(0);
+        let lacks_ninth = !(self.groups >> 8) & 1;
+        ChannelMask { low, high: (rest as u32) << (8 * lacks_ninth) }
     }
 }
 
@@ -67,7 +74,6 @@ pub(super) fn walk_blocks<S: Sink>(walk: &mut Walk<'_>, frame: &Frame<'_>, sink:
         return Status::Malformed;
     }
 
-    let mut links = [Link { number: 0, samples: 0, at: 0 }; MAX_BLOCK_LINKS];
     for block in 0..blocks {
         let continues = flags & format_header::CONTINUES != 0 && block + 1 == blocks;
         if at >= payload_end || (continues && walk.used_size != PAGE_BYTES) {
@@ -76,43 +82,63 @@ pub(super) fn walk_blocks<S: Sink>(walk: &mut Walk<'_>, frame: &Frame<'_>, sink:
         if continues && (walk.page + 1 == frame.pages.len() || !is_numbered_next(bytes)) {
             return Status::NoContinuation;
         }
+        let status = if continues {
+            walk_block(walk, bytes, &mut at, 2 * PAGE_BYTES, payload_end, sink)
+        } else {
+            walk_block(walk, bytes.first, &mut at, payload_end, PAGE_BYTES, sink)
+        };
+        if !matches!(status, Status::Intact) {
+            return status;
+        }
+    }
+    Status::Intact
+}
 
-        let head = bytes.half(at);
-        let links = &mut links[..head as usize % 16];
-        let (mut samples, mut links_exist) = (0, true);
-        at += 2;
-        for link in links.iter_mut() {
-            let descriptor = Descriptor::read(bytes, at);
-            let count = descriptor.channels.count();
-            *link = Link { number: descriptor.link as u8, samples: count as u8, at: at as u16 };
-            samples += count;
-            links_exist &= walk.has_link(descriptor.link);
-            at = descriptor.end;
-        }
-        let end = at + (3 * samples as usize).div_ceil(2);
-        if !continues && at > payload_end {
-            return Status::Overrun;
-        }
-        if samples > walk.samples_left {
-            return Status::WrongSampleCount;
-        }
-        if !continues && end > payload_end {
-            return Status::Overrun;
-        }
-        if !links_exist {
-            return Status::Malformed;
-        }
+/// Moves `at` past one block, which must end by `limit`. From `cut` on it lies in the next page.
+#[gpu_hd]
+fn walk_block<B: Source, S: Sink>(
+    walk: &mut Walk<'_>,
+    bytes: B,
+    at: &mut usize,
+    limit: usize,
+    cut: usize,
+    sink: &mut S,
+) -> Status {
+    let head = bytes.half(*at);
+    *at += 2;
+    let mut links = [Link { number: 0, samples: 0, at: 0 }; MAX_BLOCK_LINKS];
+    let links = &mut links[..head as usize % 16];
+    let (mut samples, mut links_exist) = (0, true);
+    for link in links.iter_mut() {
+        let descriptor = Descriptor::read(bytes, *at);
+        let count = descriptor.packed.count();
+        *link = Link { number: descriptor.link as u8, samples: count as u8, at: *at as u16 };
+        samples += count;
+        links_exist &= walk.has_link(descriptor.link);
+        *at = descriptor.end;
+    }
+    let mut samples_at = 2 * *at;
+    if *at > limit {
+        return Status::Overrun;
+    }
+    if samples > walk.samples_left {
+        return Status::WrongSampleCount;
+    }
+    *at += (3 * samples as usize).div_ceil(2);
+    if *at > limit {
+        return Status::Overrun;
+    }
+    if !links_exist {
+        return Status::Malformed;
+    }
 
-        let time = walk.time_bin(head / 16);
-        let mut samples_at = 2 * at;
-        for link in links.iter() {
-            let source = walk.link_source(link.number as u32);
-            let mut record = walk.record(time, source, link.at as usize, samples_at);
-            record.cut = payload_end as u16;
-            walk.accept(record, link.samples as u32, sink);
-            samples_at += 3 * link.samples as usize;
-        }
-        at = end;
+    let time = walk.time_bin(head / 16);
+    for link in links.iter() {
+        let source = walk.link_source(link.number as u32);
+        let mut record = walk.record(time, source, link.at as usize, samples_at);
+        record.cut = cut as u16;
+        walk.accept(record, link.samples as u32, sink);
+        samples_at += 3 * link.samples as usize;
     }
     Status::Intact
 }

@@ -1,5 +1,7 @@
 use super::dense::Descriptor;
-use super::format::{CHANNELS, version};
+use super::format::{CHANNELS, PAGE_BYTES, version};
+use super::page::{Bytes, Source};
+use super::record::ChannelMask;
 use super::walk::{Sink, walk_page};
 use super::{Frame, PadPosition, Record, link_based, row_based};
 use isokern_core::prelude::*;
@@ -7,8 +9,6 @@ use isokern_core::prelude::*;
 /// Twelve-bit samples count quarters.
 const SAMPLE_UNIT: f32 = 0.25;
 const SAMPLE_MASK: u32 = 0xFFF;
-/// The link-based format leaves half a byte unused after so many samples.
-const SAMPLES_BETWEEN_GAPS: usize = 5;
 
 #[derive(Clone, Copy, DeviceType)]
 struct Counts {
@@ -88,6 +88,26 @@ pub struct Digits<'a> {
     pub charge: &'a mut [f32],
 }
 
+#[gpu_hd]
+impl Digits<'_> {
+    /// Comparing the lengths once spares a check for each digit and column.
+    pub(super) fn len(&self) -> usize {
+        let len = self.charge.len();
+        let bytes_agree =
+            self.sector.len() == len && self.row.len() == len && self.pad.len() == len;
+        assert!(bytes_agree && self.time.len() == len, "the columns of a record differ in length");
+        len
+    }
+
+    pub(super) fn write(&mut self, index: usize, record: Record, at: PadPosition, charge: f32) {
+        self.sector[index] = record.sector as u8;
+        self.row[index] = at.row;
+        self.pad[index] = at.pad;
+        self.time[index] = record.time;
+        self.charge[index] = charge;
+    }
+}
+
 /// Unpacks one record. `channel_map` has the pad of each channel, by region and link, with
 /// [`MAX_LINKS`](super::format::MAX_LINKS) places for each region.
 #[kernel]
@@ -98,30 +118,38 @@ pub fn decode(
     channel_map: &[[PadPosition; CHANNELS]],
     digits: Digits<'_>,
 ) {
-    let record = *record;
-    let bytes = frame.continued(record.page as usize, record.cut as usize);
-    digits.sector.fill(record.sector as u8);
-    digits.time.fill(record.time);
+    let (record, mut digits) = (*record, digits);
+    let page = Bytes { page: &frame.pages[record.page as usize] };
     if record.version < version::LINK as u16 {
-        digits.row.fill(record.source as u8);
-        row_based::unpack(bytes.first, &record, digits.pad, digits.charge);
-        return;
+        return row_based::unpack(page, record, &mut digits);
     }
-
-    let is_dense = record.version == version::DENSE as u16;
-    let mut channels = if is_dense {
-        Descriptor::read(bytes, record.pads_at as usize).channels
+    let (pads, pads_at) = (&channel_map[record.source as usize], record.pads_at as usize);
+    if record.version == version::LINK as u16 {
+        unpack_link(page, record, link_based::channels(page, pads_at), pads, true, &mut digits);
+    } else if record.cut as usize == PAGE_BYTES {
+        let channels = Descriptor::read(page, pads_at).channels();
+        unpack_link(page, record, channels, pads, false, &mut digits);
     } else {
-        link_based::channels(bytes.first, record.pads_at as usize)
-    };
-    let pads = &channel_map[record.source as usize];
-    for index in 0..digits.charge.len() {
-        let position = pads[channels.pop()];
-        digits.row[index] = position.row;
-        digits.pad[index] = position.pad;
-        let gaps = if is_dense { 0 } else { index / SAMPLES_BETWEEN_GAPS };
-        let at = record.samples_at as usize + 3 * index + gaps;
+        let bytes = frame.continued(record.page as usize, record.cut as usize);
+        let channels = Descriptor::read(bytes, pads_at).channels();
+        unpack_link(bytes, record, channels, pads, false, &mut digits);
+    }
+}
+
+/// With `has_gaps`, the last half byte of every eight bytes holds no sample.
+#[gpu_hd]
+fn unpack_link<B: Source>(
+    bytes: B,
+    record: Record,
+    channels: ChannelMask,
+    pads: &[PadPosition; CHANNELS],
+    has_gaps: bool,
+    digits: &mut Digits<'_>,
+) {
+    let (mut channels, mut at) = (channels, record.samples_at as usize);
+    for index in 0..digits.len() {
         let sample = (bytes.half(at / 2) >> (4 * (at % 2))) & SAMPLE_MASK;
-        digits.charge[index] = sample as f32 * SAMPLE_UNIT;
+        digits.write(index, record, pads[channels.pop()], sample as f32 * SAMPLE_UNIT);
+        at += 3 + (has_gaps && at % 16 == 12) as usize;
     }
 }

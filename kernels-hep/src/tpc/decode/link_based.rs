@@ -2,7 +2,7 @@
 
 use super::Status;
 use super::format::{WORD_BYTES, format_header};
-use super::page::Bytes;
+use super::page::{Bytes, Source};
 use super::record::ChannelMask;
 use super::walk::{Sink, Walk};
 use isokern_core::prelude::*;
@@ -42,6 +42,5 @@ pub(super) fn walk_records<S: Sink>(walk: &mut Walk<'_>, sink: &mut S) -> Status
 
 #[gpu_hd]
 pub(super) fn channels(bytes: Bytes<'_>, at: usize) -> ChannelMask {
-    let low = bytes.word(at) as u64 | (bytes.word(at + 4) as u64) << 32;
-    ChannelMask { low, high: bytes.half(at + 8) }
+    ChannelMask { low: bytes.number(at, 8), high: bytes.half(at + 8) }
 }

@@ -34,27 +34,44 @@ pub struct Frame<'a> {
     pub last_time_bin: u32,
 }
 
-/// Reads numbers from a page. Offsets wrap at its end, so that no read, however damaged the page,
-/// needs a check.
+/// Little-endian numbers at any offset. A read that would leave the page gives others of its
+/// bytes instead, so that none needs a check, however damaged the page.
+#[gpu_hd]
+pub(super) trait Source: Copy {
+    fn byte(self, at: usize) -> u32;
+
+    /// `count` bytes, at most 8.
+    fn number(self, at: usize, count: usize) -> u64;
+
+    fn half(self, at: usize) -> u32 {
+        self.number(at, 2) as u32
+    }
+}
+
+/// One page.
 #[derive(Clone, Copy, DeviceType)]
 pub(super) struct Bytes<'a> {
     pub page: &'a Page,
 }
 
 #[gpu_hd]
-impl Bytes<'_> {
-    pub fn byte(self, at: usize) -> u32 {
+impl Source for Bytes<'_> {
+    fn byte(self, at: usize) -> u32 {
         self.page[at % PAGE_BYTES] as u32
     }
 
-    pub fn half(self, at: usize) -> u32 {
-        self.byte(at) | self.byte(at + 1) << 8
+    fn number(self, at: usize, count: usize) -> u64 {
+        let at = at.min(PAGE_BYTES - count);
+        let mut number = 0;
+        for place in 0..count {
+            number |= (self.page[at + place] as u64) << (8 * place);
+        }
+        number
     }
+}
 
-    pub fn word(self, at: usize) -> u32 {
-        self.half(at) | self.half(at + 2) << 16
-    }
-
+#[gpu_hd]
+impl Bytes<'_> {
     pub fn used_size(self) -> usize {
         self.half(raw_header::USED_SIZE) as usize
     }
@@ -73,8 +90,8 @@ pub(super) struct Continued<'a> {
 }
 
 #[gpu_hd]
-impl Continued<'_> {
-    pub fn byte(self, at: usize) -> u32 {
+impl Source for Continued<'_> {
+    fn byte(self, at: usize) -> u32 {
         if at < self.cut {
             self.first.byte(at)
         } else {
@@ -82,8 +99,12 @@ impl Continued<'_> {
         }
     }
 
-    pub fn half(self, at: usize) -> u32 {
-        self.byte(at) | self.byte(at + 1) << 8
+    fn number(self, at: usize, count: usize) -> u64 {
+        let mut number = 0;
+        for place in 0..count {
+            number |= (self.byte(at + place) as u64) << (8 * place);
+        }
+        number
     }
 }
 

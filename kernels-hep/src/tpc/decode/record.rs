@@ -10,7 +10,7 @@ pub struct PadPosition {
 }
 
 /// Where the samples of one row or link in one time bin are. It has been checked.
-#[derive(Clone, Copy, Debug, DeviceType)]
+#[derive(Clone, Copy, Debug, Default, DeviceType)]
 pub struct Record {
     pub(super) page: u32,
     pub(super) time: u32,

@@ -2,9 +2,9 @@
 //! of consecutive pads.
 
 use super::format::{format_header, version};
-use super::page::Bytes;
+use super::page::{Bytes, Source};
 use super::walk::{Sink, Walk};
-use super::{Record, Status};
+use super::{Digits, PadPosition, Record, Status};
 use crate::tpc::geometry::{REGION_STARTS, Row};
 use isokern_core::prelude::*;
 
@@ -64,7 +64,8 @@ fn runs_fit(bytes: Bytes<'_>, runs_at: usize, runs: usize, pads: u8) -> bool {
     let mut fit = runs > 0;
     let mut before = 0;
     for run in 0..runs {
-        let (first_pad, total) = (bytes.byte(runs_at + 2 * run), bytes.byte(runs_at + 2 * run + 1));
+        let pair = bytes.half(runs_at + 2 * run);
+        let (first_pad, total) = (pair % 256, pair / 256);
         fit &= (total > before) & (first_pad + total <= before + pads as u32);
         before = total;
     }
@@ -76,33 +77,26 @@ fn sample_bits(page_version: u8) -> usize {
     if page_version == version::ROW_10 { 10 } else { 12 }
 }
 
-/// Writes the pad and the charge of each of a record's samples.
 #[gpu_hd]
-pub(super) fn unpack(bytes: Bytes<'_>, record: &Record, pads: &mut [u8], charges: &mut [f32]) {
+pub(super) fn unpack(bytes: Bytes<'_>, record: Record, digits: &mut Digits<'_>) {
     let bits = sample_bits(record.version as u8);
     let unit = if bits == 10 { 1.0 } else { 0.25 };
     let mut bit = 4 * record.samples_at as usize;
-    for charge in charges.iter_mut() {
-        *charge = ((bytes.half(bit / 8) >> (bit % 8)) & ((1 << bits) - 1)) as f32 * unit;
-        bit += bits;
-    }
+    // Runs are a few pads long, so a loop for each would mispredict its end.
+    let mut next_run_at = record.pads_at as usize;
+    let mut next_run = bytes.half(next_run_at);
+    let (mut run_end, mut pad) = (0, 0);
+    for index in 0..digits.len() {
+        let starts_run = index as u32 == run_end;
+        let taken = (starts_run as u32).wrapping_neg();
+        pad = (next_run % 256) & taken | (pad + 1) & !taken;
+        run_end = (next_run / 256) & taken | run_end & !taken;
+        next_run_at += 2 * starts_run as usize;
+        next_run = bytes.half(next_run_at);
 
-    // Runs are a few pads long, so a loop for each would mispredict its end. Instead the first
-    // sample of each notes how far its pads have moved on, and one pass adds that up.
-    for pad in pads.iter_mut() {
-        *pad = 0;
-    }
-    let (mut run_at, mut start, mut last_lead) = (record.pads_at as usize, 0, 0u8);
-    while start < pads.len() {
-        let lead = (bytes.byte(run_at) as u8).wrapping_sub(start as u8);
-        pads[start] = lead.wrapping_sub(last_lead);
-        last_lead = lead;
-        start = bytes.byte(run_at + 1) as usize;
-        run_at += 2;
-    }
-    let mut last_pad = u8::MAX;
-    for pad in pads.iter_mut() {
-        last_pad = last_pad.wrapping_add(1).wrapping_add(*pad);
-        *pad = last_pad;
+        let sample = (bytes.half(bit / 8) >> (bit % 8)) & ((1 << bits) - 1);
+        bit += bits;
+        let position = PadPosition { row: record.source as u8, pad: pad as u8 };
+        digits.write(index, record, position, sample as f32 * unit);
     }
 }

@@ -4,7 +4,7 @@ use super::format::{
     CRUS, LINKS, MAX_LINKS, MAX_ORBITS, ORBIT_CROSSINGS, PAGE_BYTES, TIME_BIN_CROSSINGS,
     format_header, raw_header, version,
 };
-use super::page::Bytes;
+use super::page::{Bytes, Source};
 use super::{Frame, Record, Status, dense, link_based, row_based};
 use crate::tpc::geometry::REGIONS;
 use isokern_core::prelude::*;
@@ -113,7 +113,7 @@ pub(super) fn walk_page<S: Sink>(frame: &Frame<'_>, page: usize, sink: &mut S) -
         endpoint: (source >> raw_header::ENDPOINT_BIT) & 1,
         samples_left: bytes.half(header + format_header::SAMPLE_COUNT),
         sector: (cru / REGIONS) as u16,
-        orbits: bytes.word(raw_header::ORBIT).wrapping_sub(frame.first_orbit),
+        orbits: (bytes.number(raw_header::ORBIT, 4) as u32).wrapping_sub(frame.first_orbit),
         last_time_bin: frame.last_time_bin,
     };
     let status = if is_dense != (walk.version == version::DENSE) {

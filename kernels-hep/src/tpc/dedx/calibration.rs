@@ -1,6 +1,7 @@
-use super::{COEFFICIENTS, Charges, Grid, MapRange, PadMaps};
+use super::polynomial::Located;
+use super::{AXES, COEFFICIENTS, Charges, Grid, MapRange, PadMaps};
 use crate::tpc::geometry::{PADS, REGIONS, ROCS, Row, SECTORS};
-use isokern_core::{math, prelude::*};
+use isokern_core::{prefetch, prelude::*};
 
 /// The parameters of one stack's correction for one kind of charge.
 pub const STACK_PARAMETERS: usize = 8;
@@ -76,60 +77,84 @@ pub struct Calibration<'a> {
     pub stack_dimensions: i8,
 }
 
+/// A cluster whose calibration is half done.
+#[derive(Clone, Copy, Debug, DeviceType)]
+pub struct LookedUp {
+    pad: u32,
+    rel_pad: f32,
+    tan_theta: f32,
+    uncorrected_tot: f32,
+    maps: PadMaps<f32>,
+    tot: Located,
+    max: Located,
+}
+
 #[gpu_hd]
 impl Calibration<'_> {
     /// Calibrates one cluster.
     pub fn apply(&self, cluster: Cluster) -> Calibrated {
+        self.finish(cluster, &self.look_up(cluster))
+    }
+
+    /// Starts to load what [`look_up`](Self::look_up) needs.
+    pub(super) fn expect(&self, sector: u8, row: u8, pad: f32) {
+        let row = Row::at(row);
+        prefetch(self.pad_codes, pad_index(sector, row, nearest_pad(pad, row)));
+    }
+
+    /// Reads the pad's maps, and starts to load what [`finish`](Self::finish) needs.
+    pub(super) fn look_up(&self, cluster: Cluster) -> LookedUp {
         let row = Row::at(cluster.row);
-        let pad = nearest_pad(cluster.pad, row.pads);
+        let pad = nearest_pad(cluster.pad, row);
         let rel_pad = math::abs(cluster.pad - pad as f32);
-        let maps = self.look_up(cluster.sector, row.first_pad + pad as u16);
+        let maps = self.ranges.decode(self.pad_codes[pad_index(cluster.sector, row, pad)]);
+        let raw_tot = cluster.charges.tot;
+        let uncorrected_tot = if self.use_full_gain_map { raw_tot } else { raw_tot * maps.gain };
 
-        let sin_phi_squared = cluster.sin_phi * cluster.sin_phi;
-        let sec_phi_squared = 1.0 / (1.0 - at_most(sin_phi_squared, MAX_SIN_PHI_SQUARED));
-        let tan_theta = math::sqrt(cluster.tan_lambda * cluster.tan_lambda * sec_phi_squared);
+        let sin_phi_squared = at_most(cluster.sin_phi * cluster.sin_phi, MAX_SIN_PHI_SQUARED);
+        let tan_lambda_squared = cluster.tan_lambda * cluster.tan_lambda;
+        let tan_theta = math::sqrt(tan_lambda_squared * (1.0 / (1.0 - sin_phi_squared)));
 
-        let raw = cluster.charges;
-        let (gain_corrected, uncorrected_tot) = if self.use_full_gain_map {
-            (Charges { tot: raw.tot / maps.gain, max: raw.max / maps.gain }, raw.tot)
-        } else {
-            (raw, raw.tot * maps.gain)
-        };
+        let mut tot = Located { cell: 0, point: [0.0; AXES], scale: 0.0 };
+        let mut max = tot;
+        if !self.grids.is_empty() {
+            let (z, sin_phi) = (math::abs(cluster.z), math::abs(cluster.sin_phi));
+            tot = self.locate(TOT, row, [z, tan_theta, sin_phi, maps.threshold, uncorrected_tot]);
+            max = self.locate(MAX, row, [z, tan_theta, sin_phi, rel_pad, cluster.rel_time]);
+        }
+        LookedUp { pad, rel_pad, tan_theta, uncorrected_tot, maps, tot, max }
+    }
 
+    pub(super) fn finish(&self, cluster: Cluster, found: &LookedUp) -> Calibrated {
+        let LookedUp { pad, rel_pad, tan_theta, uncorrected_tot, maps, .. } = *found;
         let topology = if self.grids.is_empty() {
-            let path = math::sqrt(tan_theta * tan_theta + 1.0 / (1.0 - sin_phi_squared));
+            let sec_phi_squared = 1.0 / (1.0 - cluster.sin_phi * cluster.sin_phi);
+            let path = math::sqrt(tan_theta * tan_theta + sec_phi_squared);
             Charges { tot: path, max: path }
         } else {
-            let (z, sin_phi) = (math::abs(cluster.z), math::abs(cluster.sin_phi));
-            let tot_point = [z, tan_theta, sin_phi, maps.threshold, uncorrected_tot];
-            let max_point = [z, tan_theta, sin_phi, rel_pad, cluster.rel_time];
-            Charges {
-                tot: self.topology_factor(TOT, row, tot_point),
-                max: self.topology_factor(MAX, row, max_point),
-            }
+            Charges { tot: found.tot.evaluate(self.cells), max: found.max.evaluate(self.cells) }
         };
+        let row = Row::at(cluster.row);
         let stack = Charges {
             tot: self.stack_factor(TOT, row, cluster),
             max: self.stack_factor(MAX, row, cluster),
         };
+        let mut raw = cluster.charges;
+        if self.use_full_gain_map {
+            raw = Charges { tot: raw.tot / maps.gain, max: raw.max / maps.gain };
+        }
         let charges = Charges {
-            tot: gain_corrected.tot / topology.tot / stack.tot / maps.residual_gain,
-            max: gain_corrected.max / topology.max / stack.max / maps.residual_gain,
+            tot: raw.tot / topology.tot / stack.tot / maps.residual_gain,
+            max: raw.max / topology.max / stack.max / maps.residual_gain,
         };
+        let pad = pad as u8;
         Calibrated { charges, pad, rel_pad, tan_theta, uncorrected_tot, maps, topology, stack }
     }
 
-    fn look_up(&self, sector: u8, pad_number: u16) -> PadMaps<f32> {
-        let codes = self.pad_codes[sector as usize * PADS + pad_number as usize];
-        PadMaps {
-            threshold: self.ranges.threshold.decode(codes.threshold),
-            gain: self.ranges.gain.decode(codes.gain),
-            residual_gain: self.ranges.residual_gain.decode(codes.residual_gain),
-        }
-    }
-
-    fn topology_factor(&self, kind: usize, row: Row, point: [f32; 5]) -> f32 {
-        self.grids[kind * REGIONS + row.region as usize].evaluate(self.cells, point)
+    fn locate(&self, kind: usize, row: Row, point: [f32; AXES]) -> Located {
+        let located = self.grids[kind * REGIONS + row.region as usize].locate(point);
+        prefetch(self.cells, located.cell as usize);
+        located
     }
 
     fn stack_factor(&self, kind: usize, row: Row, cluster: Cluster) -> f32 {
@@ -152,8 +177,13 @@ impl Calibration<'_> {
 
 /// A coordinate off either end of the row gets the *last* pad.
 #[gpu_hd]
-fn nearest_pad(coordinate: f32, pads: u8) -> u8 {
-    ((coordinate + 0.5) as i32 as u32).min(pads as u32 - 1) as u8
+fn nearest_pad(coordinate: f32, row: Row) -> u32 {
+    ((coordinate + 0.5) as i32 as u32).min(row.pads as u32 - 1)
+}
+
+#[gpu_hd]
+fn pad_index(sector: u8, row: Row, pad: u32) -> usize {
+    sector as usize * PADS + row.first_pad as usize + pad as usize
 }
 
 #[gpu_hd]

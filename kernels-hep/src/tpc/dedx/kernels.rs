@@ -1,3 +1,4 @@
+use super::calibration::LookedUp;
 use super::{Accumulator, Calibration, Charges, Cluster, Storage, Truncation};
 use crate::tpc::geometry::ROCS;
 use isokern_core::prelude::*;
@@ -62,17 +63,34 @@ pub struct DedxColumns<'a> {
     pub hits_with_subthreshold: &'a mut [u8; ROCS],
 }
 
-/// Calibrates one sample, if it is a cluster.
-#[kernel]
+/// The samples of one block of [`calibrate`].
+pub const CALIBRATION_BATCH: usize = 64;
+
+/// Calibrates the clusters among a batch of samples. The pad maps and the polynomials are too
+/// large for a CPU's cache, so each phase starts to load what the next one needs.
+#[kernel(block_size = 64)]
 pub fn calibrate(
-    sample: Item,
+    block: Block,
+    #[shared] found: &mut [LookedUp; CALIBRATION_BATCH],
     samples: Samples<'_>,
     calibration: Calibration<'_>,
-    charges: &mut Charges,
+    charges: &mut [Charges],
 ) {
-    if samples.is_cluster(sample.index()) {
-        *charges = calibration.apply(samples.cluster(sample.index())).charges;
-    }
+    let (first, len) = (block.index() * CALIBRATION_BATCH, charges.len());
+    block.for_each(len, |i| {
+        let sample = first + i;
+        calibration.expect(samples.sector[sample], samples.row[sample], samples.pad[sample]);
+    });
+    block.for_each_mut(&mut found[..len], |i, found| {
+        if samples.is_cluster(first + i) {
+            *found = calibration.look_up(samples.cluster(first + i));
+        }
+    });
+    block.for_each_mut(charges, |i, charges| {
+        if samples.is_cluster(first + i) {
+            *charges = calibration.finish(samples.cluster(first + i), &found[i]).charges;
+        }
+    });
 }
 
 /// Takes the means of one track, given what [`calibrate`] wrote.

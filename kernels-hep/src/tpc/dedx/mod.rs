@@ -10,9 +10,11 @@ mod truncation;
 
 pub use accumulator::{Accumulator, Dedx, Storage};
 pub use calibration::{Calibrated, Calibration, CalibrationHost, Cluster, STACK_PARAMETERS};
-pub use kernels::{DedxColumns, DedxColumnsHost, Samples, SamplesHost, accumulate, calibrate};
+pub use kernels::{
+    CALIBRATION_BATCH, DedxColumns, DedxColumnsHost, Samples, SamplesHost, accumulate, calibrate,
+};
 pub use pad_maps::{MapRange, PadMaps, encode_pad_maps};
-pub use polynomial::{AXES, Axis, COEFFICIENTS, Grid};
+pub use polynomial::{AXES, COEFFICIENTS, Grid, MAX_CELLS};
 pub use records::{Trace, TraceHost, count_traced, list_traced, trace};
 pub use truncation::{MAX_ENTRIES, Truncation, truncated_mean};
 

@@ -1,4 +1,4 @@
-use isokern_core::{math, prelude::*};
+use isokern_core::prelude::*;
 
 /// The code of a range's high end.
 const TOP_CODE: f32 = 65534.0;
@@ -34,6 +34,18 @@ impl MapRange {
     /// The value of `code`.
     pub fn decode(self, code: u16) -> f32 {
         self.low + (self.high - self.low) * code as f32 / TOP_CODE
+    }
+}
+
+#[gpu_hd]
+impl PadMaps<MapRange> {
+    /// The values of one pad's codes.
+    pub fn decode(&self, codes: PadMaps<u16>) -> PadMaps<f32> {
+        PadMaps {
+            threshold: self.threshold.decode(codes.threshold),
+            gain: self.gain.decode(codes.gain),
+            residual_gain: self.residual_gain.decode(codes.residual_gain),
+        }
     }
 }
 

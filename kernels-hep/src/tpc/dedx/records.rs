@@ -2,7 +2,7 @@
 
 use super::{Calibration, Samples, Storage};
 use crate::tpc::geometry::{ROCS, Row};
-use isokern_core::{math, prelude::*};
+use isokern_core::prelude::*;
 
 /// Where one cluster's record goes.
 #[derive(DeviceType, Arguments)]

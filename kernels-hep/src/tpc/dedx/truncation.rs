@@ -1,4 +1,4 @@
-use isokern_core::{math, prelude::*};
+use isokern_core::prelude::*;
 
 /// The most charges that a track keeps: one for each pad row.
 pub const MAX_ENTRIES: usize = 152;

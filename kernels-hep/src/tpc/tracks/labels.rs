@@ -1,5 +1,5 @@
 use super::Hits;
-use isokern_core::prelude::*;
+use isokern_core::{prefetch, prelude::*};
 
 /// The label of a track that no simulated particle contributed to.
 pub const NO_LABEL: u64 = u64::MAX;
@@ -81,8 +81,21 @@ impl Ballot {
 
 #[gpu_hd]
 impl Labels<'_> {
+    /// A track's clusters lie far apart, so each would cost two cache misses in turn.
+    fn expect(&self, clusters: &[u32]) {
+        for cluster in clusters.iter() {
+            prefetch(self.offsets, *cluster as usize);
+        }
+        for cluster in clusters.iter() {
+            if let Some(first) = self.offsets.get(*cluster as usize) {
+                prefetch(self.labels, *first as usize);
+            }
+        }
+    }
+
     /// The particle with the most votes from a track's good hits. Of equals, the earliest wins.
     fn elect(&self, hits: &Hits<'_>, track: usize) -> Candidate {
+        self.expect(&hits.cluster[hits.start(track)..hits.end(track)]);
         let mut winner = NOBODY;
         let mut ballot = Ballot { candidates: [NOBODY; BALLOT], len: 0, first: 0, last: u64::MAX };
         loop {

@@ -1,6 +1,6 @@
 use super::fitted::{Q_OVER_PT, TAN_LAMBDA};
 use super::{Hits, Means, Parameters, TrackFlags, WHOLE_DETECTOR, reference_words};
-use isokern_core::{math, prelude::*};
+use isokern_core::prelude::*;
 
 /// Which tracks are kept.
 #[derive(Clone, Copy, Debug, DeviceType)]

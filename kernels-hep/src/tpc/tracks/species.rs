@@ -1,6 +1,6 @@
 use super::fitted::{Q_OVER_PT, TAN_LAMBDA};
 use super::{Means, Parameters, WHOLE_DETECTOR};
-use isokern_core::{math, prelude::*};
+use isokern_core::prelude::*;
 
 /// Electron, muon, pion, kaon, proton, deuteron, triton, helium-3 and alpha have the ids below this.
 pub const SPECIES: usize = 9;

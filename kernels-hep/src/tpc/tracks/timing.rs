@@ -1,7 +1,7 @@
 use super::fitted::{SIN_PHI, Z};
 use super::{Hits, Parameters, TrackFlags};
 use crate::tpc::clusters::Clusters;
-use isokern_core::{math, prelude::*};
+use isokern_core::prelude::*;
 
 const MAX_SIN_PHI: f32 = 0.99999;
 /// The least uncertainty of the time of a crossing, in time bins.
