@@ -4,6 +4,7 @@ mod bench;
 mod cargo;
 mod conformance;
 mod fuzz;
+mod fuzz_pages;
 mod gpu_bundle;
 mod install;
 mod math_errors;
@@ -32,6 +33,8 @@ enum Task {
     Bench(cargo::Forwarded),
     /// Compares rustc with the device backends on random programs
     Fuzz(cargo::Forwarded),
+    /// Fuzzes the page decoder, guided by coverage; takes libFuzzer's options, such as -runs=N
+    FuzzPages(cargo::Forwarded),
     /// Measures the worst errors of `math::` against MPFR
     MathErrors(cargo::Forwarded),
 }
@@ -45,6 +48,7 @@ fn main() -> ExitCode {
         Task::Env => tools::print_environment(),
         Task::Bench(arguments) => bench::run(&arguments),
         Task::Fuzz(arguments) => fuzz::run(&arguments),
+        Task::FuzzPages(arguments) => fuzz_pages::run(&arguments),
         Task::MathErrors(arguments) => math_errors::run(&arguments),
     };
     match result {
