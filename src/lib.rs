@@ -26,6 +26,7 @@ extern crate self as isokern;
 
 mod backends;
 mod device;
+mod error_log;
 mod map;
 mod options;
 mod queue;
@@ -35,6 +36,7 @@ pub mod testing;
 
 pub use backends::{BackendStatus, backends};
 pub use device::Device;
+pub use error_log::{ErrorLog, Raised};
 pub use isokern_core::*;
 pub use isokern_runtime::{Activity, Profile, ProfileRow};
 pub use isokern_runtime::{Buffer, Event, Lent, MemoryUse, Pending, Pinned};
@@ -66,3 +68,7 @@ pub mod __private {
 #[cfg(doctest)]
 #[doc = include_str!("../docs/math.md")]
 struct MathManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/blocks.md")]
+struct BlocksManual;

@@ -37,6 +37,8 @@ pub struct Instance {
     pub result: Ty,
     /// It reports checks at the line that calls it, and so serves only that line.
     pub uses_caller: bool,
+    /// The types of the scratch areas that it takes after its own arguments.
+    pub scratch: Vec<Ty>,
 }
 
 impl Compiler {
@@ -95,12 +97,14 @@ impl Compiler {
             let mut frame = Frame::new(self, source, caller, &mut joins);
             let lowered = frame.function(key.closure, &key.arguments);
             let uses_caller = frame.uses_caller;
+            let scratch = frame.scratch.iter().map(|area| area.ty.peeled().clone()).collect();
             if !self.catalog.has_learnt_since(mark) && joins == joins_before {
                 let (function, result) = lowered?;
                 return Ok(Instance {
                     function: self.functions.push(function),
                     result,
                     uses_caller,
+                    scratch,
                 });
             }
         }

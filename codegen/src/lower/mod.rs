@@ -10,6 +10,7 @@ mod constant;
 mod frame;
 mod instance;
 mod library;
+mod scratch;
 mod source;
 mod types;
 mod value;
@@ -39,13 +40,14 @@ pub fn lower(kernel: &KernelDescription) -> Result<ir::Module, Error> {
     let arguments = [bound.reference(false), shared.reference(true), Ty::USIZE, Ty::USIZE];
     let instance = compiler.instance(&source, None, &arguments, location)?;
 
+    let (function, shared) = compiler.with_scratch(&instance, shared);
     let entry = ir::Entry {
         name: kernel.name.into(),
         unit: match kernel.unit {
             UnitKind::Item => ir::Unit::Item,
             UnitKind::Block => ir::Unit::Block,
         },
-        function: instance.function,
+        function,
         arguments: compiler.types.lower(&bound),
         shared: compiler.types.lower(&shared),
     };

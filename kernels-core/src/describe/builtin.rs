@@ -41,6 +41,8 @@ pub enum Builtin {
     Remaining,
     /// `(&exact chunks) -> &[T]`
     Remainder,
+    /// `(&mut T) -> &mut T`, which refers to shared memory.
+    Scratch,
     /// `(count, closure)`
     Phase,
     /// `(slice, index, value)`, unchecked, giving the previous value unless the result is `()`.

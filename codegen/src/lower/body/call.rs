@@ -97,7 +97,8 @@ impl Frame<'_> {
         Ok(instance)
     }
 
-    fn emit_call(&mut self, instance: &Instance, arguments: Vec<Value>) -> Flow<Value> {
+    fn emit_call(&mut self, instance: &Instance, mut arguments: Vec<Value>) -> Flow<Value> {
+        arguments.extend(instance.scratch.iter().map(|ty| self.scratch_area(ty)));
         let result = has_value(&instance.result).then(|| self.local(None, &instance.result));
         self.body.push(Statement::Call {
             result: result.as_ref().and_then(|place| place.at.as_local()),

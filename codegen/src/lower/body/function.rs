@@ -44,6 +44,7 @@ impl Frame<'_> {
             }
         };
 
+        parameters.extend_from_slice(&self.scratch);
         let ty = self.result.ty.clone().unwrap_or(Ty::Unknown);
         self.learn(self.source, result, &ty);
         let function = ir::Function {

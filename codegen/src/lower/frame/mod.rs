@@ -35,6 +35,8 @@ pub struct Frame<'a> {
     pub result: Join,
     /// The type of the innermost cast, which a literal under it takes.
     pub cast_target: Option<Primitive>,
+    /// The further parameters that refer to scratch areas.
+    pub scratch: Vec<Place>,
     labels: u32,
     /// The labels that some `Break` names.
     left: HashSet<Label>,
@@ -60,6 +62,7 @@ impl<'a> Frame<'a> {
             targets: HashMap::new(),
             result: Join::new(&source.syntax, None),
             cast_target: None,
+            scratch: Vec::new(),
             labels: 0,
             left: HashSet::new(),
             joins,

@@ -42,6 +42,7 @@ impl Frame<'_> {
             (Builtin::Atomic(op), Some(cells)) => {
                 return self.atomic(op, &cells, &arguments[1..], result);
             }
+            (Builtin::Scratch, Some(local)) => return Ok(self.scratch_area(&local.ty)),
             (Builtin::Len, Some(slice)) => return Ok(Value::count(slice.length())),
             (Builtin::Get, Some(slice)) => return self.get(&slice, second, mutable),
             (Builtin::Clone, Some(original)) => return self.clone_of(&original),

@@ -1,0 +1,49 @@
+use crate::argument::{Binder, Mismatch};
+use crate::span::Span;
+use crate::{Argument, DeviceType, Scatter, ViewMut, gpu_hd};
+
+/// Where a kernel reports faults in its data and goes on. The host reads them from an `ErrorLog`.
+#[derive(Clone, Copy, DeviceType)]
+pub struct ErrorSink<'a> {
+    /// The first record counts the errors, in two words. The rest hold them as they come.
+    words: Scatter<'a, u32>,
+}
+
+#[gpu_hd]
+impl ErrorSink<'_> {
+    /// The words of one record.
+    #[doc(hidden)]
+    pub const RECORD: usize = 4;
+
+    /// Reports an error, with whatever three numbers will help to find its cause.
+    pub fn raise(self, code: u32, [a, b, c]: [u32; 3]) {
+        let earlier = self.words.fetch_add(0, 1);
+        if earlier == u32::MAX {
+            self.words.fetch_add(1, 1);
+        }
+        let start = (earlier as usize + 1) * Self::RECORD;
+        if start < self.words.len() {
+            for (offset, word) in [code, a, b, c].into_iter().enumerate() {
+                // Once the count has wrapped, two errors can meet in one record.
+                self.words.swap(start + offset, word);
+            }
+        }
+    }
+}
+
+// SAFETY: it is as sound as `Scatter`.
+#[gpu_hd]
+unsafe impl<'a> Argument<'a> for ErrorSink<'a> {
+    type Host = ViewMut<'a, u32>;
+    type Bound = Span<u32>;
+
+    #[host_only]
+    fn bind(view: ViewMut<'a, u32>, binder: &mut dyn Binder) -> Result<Span<u32>, Mismatch> {
+        binder.span_mut(view)
+    }
+
+    unsafe fn part(words: &Span<u32>, index: usize) -> Self {
+        // SAFETY: the caller's promise.
+        Self { words: unsafe { Scatter::part(words, index) } }
+    }
+}

@@ -1,0 +1,30 @@
+use crate::support::on_every_backend;
+use isokern::{ErrorLog, ErrorSink, Raised, prelude::*};
+
+#[kernel]
+fn flag_multiples(item: Item, done: &mut bool, errors: ErrorSink<'_>) {
+    let index = item.index() as u32;
+    if index.is_multiple_of(100) {
+        errors.raise(index % 3, [index, 8, 9]);
+    }
+    *done = true;
+}
+
+on_every_backend!(errors_come_in_a_fixed_order_and_stop_nothing);
+
+fn errors_come_in_a_fixed_order_and_stop_nothing(device: &Device) {
+    let (mut done, mut log) = (device.zeroed(500).unwrap(), ErrorLog::new(device, 5).unwrap());
+    assert_eq!(log.read().unwrap(), Raised::All(Vec::new()));
+
+    device.launch::<flag_multiples>(500, (done.view_mut(), log.sink())).unwrap();
+    let expected =
+        [(0, 0), (0, 300), (1, 100), (1, 400), (2, 200)].map(|(code, at)| (code, [at, 8, 9]));
+    assert_eq!(log.read().unwrap(), Raised::All(expected.into()));
+    assert_eq!(done.to_vec().unwrap(), [true; 500]);
+
+    device.launch::<flag_multiples>(1, (done.view_mut().get(0..1).unwrap(), log.sink())).unwrap();
+    assert_eq!(log.read().unwrap(), Raised::TooMany(6));
+
+    log.clear().unwrap();
+    assert_eq!(log.read().unwrap(), Raised::All(Vec::new()));
+}

@@ -1,0 +1,6 @@
+//! What a block's threads do together, against sequential models.
+
+mod collectives;
+mod errors;
+#[path = "../support/mod.rs"]
+mod support;
