@@ -72,3 +72,7 @@ struct MathManual;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/blocks.md")]
 struct BlocksManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
