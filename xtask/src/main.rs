@@ -9,6 +9,7 @@ mod gpu_bundle;
 mod install;
 mod math_errors;
 mod process;
+mod rebuild_time;
 mod test;
 mod tools;
 
@@ -37,6 +38,8 @@ enum Task {
     FuzzPages(cargo::Forwarded),
     /// Measures the worst errors of `math::` against MPFR
     MathErrors(cargo::Forwarded),
+    /// Times the rebuild of 100 device functions, with the attributes and without
+    RebuildTime,
 }
 
 fn main() -> ExitCode {
@@ -50,6 +53,7 @@ fn main() -> ExitCode {
         Task::Fuzz(arguments) => fuzz::run(&arguments),
         Task::FuzzPages(arguments) => fuzz_pages::run(&arguments),
         Task::MathErrors(arguments) => math_errors::run(&arguments),
+        Task::RebuildTime => rebuild_time::run(),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,
