@@ -18,10 +18,7 @@ pub struct Table<S> {
 impl<S: Soa> Table<S> {
     /// All zeros, padding included.
     pub fn new(layout: Layout<S>) -> Self {
-        Self {
-            layout,
-            memory: vec![0; layout.bytes() + S::ALIGNMENT],
-        }
+        Self { layout, memory: vec![0; layout.bytes() + S::ALIGNMENT] }
     }
 
     /// Where the members lie.
@@ -52,10 +49,7 @@ impl<S: Soa> Table<S> {
 
     /// Copies the table to a device, in one transfer.
     pub fn upload(&self, device: &Device) -> Result<DeviceTable<S>, Error> {
-        Ok(DeviceTable {
-            layout: self.layout,
-            buffer: device.upload(self.bytes())?,
-        })
+        Ok(DeviceTable { layout: self.layout, buffer: device.upload(self.bytes())? })
     }
 
     fn used(&self) -> Range<usize> {
@@ -87,10 +81,7 @@ pub struct DeviceTable<S> {
 impl<S: Soa> DeviceTable<S> {
     /// All zeros, padding included.
     pub fn new(device: &Device, layout: Layout<S>) -> Result<Self, Error> {
-        Ok(Self {
-            layout,
-            buffer: device.zeroed(layout.bytes())?,
-        })
+        Ok(Self { layout, buffer: device.zeroed(layout.bytes())? })
     }
 
     /// Where the members lie.

@@ -137,6 +137,18 @@ fn the_sort_is_stable(device: &Device) {
     );
 }
 
+#[test]
+#[cfg(feature = "opencl")]
+fn oclgrind_finds_no_race_or_bad_access() {
+    let log = isokern_test_support::OpenCl::Oclgrind.run(|| {
+        support::on_opencl(scans_keep_the_order_of_operands);
+        support::on_opencl(reductions_and_broadcasts_see_every_value);
+        support::on_opencl(the_sort_is_stable);
+    });
+    // Each of its reports names the work-item that it concerns.
+    assert!(log.as_ref().is_none_or(|log| !log.contains("Global(")), "{log:?}");
+}
+
 #[kernel]
 fn add_floats(block: Block, values: &mut [f32], sum: &mut f32) {
     *sum = block.reduce(values.len(), 0.0, |i| values[i], |a, b| a + b);
@@ -162,7 +174,9 @@ fn float_sums_depend_on_no_geometry() {
         warp_width: isokern_emulator::WarpWidth::Wide,
         order: isokern_emulator::Order::Descending,
     };
-    let emulator = isokern_emulator::open(machine).unwrap();
-    let emulator = Device::from_backend(emulator, &support::options().block_size(33)).unwrap();
+    let emulator = match isokern_emulator::open(machine) {
+        Ok(backend) => Device::from_backend(backend, &support::options().block_size(33)).unwrap(),
+        Err(why) => return isokern_test_support::skip("emulated HIP", why),
+    };
     assert_eq!(work(&emulator).unwrap(), results);
 }

@@ -50,6 +50,15 @@ pub mod routing {
         }
     }
 
+    #[diagnostic::on_unimplemented(
+        message = "in a `const fn`, this float method cannot be given the same result on every device",
+        label = "remove `const` from the function, or compute this in a `const` item"
+    )]
+    pub trait NeedsNoRouting {}
+
+    pub fn unrouted(_: impl NeedsNoRouting) {}
+
+    impl NeedsNoRouting for Others {}
     impl<T: FloatReceiver> OnFloat for T {}
     impl<T: ?Sized> OnOther for &T {}
 }

@@ -66,6 +66,13 @@ impl Walker<'_> {
         Ok(Part::new(line(last_ident(path).span()), kind, copy))
     }
 
+    /// A receiver that does not compile if it is a float.
+    fn unless_float(&self, receiver: &TokenStream, span: proc_macro2::Span) -> TokenStream {
+        let (root, name) = (self.context.root, names::hidden("receiver"));
+        let check = super::facts::located_at(quote!(unrouted((&*#name).float_operands())), span);
+        quote!((*{ let #name = &#receiver; { use #root::exact::routing::*; #check; } #name }))
+    }
+
     pub fn method_call(&mut self, call: &syn::ExprMethodCall) -> Result<Part> {
         let syn::ExprMethodCall { method, turbofish, .. } = call;
         if let Some(turbofish) = turbofish {
@@ -88,6 +95,9 @@ impl Walker<'_> {
         let is_scalar = (of_numbers && receiver.known == Known::Scalar && !name.contains("bytes"))
             || (name == "len" && receiver.known.is_sequence());
         let (receiver, mut copy) = receiver.split();
+        if self.in_const_fn && crate::native::is_unspecified(call) {
+            copy = self.unless_float(&copy, method.span());
+        }
         // A number's own method wins over a trait's, so its probe must too.
         if of_numbers && matches!(name.as_str(), "min" | "max" | "clamp") {
             copy = quote!((*(&#copy).select_float()));

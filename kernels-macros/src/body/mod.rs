@@ -160,6 +160,7 @@ struct Walker<'a> {
     generic: bool,
     /// Whether a callee may be an `unsafe fn`, which implements no `Fn` trait.
     in_unsafe: bool,
+    in_const_fn: bool,
     facts: Facts,
     scope: Scope,
     closures: Vec<syntax::Closure>,
@@ -178,6 +179,7 @@ impl<'a> Walker<'a> {
             context: source.context,
             generic: source.context.generic || named || anonymous.0,
             in_unsafe: source.signature.unsafety.is_some(),
+            in_const_fn: source.signature.constness.is_some(),
             facts: Facts::new(source.context.root),
             scope: Scope::default(),
             closures: Vec::new(),

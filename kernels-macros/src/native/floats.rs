@@ -51,6 +51,11 @@ pub fn route(context: &Context, signature: &Signature, body: &mut Block) -> Toke
     router.errors
 }
 
+/// Whether the call must be routed if it is on a float.
+pub fn is_unspecified(call: &ExprMethodCall) -> bool {
+    UNSPECIFIED.iter().any(|&(name, count)| call.method == name && call.args.len() == count)
+}
+
 struct Router<'a> {
     context: &'a Context,
     /// Inside a `const fn`, which cannot call the trait methods that routing needs.
@@ -65,11 +70,8 @@ impl Router<'_> {
         self.needs_std |= NEED_STD.contains(&name.as_str());
         let on_slice = matches!(names::bare(&call.receiver),
             Expr::Index(index) if matches!(names::bare(&index.index), Expr::Range(_)));
-        if on_slice || !UNSPECIFIED.contains(&(name.as_str(), call.args.len())) {
-            return None;
-        }
-        if self.constant {
-            self.refuse(&call.method);
+        // In a `const fn`, the copy of the body refuses a float.
+        if on_slice || self.constant || !is_unspecified(call) {
             return None;
         }
 

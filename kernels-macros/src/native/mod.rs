@@ -2,6 +2,8 @@
 
 mod floats;
 
+pub use floats::is_unspecified;
+
 use crate::item::{Context, Marks};
 use proc_macro2::TokenStream;
 use syn::visit_mut::{self, VisitMut};

@@ -33,6 +33,11 @@ const fn cube(x: usize) -> usize {
     x * x * x
 }
 
+#[gpu_hd]
+const fn low_byte(x: usize) -> u8 {
+    x.to_le_bytes()[0]
+}
+
 mod detector {
     pub const PITCH: f32 = 0.01;
 
@@ -62,6 +67,7 @@ table! {
         // One function, given memory of two kinds.
         { let local = [i as u32, 1]; (total(PRIMES), total(&local)) },
         { let local = [i as u32, 1]; total(if i % 2 == 0 { PRIMES } else { &local }) },
+        low_byte(i * 100),
         (cube(i), const { cube(3) }, [i; cube(2)].len()),
         (core::f32::consts::PI * i as f32, core::f64::consts::LN_2, u32::BITS),
         (detector::pixel::position(i), pixel_position(i), self::detector::PITCH),
