@@ -114,12 +114,11 @@ impl<'a> Bytes for &'a mut [u8] {
     }
 
     unsafe fn cast<T: Plain>(self, len: usize) -> &'a mut [T] {
-        // SAFETY: as for shared bytes, and a verbatim value has no padding to leave uninitialised.
         if len == 0 {
-            &mut []
-        } else {
-            unsafe { slice::from_raw_parts_mut(self.as_mut_ptr().cast(), len) }
+            return &mut [];
         }
+        // SAFETY: as for shared bytes, and a verbatim value has no padding to leave uninitialised.
+        unsafe { slice::from_raw_parts_mut(self.as_mut_ptr().cast(), len) }
     }
 }
 

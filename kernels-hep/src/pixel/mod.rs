@@ -1,11 +1,11 @@
 //! CMS pixel tracks: the results of the fit, what follows from them, and each track's quality.
 //! Lengths are in centimetres, momenta in GeV and angles in radians.
 
+pub mod container;
 mod cuts;
 mod fit;
 mod kernels;
 mod quality;
-pub mod soa;
 mod state;
 mod topology;
 

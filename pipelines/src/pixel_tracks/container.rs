@@ -2,102 +2,82 @@
 
 use super::tracks::{FittedTracks, StoredTracks};
 use crate::Error;
-use crate::buffers::head;
-use isokern::{Buffer, Device, KernelHandle, View, ViewMut};
-use isokern_hep::pixel::soa::{Byte, store_bytes, store_floats, store_vectors, store_words};
-use isokern_hep::pixel::{PACKED_COVARIANCE, PARAMETERS, Topology};
+use crate::arrays::Array;
+use isokern::soa::{DeviceTable, Layout, Strided};
+use isokern::{Device, KernelHandle, Plain, View, ViewMut};
+use isokern_hep::pixel::container::{
+    Container, store_count, store_offsets, store_values, store_vectors,
+};
+use isokern_hep::pixel::{PACKED_COVARIANCE, PARAMETERS};
 
-/// Every member starts at a multiple of 128 bytes.
-const ALIGNMENT_WORDS: usize = 32;
+/// Copies a filled container to the host.
+pub(super) type Download = Box<dyn FnOnce() -> Result<Array, isokern::Error>>;
+
+/// [`fill`], with the sizes of one topology.
+pub(super) type Fill =
+    fn(&Device, usize, &FittedTracks<'_>, &StoredTracks) -> Result<Download, Error>;
 
 pub(super) fn kernels() -> Vec<KernelHandle> {
     vec![
-        KernelHandle::of::<store_bytes<u8>>(),
-        KernelHandle::of::<store_bytes<i8>>(),
-        KernelHandle::of::<store_floats>(),
+        KernelHandle::of::<store_values<u8>>(),
+        KernelHandle::of::<store_values<i8>>(),
+        KernelHandle::of::<store_values<u32>>(),
+        KernelHandle::of::<store_values<f32>>(),
         KernelHandle::of::<store_vectors<PARAMETERS>>(),
         KernelHandle::of::<store_vectors<PACKED_COVARIANCE>>(),
-        KernelHandle::of::<store_words>(),
+        KernelHandle::of::<store_offsets>(),
+        KernelHandle::of::<store_count>(),
     ]
 }
 
-/// The words of a container of `rows` rows. With 0 there is none.
-pub(super) fn fill<T: Topology>(
+/// Fills a container of `rows` rows. With 0 there is none.
+pub(super) fn fill<const LISTS: usize, const HITS: usize>(
     device: &Device,
     rows: usize,
     fitted: &FittedTracks<'_>,
     stored: &StoredTracks,
-) -> Result<Buffer<u32>, Error> {
+) -> Result<Download, Error> {
     if rows == 0 {
-        return Ok(device.zeroed(0)?);
+        return Ok(Box::new(|| Ok(Vec::<u8>::new().into())));
     }
-    let byte_column = rows.div_ceil(4).next_multiple_of(ALIGNMENT_WORDS);
-    let float_column = rows.next_multiple_of(ALIGNMENT_WORDS);
-    // Its offsets, a word of scratch, and its content.
-    let association =
-        (T::CAPACITY + 2 + T::HIT_SLOTS * T::CAPACITY).next_multiple_of(ALIGNMENT_WORDS);
-    let float_columns = 3 + PARAMETERS + PACKED_COVARIANCE;
-    let size = 2 * byte_column + float_columns * float_column + ALIGNMENT_WORDS + 2 * association;
-
-    let mut members = Members { device, words: device.zeroed(size)?, next: 0 };
-    members.bytes(byte_column, stored.quality.view())?;
-    members.floats(float_column, stored.chi2.view())?;
-    members.bytes(byte_column, stored.layers.view())?;
-    members.floats(float_column, fitted.eta.view())?;
-    members.floats(float_column, stored.pt.view())?;
-    members.vectors(float_column, stored.state.view())?;
-    members.vectors(float_column, stored.covariance.view())?;
-    members.words(1, head(&stored.entry_modules, 0), fitted.len() as u32)?;
-    members.align();
-    for content in [fitted.entries.view(), stored.entry_modules.view()] {
-        let end = members.next + association;
-        members.words(T::CAPACITY + 1, fitted.offsets.view(), content.len() as u32)?;
-        members.next += 1;
-        members.words(content.len(), content, 0)?;
-        members.next = end;
+    let layout = Layout::<Container<LISTS, HITS>>::new(rows).expect("the rows came from an `i32`");
+    let mut table = DeviceTable::new(device, layout)?;
+    let parts = table.parts();
+    values(device, stored.quality.view(), parts.rows.quality)?;
+    values(device, stored.chi2.view(), parts.rows.chi2)?;
+    values(device, stored.layers.view(), parts.rows.layers)?;
+    values(device, fitted.eta.view(), parts.rows.eta)?;
+    values(device, stored.pt.view(), parts.rows.pt)?;
+    vectors(device, stored.state.view(), parts.rows.state)?;
+    vectors(device, stored.covariance.view(), parts.rows.covariance)?;
+    device.launch::<store_count>(1, (fitted.len() as i32, parts.count))?;
+    for (lists, content) in
+        [(parts.hits, fitted.entries.view()), (parts.modules, stored.entry_modules.view())]
+    {
+        device.launch::<store_offsets>(LISTS + 1, (fitted.offsets.view(), lists.offsets))?;
+        values(device, content, lists.content)?;
     }
-    Ok(members.words)
+    Ok(Box::new(move || Ok(table.download()?.bytes().to_vec().into())))
 }
 
-/// Fills one member after another.
-struct Members<'a> {
-    device: &'a Device,
-    words: Buffer<u32>,
-    next: usize,
+/// Fills the start of `member`.
+fn values<T: Plain>(
+    device: &Device,
+    values: View<'_, T>,
+    member: ViewMut<'_, T>,
+) -> Result<(), isokern::Error> {
+    let used = member.get(0..values.len()).expect("loading has checked that the tracks fit");
+    device.launch::<store_values<T>>(values.len(), (values, used))
 }
 
-impl Members<'_> {
-    fn take(&mut self, len: usize) -> ViewMut<'_, u32> {
-        self.next += len;
-        self.words.view_mut().get(self.next - len..self.next).expect("the size covers every member")
-    }
-
-    fn align(&mut self) {
-        self.next = self.next.next_multiple_of(ALIGNMENT_WORDS);
-    }
-
-    fn bytes<B: Byte>(&mut self, len: usize, values: View<'_, B>) -> Result<(), isokern::Error> {
-        self.device.launch::<store_bytes<B>>(len, (values, self.take(len)))
-    }
-
-    fn floats(&mut self, len: usize, values: View<'_, f32>) -> Result<(), isokern::Error> {
-        self.device.launch::<store_floats>(len, (values, self.take(len)))
-    }
-
-    fn vectors<const N: usize>(
-        &mut self,
-        len: usize,
-        values: View<'_, [f32; N]>,
-    ) -> Result<(), isokern::Error> {
-        self.device.launch::<store_vectors<N>>(len, (values, self.take(N * len)))
-    }
-
-    fn words(
-        &mut self,
-        len: usize,
-        values: View<'_, u32>,
-        rest: u32,
-    ) -> Result<(), isokern::Error> {
-        self.device.launch::<store_words>(len, (values, rest, self.take(len)))
-    }
+/// Fills the first rows of `member`.
+fn vectors<const N: usize>(
+    device: &Device,
+    values: View<'_, [f32; N]>,
+    member: Strided<ViewMut<'_, f32>>,
+) -> Result<(), isokern::Error> {
+    device.launch::<store_vectors<N>>(
+        values.len(),
+        (values, Strided { rows: values.len(), ..member }),
+    )
 }

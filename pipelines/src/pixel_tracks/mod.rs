@@ -50,15 +50,25 @@ struct PixelTracks<'a, T: Topology> {
     cuts: T::Cuts,
     /// The rows of CMSSW's container, or 0 if none is wanted.
     container_rows: usize,
+    fill_container: container::Fill,
     dense_states: Resident<'a, [f64; PARAMETERS]>,
     dense_covariances: Resident<'a, [[f64; PARAMETERS]; PARAMETERS]>,
 }
 
 fn load<'a>(inputs: &Inputs<'a>, _: &Options) -> Result<Box<dyn Job + 'a>, Error> {
+    // Generic code cannot put a topology's constants in a type, so they are spelt out here.
+    macro_rules! load_for {
+        ($T:ident) => {
+            load_for::<$T>(
+                inputs,
+                container::fill::<{ $T::CAPACITY }, { $T::CAPACITY * $T::HIT_SLOTS }>,
+            )
+        };
+    }
     match (inputs.required_setting::<u8>("topology")?, inputs.setting("heavy_ion", false)?) {
-        (1, false) => load_for::<Phase1>(inputs),
-        (1, true) => load_for::<HeavyIon>(inputs),
-        (2, false) => load_for::<Phase2>(inputs),
+        (1, false) => load_for!(Phase1),
+        (1, true) => load_for!(HeavyIon),
+        (2, false) => load_for!(Phase2),
         (2, true) => {
             Err(Rejection::new("heavy_ion", "is 1, but only Phase 1 has that variant").into())
         }
@@ -69,7 +79,10 @@ fn load<'a>(inputs: &Inputs<'a>, _: &Options) -> Result<Box<dyn Job + 'a>, Error
     }
 }
 
-fn load_for<'a, T>(inputs: &Inputs<'a>) -> Result<Box<dyn Job + 'a>, Error>
+fn load_for<'a, T>(
+    inputs: &Inputs<'a>,
+    fill_container: container::Fill,
+) -> Result<Box<dyn Job + 'a>, Error>
 where
     T: Topology<Cuts: FromSettings>,
 {
@@ -87,7 +100,14 @@ where
             (Resident::Owned(inputs.device.zeroed(0)?), Resident::Owned(inputs.device.zeroed(0)?))
         };
     let container_rows = rows as usize;
-    Ok(Box::new(PixelTracks::<T> { fitted, cuts, container_rows, dense_states, dense_covariances }))
+    Ok(Box::new(PixelTracks::<T> {
+        fitted,
+        cuts,
+        container_rows,
+        fill_container,
+        dense_states,
+        dense_covariances,
+    }))
 }
 
 impl<T: Topology> Job for PixelTracks<'_, T> {
@@ -95,11 +115,8 @@ impl<T: Topology> Job for PixelTracks<'_, T> {
         let stored = StoredTracks::compute::<T>(device, &self.fitted, self.cuts)?;
         self.invert_hit_lists(device, &stored.entry_tracks, results)?;
         self.convert_dense(device, results)?;
-        let words = container::fill::<T>(device, self.container_rows, &self.fitted, &stored)?;
-        results.add_with("soa_buffer", move || {
-            let bytes: Vec<_> = words.to_vec()?.into_iter().map(u32::to_le_bytes).collect();
-            Ok(bytes.into_flattened().into())
-        });
+        let container = (self.fill_container)(device, self.container_rows, &self.fitted, &stored)?;
+        results.add_with("soa_buffer", container);
         stored.add_to(results);
         Ok(())
     }
