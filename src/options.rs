@@ -82,6 +82,12 @@ impl DeviceOptions {
         self
     }
 
+    /// For the other backends: 32-bit indices wherever a launch allows, or 64-bit ones always.
+    pub fn narrow_indices(mut self, on: bool) -> Self {
+        self.settings.narrow_indices = Some(on);
+        self
+    }
+
     /// Lets the other backends fuse and approximate in every kernel, so that results do change.
     /// This turns the self-test off, unless it is turned on again afterwards.
     pub fn fast_math(mut self, on: bool) -> Self {

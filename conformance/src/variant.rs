@@ -2,10 +2,17 @@ use isokern::{Device, DeviceClass, DeviceInfo, DeviceOptions, Error};
 use isokern::{InstructionSet, Schedule, Target};
 use isokern_emulator::{Machine, Order, WarpWidth};
 
-/// It leaves a warp of either width partly filled.
-const ODD_BLOCK: u32 = 33;
-/// Small enough that most launches are split into several runs.
-const SPLIT_AT: u64 = 1000;
+/// How a device that compiles source lays a launch out.
+#[derive(Clone, Copy)]
+enum Geometry {
+    /// What a program gets.
+    Default,
+    Blocks(u32),
+    /// Partly filled warps, launches split into several runs, and the given width of indices.
+    Awkward {
+        narrow_indices: bool,
+    },
+}
 
 /// One way to run kernels. No result may depend on which.
 pub(crate) struct Variant {
@@ -31,9 +38,12 @@ impl Variant {
             return Self::of_cpu();
         }
         let place = Place::Device(format!("{}:{}", info.backend, info.index));
-        let largest = (info.class == DeviceClass::Gpu).then_some(Some(1024));
-        let sizes = [None, Some(ODD_BLOCK), Some(1)].into_iter().chain(largest);
-        sizes.map(|size| Self::with_blocks("", place.clone(), size)).collect()
+        let is_gpu = info.class == DeviceClass::Gpu;
+        // Each device also gets the width of indices that it would not get by default.
+        let awkward = Geometry::Awkward { narrow_indices: !is_gpu };
+        let geometries = [Geometry::Default, awkward, Geometry::Blocks(1)].into_iter();
+        let geometries = geometries.chain(is_gpu.then_some(Geometry::Blocks(1024)));
+        geometries.map(|geometry| Self::laid_out("", place.clone(), geometry)).collect()
     }
 
     fn of_cpu() -> Vec<Self> {
@@ -53,15 +63,19 @@ impl Variant {
 
     pub fn of_emulator(target: Target) -> Vec<Self> {
         [
-            (WarpWidth::Narrow, Order::Ascending, None),
-            (WarpWidth::Wide, Order::Descending, None),
-            (WarpWidth::Narrow, Order::Descending, Some(ODD_BLOCK)),
-            (WarpWidth::Wide, Order::Ascending, Some(1)),
+            (WarpWidth::Narrow, Order::Ascending, Geometry::Default),
+            (WarpWidth::Wide, Order::Descending, Geometry::Default),
+            (WarpWidth::Narrow, Order::Descending, Geometry::Awkward { narrow_indices: false }),
+            (WarpWidth::Wide, Order::Ascending, Geometry::Blocks(1)),
         ]
-        .map(|(warp_width, order, size)| {
+        .map(|(warp_width, order, geometry)| {
             let direction = if order == Order::Ascending { "" } else { "reversed order, " };
             let prefix = format!("warp {}, {direction}", warp_width as u32);
-            Self::with_blocks(&prefix, Place::Emulator(Machine { target, warp_width, order }), size)
+            Self::laid_out(
+                &prefix,
+                Place::Emulator(Machine { target, warp_width, order }),
+                geometry,
+            )
         })
         .into()
     }
@@ -70,18 +84,20 @@ impl Variant {
         Self { name: name.to_owned(), place: Place::Device("cpu".to_owned()), options }
     }
 
-    fn with_blocks(prefix: &str, place: Place, size: Option<u32>) -> Self {
-        let options = DeviceOptions::new();
-        let (blocks, options) = match size {
-            None => ("default blocks".to_owned(), options),
-            Some(ODD_BLOCK) => (
-                format!("blocks of {ODD_BLOCK}, split launches"),
-                options.block_size(ODD_BLOCK).max_threads(SPLIT_AT),
-            ),
-            Some(size) => (format!("blocks of {size}"), options.block_size(size)),
+    fn laid_out(prefix: &str, place: Place, geometry: Geometry) -> Self {
+        // The self-test of the default geometry settles a device.
+        let unusual = DeviceOptions::new().self_test(false);
+        let (name, options) = match geometry {
+            Geometry::Default => ("default blocks".to_owned(), DeviceOptions::new()),
+            Geometry::Blocks(size) => (format!("blocks of {size}"), unusual.block_size(size)),
+            Geometry::Awkward { narrow_indices } => {
+                let bits = if narrow_indices { 32 } else { 64 };
+                let options =
+                    unusual.block_size(33).max_threads(1000).narrow_indices(narrow_indices);
+                (format!("blocks of 33, split launches, {bits}-bit indices"), options)
+            }
         };
-        // One self-test settles a device, and it is the first variant that has default blocks.
-        Self { name: [prefix, &blocks].concat(), place, options: options.self_test(size.is_none()) }
+        Self { name: [prefix, &name].concat(), place, options }
     }
 
     pub fn open(&self, fast_math: bool) -> Result<Device, Error> {

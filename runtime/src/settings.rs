@@ -10,6 +10,8 @@ pub struct Settings {
     pub fast_math: bool,
     /// Splits launches at fewer threads than a device could take.
     pub max_threads: Option<u64>,
+    /// Whether indices have 32 bits where a launch allows, in place of what suits the device.
+    pub narrow_indices: Option<bool>,
     /// The most bytes that buffers may take.
     pub memory_limit: Option<usize>,
     /// Where compiled kernels are kept.

@@ -34,7 +34,8 @@ impl SourceKernel {
         let (info, settings) = (context.info(), &context.settings);
         // On a CPU, 32-bit indices gain nothing and hinder vectorisation.
         let is_for_gpu = target != Target::OpenCl || info.class == DeviceClass::Gpu;
-        let mut options = kernel.print_options(&info.architecture, is_for_gpu && !is_large);
+        let narrow_indices = settings.narrow_indices.unwrap_or(is_for_gpu) && !is_large;
+        let mut options = kernel.print_options(&info.architecture, narrow_indices);
         let block_size = settings.block_size.unwrap_or(options.max_block_size);
         // Smaller blocks then share one source, and so one entry of the kernel cache.
         options.max_block_size = options.max_block_size.max(block_size);
