@@ -134,7 +134,7 @@ impl Device {
 
     /// A new queue, for work that the calling thread does not wait for.
     pub fn queue(&self) -> Result<Queue, Error> {
-        isokern_runtime::Queue::new(&self.context).map(Queue)
+        Ok(Queue(isokern_runtime::Queue::new(&self.context)?, self.clone()))
     }
 
     /// A host array of `len` zeros, for the copies of a [`Queue`].

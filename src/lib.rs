@@ -24,6 +24,7 @@
 // The attributes name this crate by its path, here as anywhere else.
 extern crate self as isokern;
 
+pub mod algorithms;
 mod backends;
 mod device;
 mod error_log;

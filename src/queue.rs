@@ -1,5 +1,5 @@
 use crate::backends::native_code;
-use crate::{Argument, Error, Event, Kernel, Pending, Pinned, Plain, View, ViewMut};
+use crate::{Argument, Device, Error, Event, Kernel, Pending, Pinned, Plain, View, ViewMut};
 use std::fmt;
 
 /// Launches and copies that are done in order, while the calling thread goes on. The work of
@@ -33,9 +33,14 @@ use std::fmt;
 ///     Ok(())
 /// }
 /// ```
-pub struct Queue(pub(crate) isokern_runtime::Queue);
+pub struct Queue(pub(crate) isokern_runtime::Queue, pub(crate) Device);
 
 impl Queue {
+    /// The device that does the work.
+    pub fn device(&self) -> &Device {
+        &self.1
+    }
+
     /// Like [`Device::launch`](crate::Device::launch), but returns once the arguments are checked
     /// and the kernel is loaded.
     ///

@@ -6,7 +6,7 @@ use crate::measure::{Effort, Timing};
 use crate::report::Rival;
 use anyhow::{Result, ensure};
 use isokern::Device;
-use isokern_algorithms::{Sum, exclusive_scan, sort_pairs};
+use isokern::algorithms::{Sum, exclusive_scan, sort_pairs};
 use rayon::slice::ParallelSliceMut;
 
 const LEN: usize = 16 << 20;
@@ -53,7 +53,7 @@ fn keys_alone(effort: Effort, device: &Device, input: &[u32]) -> Result<Timing> 
     let (mut keys, mut nothing) = (device.zeroed(LEN)?, device.zeroed::<()>(LEN)?);
     let (timing, sorted) = against_rayon(effort, input, || {
         keys.write_from(0, input)?;
-        Ok(sort_pairs(device, &mut keys, &mut nothing)?)
+        Ok(sort_pairs(device, &mut keys, nothing.view_mut())?)
     })?;
     ensure!(keys.to_vec()? == sorted, "the sorted keys differ from rayon's");
     Ok(timing)
@@ -72,7 +72,7 @@ fn pairs(effort: Effort, device: &Device, input: &[u32]) -> Result<Timing> {
     let (timing, sorted) = against_rayon(effort, &pack(input, &indices), || {
         keys.write_from(0, input)?;
         values.write_from(0, &indices)?;
-        Ok(sort_pairs(device, &mut keys, &mut values)?)
+        Ok(sort_pairs(device, &mut keys, values.view_mut())?)
     })?;
     ensure!(
         pack(&keys.to_vec()?, &values.to_vec()?) == sorted,
@@ -84,7 +84,7 @@ fn pairs(effort: Effort, device: &Device, input: &[u32]) -> Result<Timing> {
 /// Each side scans its array in place, again and again.
 fn scan(effort: Effort, device: &Device, peers: &Peers, input: &[u32]) -> Result<Timing> {
     let (peer, mut theirs, mut ours) = (peers.scan()?, input.to_vec(), input.to_vec());
-    let run = |view: isokern::ViewMut<'_, u32>| exclusive_scan::<Sum<u32>>(device, view);
+    let run = |view: isokern::ViewMut<'_, u32>| exclusive_scan(device, view, Sum);
     peer(&mut theirs);
     device.lend_mut(&mut ours, run)?;
     let sums = input

@@ -1,8 +1,8 @@
 //! Small buffers that pass between a pipeline's kernels.
 
 use crate::Error;
+use isokern::algorithms::{Sum, exclusive_scan};
 use isokern::{Buffer, Device, Plain, View, ViewMut};
-use isokern_algorithms::{Sum, exclusive_scan};
 
 /// Where each item's part of some ragged data starts, and then the size of the whole.
 pub(crate) struct Offsets(Buffer<u32>);
@@ -21,7 +21,7 @@ impl Offsets {
 
     /// Adds up sizes, after which there is room for the total.
     pub fn add_up(device: &Device, mut sizes: Buffer<u32>) -> Result<Self, Error> {
-        exclusive_scan::<Sum<u32>>(device, sizes.view_mut())?;
+        exclusive_scan(device, sizes.view_mut(), Sum)?;
         Ok(Self(sizes))
     }
 

@@ -84,6 +84,13 @@ pub enum Failure {
         /// How it fails to fit.
         reason: String,
     },
+    /// The views given to an algorithm do not fit together. Nothing has been changed.
+    #[error("{reason}")]
+    #[non_exhaustive]
+    Input {
+        /// How they fail to fit.
+        reason: String,
+    },
     /// A read or write reaches past the end of its buffer.
     #[error("{count} elements from index {first} do not lie inside a buffer of {len}")]
     #[non_exhaustive]
@@ -133,6 +140,10 @@ impl Failure {
 
     pub fn inexact(reason: String) -> Self {
         Self::Inexact { reason }
+    }
+
+    pub fn input(reason: String) -> Self {
+        Self::Input { reason }
     }
 
     pub fn check(message: impl Into<String>, file: &str, line: u32) -> Self {

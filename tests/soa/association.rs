@@ -2,9 +2,9 @@
 
 use fastrand::Rng;
 use isokern::Error;
+use isokern::algorithms::{ListOrder, fill_from_pairs, set_list_lengths};
 use isokern::prelude::*;
 use isokern::soa::{Lists, ListsHost, ListsParts};
-use isokern_algorithms::{ListOrder, fill_from_pairs, set_list_lengths};
 
 use crate::support::on_every_backend;
 

@@ -1,9 +1,9 @@
 //! CMSSW's pixel tracks, against the offsets and the bytes that its own code gave.
 
 use isokern::Device;
+use isokern::algorithms::{ListOrder, fill_from_pairs};
 use isokern::math::Vector;
 use isokern::soa::{Layout, ListsParts, OneToMany, Soa, Table};
-use isokern_algorithms::{ListOrder, fill_from_pairs};
 use isokern_pipelines::arrays::{Arrays, Element};
 use isokern_test_support::reference_folder;
 

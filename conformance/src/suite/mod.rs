@@ -1,5 +1,6 @@
 //! What is checked.
 
+mod algorithms;
 mod probes;
 mod reference;
 
@@ -39,8 +40,10 @@ impl Suite {
     }
 
     pub fn chosen(arguments: &Arguments) -> Result<Self> {
-        let mut suite =
-            Self::new(Vec::from_iter(arguments.pipeline.is_empty().then(probes::group)));
+        let mut suite = Self::new(Vec::new());
+        if arguments.pipeline.is_empty() {
+            suite.groups.extend([probes::group(), algorithms::group()]);
+        }
         for pipeline in Pipeline::all().iter().filter(|it| arguments.wants_pipeline(it.name())) {
             suite.groups.push(Group::of_pipeline(pipeline, arguments.seed)?);
         }

@@ -10,8 +10,8 @@ use crate::pipeline::{Pipeline, Sizes, Variant};
 use crate::resident::Resident;
 use crate::{Error, Options, Rejection};
 use cuts::FromSettings;
+use isokern::algorithms::{self, sort_pairs_by_low_bits};
 use isokern::{Buffer, Device, KernelHandle};
-use isokern_algorithms::{sort_kernels, sort_pairs_by_low_bits};
 use isokern_hep::pixel::{HeavyIon, PARAMETERS, Phase1, Phase2, Topology};
 use isokern_hep::pixel::{list_entries, pack_dense, store_tracks, unpack_dense};
 use tracks::{FittedTracks, StoredTracks};
@@ -42,7 +42,7 @@ fn kernels() -> Vec<KernelHandle> {
         KernelHandle::of::<pack_dense>(),
         KernelHandle::of::<unpack_dense>(),
     ];
-    [&own[..], &container::kernels(), &sort_kernels::<u32, u32>()].concat()
+    [&own[..], &container::kernels(), &algorithms::kernels::sort_pairs::<u32, u32>(true)].concat()
 }
 
 struct PixelTracks<'a, T: Topology> {
@@ -138,7 +138,7 @@ impl<T: Topology> PixelTracks<'_, T> {
             Ok(device.launch::<list_entries>(entries, arguments)?)
         })?;
         let hit_bits = hit_count.next_power_of_two().trailing_zeros();
-        sort_pairs_by_low_bits(device, &mut hits, &mut tracks, hit_bits)?;
+        sort_pairs_by_low_bits(device, &mut hits, tracks.view_mut(), hit_bits)?;
         results.add("hit_track_offsets", offsets.into_buffer());
         results.add("hit_tracks", tracks);
         Ok(())

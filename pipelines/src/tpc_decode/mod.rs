@@ -13,8 +13,8 @@ use crate::job::{Job, Results};
 use crate::pipeline::{Pipeline, Sizes, Variant};
 use crate::resident::Resident;
 use crate::{Error, Options, Rejection};
+use isokern::algorithms::{self, Sum};
 use isokern::{Buffer, Device, KernelHandle};
-use isokern_algorithms::{Sum, scan_kernels};
 use isokern_hep::tpc::decode::format::{CHANNELS, PAGE_BYTES};
 use isokern_hep::tpc::decode::{DigitsHost, FrameHost, PadPosition, Page, needs_channel_map};
 use isokern_hep::tpc::decode::{decode, list_records, survey};
@@ -48,7 +48,7 @@ fn kernels() -> Vec<KernelHandle> {
         KernelHandle::of::<list_records>(),
         KernelHandle::of::<decode>(),
     ];
-    [&own[..], &scan_kernels::<Sum<u32>>()].concat()
+    [&own[..], &algorithms::kernels::scan::<u32, Sum>()].concat()
 }
 
 struct Decoding<'a> {

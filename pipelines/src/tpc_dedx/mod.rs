@@ -9,8 +9,8 @@ use crate::job::{Job, Results, with_outputs};
 use crate::pipeline::{Pipeline, Sizes, Variant};
 use crate::{Error, Options, Rejection};
 use calibration::CalibrationTables;
+use isokern::algorithms::{self, Sum};
 use isokern::{Device, KernelHandle, View};
-use isokern_algorithms::{Sum, scan_kernels};
 use isokern_hep::tpc::dedx::{CALIBRATION_BATCH, accumulate, calibrate, encode_pad_maps};
 use isokern_hep::tpc::dedx::{DedxColumnsHost, Storage, TraceHost, Truncation};
 use isokern_hep::tpc::dedx::{count_traced, list_traced, trace};
@@ -40,7 +40,7 @@ fn kernels() -> Vec<KernelHandle> {
         KernelHandle::of::<list_traced>(),
         KernelHandle::of::<trace>(),
     ];
-    [&own[..], &scan_kernels::<Sum<u32>>()].concat()
+    [&own[..], &algorithms::kernels::scan::<u32, Sum>()].concat()
 }
 
 struct EnergyLoss<'a> {

@@ -7,8 +7,8 @@ use crate::inputs::Inputs;
 use crate::job::{Job, Results};
 use crate::pipeline::{Pipeline, Sizes, Variant};
 use crate::{Error, Options, Rejection};
+use isokern::algorithms::{self, Sum};
 use isokern::{Device, KernelHandle};
-use isokern_algorithms::{Sum, scan_kernels};
 use isokern_hep::tpc::clusters::{GROUPS, LAST_TIME_BIN};
 use isokern_hep::tpc::geometry::{ROWS, SECTORS};
 use isokern_hep::tpc::occupancy::{BLOCK_GROUPS, Counters, Slicing, fill, fold, sum_slice};
@@ -32,7 +32,7 @@ pub(crate) const PIPELINE: Pipeline = Pipeline {
 fn kernels() -> Vec<KernelHandle> {
     let own =
         [KernelHandle::of::<fill>(), KernelHandle::of::<sum_slice>(), KernelHandle::of::<fold>()];
-    [&own[..], &scan_kernels::<Sum<u32>>()].concat()
+    [&own[..], &algorithms::kernels::scan::<u32, Sum>()].concat()
 }
 
 struct Occupancy<'a> {

@@ -3,8 +3,8 @@ use crate::Error;
 use crate::inputs::Inputs;
 use crate::job::Results;
 use crate::resident::{Resident, Row};
+use isokern::algorithms::{gather, kernels};
 use isokern::{Device, KernelHandle, View};
-use isokern_algorithms::{gather, gather_kernels};
 use isokern_hep::tpc::geometry::ROCS;
 use isokern_hep::tpc::tracks::Means;
 
@@ -21,8 +21,8 @@ pub(super) const HIT_COUNTS: [[&str; 2]; 2] = [
 pub(super) type Covariance = [f32; 15];
 
 pub(super) fn kernels() -> Vec<KernelHandle> {
-    let scalars = [gather_kernels::<f32>(), gather_kernels::<Covariance>()];
-    let dedx = [gather_kernels::<Means>(), gather_kernels::<[u8; ROCS]>()];
+    let scalars = [kernels::gather::<f32>(), kernels::gather::<Covariance>()];
+    let dedx = [kernels::gather::<Means>(), kernels::gather::<[u8; ROCS]>()];
     [scalars, dedx].as_flattened().concat()
 }
 

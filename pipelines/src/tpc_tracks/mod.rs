@@ -13,8 +13,8 @@ use crate::resident::Resident;
 use crate::{Error, Options, Rejection};
 use copied::CopiedColumns;
 use hits::{HitColumns, LabelColumns};
+use isokern::algorithms::{self, sort_pairs};
 use isokern::{Buffer, Device, KernelHandle, View};
-use isokern_algorithms::{sort_kernels, sort_pairs};
 use isokern_hep::tpc::geometry::ROWS;
 use isokern_hep::tpc::tracks::{Parameters, PlacedHost, TimingHost};
 use isokern_hep::tpc::tracks::{identify, label, locate_references, order_keys, place, select};
@@ -48,7 +48,7 @@ fn kernels() -> Vec<KernelHandle> {
         KernelHandle::of::<identify>(),
         KernelHandle::of::<label>(),
     ];
-    [&own[..], &copied::kernels(), &sort_kernels::<f32, u32>()].concat()
+    [&own[..], &copied::kernels(), &algorithms::kernels::sort_pairs::<f32, u32>(false)].concat()
 }
 
 struct Tracks<'a> {
@@ -149,7 +149,7 @@ impl Tracks<'_> {
             let reason = format!("element [{track}] is not finite, but that track is kept");
             return Err(Rejection::new("track_time_offset", reason).into());
         }
-        sort_pairs(device, &mut keys, &mut order)?;
+        sort_pairs(device, &mut keys, order.view_mut())?;
         Ok((order, kept.to_vec()?[0] as usize))
     }
 

@@ -1,9 +1,9 @@
 //! Builds one-to-many associations, with every list in a fixed order.
 
-use crate::{Monoid, exclusive_scan, sort_pairs_by_low_bits};
-use isokern::prelude::*;
-use isokern::soa::ListsParts;
-use isokern::{Error, View};
+use super::{Monoid, exclusive_scan, sort_pairs_by_low_bits};
+use crate::prelude::*;
+use crate::soa::ListsParts;
+use crate::{Error, View};
 
 /// The order of the values within each list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, DeviceType)]
@@ -35,8 +35,8 @@ pub fn fill_from_pairs<I: Plain>(
     let copies = (sorted_keys.view_mut(), sorted_values.view_mut());
     device.launch::<count_and_copy<I>>(pairs, (keys, values, order, offsets.reborrow(), copies))?;
     let key_bits = (offsets.len() - 1).next_power_of_two().trailing_zeros().min(u32::BITS);
-    exclusive_scan::<SaturatingSum>(device, offsets)?;
-    sort_pairs_by_low_bits(device, &mut sorted_keys, &mut sorted_values, key_bits)?;
+    exclusive_scan(device, offsets, SaturatingSum)?;
+    sort_pairs_by_low_bits(device, &mut sorted_keys, sorted_values.view_mut(), key_bits)?;
 
     let filled = content.get(0..pairs).expect("the first launch has checked the room");
     device.launch::<copy<I>>(pairs, (sorted_values.view(), filled))
@@ -52,22 +52,24 @@ pub fn set_list_lengths<I>(
     lengths: View<'_, u32>,
 ) -> Result<(), Error> {
     device.launch::<copy_lengths>(lists.offsets.len(), (lengths, lists.offsets.reborrow()))?;
-    exclusive_scan::<SaturatingSum>(device, lists.offsets.reborrow())?;
+    exclusive_scan(device, lists.offsets.reborrow(), SaturatingSum)?;
     device.launch::<check_lengths>(1, (lists.offsets.view(), lengths.len(), lists.content.len()))
 }
 
 /// Leaves an overflow to be seen in the last offset.
+#[derive(Clone, Copy, DeviceType)]
 struct SaturatingSum;
 
 #[gpu_hd]
-impl Monoid for SaturatingSum {
-    type Value = u32;
+impl Monoid<u32> for SaturatingSum {
+    const COMMUTATIVE: bool = true;
+    const EXACT: bool = true;
 
-    fn neutral() -> u32 {
+    fn neutral(self) -> u32 {
         0
     }
 
-    fn combine(earlier: u32, later: u32) -> u32 {
+    fn combine(self, earlier: u32, later: u32) -> u32 {
         earlier.saturating_add(later)
     }
 }

@@ -1,0 +1,57 @@
+use crate::{Argument, Buffer, Device, Error, Failure, Kernel, Plain, Queue};
+
+/// Where an algorithm runs. Pass a `&Device` to wait for it, or a `&mut Queue` to go on at once.
+#[derive(Debug)]
+pub struct Launcher<'a>(Place<'a>);
+
+#[derive(Debug)]
+enum Place<'a> {
+    Device(&'a Device),
+    Queue(&'a mut Queue),
+}
+
+impl<'a> From<&'a Device> for Launcher<'a> {
+    fn from(device: &'a Device) -> Self {
+        Self(Place::Device(device))
+    }
+}
+
+impl<'a> From<&'a mut Queue> for Launcher<'a> {
+    fn from(queue: &'a mut Queue) -> Self {
+        Self(Place::Queue(queue))
+    }
+}
+
+impl Launcher<'_> {
+    pub(super) fn device(&self) -> &Device {
+        match &self.0 {
+            Place::Device(device) => device,
+            Place::Queue(queue) => queue.device(),
+        }
+    }
+
+    pub(super) fn launch<'v, K: Kernel>(
+        &mut self,
+        units: usize,
+        arguments: <K::Args<'v> as Argument<'v>>::Host,
+    ) -> Result<(), Error> {
+        match &mut self.0 {
+            Place::Device(device) => device.launch::<K>(units, arguments),
+            Place::Queue(queue) => queue.launch::<K>(units, arguments).map(drop),
+        }
+    }
+
+    pub(super) fn zeroed<T: Plain>(&self, len: usize) -> Result<Buffer<T>, Error> {
+        self.device().zeroed(len)
+    }
+
+    pub(super) fn refusal(&self, reason: String) -> Error {
+        Error::of_device(self.device().info(), Failure::input(reason))
+    }
+
+    /// Places and counts are `u32`, which halves their traffic.
+    pub(super) fn require_u32(&self, what: &'static str, len: usize) -> Result<(), Error> {
+        Failure::limit(what, len, u32::MAX as usize)
+            .map_err(|failure| Error::of_device(self.device().info(), failure))
+    }
+}

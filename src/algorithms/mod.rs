@@ -1,0 +1,53 @@
+//! Device-wide algorithms, written as ordinary isokern kernels.
+//!
+//! No result depends on the backend, the block size or the schedule, and no block waits for
+//! another. Each function runs on a `&Device` and waits, or on a `&mut Queue` and does not. Its
+//! input is a buffer, a view, or the first elements of a view, [`Counted`] on the device.
+//!
+//! ```
+//! use isokern::algorithms::{self, Sum};
+//! use isokern::prelude::*;
+//!
+//! let device = Device::open("cpu")?;
+//! let mut charges = device.upload(&[2.5f32, -1.0, 0.5])?;
+//! algorithms::sort(&device, &mut charges)?;
+//! assert_eq!(charges.to_vec()?, [-1.0, 0.5, 2.5]);
+//! assert_eq!(algorithms::reduce(&device, &charges, Sum)?.to_vec()?, [2.0]);
+//! # Ok::<(), isokern::Error>(())
+//! ```
+
+mod compact;
+mod counted;
+mod gather;
+mod geometry;
+mod histogram;
+mod key;
+mod launcher;
+mod lists;
+mod merge;
+mod monoid;
+mod radix;
+mod reduce;
+mod scan;
+mod segments;
+
+pub use compact::{Predicate, compact};
+pub use counted::Counted;
+pub use gather::gather;
+pub use histogram::{Binning, histogram};
+pub use key::{Ascending, Order, RadixKey};
+pub use launcher::Launcher;
+pub use lists::{ListOrder, fill_from_pairs, set_list_lengths};
+pub use merge::{segmented_sort_by, sort_by};
+pub use monoid::{Max, Min, Monoid, Sum};
+pub use radix::{sort, sort_pairs, sort_pairs_by_low_bits};
+pub use reduce::{reduce, segmented_reduce};
+pub use scan::{exclusive_scan, inclusive_scan};
+
+/// The kernels that an algorithm launches when its length is known to the host.
+#[doc(hidden)]
+pub mod kernels {
+    pub use super::gather::kernels as gather;
+    pub use super::radix::kernels as sort_pairs;
+    pub use super::scan::kernels as scan;
+}

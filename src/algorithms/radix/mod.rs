@@ -1,0 +1,89 @@
+//! A radix sort from the least digit up. In each pass a block counts the digits of its span, a
+//! scan gives it a range of places for each digit, and it fills them in order.
+
+mod pass;
+mod tile;
+
+use super::counted::Count;
+use super::geometry::Geometry;
+use super::scan::{self, Kind, scan};
+use super::{Counted, Launcher, RadixKey, Sum};
+use crate::{Error, KernelHandle, Plain, ViewMut};
+use pass::{Pass, copy_back, count_digits, place_pairs};
+
+/// Sorts `keys` in ascending order. Equal ones keep their order.
+pub fn sort<'a, K: RadixKey>(
+    on: impl Into<Launcher<'a>>,
+    keys: impl Into<Counted<'a, ViewMut<'a, K>>>,
+) -> Result<(), Error> {
+    radix_sort::<K, ()>(&mut on.into(), keys.into(), None, K::BITS)
+}
+
+/// Sorts `keys` in ascending order, and `values` with them. Equal keys keep their order.
+///
+/// # Errors
+/// If the two views differ in length.
+pub fn sort_pairs<'a, K: RadixKey, V: Plain>(
+    on: impl Into<Launcher<'a>>,
+    keys: impl Into<Counted<'a, ViewMut<'a, K>>>,
+    values: ViewMut<'_, V>,
+) -> Result<(), Error> {
+    sort_pairs_by_low_bits(on, keys, values, K::BITS)
+}
+
+/// [`sort_pairs`] by only the lowest `bits` of each key's rank, which takes fewer passes.
+pub fn sort_pairs_by_low_bits<'a, K: RadixKey, V: Plain>(
+    on: impl Into<Launcher<'a>>,
+    keys: impl Into<Counted<'a, ViewMut<'a, K>>>,
+    values: ViewMut<'_, V>,
+    bits: u32,
+) -> Result<(), Error> {
+    radix_sort(&mut on.into(), keys.into(), Some(values), bits.min(K::BITS))
+}
+
+fn radix_sort<K: RadixKey, V: Plain>(
+    on: &mut Launcher<'_>,
+    keys: Counted<'_, ViewMut<'_, K>>,
+    mut values: Option<ViewMut<'_, V>>,
+    bits: u32,
+) -> Result<(), Error> {
+    const { assert!(K::BITS <= u64::BITS, "a rank has at most 64 bits") };
+    let (mut keys, count) = keys.check(on)?;
+    let len = keys.len();
+    on.require_u32("the length of a radix sort", len)?;
+    if let Some(values) = values.as_ref().filter(|values| values.len() != len) {
+        return Err(on.refusal(format!("a sort has {len} keys, but {} values", values.len())));
+    }
+
+    let mut spare_keys = on.zeroed(len)?;
+    let mut spare_values = values.as_ref().map(|_| on.zeroed(len)).transpose()?;
+    let mut from = (keys.reborrow(), values.as_mut().map(ViewMut::reborrow));
+    let mut to = (spare_keys.view_mut(), spare_values.as_mut().map(|spare| spare.view_mut()));
+    let passes = Pass::all(Geometry::of(on), len, bits);
+    for &pass in &passes {
+        let spans = len.div_ceil(pass.span);
+        let mut places = on.zeroed(pass.digits() * spans)?;
+        let arguments = (pass, from.0.view(), count.view(), places.view_mut());
+        on.launch::<count_digits<K>>(spans, arguments)?;
+        scan(on, Kind::Exclusive, places.view_mut(), &Count(None), Sum)?;
+
+        let keys = (from.0.view(), to.0.reborrow());
+        let values = from.1.as_ref().map(ViewMut::view).zip(to.1.as_mut().map(ViewMut::reborrow));
+        on.launch::<place_pairs<K, V>>(spans, (pass, places.view(), count.view(), keys, values))?;
+        (from, to) = (to, from);
+    }
+    if passes.len() % 2 == 1 {
+        let values = from.1.as_ref().map(ViewMut::view).zip(to.1);
+        on.launch::<copy_back<K, V>>(len, (count.view(), (from.0.view(), to.0), values))?;
+    }
+    Ok(())
+}
+
+/// The kernels of a sort of pairs. An odd number of passes ends in one more.
+pub fn kernels<K: RadixKey, V: Plain>(passes_may_be_odd: bool) -> Vec<KernelHandle> {
+    let mut kernels = scan::kernels::<u32, Sum>();
+    kernels
+        .extend([KernelHandle::of::<count_digits<K>>(), KernelHandle::of::<place_pairs<K, V>>()]);
+    kernels.extend(passes_may_be_odd.then(KernelHandle::of::<copy_back<K, V>>));
+    kernels
+}

@@ -1,0 +1,120 @@
+//! The kernels of one pass.
+
+use super::tile::{self, SortedTile};
+use crate::algorithms::RadixKey;
+use crate::algorithms::counted::{in_use, span_of};
+use crate::algorithms::geometry::{Geometry, LANES, TILE};
+use crate::prelude::*;
+
+/// One cache line for each digit still fits the CPU's first cache.
+const MOST_DIGIT_BITS: u32 = 9;
+const MOST_DIGITS: usize = 1 << MOST_DIGIT_BITS;
+
+#[derive(Clone, Copy, DeviceType)]
+pub(super) struct Pass {
+    geometry: Geometry,
+    pub span: usize,
+    shift: u32,
+    mask: usize,
+}
+
+impl Pass {
+    /// The fewest passes that cover the lowest `bits`, with digits of nearly equal width.
+    pub fn all(geometry: Geometry, len: usize, bits: u32) -> Vec<Self> {
+        let passes = bits.div_ceil(match geometry {
+            Geometry::Serial => MOST_DIGIT_BITS,
+            Geometry::Coalesced => tile::DIGIT_BITS,
+        });
+        let pass = |index: u32| {
+            let (shift, end) = (bits * index / passes, bits * (index + 1) / passes);
+            Self { geometry, span: geometry.span(len), shift, mask: (1 << (end - shift)) - 1 }
+        };
+        (0..passes).map(pass).collect()
+    }
+
+    pub fn digits(self) -> usize {
+        self.mask + 1
+    }
+}
+
+#[gpu_hd]
+impl Pass {
+    /// The second mask changes nothing, but shows the compiler that no index needs a check.
+    fn digit<K: RadixKey>(self, key: K) -> usize {
+        (key.rank() >> self.shift) as usize & self.mask & (MOST_DIGITS - 1)
+    }
+}
+
+#[kernel]
+pub(super) fn count_digits<K: RadixKey>(
+    block: Block,
+    #[shared] seen: &mut [u32; MOST_DIGITS],
+    pass: Pass,
+    keys: &[K],
+    count: Option<&[u32]>,
+    counts: Column<'_, u32>,
+) {
+    let keys = &keys[span_of(block, pass.span, keys.len(), count)];
+    let cells = block.atomics(seen);
+    block.for_each(keys.len(), |i| cells.add(pass.digit(keys[i]), 1));
+    block.for_each_mut(counts, |digit, count| *count = seen[digit]);
+}
+
+#[kernel(block_size = LANES as u32)]
+pub(super) fn place_pairs<K: RadixKey, V: Plain>(
+    block: Block,
+    #[shared] next: &mut [u32; MOST_DIGITS],
+    #[shared] sorted: &mut SortedTile,
+    pass: Pass,
+    first_places: &[u32],
+    count: Option<&[u32]>,
+    keys: (&[K], Scatter<'_, K>),
+    values: Option<(&[V], Scatter<'_, V>)>,
+) {
+    let (column, columns) = (block.index(), block.count());
+    let digits = &mut next[..=pass.mask];
+    block.for_each_mut(digits, |digit, place| *place = first_places[digit * columns + column]);
+
+    let (keys, placed_keys) = keys;
+    let span = span_of(block, pass.span, keys.len(), count);
+    let put = move |index: usize, key: K, place: u32| {
+        // SAFETY: the scan gave this block as many places of its own as it has keys of each digit,
+        // and it takes each once.
+        unsafe {
+            placed_keys.write(place as usize, key);
+            if let Some((values, placed_values)) = values {
+                placed_values.write(place as usize, values[index]);
+            }
+        }
+    };
+
+    if pass.geometry == Geometry::Serial {
+        for (offset, key) in keys[span.start..span.end].iter().enumerate() {
+            let digit = pass.digit(*key);
+            let place = next[digit];
+            next[digit] = place + 1;
+            put(span.start + offset, *key, place);
+        }
+        return;
+    }
+    for origin in (span.start..span.end).step_by(TILE) {
+        let keys = &keys[origin..span.end.min(origin + TILE)];
+        sorted.sort(block, keys.len(), |i| pass.digit(keys[i]));
+        sorted.deal(block, keys.len(), next, |i, place| put(origin + i, keys[i], place));
+    }
+}
+
+#[kernel]
+pub(super) fn copy_back<K: Plain, V: Plain>(
+    item: Item,
+    count: Option<&[u32]>,
+    key: (&K, &mut K),
+    value: Option<(&V, &mut V)>,
+) {
+    if in_use(count, item.index(), 1) == 1 {
+        *key.1 = *key.0;
+        if let Some((from, to)) = value {
+            *to = *from;
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! Reduce, then scan: the totals of the spans are scanned first, so that each block knows what
+//! comes before it without waiting for another.
+
+use super::counted::{Count, in_use};
+use super::geometry::{Geometry, LANES, RUN, SPAN, TILE};
+use super::reduce::{scan_run_totals, span_totals, total_spans};
+use super::{Counted, Launcher, Monoid};
+use crate::prelude::*;
+use crate::{Chunks, Error, KernelHandle, ViewMut};
+
+/// A tile of larger values would crowd shared memory, and they fill a GPU's sectors unaided.
+const LARGEST_STAGED: usize = 8;
+
+#[derive(Clone, Copy, PartialEq, DeviceType)]
+pub(super) enum Kind {
+    Inclusive,
+    Exclusive,
+}
+
+/// Replaces each value by the combination of all before it.
+///
+/// The last value enters no result. So counts with one more element become the offsets of ragged
+/// data, which end in the total.
+///
+/// ```
+/// use isokern::algorithms::{Sum, exclusive_scan};
+/// use isokern::prelude::*;
+///
+/// let device = Device::open("cpu")?;
+/// let mut counts = device.upload(&[3u32, 0, 2, 0])?;
+/// exclusive_scan(&device, &mut counts, Sum)?;
+/// assert_eq!(counts.to_vec()?, [0, 3, 3, 5]);
+/// # Ok::<(), isokern::Error>(())
+/// ```
+pub fn exclusive_scan<'a, T: Plain, M: Monoid<T>>(
+    on: impl Into<Launcher<'a>>,
+    values: impl Into<Counted<'a, ViewMut<'a, T>>>,
+    monoid: M,
+) -> Result<(), Error> {
+    let on = &mut on.into();
+    let (values, count) = values.into().check(on)?;
+    scan(on, Kind::Exclusive, values, &count, monoid)
+}
+
+/// Replaces each value by the combination of all before it and itself.
+pub fn inclusive_scan<'a, T: Plain, M: Monoid<T>>(
+    on: impl Into<Launcher<'a>>,
+    values: impl Into<Counted<'a, ViewMut<'a, T>>>,
+    monoid: M,
+) -> Result<(), Error> {
+    let on = &mut on.into();
+    let (values, count) = values.into().check(on)?;
+    scan(on, Kind::Inclusive, values, &count, monoid)
+}
+
+pub(super) fn scan<T: Plain, M: Monoid<T>>(
+    on: &mut Launcher<'_>,
+    kind: Kind,
+    values: ViewMut<'_, T>,
+    count: &Count,
+    monoid: M,
+) -> Result<(), Error> {
+    let spans = values.len().div_ceil(SPAN);
+    let mut before = None;
+    if spans > 1 {
+        let totals = before.insert(span_totals(on, values.view(), count, monoid)?);
+        scan(on, Kind::Exclusive, totals.view_mut(), &Count(None), monoid)?;
+    }
+    let before = before.as_ref().map(Buffer::view);
+    let arguments = (Geometry::of(on), kind, monoid, before, values.chunks(SPAN), count.view());
+    if const { size_of::<T>() <= LARGEST_STAGED } {
+        on.launch::<scan_spans<T, M, TILE>>(spans, arguments)
+    } else {
+        on.launch::<scan_spans<T, M, 1>>(spans, arguments)
+    }
+}
+
+/// The kernels of either scan.
+pub fn kernels<T: Plain, M: Monoid<T>>() -> Vec<KernelHandle> {
+    let scan = if const { size_of::<T>() <= LARGEST_STAGED } {
+        KernelHandle::of::<scan_spans<T, M, TILE>>()
+    } else {
+        KernelHandle::of::<scan_spans<T, M, 1>>()
+    };
+    vec![KernelHandle::of::<total_spans<T, M>>(), scan]
+}
+
+#[kernel(block_size = LANES as u32)]
+fn scan_spans<T: Plain, M: Monoid<T>, const STAGE: usize>(
+    block: Block,
+    #[shared] lanes: &mut [T; LANES],
+    #[shared] stage: &mut [T; STAGE],
+    geometry: Geometry,
+    kind: Kind,
+    monoid: M,
+    before: Option<&T>,
+    span: &mut [T],
+    count: Option<&[u32]>,
+) {
+    let len = in_use(count, block.index() * SPAN, span.len());
+    let mut before = before.map_or(monoid.neutral(), |before| *before);
+    if M::EXACT && geometry == Geometry::Serial {
+        return scan_run(kind, monoid, before, &mut span[..len]);
+    }
+    for tile in span[..len].chunks_mut(TILE) {
+        if STAGE == TILE && geometry == Geometry::Coalesced {
+            let stage = &mut stage[..tile.len()];
+            block.for_each_mut(&mut *stage, |i, slot| *slot = tile[i]);
+            before = scan_tile(block, lanes, kind, monoid, before, stage);
+            block.for_each_mut(tile, |i, slot| *slot = stage[i]);
+        } else {
+            before = scan_tile(block, lanes, kind, monoid, before, tile);
+        }
+    }
+}
+
+/// Returns what comes before the next tile.
+#[gpu_d]
+pub(super) fn scan_tile<T: Plain, M: Monoid<T>>(
+    block: Block,
+    lanes: &mut [T; LANES],
+    kind: Kind,
+    monoid: M,
+    before: T,
+    tile: &mut [T],
+) -> T {
+    let total = scan_run_totals(block, lanes, monoid, tile);
+    block.for_each_mut(Chunks::new(tile, RUN), |lane, run| {
+        scan_run(kind, monoid, monoid.combine(before, lanes[lane]), run);
+    });
+    monoid.combine(before, total)
+}
+
+#[gpu_hd]
+fn scan_run<T: Plain, M: Monoid<T>>(kind: Kind, monoid: M, before: T, run: &mut [T]) {
+    let mut so_far = before;
+    match kind {
+        Kind::Inclusive => {
+            for slot in run {
+                so_far = monoid.combine(so_far, *slot);
+                *slot = so_far;
+            }
+        }
+        Kind::Exclusive => {
+            for slot in run {
+                (*slot, so_far) = (so_far, monoid.combine(so_far, *slot));
+            }
+        }
+    }
+}
