@@ -77,3 +77,7 @@ struct BlocksManual;
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct Readme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/algorithms.md")]
+struct AlgorithmsManual;

@@ -20,7 +20,8 @@ impl Peers {
     pub fn compile() -> Result<Self> {
         let folder = tempfile::tempdir()?;
         let (source, library) = (folder.path().join("peers.cpp"), folder.path().join("peers.so"));
-        fs::write(&source, include_str!("../peers/kernels.cpp"))?;
+        let text = [include_str!("../peers/kernels.cpp"), include_str!("../peers/algorithms.cpp")];
+        fs::write(&source, text.concat())?;
         let compiler = env::var_os("CXX").unwrap_or_else(|| "c++".into());
         let mut command = Command::new(&compiler);
         command.args(FLAGS).args(["-shared", "-fPIC", "-o"]).args([&library, &source]);
@@ -31,13 +32,11 @@ impl Peers {
         Ok(Self(Box::leak(Box::new(unsafe { Library::new(library) }?))))
     }
 
-    /// An exclusive sum, in place and wrapping.
-    pub fn scan(&self) -> Result<impl Fn(&mut [u32])> {
-        // SAFETY: that is its signature.
-        let scan =
-            *unsafe { self.0.get::<unsafe extern "C" fn(*mut u32, usize)>(b"exclusive_sum") }?;
-        // SAFETY: it keeps to the slice.
-        Ok(move |values: &mut [u32]| unsafe { scan(values.as_mut_ptr(), values.len()) })
+    /// # Safety
+    /// `F` is a pointer to a function with the peer's signature.
+    pub unsafe fn symbol<F: Copy>(&self, name: &str) -> Result<F> {
+        // SAFETY: the caller's promise.
+        Ok(*unsafe { self.0.get::<F>(name.as_bytes()) }?)
     }
 
     /// `None` if this platform has no such peer.

@@ -1,0 +1,52 @@
+// The peers of the device-wide algorithms.
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include <omp.h>
+
+extern "C" float any_order_sum(const float* values, size_t n) {
+    // Several accumulators, since one would wait for each addition.
+    constexpr size_t width = 64;
+    float sum = 0;
+#pragma omp parallel reduction(+ : sum)
+    {
+        float sums[width] = {};
+#pragma omp for schedule(static) nowait
+        for (size_t row = 0; row < n / width; ++row)
+#pragma omp simd
+            for (size_t i = 0; i < width; ++i) sums[i] += values[row * width + i];
+        for (float part : sums) sum += part;
+    }
+    for (size_t i = n / width * width; i < n; ++i) sum += values[i];
+    return sum;
+}
+
+// Counts, and then copies without a branch on the values.
+extern "C" size_t keep_odd(const uint32_t* __restrict values, size_t n, uint32_t* __restrict kept) {
+    std::vector<size_t> counts(omp_get_max_threads());
+#pragma omp parallel
+    {
+        const size_t thread = omp_get_thread_num(), threads = omp_get_num_threads();
+        const size_t start = n * thread / threads, end = n * (thread + 1) / threads;
+        uint32_t count = 0;
+        for (size_t i = start; i < end; ++i) count += values[i] & 1;
+        counts[thread] = count;
+#pragma omp barrier
+        size_t place = 0;
+        for (size_t earlier = 0; earlier < thread; ++earlier) place += counts[earlier];
+        for (size_t i = start, last = place + count; place < last; ++i) {
+            kept[place] = values[i];
+            place += values[i] & 1;
+        }
+    }
+    size_t total = 0;
+    for (size_t count : counts) total += count;
+    return total;
+}
+
+extern "C" void count_top_bytes(const uint32_t* __restrict values, size_t n, uint32_t* __restrict counts) {
+#pragma omp parallel for schedule(static) reduction(+ : counts[ : 256])
+    for (size_t i = 0; i < n; ++i) ++counts[values[i] >> 24];
+}
