@@ -3,7 +3,6 @@
 use crate::{cargo, process};
 use anyhow::Result;
 use std::fs;
-use std::path::Path;
 use std::time::Instant;
 
 const ROUNDS: usize = 7;
@@ -44,63 +43,95 @@ MARK pub fn classify#(track: &Track, charges: &[f32; 4]) -> u8 {
 }
 ";
 
+/// Runs one of them. The program without attributes still opens a device, so both link the same.
+const MAIN: &str = "
+MARK fn entry(y: f32) -> u8 {
+    let mut track = Track { y, sin_phi: 0.1, hits: 4 };
+    advance12(&mut track, 2.0);
+    classify12(&track, &[y; 4])
+}
+
+fn main() -> Result<(), isokern::Error> {
+    let _device = isokern::Device::open(\"cpu\")?;
+    Ok(println!(\"{:?}\", CALL))
+}
+";
+
+#[derive(Clone, Copy)]
+struct Crate {
+    is_program: bool,
+    profile: &'static str,
+    marked: bool,
+}
+
 pub fn run() -> Result<()> {
-    let folder = cargo::workspace().join("target/rebuild-time");
-    println!("profile  with attributes  without  ratio");
-    for profile in ["dev", "release"] {
+    println!("crate    profile  with attributes  without  ratio");
+    for (is_program, profile) in [(false, "dev"), (false, "release"), (true, "dev")] {
         let mut seconds = [Vec::new(), Vec::new()];
         // The first round builds the dependencies, and does not count.
         for edit in 0..=ROUNDS {
             for (times, marked) in seconds.iter_mut().zip([true, false]) {
-                times.extend(Some(rebuild(&folder, profile, marked, edit)?).filter(|_| edit > 0));
+                let time = Crate { is_program, profile, marked }.rebuild(edit)?;
+                times.extend((edit > 0).then_some(time));
             }
         }
         let [marked, plain] = seconds.map(|mut times| {
             times.sort_by(f64::total_cmp);
             times[ROUNDS / 2]
         });
-        println!("{profile:<7}  {marked:>13.2} s  {plain:>5.2} s  {:>5.1}", marked / plain);
+        let (kind, ratio) = (if is_program { "program" } else { "library" }, marked / plain);
+        println!("{kind}  {profile:<7}  {marked:>13.2} s  {plain:>5.2} s  {ratio:>5.1}");
     }
     Ok(())
 }
 
-fn rebuild(folder: &Path, profile: &str, marked: bool, edit: usize) -> Result<f64> {
-    let name = if marked { "marked" } else { "plain" };
-    let (package, core) = (folder.join(name), cargo::workspace().join("kernels-core"));
-    fs::create_dir_all(package.join("src"))?;
-    let manifest = format!(
-        "[workspace]\n[package]\nname = {name:?}\nedition = \"2024\"\n\
-         [dependencies]\nisokern-core.path = {core:?}\n"
-    );
-    if edit == 0 {
-        fs::write(package.join("Cargo.toml"), manifest)?;
-        fs::copy(cargo::workspace().join("Cargo.lock"), package.join("Cargo.lock"))?;
-    }
-    fs::write(package.join("src/lib.rs"), source(marked, edit))?;
+impl Crate {
+    fn rebuild(self, edit: usize) -> Result<f64> {
+        let (workspace, folder) =
+            (cargo::workspace(), cargo::workspace().join("target/rebuild-time"));
+        let (file, dependency, path) = match self.is_program {
+            true => ("main", "isokern", workspace.to_owned()),
+            false => ("lib", "isokern-core", workspace.join("kernels-core")),
+        };
+        let name = format!("{}-{file}", if self.marked { "marked" } else { "plain" });
+        let package = folder.join(&name);
+        if edit == 0 {
+            fs::create_dir_all(package.join("src"))?;
+            let manifest = format!(
+                "[workspace]\n[package]\nname = {name:?}\nedition = \"2024\"\n\
+                 [dependencies]\n{dependency}.path = {path:?}\n"
+            );
+            fs::write(package.join("Cargo.toml"), manifest)?;
+            fs::copy(workspace.join("Cargo.lock"), package.join("Cargo.lock"))?;
+        }
+        let source = self.source(edit, &dependency.replace('-', "_"));
+        fs::write(package.join(format!("src/{file}.rs")), source)?;
 
-    let mut build = cargo::anywhere("build")?;
-    build.args(["--quiet", "--profile", profile]).current_dir(package);
-    build.env("CARGO_TARGET_DIR", folder.join("target")).env_remove("CARGO_INCREMENTAL");
-    let start = Instant::now();
-    process::run(&mut build)?;
-    Ok(start.elapsed().as_secs_f64())
-}
-
-/// The edit adds a line to a function in the middle.
-fn source(marked: bool, edit: usize) -> String {
-    let (mark, derive) = if marked {
-        ("#[isokern_core::gpu_hd]", "#[derive(isokern_core::DeviceType)]")
-    } else {
-        ("", "")
-    };
-    let mut text =
-        format!("#![no_std]\n{derive} pub struct Track {{ y: f32, sin_phi: f32, hits: u8 }}\n");
-    for copy in 0..25 {
-        let changed = if copy == 12 { "1\n^ ".repeat(edit) + "1" } else { "1".into() };
-        text += &FUNCTIONS
-            .replace('#', &copy.to_string())
-            .replace("MARK", mark)
-            .replace("EDIT", &changed);
+        let mut build = cargo::anywhere("build")?;
+        build.args(["--quiet", "--profile", self.profile]).current_dir(package);
+        build.env("CARGO_TARGET_DIR", folder.join("target")).env_remove("CARGO_INCREMENTAL");
+        let start = Instant::now();
+        process::run(&mut build)?;
+        Ok(start.elapsed().as_secs_f64())
     }
-    text
+
+    /// The edit adds a line to a function in the middle.
+    fn source(self, edit: usize, dependency: &str) -> String {
+        let [mark, derive] =
+            [format!("#[{dependency}::gpu_hd]"), format!("#[derive({dependency}::DeviceType)]")]
+                .map(|attribute| if self.marked { attribute } else { String::new() });
+        let mut text = String::from(if self.is_program { "" } else { "#![no_std]\n" });
+        text += &format!("{derive} pub struct Track {{ y: f32, sin_phi: f32, hits: u8 }}\n");
+        for copy in 0..25 {
+            let changed = "1\n^ ".repeat(if copy == 12 { edit } else { 0 }) + "1";
+            text += &FUNCTIONS.replace('#', &copy.to_string()).replace("EDIT", &changed);
+        }
+        if self.is_program {
+            text += &MAIN.replace(
+                "CALL",
+                if self.marked { "isokern::map!(_device, entry, &[1.0])?" } else { "entry(1.0)" },
+            );
+        }
+        text.replace("MARK", &mark)
+    }
 }
