@@ -22,6 +22,8 @@ pub struct Program {
     pub buffer_slots: Vec<usize>,
     /// The bytes of shared memory that a block declares.
     pub shared_size: usize,
+    /// If the kernel is right for only one block size, the one that it was printed for.
+    pub block_size: Option<u32>,
     /// The status starts at 0. Once checks have failed it holds 1 plus the index here of one.
     pub checks: Vec<Check>,
     /// Whether the kernel computes with `f64`.

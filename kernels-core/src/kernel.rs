@@ -29,7 +29,7 @@ use crate::{Argument, Plain, gpu_hd};
 /// ```
 #[gpu_hd]
 pub trait Kernel: Sized + 'static {
-    /// [`Item`](crate::Item) or [`Block`](crate::Block).
+    /// [`Item`](crate::Item), [`Block`](crate::Block) or [`Thread`](crate::Thread).
     type Unit: Unit;
 
     /// What a block's threads share. It starts as zeros. An item kernel has `()`.
@@ -53,7 +53,8 @@ pub trait Kernel: Sized + 'static {
     fn run(unit: Self::Unit, shared: &mut Self::Shared, args: Self::Args<'_>);
 }
 
-/// What a kernel describes: one [`Item`](crate::Item) or one [`Block`](crate::Block).
+/// What a kernel describes: one [`Item`](crate::Item), [`Block`](crate::Block) or
+/// [`Thread`](crate::Thread).
 #[gpu_hd]
 pub trait Unit: sealed::Sealed + Copy {
     #[doc(hidden)]
@@ -72,6 +73,7 @@ pub(crate) mod sealed {
 pub enum UnitKind {
     Item,
     Block,
+    Thread,
 }
 
 /// How many threads a GPU gives each block of a kernel.

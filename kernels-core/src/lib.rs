@@ -26,11 +26,13 @@ mod map;
 pub mod math;
 mod models;
 mod parts;
+mod per_item;
 mod print;
 mod scatter;
 pub mod soa;
 mod span;
 mod specialized;
+mod thread;
 mod types;
 
 pub use argument::{Argument, Partition, View, ViewMut};
@@ -43,8 +45,10 @@ pub use isokern_macros::{Arguments, DeviceType, gpu_d, gpu_hd, kernel};
 pub use item::Item;
 pub use kernel::{Kernel, KernelOptions, LaunchBounds, Unit};
 pub use parts::{Chunks, Parts};
+pub use per_item::PerItem;
 pub use scatter::Scatter;
 pub use specialized::Specialized;
+pub use thread::{Thread, WarpValue};
 pub use types::{DeviceType, Plain};
 
 /// What nearly every kernel needs.

@@ -41,7 +41,11 @@ impl SourceKernel {
         options.max_block_size = options.max_block_size.max(block_size);
         options.fast_math |= settings.fast_math;
 
-        let general_program = kernel.print(target, &options, None)?;
+        let mut general_program = kernel.print(target, &options, None)?;
+        if general_program.block_size.is_some_and(|printed_for| printed_for != block_size) {
+            options.max_block_size = block_size;
+            general_program = kernel.print(target, &options, None)?;
+        }
         let size = general_program.argument_size;
         assert_eq!(size, kernel.argument_size, "host and device layouts differ");
         let (general, specialized) = Default::default();

@@ -44,6 +44,10 @@ impl SourceModule {
         }
 
         let module = compile::load(context, kernel.name(), &program, fast_math)?;
+        if let Some(exact) = program.block_size {
+            let what = "the block size of a kernel with a `PerItem`";
+            Failure::limit(what, exact as usize, module.max_block_size() as usize)?;
+        }
         let block_size = wanted_block_size.min(module.max_block_size()).max(1);
         let units_per_block = if kernel.unit == UnitKind::Item { block_size as usize } else { 1 };
         let threads = settings.max_threads.map_or(MAX_THREADS, |most| most.min(MAX_THREADS));

@@ -17,10 +17,10 @@ mod visit;
 
 pub use arena::{Arena, Id};
 pub use expr::{BinaryOp, Expr, Place, Projection, Root, UnaryOp};
-pub use statement::{AtomicOp, Label, Piece, Statement};
+pub use statement::{AtomicOp, Label, Piece, Statement, ThreadOp};
 pub use types::{Field, Layout, Scalar, Space, Type, TypeId, Types};
 pub use typing::Typing;
-pub use visit::{diverges, walk, walk_mut};
+pub use visit::{diverges, size, walk, walk_mut};
 
 use crate::{Check, Location};
 
@@ -63,6 +63,8 @@ pub enum Unit {
     /// All threads of a block run it in step, and share out its [phases](Statement::Phase).
     /// Outside a phase, an effect that other threads could see happens once.
     Block,
+    /// Each thread of a block runs it by itself, up to the barriers that it asks for.
+    Thread,
 }
 
 /// An immutable value with an address.

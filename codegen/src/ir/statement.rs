@@ -51,6 +51,17 @@ pub enum Statement {
     },
     /// Writes to the program's standard output.
     Print(Vec<Piece>),
+    /// Waits for the block's threads, and for what they wrote.
+    Barrier {
+        /// Whether the block then ends if a check has failed in a `Steps` or a `Once`. In a
+        /// [thread's](super::Unit::Thread) kernel, any barrier ends it after any failure.
+        heeds_failures: bool,
+    },
+    /// Learns something that differs from thread to thread.
+    Thread {
+        op: ThreadOp,
+        result: LocalId,
+    },
 
     // Only the passes make the rest, and only in the function that runs a block.
     /// A phase with its body in place, and without its wait. A failed check ends one step.
@@ -58,14 +69,29 @@ pub enum Statement {
         index: LocalId,
         count: Expr,
         body: Vec<Statement>,
+        /// The most steps that one thread has, if they should be unrolled.
+        rounds: Option<u64>,
     },
     /// Runs on the block's first thread alone. A failed check ends it.
     Once(Vec<Statement>),
-    /// Waits for the block's threads, and for what they wrote.
-    Barrier {
-        /// Whether the block then ends if a check has failed in a `Steps` or a `Once`.
-        heeds_failures: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum ThreadOp {
+    /// A `u32`, as are `Count` and `WarpSize`.
+    Index,
+    Count,
+    WarpSize,
+    /// The `u32` or `u64` that another lane of the warp passes. That lane, a `u32`, exists.
+    Shuffle {
+        value: Expr,
+        lane: Expr,
     },
+    /// A `u64` with one bit for each lane of the warp that passes `true`.
+    Ballot(Expr),
+    /// Given a pointer to a private struct of one array, a pointer to the element that belongs to
+    /// the current step of a phase. The step may write to it.
+    OwnSlot(Expr),
 }
 
 #[derive(Clone, Debug, PartialEq)]

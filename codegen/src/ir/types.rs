@@ -113,6 +113,13 @@ impl Types {
         *self.ids.entry(ty).or_insert_with_key(|ty| self.arena.push(ty.clone()))
     }
 
+    /// Changes what a type is, wherever it is used.
+    pub fn redefine(&mut self, id: TypeId, ty: Type) {
+        self.ids.remove(&self.arena[id]);
+        self.ids.insert(ty.clone(), id);
+        self.arena[id] = ty;
+    }
+
     /// The fields of a struct. Other types have none.
     pub fn fields(&self, ty: TypeId) -> &[Field] {
         if let Type::Struct { fields, .. } = &self[ty] { fields } else { &[] }

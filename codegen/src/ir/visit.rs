@@ -1,6 +1,6 @@
 //! The one place that knows where expressions and statements nest.
 
-use super::{AtomicOp, Expr, LocalId, Piece, Place, Projection, Root, Statement};
+use super::{AtomicOp, Expr, LocalId, Piece, Place, Projection, Root, Statement, ThreadOp};
 
 /// Defines the accessors of children, once for `&` and once for `&mut`.
 macro_rules! children {
@@ -51,6 +51,11 @@ macro_rules! children {
                         vec![pointer, expected, value]
                     }
                     Self::Atomic { pointer, value, .. } => vec![pointer, value],
+                    Self::Thread { op, .. } => match op {
+                        ThreadOp::Index | ThreadOp::Count | ThreadOp::WarpSize => Vec::new(),
+                        ThreadOp::Shuffle { value, lane } => vec![value, lane],
+                        ThreadOp::Ballot(operand) | ThreadOp::OwnSlot(operand) => vec![operand],
+                    },
                     Self::Print(pieces) => pieces
                         .$iter()
                         .filter_map(|piece| match piece {
@@ -83,6 +88,7 @@ macro_rules! children {
                     | Self::Check(..)
                     | Self::Phase { .. }
                     | Self::Atomic { .. }
+                    | Self::Thread { .. }
                     | Self::Print(_)
                     | Self::Barrier { .. } => Vec::new(),
                 }
@@ -122,9 +128,18 @@ impl Statement {
         match self {
             Self::Assign(place, _) => place.root_local(),
             Self::Call { result: local, .. } | Self::Atomic { previous: local, .. } => *local,
-            Self::Steps { index, .. } => Some(*index),
+            Self::Steps { index: local, .. } | Self::Thread { result: local, .. } => Some(*local),
             _ => None,
         }
+    }
+
+    /// Whether the statement itself waits for other threads.
+    pub fn waits(&self) -> bool {
+        matches!(
+            self,
+            Self::Barrier { .. }
+                | Self::Thread { op: ThreadOp::Shuffle { .. } | ThreadOp::Ballot(_), .. }
+        )
     }
 
     /// Visits every node of the statement's own operands.
@@ -176,4 +191,13 @@ pub fn diverges(block: &[Statement]) -> bool {
         Some(last @ Statement::Loop(label, _)) => !last.any(&|s| *s == Statement::Break(*label)),
         _ => false,
     }
+}
+
+/// The count of statements and expression nodes.
+pub fn size(block: &[Statement]) -> usize {
+    let mut size = 0;
+    walk(block, &mut |statement| {
+        size += 1 + statement.operands().into_iter().map(Expr::node_count).sum::<usize>();
+    });
+    size
 }

@@ -10,6 +10,7 @@ mod constant;
 mod frame;
 mod instance;
 mod library;
+mod plumbing;
 mod scratch;
 mod source;
 mod types;
@@ -46,12 +47,14 @@ pub fn lower(kernel: &KernelDescription) -> Result<ir::Module, Error> {
         unit: match kernel.unit {
             UnitKind::Item => ir::Unit::Item,
             UnitKind::Block => ir::Unit::Block,
+            UnitKind::Thread => ir::Unit::Thread,
         },
         function,
         arguments: compiler.types.lower(&bound),
         shared: compiler.types.lower(&shared),
     };
     let Compiler { types, constants, mut functions, checks, .. } = compiler;
+    plumbing::anonymise(&mut functions, instance.function);
     functions[entry.function].location = kernel_location(&functions, entry.function);
     Ok(ir::Module { types: types.table, constants, functions, checks, entry })
 }

@@ -114,7 +114,9 @@ impl Inserter<'_> {
         match &mut statement {
             Statement::Steps { .. } => {
                 out.push(statement);
-                return wait(out, whole.fails);
+                // A phase that only uses its slots has nothing to wait for.
+                let is_private = !whole.is_visible() && whole.reads.is_empty() && !whole.fails;
+                return if is_private { pending } else { wait(out, whole.fails) };
             }
             Statement::If { then, otherwise, .. } => {
                 pending = self.block(then, pending).or(self.block(otherwise, pending));
@@ -128,6 +130,7 @@ impl Inserter<'_> {
             Statement::Assign(..)
             | Statement::Call { .. }
             | Statement::Return(_)
+            | Statement::Thread { .. }
             | Statement::Check(..) => {}
             Statement::Phase { .. } | Statement::Atomic { .. } | Statement::Print(_) => {
                 unreachable!("these have visible effects")
@@ -148,7 +151,7 @@ impl Inserter<'_> {
             inner.walk_operands(&mut |expr| *reads.entry(expr.root_local()).or_default() += 1);
             match inner {
                 Statement::Loop(label, _) | Statement::Scope(label, _) => {
-                    drop(labels.insert(label))
+                    labels.insert(label);
                 }
                 Statement::Break(label) | Statement::Continue(label) => {
                     is_closed &= labels.contains(label);

@@ -1,6 +1,6 @@
 use super::spaces::Spaces;
 use crate::Location;
-use crate::ir::{Expr, Module, Space, Statement, Typing, walk};
+use crate::ir::{Expr, Module, Space, Statement, ThreadOp, Typing, walk};
 
 /// What running some code can do, its callees included. Private memory is left out.
 #[derive(Clone, Copy, Default)]
@@ -9,6 +9,9 @@ pub(crate) struct Effects {
     pub writes: Spaces,
     pub prints: bool,
     pub fails: bool,
+    /// Whether it has a barrier or a warp function.
+    pub waits: bool,
+    pub uses_slots: bool,
     /// Where one of its phases is.
     pub phase: Option<Location>,
 }
@@ -35,7 +38,7 @@ impl Effects {
             Some(space @ (Space::Shared | Space::Output)) => Spaces::of(space),
             _ => Spaces::default(),
         };
-        let mut effects = Self::default();
+        let mut effects = Self { waits: statement.waits(), ..Self::default() };
         statement.walk_operands(&mut |expr| {
             if let Expr::Read(place) = expr {
                 effects.reads |= changing(typing.space(place));
@@ -53,6 +56,7 @@ impl Effects {
             }
             Statement::Check(..) => effects.fails = true,
             Statement::Print(_) => effects.prints = true,
+            Statement::Thread { op, .. } => effects.uses_slots = matches!(op, ThreadOp::OwnSlot(_)),
             Statement::If { .. }
             | Statement::Loop(..)
             | Statement::Scope(..)
@@ -76,6 +80,8 @@ impl Effects {
         self.writes |= other.writes;
         self.prints |= other.prints;
         self.fails |= other.fails;
+        self.waits |= other.waits;
+        self.uses_slots |= other.uses_slots;
         self.phase = self.phase.or(other.phase);
     }
 }

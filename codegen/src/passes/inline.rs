@@ -5,11 +5,11 @@
 
 use super::tidy::tidy;
 use crate::ir::{
-    Arena, Expr, Function, Inlining, Label, Local, LocalId, Module, Root, Statement, walk, walk_mut,
+    Arena, Expr, Function, Inlining, Label, Local, LocalId, Module, Root, Statement, size, walk,
+    walk_mut,
 };
 use std::collections::HashMap;
 use std::mem;
-use std::path::Path;
 
 /// In statements and expression nodes. An iterator's `next` is about this size.
 const SMALL: usize = 80;
@@ -17,8 +17,6 @@ const SMALL: usize = 80;
 const SMALL_IF_CALLED_ONCE: usize = 240;
 /// The size up to which a function is an accessor, whose names would only be noise in its caller.
 const ANONYMOUS: usize = 12;
-/// The parameters of the function that `#[kernel]` writes.
-const GENERATED_NAMES: &[&str] = &["unit", "arguments"];
 
 /// Works from the callees up, so that each function is judged by its size once tidied.
 pub(super) fn inline_and_tidy(module: &mut Module) {
@@ -50,21 +48,6 @@ pub(super) fn inline_and_tidy(module: &mut Module) {
     }
 }
 
-/// Drops the names in isokern's own short functions, so that values go by the user's names.
-pub(super) fn anonymise_plumbing(module: &mut Module) {
-    let entry = Path::new(module.functions[module.entry.function].location.file);
-    for id in module.functions.ids() {
-        let function = &mut module.functions[id];
-        let is_own =
-            entry.parent().is_some_and(|own| Path::new(function.location.file).starts_with(own));
-        let is_plumbing = is_own && size(&function.body) <= SMALL_IF_CALLED_ONCE;
-        for local in function.locals.ids() {
-            let name = &mut function.locals[local].name;
-            name.take_if(|name| is_plumbing || GENERATED_NAMES.contains(&name.as_str()));
-        }
-    }
-}
-
 /// Replaces every statement, the inner ones first.
 pub(super) fn replace_each(
     block: &mut Vec<Statement>,
@@ -74,14 +57,6 @@ pub(super) fn replace_each(
         statement.blocks_mut().into_iter().for_each(|inner| replace_each(inner, replace));
         block.extend(replace(statement));
     }
-}
-
-pub(super) fn size(block: &[Statement]) -> usize {
-    let mut size = 0;
-    walk(block, &mut |statement| {
-        size += 1 + statement.operands().into_iter().map(Expr::node_count).sum::<usize>();
-    });
-    size
 }
 
 /// Copies bodies into one caller.
@@ -139,7 +114,8 @@ impl Inliner {
             });
             match statement {
                 Statement::Call { result: Some(local), .. }
-                | Statement::Atomic { previous: Some(local), .. } => copy(local),
+                | Statement::Atomic { previous: Some(local), .. }
+                | Statement::Thread { result: local, .. } => copy(local),
                 Statement::Loop(label, _)
                 | Statement::Scope(label, _)
                 | Statement::Break(label)

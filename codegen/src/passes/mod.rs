@@ -5,6 +5,7 @@ mod effects;
 mod inline;
 mod launch;
 mod phases;
+mod slots;
 mod spaces;
 mod tidy;
 mod usage;
@@ -14,8 +15,8 @@ pub(crate) use effects::Effects;
 pub(crate) use launch::{Launch, Slot};
 pub(crate) use usage::Usage;
 
-use crate::Error;
 use crate::ir::{Module, Unit};
+use crate::{Error, PrintOptions};
 
 /// A module that can be printed statement by statement.
 ///
@@ -24,12 +25,15 @@ use crate::ir::{Module, Unit};
 pub(crate) struct Prepared {
     pub module: Module,
     pub slots: Vec<Slot>,
+    /// The one block size that the module is right for, if it matters.
+    pub block_size: Option<u32>,
 }
 
-pub(crate) fn prepare(module: &Module, narrow_indices: bool) -> Result<Prepared, Error> {
+pub(crate) fn prepare(module: &Module, options: &PrintOptions) -> Result<Prepared, Error> {
     verify::verify(module)?;
     let mut module = module.clone();
-    inline::anonymise_plumbing(&mut module);
+    let has_slots = slots::share_out(&mut module, options.max_block_size);
+    let narrow_indices = options.narrow_indices;
     let slots = launch::wrap_entry(&mut module, narrow_indices);
     inline::inline_and_tidy(&mut module);
     let mut module = spaces::infer(&module)?;
@@ -43,5 +47,5 @@ pub(crate) fn prepare(module: &Module, narrow_indices: bool) -> Result<Prepared,
     if module.entry.unit == Unit::Block {
         barriers::insert(&mut module);
     }
-    Ok(Prepared { module, slots })
+    Ok(Prepared { module, slots, block_size: has_slots.then_some(options.max_block_size) })
 }

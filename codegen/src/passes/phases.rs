@@ -1,12 +1,12 @@
-//! Brings all that a block does in step into the entry function.
+//! Brings all that a block's threads do together into the entry function.
 //!
 //! After this, what the entry calls outside a phase is harmless for every thread to repeat, so
 //! barriers are a matter of that one function.
 
-use super::Effects;
-use super::inline::{Inliner, size};
+use super::inline::Inliner;
+use super::{Effects, slots};
 use crate::Error;
-use crate::ir::{Arena, Expr, Local, Module, Statement, Unit};
+use crate::ir::{Arena, Expr, Local, Module, Statement, Unit, size};
 use std::mem;
 
 /// In statements and expression nodes. Each level of calls can multiply the size.
@@ -15,14 +15,21 @@ const MAX_SIZE: usize = 500_000;
 pub(super) fn expand(module: &mut Module) -> Result<(), Error> {
     let effects = Effects::of_functions(module);
     let id = module.entry.function;
-    if module.entry.unit == Unit::Item {
-        return refuse_phases(effects[id.index()], "only a kernel that takes a `Block` has phases");
+    let (unit, whole) = (module.entry.unit, effects[id.index()]);
+    if unit != Unit::Block {
+        refuse_phases(whole, "only a kernel that takes a `Block` has phases")?;
+    }
+    let mut entry = module.functions[id].clone();
+    if unit != Unit::Thread && whole.waits {
+        let reason = "only a kernel that takes a `Thread` has barriers and warp functions";
+        return Err(Error::Unsupported { location: entry.location, reason: reason.to_owned() });
     }
 
-    let mut entry = module.functions[id].clone();
     let inliner = Inliner::new(&entry);
     let mut expander = Expander { module, effects, inliner, locals: &mut entry.locals, size: 0 };
-    expander.block(&mut entry.body)?;
+    let is_brought_in =
+        if unit == Unit::Block { Effects::is_visible } else { |of: Effects| of.waits };
+    expander.block(&mut entry.body, is_brought_in)?;
     module.functions[id] = entry;
     Ok(())
 }
@@ -41,11 +48,15 @@ struct Expander<'a> {
 }
 
 impl Expander<'_> {
-    fn block(&mut self, block: &mut Vec<Statement>) -> Result<(), Error> {
+    fn block(
+        &mut self,
+        block: &mut Vec<Statement>,
+        is_brought_in: fn(Effects) -> bool,
+    ) -> Result<(), Error> {
         for statement in mem::take(block) {
             match statement {
                 Statement::Call { result, function, arguments }
-                    if self.effects[function.index()].is_visible() =>
+                    if is_brought_in(self.effects[function.index()]) =>
                 {
                     let callee = &self.module.functions[function];
                     self.size += size(&callee.body);
@@ -55,7 +66,7 @@ impl Expander<'_> {
                         return Err(Error::Limit { location, what, limit: MAX_SIZE });
                     }
                     let mut body = self.inliner.expand(self.locals, callee, arguments, result);
-                    self.block(&mut body)?;
+                    self.block(&mut body, is_brought_in)?;
                     block.extend(body);
                 }
                 Statement::Phase { count, body, environment, .. } => {
@@ -66,15 +77,23 @@ impl Expander<'_> {
                         self.locals.push(Local { name: None, ty })
                     });
                     let arguments = vec![Expr::local(captured), Expr::local(index)];
-                    let body = self.inliner.expand(self.locals, step, arguments, None);
+                    let mut body = self.inliner.expand(self.locals, step, arguments, None);
+                    self.block(&mut body, |effects| effects.uses_slots)?;
+                    let word = self.locals[index].ty;
+                    let (start, rounds) =
+                        slots::resolve(&mut body, self.module, self.locals, word).unzip();
+                    block.extend(start);
                     block.extend([
                         Statement::set(end, count),
                         Statement::set(captured, environment),
-                        Statement::Steps { index, count: Expr::local(end), body },
+                        Statement::Steps { index, count: Expr::local(end), body, rounds },
                     ]);
                 }
                 mut other => {
-                    other.blocks_mut().into_iter().try_for_each(|inner| self.block(inner))?;
+                    other
+                        .blocks_mut()
+                        .into_iter()
+                        .try_for_each(|inner| self.block(inner, is_brought_in))?;
                     block.push(other);
                 }
             }

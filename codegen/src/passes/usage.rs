@@ -64,6 +64,7 @@ impl Usage {
             | Statement::Continue(_)
             | Statement::Return(_)
             | Statement::Check(..)
+            | Statement::Thread { .. }
             | Statement::Print(_) => false,
         }
     }

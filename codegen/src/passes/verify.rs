@@ -4,7 +4,7 @@
 use crate::Error;
 use crate::ir::{
     BinaryOp, Expr, Function, FunctionId, Label, LocalId, Module, Piece, Place, Projection, Root,
-    Scalar, Statement, Type, TypeId, UnaryOp,
+    Scalar, Statement, ThreadOp, Type, TypeId, UnaryOp,
 };
 use std::collections::HashSet;
 
@@ -91,9 +91,27 @@ impl Verifier<'_> {
                 Piece::Text(_) => Ok(()),
                 Piece::Value(value) => self.scalar(value).map(drop),
             }),
-            Statement::Loop(..) | Statement::Scope(..) => Ok(()),
-            Statement::Steps { .. } | Statement::Once(_) | Statement::Barrier { .. } => {
+            Statement::Thread { op, result } => self.same(self.thread(op)?, self.local(*result)),
+            Statement::Loop(..) | Statement::Scope(..) | Statement::Barrier { .. } => Ok(()),
+            Statement::Steps { .. } | Statement::Once(_) => {
                 Err("only the passes make this".to_owned())
+            }
+        }
+    }
+
+    fn thread(&self, op: &ThreadOp) -> Verdict<Kind> {
+        let [boolean, word, long] = [Scalar::Bool, Scalar::U32, Scalar::U64].map(Kind::Scalar);
+        match op {
+            ThreadOp::Index | ThreadOp::Count | ThreadOp::WarpSize => Ok(word),
+            ThreadOp::Shuffle { value, lane } => self.expect(lane, word).and(self.value(value)),
+            ThreadOp::Ballot(vote) => self.expect(vote, boolean).map(|()| long),
+            ThreadOp::OwnSlot(slots) => {
+                let first = Projection::Element(Expr::Literal(Scalar::U64, 0));
+                let place = Place {
+                    path: vec![Projection::Field(0), first],
+                    ..Place::pointee(slots.clone())
+                };
+                self.place(&place).map(Kind::Pointer)
             }
         }
     }

@@ -1,6 +1,6 @@
 use super::declarations::Declarations;
 use super::file::File;
-use super::lockstep::waits;
+use super::lockstep::Unshared;
 use super::namer::Namer;
 use super::text::Text;
 use crate::ir::{Expr, Function, Label, LocalId, Statement, Typing, diverges};
@@ -8,8 +8,18 @@ use std::collections::HashMap;
 
 /// Names that the printer itself gives to variables.
 const OWN_NAMES: &[&str] = &["result", "failure"];
-const OWN_NAMES_IN_ENTRY: &[&str] =
-    &["p", "status", "failure", "failed", "thread", "threads", "block_memory", "skip"];
+const OWN_NAMES_IN_ENTRY: &[&str] = &[
+    "p",
+    "status",
+    "failure",
+    "failed",
+    "thread",
+    "threads",
+    "block_memory",
+    "skip",
+    "round",
+    "received",
+];
 
 /// The state of printing one function.
 pub(super) struct Body<'f, 'a> {
@@ -25,6 +35,7 @@ pub(super) struct Body<'f, 'a> {
     pub needs: Needs,
     /// The jumps that leave a stretch. The variable `skip` holds 1 plus an index here.
     pub skips: Vec<Option<Statement>>,
+    pub unshared: Unshared,
 }
 
 /// Decides what a failed check does.
@@ -64,6 +75,10 @@ pub(super) struct Needs {
     pub failed: bool,
     /// The word of shared memory through which threads learn of each other's failures.
     pub flag: bool,
+    /// The word of shared memory through which they vote.
+    pub vote: bool,
+    /// The words of shared memory through which the lanes of simulated warps exchange values.
+    pub lanes: bool,
 }
 
 impl<'f, 'a> Body<'f, 'a> {
@@ -82,6 +97,7 @@ impl<'f, 'a> Body<'f, 'a> {
             frames: Vec::new(),
             needs: Needs::default(),
             skips: Vec::new(),
+            unshared: Unshared::default(),
         }
     }
 
@@ -98,7 +114,7 @@ impl<'f, 'a> Body<'f, 'a> {
     /// All that goes between the function's braces.
     pub fn print(&mut self) -> Text {
         let body = &self.function.body;
-        let mut statements = match self.file.dialect.needs_lockstep && body.iter().any(waits) {
+        let mut statements = match self.needs_lockstep() {
             true => self.lockstep(body),
             false => self.block(body),
         };

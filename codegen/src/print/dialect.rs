@@ -1,3 +1,4 @@
+use super::warp::Warps;
 use crate::Target;
 use crate::ir::{AtomicOp, Scalar, Space};
 
@@ -46,8 +47,7 @@ pub(super) struct Dialect {
     pub barrier: &'static str,
     /// Whether no barrier may be inside a branch. See [`lockstep`](super::lockstep).
     pub needs_lockstep: bool,
-    /// Waits like a barrier, and tells every thread whether `failed` was set in any.
-    pub any_failed: &'static str,
+    pub warps: Warps,
 }
 
 impl Dialect {
@@ -114,7 +114,7 @@ typedef unsigned long long u64; typedef long long i64; typedef float f32;
     item: "(blockIdx.x * blockDim.x + threadIdx.x)",
     barrier: "__syncthreads();",
     needs_lockstep: false,
-    any_failed: "return __syncthreads_or(failed) != 0;",
+    warps: Warps::Hardware { shuffle: "__shfl_sync(~0u, $)", ballot: "(u64)__ballot_sync(~0u, $)" },
 };
 
 fn cuda_kernel(threads: u32, resident: u32) -> String {
@@ -131,6 +131,7 @@ const HIP: Dialect = Dialect {
         let waves = threads.saturating_mul(resident).div_ceil(THREADS_FOR_ONE_WAVE_EACH);
         cuda_kernel(threads, waves.min(MOST_WAVES))
     },
+    warps: Warps::Hardware { shuffle: "__shfl($)", ballot: "(u64)__ballot($)" },
     ..CUDA
 };
 
@@ -193,11 +194,5 @@ typedef char i8; typedef short i16; typedef int i32; typedef long i64; typedef f
     item: "get_global_id(0)",
     barrier: "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);",
     needs_lockstep: true,
-    // The second barrier keeps a failure in the next phase from reaching a thread still reading.
-    any_failed: "\
-if (failed) atomic_or(flag, 1u);
-barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-b8 anyone = *flag != 0;
-barrier(CLK_LOCAL_MEM_FENCE);
-return anyone;",
+    warps: Warps::Simulated,
 };

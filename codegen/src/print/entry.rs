@@ -17,7 +17,12 @@ pub(super) struct Entry {
     pub shared_size: usize,
 }
 
-pub(super) fn print(file: &mut File<'_>, slots: &[Slot], options: &PrintOptions) -> Entry {
+pub(super) fn print(
+    file: &mut File<'_>,
+    slots: &[Slot],
+    block_size: Option<u32>,
+    options: &PrintOptions,
+) -> Entry {
     let (module, dialect) = (file.module, file.dialect);
     let function = &module.functions[module.entry.function];
     let launch = Launch::of(function);
@@ -36,7 +41,7 @@ pub(super) fn print(file: &mut File<'_>, slots: &[Slot], options: &PrintOptions)
         body.names.insert(local, name);
     }
 
-    let mut text = unit_index(&mut body, &launch, options);
+    let mut text = unit_index(&mut body, &launch, block_size, options);
     for (&buffer, slot) in launch.buffers.iter().zip(slots) {
         let (space, element) = body.typing.pointer(&Expr::local(buffer));
         let space = space.expect("every pointer has a space");
@@ -53,7 +58,7 @@ pub(super) fn print(file: &mut File<'_>, slots: &[Slot], options: &PrintOptions)
     }
 
     let statements = body.print();
-    let (shared, shared_size) = shared_memory(&mut body, &launch);
+    let (shared, shared_size) = shared_memory(&mut body, &launch, options.max_block_size);
     text.paragraph(shared);
     text.paragraph(statements);
 
@@ -77,13 +82,19 @@ fn define_parameters(file: &mut File<'_>) -> String {
     name
 }
 
-fn unit_index(body: &mut Body<'_, '_>, launch: &Launch<'_>, options: &PrintOptions) -> Text {
+fn unit_index(
+    body: &mut Body<'_, '_>,
+    launch: &Launch<'_>,
+    exact_size: Option<u32>,
+    options: &PrintOptions,
+) -> Text {
     let p = if options.narrow_indices { "(u32)p" } else { "p" };
     let Dialect { thread, block, block_size, item, needs_lockstep, .. } = body.file.dialect;
     let index = body.name(launch.index);
     Text::of(match body.file.module.entry.unit {
         Unit::Item => format!("u64 {index} = {p}.first + {item};\nif ({index} >= {p}.end) return;"),
-        Unit::Block => {
+        Unit::Block | Unit::Thread => {
+            let block_size = exact_size.map_or(block_size.to_string(), |size| size.to_string());
             // PoCL can lose a phase if a test of this is computed before an earlier barrier.
             let qualifier = if *needs_lockstep { "volatile" } else { "const" };
             format!(
@@ -96,7 +107,7 @@ fn unit_index(body: &mut Body<'_, '_>, launch: &Launch<'_>, options: &PrintOptio
 }
 
 /// Declares and zeroes the shared memory that the statements used, and gives its size.
-fn shared_memory(body: &mut Body<'_, '_>, launch: &Launch<'_>) -> (Text, usize) {
+fn shared_memory(body: &mut Body<'_, '_>, launch: &Launch<'_>, threads: u32) -> (Text, usize) {
     let (dialect, entry) = (body.file.dialect, &body.file.module.entry);
     let has_mailbox = body.declarations.is_read(launch.mailbox);
     let is_used = body.declarations.is_read(launch.shared);
@@ -113,6 +124,9 @@ fn shared_memory(body: &mut Body<'_, '_>, launch: &Launch<'_>) -> (Text, usize) 
         members.push((format!("{ty} data;"), body.typing.types.layout(entry.shared)));
     }
     members.extend(has_mailbox.then(|| ("u64 mailbox;".to_owned(), word(8))));
+    let lanes = Layout { size: 8 * threads as usize, align: 8 };
+    members.extend(body.needs.lanes.then(|| (format!("u64 lanes[{threads}];"), lanes)));
+    members.extend(body.needs.vote.then(|| ("u32 vote;".to_owned(), word(4))));
     members.extend(body.needs.flag.then(|| ("u32 flag;".to_owned(), word(4))));
     let Some(align) = members.iter().map(|(_, layout)| layout.align.max(4)).max() else {
         return (Text::default(), 0);

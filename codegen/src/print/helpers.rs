@@ -5,7 +5,7 @@ use super::text::Text;
 use crate::ir::{AtomicOp, Scalar, Space};
 
 impl File<'_> {
-    fn helper(&mut self, result: &str, name: String, parameters: &str, body: &str) -> String {
+    pub fn helper(&mut self, result: &str, name: String, parameters: &str, body: &str) -> String {
         if self.helper_names.insert(name.clone()) {
             let mut text = Text::of(self.dialect.inline_function);
             text.block(&format!("{result} {name}({parameters})"), Text::of(body));
@@ -51,9 +51,16 @@ impl File<'_> {
         self.helper("void", "rs_report".to_owned(), &parameters, &body)
     }
 
+    /// Waits like a barrier, and tells every thread whether `failed` was set in any. A failure ends
+    /// the block, so the flag is never cleared. The second barrier keeps a failure in the next phase
+    /// from reaching a thread that has yet to read it.
     pub fn any_failed(&mut self) -> String {
-        let flag = if self.dialect.is_cpp { "" } else { ", __local u32* flag" };
-        let parameters = format!("b8 failed{flag}");
-        self.helper("b8", "rs_any_failed".to_owned(), &parameters, self.dialect.any_failed)
+        let body = "\
+            if (failed) atomic_or(flag, 1u);\n\
+            barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);\n\
+            b8 anyone = *flag != 0;\n\
+            barrier(CLK_LOCAL_MEM_FENCE);\n\
+            return anyone;";
+        self.helper("b8", "rs_any_failed".to_owned(), "b8 failed, __local u32* flag", body)
     }
 }

@@ -3,6 +3,7 @@
 //! A `goto` only ever leaves braces and lands right after them, so it passes no declaration.
 
 use super::body::{Body, Construct, Frame, Role};
+use super::lockstep::Unshared;
 use super::text::Text;
 use crate::ir::Statement;
 
@@ -54,6 +55,10 @@ impl Body<'_, '_> {
         self.needs.failed |= alone.is_some();
         let leave = match alone {
             Some(leave) => format!("failed = true; {leave}"),
+            None if self.threads_diverge() && self.needs_lockstep() => {
+                (self.needs.failed, self.unshared) = (true, Unshared::ALL);
+                format!("failed = true; {}", self.jump(&Statement::Return(None)))
+            }
             None => self.jump(&Statement::Return(None)),
         };
         format!("{{ {}(status, {code}); {leave} }}", self.file.report())

@@ -1,33 +1,65 @@
-//! Prints a block kernel so that no barrier is inside a branch.
+//! Prints a kernel so that no barrier or warp function is inside a branch.
 //!
-//! OpenCL allows one there if all threads agree, but PoCL then often aborts or computes nonsense.
-//! So every thread passes every barrier, and each stretch of statements between two runs only
-//! while `skip` is 0. A jump over a barrier sets `skip`, and the place that it goes to clears it.
-//! A loop with barriers has one exit, at its end.
+//! Every thread passes every one, and each stretch of statements between two runs only while `skip`
+//! is 0. A jump over a barrier sets `skip`, and the place that it goes to clears it. A loop with
+//! barriers has one exit, at its end.
+//!
+//! OpenCL allows a barrier in a branch if all threads agree, but PoCL then often aborts or computes
+//! nonsense. And on any target, a `Thread` that fails a check has to keep meeting the others.
 
-use super::body::{Body, Construct};
+use super::body::{Body, Construct, Role};
 use super::text::Text;
-use crate::ir::{Label, Statement};
+use super::warp::Warps;
+use crate::ir::{Label, Statement, Unit};
+use crate::passes::Effects;
 
 /// Being `volatile`, it keeps the optimiser from turning the tests back into jumps. It starts as 0,
 /// in a way that keeps PoCL from adding barriers of its own to the loops of a stretch.
-const DECLARATION: &str = "volatile u32 skip = thread / threads;";
+const OPAQUE_SKIP: &str = "volatile u32 skip = thread / threads;";
+/// What `skip` holds once the thread has returned. It has all bits set.
+const RETURNED: &str = "~0u";
 
-pub(super) fn waits(statement: &Statement) -> bool {
-    statement.any(&|inner| matches!(inner, Statement::Barrier { .. }))
+/// Who may not know yet of a check that one `Thread` has failed.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Unshared {
+    with_warp: bool,
+    with_block: bool,
+}
+
+impl Unshared {
+    pub const ALL: Self = Self { with_warp: true, with_block: true };
+}
+
+fn waits(statement: &Statement) -> bool {
+    statement.any(&Statement::waits)
 }
 
 impl Body<'_, '_> {
+    pub fn threads_diverge(&self) -> bool {
+        self.file.module.entry.unit == Unit::Thread
+    }
+
+    pub fn needs_lockstep(&self) -> bool {
+        let Effects { waits, fails, .. } =
+            self.file.effects[self.file.module.entry.function.index()];
+        let is_needed = self.file.dialect.needs_lockstep || (self.threads_diverge() && fails);
+        self.role == Role::Entry && waits && is_needed
+    }
+
     pub fn lockstep(&mut self, body: &[Statement]) -> Text {
-        let mut text = Text::of(DECLARATION);
+        let mut text =
+            Text::of(if self.file.dialect.needs_lockstep { OPAQUE_SKIP } else { "u32 skip = 0;" });
         text.append(self.stretches(body));
         text
     }
 
     /// What `skip` holds from a jump until its destination.
-    pub fn skip_code(&mut self, jump: &Statement) -> usize {
+    pub fn skip_code(&mut self, jump: &Statement) -> String {
+        if *jump == Statement::Return(None) {
+            return RETURNED.to_owned();
+        }
         let known = self.skips.iter().position(|known| known.as_ref() == Some(jump));
-        known.map_or_else(|| self.new_skip(Some(jump.clone())), |index| index + 1)
+        known.map_or_else(|| self.new_skip(Some(jump.clone())), |index| index + 1).to_string()
     }
 
     fn new_skip(&mut self, jump: Option<Statement>) -> usize {
@@ -60,9 +92,23 @@ impl Body<'_, '_> {
     fn waiting(&mut self, statement: &Statement) -> Text {
         let mut text = Text::default();
         match statement {
-            Statement::Barrier { heeds_failures } => {
-                let stop = heeds_failures.then(|| self.skip_code(&Statement::Return(None)));
-                return self.barrier(*heeds_failures, &format!("skip = {};", stop.unwrap_or(0)));
+            Statement::Barrier { heeds_failures }
+                if *heeds_failures || self.unshared.with_block =>
+            {
+                self.unshared = Unshared::default();
+                text.add(stop_if(&self.any_failed()));
+            }
+            Statement::Barrier { .. } => text.add(self.file.dialect.barrier),
+            Statement::Thread { op, result } => {
+                // No lane may go on with what a failed one passed.
+                if std::mem::take(&mut self.unshared.with_warp) {
+                    self.needs.failed = true;
+                    text.add(stop_if(&self.ballot("failed")));
+                }
+                let (ty, name) =
+                    (self.file.ty(self.function.locals[*result].ty), self.name(*result));
+                let call = self.thread_op(op, true);
+                text.add(format!("{{ {ty} received = {call}; if (!skip) {name} = received; }}"));
             }
             Statement::If { condition, then, otherwise } => {
                 let to_otherwise = self.new_skip(None);
@@ -84,15 +130,30 @@ impl Body<'_, '_> {
                 text.add(self.destination(Statement::Break(*label)));
             }
             Statement::Loop(label, body) => {
+                if self.threads_diverge()
+                    && Effects::of_block(body, self.typing, &self.file.effects).fails
+                {
+                    self.unshared = Unshared::ALL;
+                }
                 text.add("do {");
                 text.indented(self.stretches(body));
                 text.indented(Text::of(self.destination(Statement::Continue(*label))));
-                text.add("} while (!skip);");
+                text.add(format!("}} while ({});", self.goes_on(statement)));
                 text.add(self.destination(Statement::Break(*label)));
             }
             other => unreachable!("{other:?} holds no barrier"),
         }
         text
+    }
+
+    /// Whether a loop has another round. A thread that has left it idles until the others have.
+    fn goes_on(&mut self, repeated: &Statement) -> String {
+        let has_barrier = repeated.any(&|inner| matches!(inner, Statement::Barrier { .. }));
+        match self.file.dialect.warps {
+            _ if !self.threads_diverge() => "!skip".to_owned(),
+            Warps::Hardware { .. } if !has_barrier => self.ballot("!skip"),
+            Warps::Hardware { .. } | Warps::Simulated => self.block_vote("!skip"),
+        }
     }
 
     fn destination(&self, jump: Statement) -> String {
@@ -103,4 +164,9 @@ impl Body<'_, '_> {
 
 fn resume(code: usize) -> String {
     format!("if (skip == {code}) skip = 0;")
+}
+
+/// It has no branch, since PoCL mistakes one right after a barrier for a branch around the next.
+fn stop_if(condition: &str) -> String {
+    format!("skip |= {condition} ? {RETURNED} : 0u;")
 }

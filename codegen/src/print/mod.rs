@@ -19,6 +19,7 @@ mod operators;
 mod statement;
 mod text;
 mod types;
+mod warp;
 
 use crate::passes::{self, Prepared};
 use crate::{Error, PrintOptions, Program, Target, ir, specialize};
@@ -30,9 +31,9 @@ pub(crate) fn print(
     options: &PrintOptions,
 ) -> Result<Program, Error> {
     let specialized = specialize::byte_ranges(module);
-    let Prepared { module, slots } = passes::prepare(module, options.narrow_indices)?;
+    let Prepared { module, slots, block_size } = passes::prepare(module, options)?;
     let mut file = File::new(&module, dialect::Dialect::of(target));
-    let entry = entry::print(&mut file, &slots, options);
+    let entry = entry::print(&mut file, &slots, block_size, options);
     let (text, origins) = file.assemble(entry.text, options).finish();
     Ok(Program {
         text,
@@ -40,6 +41,7 @@ pub(crate) fn print(
         argument_size: module.types.layout(module.entry.arguments).size,
         buffer_slots: slots.iter().map(|slot| slot.position).collect(),
         shared_size: entry.shared_size,
+        block_size,
         checks: file.checks.iter().map(|&check| module.checks[check].clone()).collect(),
         uses_f64: file.uses_f64,
         specialized,

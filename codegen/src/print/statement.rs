@@ -69,15 +69,37 @@ impl Body<'_, '_> {
             }
             Statement::Print(pieces) => self.printf(pieces),
             Statement::Phase { .. } => unreachable!("the passes expand every phase"),
-            Statement::Steps { index, count, body } => {
-                let (declaration, name) = (self.declare(*index), self.name(*index));
-                let more = self.binary(BinaryOp::Less, &Expr::local(*index), count);
-                let head = format!("for ({declaration} = thread; {more}; {name} += threads)");
-                self.framed(Construct::Steps, &head, body)
+            Statement::Steps { index, count, body, rounds } => {
+                self.steps(*index, count, body, *rounds)
             }
             Statement::Once(body) => self.framed(Construct::Once, "if (thread == 0)", body),
-            Statement::Barrier { heeds_failures } => self.barrier(*heeds_failures, "return;"),
+            Statement::Barrier { heeds_failures: false } => Text::of(self.file.dialect.barrier),
+            Statement::Barrier { .. } => Text::of(format!("if ({}) return;", self.any_failed())),
+            Statement::Thread { op, .. } => assign(self.thread_op(op, false)),
         }
+    }
+
+    fn steps(
+        &mut self,
+        index: LocalId,
+        count: &Expr,
+        body: &[Statement],
+        rounds: Option<u64>,
+    ) -> Text {
+        /// More slots than this would not stay in registers anyway.
+        const MOST_UNROLLED: u64 = 32;
+        let (declaration, name) = (self.declare(index), self.name(index));
+        let more = self.binary(BinaryOp::Less, &Expr::local(index), count);
+        let Some(rounds) = rounds.filter(|&rounds| rounds <= MOST_UNROLLED) else {
+            let head = format!("for ({declaration} = thread; {more}; {name} += threads)");
+            return self.framed(Construct::Steps, &head, body);
+        };
+        let mut round =
+            Text::of(format!("{declaration} = thread + round * threads;\nif (!({more})) break;"));
+        round.append(self.framed(Construct::Steps, "", body));
+        let mut text = Text::of("#pragma unroll");
+        text.block(&format!("for (u32 round = 0; round < {rounds}; round++)"), round);
+        text
     }
 
     /// The operator and the right side of an assignment.
@@ -93,15 +115,6 @@ impl Body<'_, '_> {
             );
         }
         format!("= {}", self.expr(value))
-    }
-
-    pub fn barrier(&mut self, heeds_failures: bool, stop: &str) -> Text {
-        if !heeds_failures {
-            return Text::of(self.file.dialect.barrier);
-        }
-        self.needs.flag = !self.file.dialect.is_cpp;
-        let flag = if self.needs.flag { ", &block_memory.as.flag" } else { "" };
-        Text::of(format!("if ({}(failed{flag})) {stop}", self.file.any_failed()))
     }
 
     pub fn negated(&mut self, condition: &Expr) -> String {

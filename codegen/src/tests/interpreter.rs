@@ -109,10 +109,11 @@ impl<'a> Interpreter<'a> {
                     this.call(*body, vec![environment.clone(), i]).is_break()
                 })?;
             }
-            Statement::Steps { index, count, body } => self.steps(count, |this, i| {
+            Statement::Steps { index, count, body, .. } => self.steps(count, |this, i| {
                 *this.cell(&Place::local(*index)) = i;
                 this.block(body).is_break()
             })?,
+            Statement::Thread { .. } => unreachable!("random kernels have no such statement"),
             Statement::Once(body) => self.block(body)?,
             Statement::Atomic { op, pointer, value, previous, .. } => {
                 let (place, value) = (Place::pointee(pointer.clone()), self.number(value));

@@ -48,14 +48,17 @@ impl Trial {
         Self { name: format!("seed {seed}"), module, buffers, is_narrow: seed % 4 >= 2 }
     }
 
-    pub fn program(&self, target: Target) -> Program {
-        let options = PrintOptions {
+    fn options(&self) -> PrintOptions {
+        PrintOptions {
             max_block_size: 256,
             min_resident_blocks: 0,
             fast_math: false,
             narrow_indices: self.is_narrow,
-        };
-        print(&self.module, target, &options)
+        }
+    }
+
+    pub fn program(&self, target: Target) -> Program {
+        print(&self.module, target, &self.options())
             .unwrap_or_else(|error| panic!("{}: {error}", self.name))
     }
 
@@ -67,7 +70,7 @@ impl Trial {
     }
 
     pub fn check_passes(&self) {
-        let module = passes::prepare(&self.module, self.is_narrow)
+        let module = passes::prepare(&self.module, &self.options())
             .unwrap_or_else(|e| panic!("{}: {e}", self.name))
             .module;
         let outcome = self.interpret(&module, |interpreter, launch, buffers| {
@@ -115,7 +118,7 @@ impl Trial {
             let memory = contents.each_ref().map(|bytes| device.allocate(bytes.len()).unwrap());
             let blocks = match self.module.entry.unit {
                 Unit::Item => UNITS.div_ceil(block_size as usize),
-                Unit::Block => UNITS,
+                Unit::Block | Unit::Thread => UNITS,
             };
             let dispatch = Dispatch {
                 blocks: blocks as u64,

@@ -8,13 +8,13 @@ fn check_count<K: Kernel>() -> usize {
 
 /// Declares a kernel for each body, and asserts how many checks it keeps.
 macro_rules! keeps {
-    ($count:literal, |$a:ident, $b:ident, $n:ident, $out:ident| $($body:block)*) => {$({
+    ($count:literal, |$a:ident, $b:ident, $n:ident, $out:ident| $({ $($body:tt)* })*) => {$({
         #[kernel]
         fn case(_item: Item, $out: &mut u32, $a: &[u32], $b: &[u32; 16], $n: usize) {
             let _ = ($a, $b, $n);
-            $body
+            $($body)*
         }
-        assert_eq!(check_count::<case>(), $count, "{}", stringify!($body));
+        assert_eq!(check_count::<case>(), $count, "{}", stringify!($($body)*));
     })*};
 }
 

@@ -5,4 +5,5 @@ mod checks;
 mod pointers;
 mod snapshots;
 mod support;
+mod threads;
 mod values;

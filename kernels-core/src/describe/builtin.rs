@@ -47,6 +47,23 @@ pub enum Builtin {
     Phase,
     /// `(slice, index, value)`, unchecked, giving the previous value unless the result is `()`.
     Atomic(Atomic),
+    Thread(ThreadOp),
+    /// `(&mut value) -> span of one`
+    Lend,
+    /// `(span of one struct of slots, step's index) -> &mut T`
+    OwnSlot,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ThreadOp {
+    Index,
+    Count,
+    WarpSize,
+    Barrier,
+    /// `(value, lane: u32)`, from a lane that exists.
+    Shuffle,
+    /// `(thread, vote) -> u64`
+    Ballot,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

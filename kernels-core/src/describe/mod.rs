@@ -14,7 +14,7 @@ mod operator;
 mod outline;
 mod slot;
 
-pub use builtin::{Adaptor, Atomic, Builtin, Numeric};
+pub use builtin::{Adaptor, Atomic, Builtin, Numeric, ThreadOp};
 pub use call::{Call, Describe, Mirrored, Never, Opaque, Probe};
 pub use fact::{Description, Fact, Function, Sink};
 pub use operator::{Operands, Operator, Propagation, op};

@@ -48,7 +48,10 @@ impl Frame<'_> {
                 }
                 other => matches!(
                     other,
-                    Statement::Call { .. } | Statement::Phase { .. } | Statement::Atomic { .. }
+                    Statement::Call { .. }
+                        | Statement::Phase { .. }
+                        | Statement::Atomic { .. }
+                        | Statement::Barrier { .. }
                 ),
             };
         });

@@ -8,6 +8,7 @@ mod index;
 mod iterate;
 mod parallel;
 mod remaining;
+mod thread;
 
 use super::Flow;
 use super::frame::Frame;
@@ -23,6 +24,9 @@ impl Frame<'_> {
         if builtin == Builtin::Zeroed {
             return Ok(self.zero(result));
         }
+        if let Builtin::Thread(op) = builtin {
+            return self.thread(op, &arguments, result);
+        }
         let (first, second) =
             (arguments[0].clone(), arguments.get(1).unwrap_or(&arguments[0]).clone());
         // Most take a reference first, and work on what it refers to.
@@ -36,7 +40,9 @@ impl Frame<'_> {
             (Builtin::IntoIter, _) => return self.iterator_over(first),
             (Builtin::Adapt(adaptor), _) => return self.adapt(adaptor, arguments),
             (Builtin::Phase, _) => return self.phase(&arguments),
-            (Builtin::Zeroed, _) | (_, None) => {
+            (Builtin::Lend, _) => return Ok(self.lend(first, result)),
+            (Builtin::OwnSlot, _) => return Ok(self.own_slot(&first, result)),
+            (Builtin::Zeroed | Builtin::Thread(_), _) | (_, None) => {
                 return self.internal(format!("{builtin:?} takes a reference"));
             }
             (Builtin::Atomic(op), Some(cells)) => {

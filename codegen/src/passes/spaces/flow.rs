@@ -1,8 +1,8 @@
 use super::Spaces;
 use super::classes::{Class, Classes, Variable};
 use crate::ir::{
-    Expr, Function, FunctionId, LocalId, Module, Place, Projection, Root, Space, Statement, Type,
-    TypeId, Typing, walk,
+    Expr, Function, FunctionId, LocalId, Module, Place, Projection, Root, Space, Statement,
+    ThreadOp, Type, TypeId, Typing, walk,
 };
 use std::collections::HashMap;
 use std::mem;
@@ -74,6 +74,15 @@ impl Tracer<'_> {
             Statement::Atomic { .. } => {
                 let operands = self.operands(statement.operands());
                 self.flow.classes[operands[0]].written = true;
+            }
+            // The slot is the step's own, so a store to it is no store to the block's locals.
+            Statement::Thread { op: ThreadOp::OwnSlot(slots), result } => {
+                let mut slot = self.value(slots);
+                slot[0] = self
+                    .flow
+                    .classes
+                    .add(Class { spaces: Spaces::of(Space::Private), written: false });
+                self.flow.classes.unify(&slot, &self.flow.locals[result.index()]);
             }
             other => drop(self.operands(other.operands())),
         }

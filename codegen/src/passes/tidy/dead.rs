@@ -69,6 +69,7 @@ impl Sweeper<'_> {
                 local.take_if(|local| is_dead(*local));
                 false
             }
+            &mut Statement::Thread { result, .. } => !statement.waits() && is_dead(result),
             _ => false,
         }
     }
@@ -76,7 +77,10 @@ impl Sweeper<'_> {
     fn statement(&mut self, statement: &mut Statement, live: &mut Live) {
         match statement {
             Statement::Assign(place, _) if !place.path.is_empty() => {}
-            Statement::Assign(..) | Statement::Call { .. } | Statement::Atomic { .. } => {
+            Statement::Assign(..)
+            | Statement::Call { .. }
+            | Statement::Thread { .. }
+            | Statement::Atomic { .. } => {
                 statement.target().into_iter().for_each(|local| live.set(local, false));
             }
             Statement::If { then, otherwise, .. } => {

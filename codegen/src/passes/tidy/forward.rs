@@ -96,7 +96,7 @@ impl<'a> Forwarder<'a> {
                 self.branch(body, None);
                 self.clobber_all(body);
             }
-            Statement::Steps { index, count, body } => {
+            Statement::Steps { index, count, body, .. } => {
                 let ty = self.typing.scalar(count).expect("a count is an integer");
                 let count = self.number(count);
                 self.clobber_all(body);
@@ -112,6 +112,7 @@ impl<'a> Forwarder<'a> {
             | Statement::Return(_)
             | Statement::Phase { .. }
             | Statement::Atomic { .. }
+            | Statement::Thread { .. }
             | Statement::Print(_)
             | Statement::Barrier { .. } => {}
         }

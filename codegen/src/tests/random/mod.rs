@@ -137,8 +137,7 @@ impl Generator {
         let body = body(self, &parameters);
         let locals = mem::replace(&mut self.draft, waiting).locals;
         let inlining = if self.one_in(4) { Inlining::Never } else { Inlining::Always };
-        // The passes drop the names in the entry's own folder.
-        let file = self.pick(&["own/entry.rs", "a/lib.rs", "b/lib.rs"]);
+        let file = self.pick(&["a/lib.rs", "b/lib.rs", "c/lib.rs"]);
         let (name, location) = (self.pick(NAMES).to_owned(), Location { file, line: 0 });
         self.functions.push(Function { name, location, inlining, parameters, result, locals, body })
     }

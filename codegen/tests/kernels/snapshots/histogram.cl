@@ -59,7 +59,7 @@ isokern_histogram(
             atomic_add(counts_cells + t, 1u);
         }
     }
-    if (rs_any_failed(failed, &block_memory.as.flag)) skip = 1;
+    skip |= rs_any_failed(failed, &block_memory.as.flag) ? ~0u : 0u;
     if (!skip) {
         __local u32* t_2 = &shared->at[0];
         u64 t_3 = 0ul;

@@ -20,11 +20,6 @@ void rs_report(u32* status, u32 code) {
     atomicMax(status, code);
 }
 
-static __device__ __forceinline__
-b8 rs_any_failed(b8 failed) {
-    return __syncthreads_or(failed) != 0;
-}
-
 extern "C" __global__ void __launch_bounds__(256)
 isokern_histogram(
     Parameters_t p,
@@ -53,7 +48,7 @@ isokern_histogram(
         if (t_2 >= 64u) { rs_report(status, 1); failed = true; continue; } // snapshots.rs: index out of bounds
         atomicAdd(counts_cells + t_2, 1u);
     }
-    if (rs_any_failed(failed)) return;
+    if (__syncthreads_or(failed)) return;
     u32* t_3 = &shared->at[0];
     u32 t_4 = 0u;
     if (thread == 0) {

@@ -3,10 +3,11 @@
 mod blocks;
 mod expressions;
 mod inputs;
+mod threads;
 
 use super::Group;
 
 pub(super) fn group() -> Group {
-    let cases = expressions::cases().into_iter().chain([blocks::case()]).collect();
+    let cases = expressions::cases().into_iter().chain([blocks::case(), threads::case()]).collect();
     Group { name: "probes", kernels: Vec::new(), cases }
 }
