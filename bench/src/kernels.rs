@@ -156,3 +156,22 @@ pub fn nbody(item: Item, accelerations: &mut [f32], positions: &[f32], masses: &
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use isokern::KernelHandle;
+
+    #[test]
+    fn the_kernels_are_in_the_device_language() {
+        let kernels = [
+            KernelHandle::of::<triad>(),
+            KernelHandle::of::<dot>(),
+            KernelHandle::of::<dot_total>(),
+            KernelHandle::of::<stencil>(),
+            KernelHandle::of::<matmul>(),
+            KernelHandle::of::<nbody>(),
+        ];
+        kernels.iter().for_each(|kernel| kernel.check().unwrap());
+    }
+}
