@@ -12,6 +12,7 @@ pub struct Item {
 #[gpu_hd]
 impl Item {
     /// Which item this is, from 0.
+    #[inline(always)]
     pub fn index(self) -> usize {
         self.index
     }
@@ -28,6 +29,7 @@ impl Sealed for Item {}
 impl Unit for Item {
     const KIND: UnitKind = UnitKind::Item;
 
+    #[inline(always)]
     fn at(index: usize, count: usize) -> Self {
         Self { index, count }
     }

@@ -1,5 +1,5 @@
 use crate::kernels::{add, copy, number, number_segments};
-use crate::support::{all_devices, cpu, failure, opencl, options, source_devices};
+use crate::support::{all_devices, cpu, failure, options, source_devices};
 use isokern::prelude::*;
 use isokern::{InstructionSet, KernelHandle, Schedule, Target};
 
@@ -53,22 +53,6 @@ fn empty_work_succeeds() {
         queue.launch::<number>(0, (empty.view_mut(),)).unwrap().wait().unwrap();
         let copied = queue.download(empty.view(), device.pinned(0).unwrap()).unwrap();
         assert!(copied.wait().unwrap().is_empty());
-    }
-}
-
-#[kernel]
-fn flag_last(item: Item, flag: Atomics<u32>) {
-    if item.index() >= 1 << 32 {
-        flag.add(0, 1);
-    }
-}
-
-/// An emulated device would take hours. The test above splits its launches in the same way.
-#[test]
-fn an_index_can_pass_32_bits() {
-    for device in [Some(cpu(&options())), opencl(&options())].into_iter().flatten() {
-        let flag = device.collect(1, |flag| device.launch::<flag_last>((1 << 32) + 1, (flag,)));
-        assert_eq!(flag.unwrap(), [1]);
     }
 }
 

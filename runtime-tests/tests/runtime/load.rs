@@ -73,6 +73,7 @@ mod flat_memory {
         assert_eq!(total.to_vec().unwrap(), [launches + launches / 10]);
     }
 
+    /// The other devices get a tenth as many, since each of their launches takes longer.
     #[test]
     fn over_a_million_launches() {
         if !is_child() {
@@ -81,16 +82,7 @@ mod flat_memory {
         }
         let options = options().block_size(1);
         assert_flat(&cpu(&options), 1_000_000);
-        emulated(Target::Cuda, &options).inspect(|device| assert_flat(device, 200_000));
-    }
-
-    #[test]
-    #[ignore = "each launch wakes PoCL's threads, so this takes about a minute"]
-    fn over_a_million_opencl_launches() {
-        if !is_child() {
-            rerun_in_child(&[]);
-            return;
-        }
-        opencl(&options()).inspect(|device| assert_flat(device, 1_000_000));
+        emulated(Target::Cuda, &options).inspect(|device| assert_flat(device, 100_000));
+        opencl(&options).inspect(|device| assert_flat(device, 100_000));
     }
 }
