@@ -2,8 +2,10 @@ use crate::{Compiled, compile};
 use isokern_runtime::{Failure, Source};
 use std::fmt;
 
-/// Turns each call of `fma` or `fmaf` into an instruction that carries [`MARK`].
-const MARK_REQUESTED_FUSION: &str = r#"
+/// Turns each call of `fma`, `fmaf` or `fmodf` into an instruction that carries [`MARK`].
+///
+/// A remainder is exact by definition, but NVIDIA's `fmodf` starts from an approximate quotient.
+const MARK_REQUESTED: &str = r#"
 static __device__ __forceinline__ float isokern_requested(float a, float b, float c) {
     asm("fma.rn.f32 %0, %0, %1, %2; // isokern requested" : "+f"(a) : "f"(b), "f"(c));
     return a;
@@ -12,6 +14,11 @@ static __device__ __forceinline__ double isokern_requested(double a, double b, d
     asm("fma.rn.f64 %0, %0, %1, %2; // isokern requested" : "+d"(a) : "d"(b), "d"(c));
     return a;
 }
+static __device__ __forceinline__ float isokern_requested(float a, float b) {
+    asm("div.rn.f32 %0, %0, %1; // isokern requested" : "+f"(a) : "f"(b));
+    return a;
+}
+#define fmodf(...) isokern_requested(__VA_ARGS__)
 #define fmaf(...) isokern_requested(__VA_ARGS__)
 #define fma(...) isokern_requested(__VA_ARGS__)
 #line 1
@@ -56,16 +63,16 @@ impl fmt::Display for Finding {
 
 /// Lists, once each, the inexact instructions in what [`compile`] made of `source`.
 ///
-/// Inlining and unrolling make it useless to count fused instructions. So where there are any, the
-/// source is compiled again with its own calls marked, and every unmarked one is a finding.
+/// Inlining and unrolling make it useless to count instructions. So where any is suspect, the
+/// source is compiled again with its own calls marked, and only the unmarked ones are findings.
 pub fn audit(source: Source<'_>, compiled: &Compiled) -> Result<Vec<Finding>, Failure> {
     let mut findings = scan(compiled.ptx.lines());
-    if findings.iter().any(|finding| finding.hazard == Hazard::Fused) {
-        let text = [MARK_REQUESTED_FUSION, source.text].concat();
+    if !findings.is_empty() {
+        let text = [MARK_REQUESTED, source.text].concat();
         let ptx_only = compiled.architecture.replace("sm_", "compute_");
         let marked = compile(Source { text: &text, ..source }, &ptx_only)?;
         let unrequested = scan(marked.ptx.lines().filter(|line| !line.contains(MARK)));
-        findings.retain(|finding| finding.hazard != Hazard::Fused || unrequested.contains(finding));
+        findings.retain(|finding| unrequested.contains(finding));
     }
     Ok(findings)
 }

@@ -82,6 +82,11 @@ fn the_audit_catches_what_exact_flags_let_through() {
     let lines: Vec<_> = findings.iter().map(ToString::to_string).collect();
     assert!(lines.contains(&"`ex2.approx.ftz.f32` is not correctly rounded".into()), "{lines:?}");
 
+    let remainder = "out[i] = BITS(fmodf(FLOAT(in[i]), FLOAT(p.a)));";
+    assert_eq!(hazards(exact(&kernel(Target::Cuda, remainder))), []);
+    let text = kernel(Target::Cuda, &format!("{remainder} out[i] += __fdividef(p.a, p.b);"));
+    assert!(hazards(exact(&text)).contains(&Hazard::Approximate));
+
     let text = kernel(Target::Cuda, "atomicAdd((float*)out, FLOAT(in[i]));");
     assert_eq!(hazards(exact(&text)), [Hazard::Flushing]);
 }
