@@ -19,7 +19,7 @@ macro_rules! keeps {
 }
 
 #[test]
-#[allow(clippy::needless_range_loop, reason = "the indexing is the point")]
+#[allow(clippy::needless_range_loop, clippy::manual_checked_ops, reason = "they make the checks")]
 fn idle_checks_are_removed() {
     keeps!(0, |a, b, n, out|
         { for i in 0..a.len() { *out += a[i]; } }

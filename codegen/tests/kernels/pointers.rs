@@ -19,7 +19,7 @@ fn any_space(block: Block, #[shared] tile: &mut [u32; 4], out: &mut [u32], input
     let mut local = [10, 20];
     block.for_each_mut(&mut *tile, |_, element| *element = 100);
     let which = block.index();
-    let target = if which % 2 == 0 { &mut local[0] } else { &mut tile[0] };
+    let target = if which & 1 == 0 { &mut local[0] } else { &mut tile[0] };
     *target += 5;
     let chosen: &[u32] = match which {
         0 => &local,

@@ -11,7 +11,7 @@ fn first_warp(thread: Thread, out: &mut [[i64; 3]; 64]) {
             let next = thread.lane() + 1;
             rotated = thread.shuffle(rotated, if next == thread.lane_count() { 0 } else { next });
         }
-        let votes = thread.ballot(thread.lane() % 3 == 0) as i64;
+        let votes = thread.ballot(thread.lane() % 3 == 1) as i64;
         let digits = thread.warp_scan(thread.lane() as i32, |earlier, _| earlier);
         let own = thread.shuffle(thread.lane() as i64, 64);
         out[thread.lane() % 64] = [rotated as i64, votes, i64::from(digits) + own];
@@ -21,7 +21,7 @@ fn first_warp(thread: Thread, out: &mut [[i64; 3]; 64]) {
 #[test]
 fn lanes_exchange_values() {
     for (block_size, lanes) in [(5, 5), (70, 32)] {
-        let votes: i64 = (0..lanes).step_by(3).map(|lane| 1 << lane).sum();
+        let votes: i64 = (1..lanes).step_by(3).map(|lane| 1 << lane).sum();
         let row =
             |lane: i64| if lane < lanes { [-((lane + 3) % lanes), votes, lane] } else { [0; 3] };
         for device in devices(block_size) {
