@@ -49,15 +49,15 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     // The input makes room for the copy of the results.
     drop(arrays);
     device.trim();
-    let result = results.download()?;
+    let unused = results.unused().to_vec();
+    results.write(output)?;
+
+    if !unused.is_empty() {
+        crate::note(&format!("note: {} did not use {unused:?}", pipeline.name()));
+    }
     if let Some(path) = trace {
         write_atomically(path, |file| device.profile().write_trace(file))
             .with_context(|| format!("cannot write {path:?}"))?;
-    }
-    result.arrays.write(output)?;
-
-    if !result.unused.is_empty() {
-        crate::note(&format!("note: {} did not use {:?}", pipeline.name(), result.unused));
     }
     if arguments.profile {
         crate::print(&format!("{}\n{}", device.info(), device.profile()))?;

@@ -1,7 +1,9 @@
 use crate::Error;
-use crate::arrays::{Array, Arrays};
+use crate::arrays::{ArchiveError, Array, Arrays, write_archive};
 use crate::resident::Row;
 use isokern::{Buffer, Device};
+use std::io;
+use std::path::Path;
 
 /// One pipeline's checked input, on a device.
 pub(crate) trait Job {
@@ -50,6 +52,19 @@ impl Results {
             arrays.insert(name, download()?);
         }
         Ok(Output { arrays, unused: self.unused })
+    }
+
+    /// Writes the file that [`Arrays::write`] would, with only one array on the host at a time.
+    pub fn write(mut self, path: impl AsRef<Path>) -> Result<(), ArchiveError> {
+        self.arrays.sort_by_key(|(name, _)| *name);
+        let arrays = (self.arrays.into_iter())
+            .map(|(name, download)| Ok((name, download().map_err(io::Error::other)?)));
+        write_archive(path.as_ref(), arrays)
+    }
+
+    /// See [`Output::unused`].
+    pub fn unused(&self) -> &[String] {
+        &self.unused
     }
 
     /// Adds an array with a row for each element of `buffer`.

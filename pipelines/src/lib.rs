@@ -35,3 +35,7 @@ pub use error::{Error, Rejection};
 pub use job::{Loaded, Output, Results};
 pub use options::Options;
 pub use pipeline::Pipeline;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/pipelines.md")]
+struct Manual;

@@ -14,13 +14,15 @@ static ALL: [Pipeline; 5] = [
     pixel_tracks::PIPELINE,
 ];
 
+type Load = for<'a> fn(&Inputs<'a>, &Options) -> Result<Box<dyn Job + 'a>, Error>;
+
 /// A computation from named arrays to named arrays.
 #[derive(Debug)]
 pub struct Pipeline {
     pub(crate) name: &'static str,
     pub(crate) summary: &'static str,
     pub(crate) kernels: fn() -> Vec<KernelHandle>,
-    pub(crate) load: for<'a> fn(&Inputs<'a>, &Options) -> Result<Box<dyn Job + 'a>, Error>,
+    pub(crate) load: Load,
     pub(crate) sizes: Sizes,
     pub(crate) variants: &'static [Variant],
 }

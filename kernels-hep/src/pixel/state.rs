@@ -15,6 +15,7 @@ pub struct State {
 }
 
 #[gpu_hd]
+#[allow(clippy::needless_range_loop, reason = "the indices are those of a matrix")]
 impl State {
     /// Rounds a vector and the upper triangle of a matrix.
     pub fn from_dense(

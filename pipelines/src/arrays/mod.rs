@@ -12,6 +12,7 @@ pub(crate) use array::Shape;
 pub use difference::{Difference, ElementDifference, Mismatch};
 pub use element::Element;
 pub use error::{ArchiveError, Unreadable};
+pub(crate) use write::write_archive;
 
 use std::collections::BTreeMap;
 

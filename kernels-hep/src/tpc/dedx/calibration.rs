@@ -85,8 +85,8 @@ pub struct LookedUp {
     tan_theta: f32,
     uncorrected_tot: f32,
     maps: PadMaps<f32>,
-    tot: Located,
-    max: Located,
+    /// By kind.
+    located: [Located; 2],
 }
 
 #[gpu_hd]
@@ -122,7 +122,7 @@ impl Calibration<'_> {
             tot = self.locate(TOT, row, [z, tan_theta, sin_phi, maps.threshold, uncorrected_tot]);
             max = self.locate(MAX, row, [z, tan_theta, sin_phi, rel_pad, cluster.rel_time]);
         }
-        LookedUp { pad, rel_pad, tan_theta, uncorrected_tot, maps, tot, max }
+        LookedUp { pad, rel_pad, tan_theta, uncorrected_tot, maps, located: [max, tot] }
     }
 
     pub(super) fn finish(&self, cluster: Cluster, found: &LookedUp) -> Calibrated {
@@ -132,7 +132,11 @@ impl Calibration<'_> {
             let path = math::sqrt(tan_theta * tan_theta + sec_phi_squared);
             Charges { tot: path, max: path }
         } else {
-            Charges { tot: found.tot.evaluate(self.cells), max: found.max.evaluate(self.cells) }
+            let mut factors = [0.0; 2];
+            for (factor, located) in factors.iter_mut().zip(found.located.iter()) {
+                *factor = located.evaluate(self.cells);
+            }
+            Charges { tot: factors[TOT], max: factors[MAX] }
         };
         let row = Row::at(cluster.row);
         let stack = Charges {

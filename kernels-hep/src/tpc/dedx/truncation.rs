@@ -3,7 +3,7 @@ use isokern_core::prelude::*;
 /// The most charges that a track keeps: one for each pad row.
 pub const MAX_ENTRIES: usize = 152;
 
-/// Charges are ranked this many at a time, which fills a CPU's vector registers.
+/// A CPU compares this many charges in one turn of its loop, so padding spares it the rest.
 const LANES: usize = 32;
 const PADDED_ENTRIES: usize = MAX_ENTRIES.next_multiple_of(LANES);
 
@@ -47,22 +47,18 @@ pub fn truncated_mean(charges: &[f32], truncation: Truncation) -> f32 {
 #[gpu_hd]
 fn keys_by_rank(charges: &[f32]) -> [i32; MAX_ENTRIES] {
     let count = charges.len();
-    let mut keys = [0; PADDED_ENTRIES];
+    let mut keys = [i32::MAX; PADDED_ENTRIES];
     for (key, charge) in keys[..count].iter_mut().zip(charges.iter()) {
         *key = flip_negative(math::to_bits(*charge) as i32);
     }
+    let padded = &keys[..count.next_multiple_of(LANES)];
     let mut by_rank = [i32::MIN; MAX_ENTRIES];
-    for start in (0..count).step_by(LANES) {
-        let lanes = &keys[start..start + LANES];
-        let mut ranks = [0u32; LANES];
-        for other in keys[..count].iter() {
-            for lane in 0..LANES {
-                ranks[lane] += (*other < lanes[lane]) as u32;
-            }
+    for key in keys[..count].iter() {
+        let mut rank = 0u32;
+        for other in padded.iter() {
+            rank += (*other < *key) as u32;
         }
-        for lane in 0..LANES.min(count - start) {
-            by_rank[ranks[lane] as usize] = lanes[lane];
-        }
+        by_rank[rank as usize] = *key;
     }
     by_rank
 }

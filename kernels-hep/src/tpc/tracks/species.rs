@@ -20,7 +20,7 @@ const MASSES: [f32; CANDIDATES] =
 const CHARGE_FACTORS: [f32; CANDIDATES] = [1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 4.9245777, 4.9245777];
 
 /// The parameters of the Bethe–Bloch curve in ALEPH's form.
-const ALEPH: [f32; 5] = [0.19310481, 4.266961, 0.00522579, 2.381249, 0.980554];
+const ALEPH: [f32; 5] = [0.1931048, 4.266961, 0.00522579, 2.381249, 0.980554];
 const MINIMUM_IONISING_SIGNAL: f32 = 50.0;
 const MIN_BETA_GAMMA: f32 = 0.05;
 /// What is expected where the curve does not hold.
