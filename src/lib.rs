@@ -81,3 +81,7 @@ struct Readme;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/algorithms.md")]
 struct AlgorithmsManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/runtime.md")]
+struct RuntimeManual;
