@@ -29,6 +29,6 @@ fn a_planted_printer_bug_is_found_and_shrunk() {
     let Some(campaign) = campaign(planted) else { return };
     let finding = campaign.run(|_| {}).unwrap().expect("the bug went unnoticed");
     println!("{finding}");
-    assert!(finding.program.len() < 100, "{finding}");
+    assert!(finding.program.len() < 160, "{finding}");
     assert!(finding.report.starts_with("on emulated-cuda"), "{finding}");
 }

@@ -2,7 +2,7 @@ use super::{Fact, Sink, Slot};
 
 /// Implemented beside each marked `impl` of one of `core`'s traits, which has no room for a probe.
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` has no `{Op}` that device code can use",
+    message = "device code cannot use this operator on `{Self}`",
     label = "this operator's `impl` is not marked",
     note = "put `#[gpu_hd]` on the `impl`"
 )]
@@ -29,7 +29,8 @@ macro_rules! operators {
             $(pub enum $other {})*
         }
 
-        $(impl<L: Scalar, R: Scalar> Operator<op::$arithmetic, R> for L {
+        $(#[diagnostic::do_not_recommend]
+        impl<L: Scalar, R: Scalar> Operator<op::$arithmetic, R> for L {
             fn offer(_: &mut dyn Sink) {}
         })*
     };

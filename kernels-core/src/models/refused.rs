@@ -1,26 +1,27 @@
-//! Methods that device code must not call. Each has a bound that never holds, whose error says
-//! what to write instead.
+//! Probes of methods that device code must not call. Each has a bound that never holds, whose error
+//! says what to write instead. From `#[model]` they would give that error three times.
 
-use super::number::Floating;
+#![allow(non_snake_case, reason = "that is how a probe is named")]
+
 use super::select::Float;
-use isokern_macros::model;
+use crate::describe::{Probe, Sink};
+
+type Refused<R> = Probe<R, fn(&mut dyn Sink)>;
 
 macro_rules! inexact {
-    ($($method:ident($($Argument:ty)?) -> $Result:ty, $advice:tt;)*) => {$(
-        mod $method {
+    ($($probe:ident($($Argument:ty)?) -> $Result:ty, $advice:tt;)*) => {$(
+        mod $probe {
             #[diagnostic::on_unimplemented(
                 message = "this method of `{Self}` gives different bits on different devices",
-                label = $advice,
-                note = "the functions in isokern's `math` module give the same bits everywhere"
+                label = $advice
             )]
-            pub trait SameEverywhere {}
+            pub trait Portable {}
         }
 
-        #[model(of = T)]
-        impl<T: Floating> Float<T> {
-            pub fn $method(self $(, _: $Argument)?) -> $Result
+        impl<T> Float<T> {
+            pub fn $probe(self $(, _: $Argument)?) -> Refused<$Result>
             where
-                T: $method::SameEverywhere,
+                T: $probe::Portable,
             {
                 unreachable!()
             }
@@ -29,32 +30,32 @@ macro_rules! inexact {
 }
 
 inexact! {
-    sin() -> T, "write `math::sin(x)`";
-    cos() -> T, "write `math::cos(x)`";
-    sin_cos() -> (T, T), "write `math::sin_cos(x)`";
-    tan() -> T, "write `math::tan(x)`";
-    asin() -> T, "write `math::asin(x)`";
-    acos() -> T, "write `math::acos(x)`";
-    atan() -> T, "write `math::atan(x)`";
-    atan2(T) -> T, "write `math::atan2(y, x)`";
-    sinh() -> T, "write `math::sinh(x)`";
-    cosh() -> T, "write `math::cosh(x)`";
-    tanh() -> T, "write `math::tanh(x)`";
-    asinh() -> T, "write `math::asinh(x)`";
-    acosh() -> T, "write `math::asinh(((x - 1.0) * (x + 1.0)).sqrt())`";
-    atanh() -> T, "write `0.5 * (math::ln_1p(x) - math::ln_1p(-x))`";
-    exp() -> T, "write `math::exp(x)`";
-    exp2() -> T, "write `math::exp2(x)`";
-    exp_m1() -> T, "write `math::expm1(x)`";
-    ln() -> T, "write `math::ln(x)`";
-    ln_1p() -> T, "write `math::ln_1p(x)`";
-    log(T) -> T, "write `math::ln(x) / math::ln(base)`";
-    log2() -> T, "write `math::log2(x)`";
-    log10() -> T, "write `math::log10(x)`";
-    powf(T) -> T, "write `math::pow(x, y)`";
-    powi(i32) -> T, "write a product, such as `x * x`, or `math::pow(x, y)`";
-    cbrt() -> T, "write `math::cbrt(x)`";
-    hypot(T) -> T, "write `math::hypot(x, y)`";
+    sin__marked_gpu_hd() -> T, "write `math::sin(x)`";
+    cos__marked_gpu_hd() -> T, "write `math::cos(x)`";
+    sin_cos__marked_gpu_hd() -> (T, T), "write `math::sin_cos(x)`";
+    tan__marked_gpu_hd() -> T, "write `math::tan(x)`";
+    asin__marked_gpu_hd() -> T, "write `math::asin(x)`";
+    acos__marked_gpu_hd() -> T, "write `math::acos(x)`";
+    atan__marked_gpu_hd() -> T, "write `math::atan(x)`";
+    atan2__marked_gpu_hd(T) -> T, "write `math::atan2(y, x)`";
+    sinh__marked_gpu_hd() -> T, "write `math::sinh(x)`";
+    cosh__marked_gpu_hd() -> T, "write `math::cosh(x)`";
+    tanh__marked_gpu_hd() -> T, "write `math::tanh(x)`";
+    asinh__marked_gpu_hd() -> T, "write `math::asinh(x)`";
+    acosh__marked_gpu_hd() -> T, "write `math::asinh(((x - 1.0) * (x + 1.0)).sqrt())`";
+    atanh__marked_gpu_hd() -> T, "write `0.5 * (math::ln_1p(x) - math::ln_1p(-x))`";
+    exp__marked_gpu_hd() -> T, "write `math::exp(x)`";
+    exp2__marked_gpu_hd() -> T, "write `math::exp2(x)`";
+    exp_m1__marked_gpu_hd() -> T, "write `math::expm1(x)`";
+    ln__marked_gpu_hd() -> T, "write `math::ln(x)`";
+    ln_1p__marked_gpu_hd() -> T, "write `math::ln_1p(x)`";
+    log__marked_gpu_hd(T) -> T, "write `math::ln(x) / math::ln(base)`";
+    log2__marked_gpu_hd() -> T, "write `math::log2(x)`";
+    log10__marked_gpu_hd() -> T, "write `math::log10(x)`";
+    powf__marked_gpu_hd(T) -> T, "write `math::pow(x, y)`";
+    powi__marked_gpu_hd(i32) -> T, "write a product, such as `x * x`, or `math::pow(x, y)`";
+    cbrt__marked_gpu_hd() -> T, "write `math::cbrt(x)`";
+    hypot__marked_gpu_hd(T) -> T, "write `math::hypot(x, y)`";
 }
 
 #[diagnostic::on_unimplemented(
@@ -63,9 +64,8 @@ inexact! {
 )]
 pub trait Heap {}
 
-#[model]
 pub trait IteratorRefusals: Iterator + Sized {
-    fn collect<B>(self) -> B
+    fn collect__marked_gpu_hd<B>(self) -> Refused<B>
     where
         Self: Heap,
     {
@@ -73,9 +73,8 @@ pub trait IteratorRefusals: Iterator + Sized {
     }
 }
 
-#[model(of = [T])]
-pub trait SliceRefusals<T> {
-    fn to_vec<B>(&self) -> B
+pub trait SliceRefusals {
+    fn to_vec__marked_gpu_hd<B>(&self) -> Refused<B>
     where
         Self: Heap,
     {
@@ -84,4 +83,4 @@ pub trait SliceRefusals<T> {
 }
 
 impl<I: Iterator> IteratorRefusals for I {}
-impl<T> SliceRefusals<T> for [T] {}
+impl<T> SliceRefusals for [T] {}

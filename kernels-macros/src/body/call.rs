@@ -1,12 +1,12 @@
 //! Calls, which the copy makes to probes.
 
 use super::path::{Callee, last_ident};
-use super::{Known, Part, Walker, line, refuse_types};
+use super::{Known, Part, Walker, line, refuse_types, source_file};
 use crate::names;
 use crate::number_methods::NUMBER_METHODS;
 use isokern_syntax::ExprKind;
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{quote, quote_spanned};
 use syn::visit::Visit;
 use syn::{Expr, ExprPath, Ident, Result, parse_quote};
 
@@ -42,6 +42,11 @@ impl Walker<'_> {
     }
 
     fn function_call(&mut self, path: &ExprPath, call: &syn::ExprCall) -> Result<Part> {
+        // rustc would say only that the function is not a module.
+        if let Some(name) = path.path.get_ident().filter(|name| source_file::is_unmarked(name)) {
+            let advice = format!("device code cannot call `{name}`; put `#[gpu_hd]` on it");
+            return Err(syn::Error::new(name.span(), advice));
+        }
         let (arguments, mut copies) = self.list(&call.args)?;
         let Callee { probe, is_free, is_guessed } = self.callee(path);
         // Only a bare name, or a guess, can mean one function natively and another's probe.
@@ -99,10 +104,12 @@ impl Walker<'_> {
             copy = self.unless_float(&copy, method.span());
         }
         // A number's own method wins over a trait's, so its probe must too.
-        if of_numbers && matches!(name.as_str(), "min" | "max" | "clamp") {
-            copy = quote!((*(&#copy).select_float()));
-        } else if of_numbers {
-            copy = quote!((*(&#copy).select_number()));
+        if of_numbers {
+            let of_floats = matches!(name.as_str(), "min" | "max" | "clamp");
+            // rustc blames the receiver for a method that is refused.
+            let span = method.span();
+            let select = Ident::new(if of_floats { "select_float" } else { "select_number" }, span);
+            copy = quote_spanned!(span=> (*(&#copy).#select()));
         }
         arguments.insert(0, *receiver);
         let probe = names::method_probe(method);

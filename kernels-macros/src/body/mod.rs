@@ -19,6 +19,7 @@ mod path;
 mod pattern;
 mod refuse;
 mod scope;
+mod source_file;
 
 pub use macro_call::MacroCall;
 pub use refuse::refuse_types;
