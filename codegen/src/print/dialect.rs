@@ -23,8 +23,8 @@ pub(super) struct Dialect {
     pub from_bits: [&'static str; 2],
     pub count_ones: [&'static str; 2],
     pub leading_zeros: [&'static str; 2],
-    /// PoCL drops the code around a `rint` that it finds to be given NaN.
-    pub has_total_rint: bool,
+    /// PoCL drops the code around a rounding that it finds to be given NaN.
+    pub rounds_nan: bool,
     pub multiply_high: &'static str,
     pub atomic: fn(&AtomicOp, Scalar) -> String,
 
@@ -82,7 +82,7 @@ typedef unsigned long long u64; typedef long long i64; typedef float f32;
     from_bits: ["__uint_as_float($)", "__longlong_as_double((i64)($))"],
     count_ones: ["(u32)__popc($)", "(u32)__popcll($)"],
     leading_zeros: ["(u32)__clz((i32)($))", "(u32)__clzll((i64)($))"],
-    has_total_rint: true,
+    rounds_nan: true,
     multiply_high: "__umul64hi",
     atomic: |op, _| {
         let name = match op {
@@ -156,7 +156,7 @@ typedef char i8; typedef short i16; typedef int i32; typedef long i64; typedef f
     from_bits: ["as_float($)", "as_double($)"],
     count_ones: ["popcount($)", "(u32)popcount($)"],
     leading_zeros: ["clz($)", "(u32)clz($)"],
-    has_total_rint: false,
+    rounds_nan: false,
     multiply_high: "mul_hi",
     atomic: |op, scalar| {
         let name = match op {

@@ -35,12 +35,12 @@ impl File<'_> {
         self.helper(integer, format!("rs_{float}_as_{integer}"), &format!("{float} x"), &body)
     }
 
-    /// Keeps from `rint` the values that need no rounding.
-    pub fn guarded_rint(&mut self, scalar: Scalar) -> String {
+    /// Keeps from a function such as `rint` the values that need no rounding.
+    pub fn guarded_rounding(&mut self, name: &str, scalar: Scalar) -> String {
         let float = self.scalar(scalar);
         let least_without_fraction = if scalar == Scalar::F32 { "0x1p23f" } else { "0x1p52" };
-        let body = format!("return fabs(x) < {least_without_fraction} ? rint(x) : x;");
-        self.helper(float, format!("rs_rint_{float}"), &format!("{float} x"), &body)
+        let body = format!("return fabs(x) < {least_without_fraction} ? {name}(x) : x;");
+        self.helper(float, format!("rs_{name}_{float}"), &format!("{float} x"), &body)
     }
 
     /// Records a failed check. The highest code wins, so the order of threads does not matter.

@@ -22,14 +22,19 @@ impl Body<'_, '_> {
             UnaryOp::LeadingZeros => self.builtin(dialect.leading_zeros, operand),
             UnaryOp::Abs => self.math("fabs", &[operand]),
             UnaryOp::Sqrt => self.math("sqrt", &[operand]),
-            UnaryOp::Floor => self.math("floor", &[operand]),
-            UnaryOp::Ceil => self.math("ceil", &[operand]),
-            UnaryOp::Trunc => self.math("trunc", &[operand]),
-            UnaryOp::RoundTiesEven if !dialect.has_total_rint => {
-                Code::atom(format!("{}({})", self.file.guarded_rint(scalar), self.expr(operand)))
-            }
-            UnaryOp::RoundTiesEven => self.math("rint", &[operand]),
+            UnaryOp::Floor => self.rounding("floor", operand),
+            UnaryOp::Ceil => self.rounding("ceil", operand),
+            UnaryOp::Trunc => self.rounding("trunc", operand),
+            UnaryOp::RoundTiesEven => self.rounding("rint", operand),
         }
+    }
+
+    fn rounding(&mut self, name: &str, operand: &Expr) -> Code {
+        if self.file.dialect.rounds_nan {
+            return self.math(name, &[operand]);
+        }
+        let scalar = self.scalar(operand);
+        Code::atom(format!("{}({})", self.file.guarded_rounding(name, scalar), self.expr(operand)))
     }
 
     pub fn binary(&mut self, op: BinaryOp, left: &Expr, right: &Expr) -> Code {

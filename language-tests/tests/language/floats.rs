@@ -18,6 +18,9 @@ macro_rules! float {
                 a.abs(), a.sqrt(), a.recip(), a.signum(), a.copysign(b), a.mul_add(b, -(a * b)),
                 a.mul_add(b, b), a.floor(), a.ceil(), a.trunc(), a.round(), a.round_ties_even(),
                 a.fract(), a.to_degrees(), a.to_radians(), a.div_euclid(b), a.rem_euclid(b),
+                // A compiler that can see the NaN may treat it differently.
+                ($T::NAN.trunc(), $T::NAN.floor(), $T::NAN.ceil()), $T::NAN.round(),
+                $T::NAN.round_ties_even(), $T::INFINITY.fract(),
                 a.midpoint(b), a.next_up(), a.next_down(),
 
                 (a.is_nan(), a.is_infinite(), a.is_finite()), (a.is_normal(), a.is_subnormal()),
