@@ -64,9 +64,11 @@ impl OpenCl {
         }
         let (driver, settings): (PathBuf, &[_]) = match self {
             Self::Intel => (env::var_os("ISOKERN_INTEL_OPENCL").unwrap_or_default().into(), &[]),
-            Self::Oclgrind => {
-                ("/usr/lib/oclgrind/liboclgrind-rt-icd.so".into(), &[("OCLGRIND_DATA_RACES", "1")])
-            }
+            // The optimiser makes intrinsics that the interpreter does not know.
+            Self::Oclgrind => (
+                "/usr/lib/oclgrind/liboclgrind-rt-icd.so".into(),
+                &[("OCLGRIND_DATA_RACES", "1"), ("OCLGRIND_BUILD_OPTIONS", "-cl-opt-disable")],
+            ),
             Self::Rusticl => (
                 "/etc/OpenCL/vendors/rusticl.icd".into(),
                 &[("LP_CL", "1"), ("RUSTICL_ENABLE", "llvmpipe")],
