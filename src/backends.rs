@@ -26,8 +26,10 @@ pub(crate) struct Driver {
 
 struct Calls {
     devices: fn() -> Result<Vec<DeviceInfo>, Failure>,
-    open: fn(usize, &DeviceOptions) -> Result<Box<dyn Backend>, Failure>,
+    open: Open,
 }
+
+type Open = fn(usize, &DeviceOptions) -> Result<Box<dyn Backend>, Failure>;
 
 macro_rules! driver {
     ($name:literal, $devices:expr, $open:expr) => {
