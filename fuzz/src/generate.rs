@@ -86,6 +86,7 @@ impl Generator<'_> {
             Form::Option => return self.fill("#B.then_some(#T)", kind, 0, pure),
             Form::Pair => return self.fill("Pair::new(#T, #T)", kind, 0, pure),
             Form::Shape => return self.fill("Shape::Dot(#T)", kind, 0, pure),
+            Form::Items => return self.fill("#L.into_iter()", kind, 0, pure),
             Form::Statement => return self.fill("@T = #U as $T;", kind, 0, pure),
         };
         Node { kind, pieces: vec![piece] }
@@ -131,6 +132,8 @@ impl Generator<'_> {
                 b'P' => (Form::Option, other),
                 b'Q' => (Form::Pair, kind.scalar),
                 b'E' => (Form::Shape, kind.scalar),
+                b'R' => (Form::Items, kind.scalar),
+                b'V' => (Form::Items, other),
                 b'S' => (Form::Statement, self.number()),
                 _ => panic!("unknown hole in the rule {rule}"),
             };

@@ -46,6 +46,6 @@ fn variables(Kind { form, scalar }: Kind) -> Vec<Variable> {
     match form {
         Form::Scalar => vec![Variable::First(scalar), Variable::Second(scalar)],
         Form::List => vec![Variable::List(scalar)],
-        Form::Option | Form::Pair | Form::Shape | Form::Statement => Vec::new(),
+        Form::Option | Form::Pair | Form::Shape | Form::Items | Form::Statement => Vec::new(),
     }
 }

@@ -13,11 +13,12 @@
 //! `T` is the scalar type for which the rule is used. `U`, `I` and `F` are some number, integer
 //! and float; `B`, `N` and `W` are `bool`, `usize` and `u32`. `L`, `O`, `Q` and `E` are `[T; 3]`,
 //! `Option<T>`, `Pair<T>` and `Shape<T>`, the last two from `library.rs`. `M` and `P` are `[U; 3]`
-//! and `Option<U>`. `S` is a statement.
+//! and `Option<U>`. `R` and `V` are iterators over `T` and `U`. `S` is a statement.
 //!
 //! Every loop ends. A few rules can panic, and then the launch must fail.
 
 mod compounds;
+mod iterators;
 mod scalars;
 mod statements;
 
@@ -30,6 +31,8 @@ pub enum Form {
     Option,
     Pair,
     Shape,
+    /// Any iterator that ends and borrows no variable.
+    Items,
     Statement,
 }
 
@@ -55,7 +58,9 @@ pub struct Group {
 }
 
 pub fn groups(kind: Kind) -> impl Iterator<Item = &'static Group> {
-    let all = [scalars::GROUPS, compounds::GROUPS, statements::GROUPS].into_iter().flatten();
+    let all = [scalars::GROUPS, compounds::GROUPS, iterators::GROUPS, statements::GROUPS]
+        .into_iter()
+        .flatten();
     all.filter(move |group| group.form == kind.form && (group.applies)(kind.scalar))
 }
 

@@ -41,6 +41,7 @@ table! {
         sequence(slice.iter().skip(n)), sequence(slice.iter().skip(n).rev()),
         sequence(slice.iter().step_by(size)), sequence(slice.iter().step_by(size).rev()),
         sequence(slice.iter().filter(|&&x| x != 0).skip(1).step_by(2).enumerate()),
+        list.into_iter().zip([3, 3, 5, 0, 0, 2]).filter(|&(x, least)| x >= least).fold(0, |sum, (x, _)| sum * 3 + x),
         sequence(slice.chunks(size)), sequence(slice.chunks(size).rev()),
         sequence(slice.chunks_exact(size)), sequence(slice.chunks_exact(size).rev()),
         sequence(slice.windows(size)), sequence(slice.windows(size).rev()),

@@ -55,7 +55,7 @@ impl Structurer<'_> {
             }
             Statement::Loop(label, mut body) => {
                 drop_final(&mut body, &Statement::Continue(label), 0);
-                self.advance_last(label, &mut body);
+                self.advance_last(label, &mut body, out);
                 out.push(Statement::Loop(label, body));
             }
             other => out.push(other),
@@ -64,7 +64,10 @@ impl Structurer<'_> {
 
     /// An iterator hands out its position and moves on at once. If it moves on at the end of the
     /// round instead, the position and the loop's variable can be one.
-    fn advance_last(&self, label: Label, body: &mut [Statement]) {
+    ///
+    /// A round that leaves the loop then never moves on. So the position must be set afresh just
+    /// `before` the loop, which is not so for the inner loop of a `filter`.
+    fn advance_last(&self, label: Label, body: &mut [Statement], before: &[Statement]) {
         if let [Statement::If { condition, .. }, Statement::Assign(_, copy), advance, rest @ ..] =
             &*body
             && let Statement::Assign(place, Expr::Binary(BinaryOp::Add, position, step)) = advance
@@ -73,6 +76,8 @@ impl Structurer<'_> {
             && [copy, position, tested].iter().all(|&read| *read == Expr::local(local))
             && matches!(**step, Expr::Literal(..))
             && (self.usage[local].reads, self.usage[local].writes) == (3, 2)
+            && !self.usage[local].addressed
+            && before.iter().any(|s| matches!(s, Statement::Assign(set, _) if set == place))
             && !rest.iter().any(|s| s.any(&|s| *s == Statement::Continue(label)))
             && !diverges(rest)
         {
