@@ -113,7 +113,13 @@ pub enum Literal {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Statement {
-    Let { pattern: Pattern, ty: TypeRef, value: Option<Expr>, otherwise: Option<Expr>, line: u32 },
+    Let {
+        pattern: Pattern,
+        ty: TypeRef,
+        value: Option<Box<Expr>>,
+        otherwise: Option<Box<Expr>>,
+        line: u32,
+    },
     Expr(Expr),
 }
 

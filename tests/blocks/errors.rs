@@ -28,3 +28,26 @@ fn errors_come_in_a_fixed_order_and_stop_nothing(device: &Device) {
     log.clear().unwrap();
     assert_eq!(log.read().unwrap(), Raised::All(Vec::new()));
 }
+
+#[derive(DeviceType, Arguments)]
+struct Limit<'a, T: Plain> {
+    most: T,
+    errors: ErrorSink<'a>,
+}
+
+#[kernel]
+fn flag_above<T: Plain + PartialOrd>(item: Item, value: &T, limit: Limit<'_, T>) {
+    if *value > limit.most {
+        limit.errors.raise(1, [item.index() as u32, 0, 0]);
+    }
+}
+
+on_every_backend!(a_sink_can_be_a_field_of_generic_arguments);
+
+fn a_sink_can_be_a_field_of_generic_arguments(device: &Device) {
+    let (values, mut log) =
+        (device.upload(&[1.0, 9.0]).unwrap(), ErrorLog::new(device, 2).unwrap());
+    let limit = LimitHost { most: 5.0, errors: log.sink() };
+    device.launch::<flag_above<f32>>(2, (values.view(), limit)).unwrap();
+    assert_eq!(log.read().unwrap(), Raised::All(vec![(1, [1, 0, 0])]));
+}

@@ -3,6 +3,7 @@
 //! Larger functions stay, so that the printed source keeps the shape of the Rust. The vendor's
 //! compiler is told to inline those.
 
+use super::Usage;
 use super::tidy::tidy;
 use crate::ir::{
     Arena, Expr, Function, Inlining, Label, Local, LocalId, Module, Root, Statement, size, walk,
@@ -44,8 +45,17 @@ pub(super) fn inline_and_tidy(module: &mut Module) {
 
         let function = &module.functions[id];
         let limit = if callers[id.index()] == 1 { SMALL_IF_CALLED_ONCE } else { SMALL };
-        wanted.push(function.inlining == Inlining::Always && size(&function.body) <= limit);
+        let is_small = function.inlining == Inlining::Always && size(&function.body) <= limit;
+        wanted.push(is_small || may_return_own_local(module, function));
     }
+}
+
+/// Some things that outlive a call in Rust are locals here: a constant that holds references, and
+/// a closure's copy of a variable that it borrows. Once inlined, they live as long as the caller.
+fn may_return_own_local(module: &Module, function: &Function) -> bool {
+    let usage = Usage::of(function);
+    function.result.is_some_and(|ty| module.types.pointer_count(ty) > 0)
+        && function.locals.ids().any(|local| usage[local].addressed)
 }
 
 /// Replaces every statement, the inner ones first.

@@ -77,7 +77,7 @@ impl Walker<'_> {
                 TypeRef::Slot(slot)
             }
         };
-        let (otherwise, else_copy) = otherwise.map(|part| (part.node, part.copy)).unzip();
+        let (otherwise, else_copy) = otherwise.map(|part| (Box::new(part.node), part.copy)).unzip();
         let (whole, value_copy, else_copy) = (&local.pat, value_copy.iter(), else_copy.iter());
         copy.extend(quote!(let #whole #(= #value_copy)* #(else #else_copy)*;));
         let pattern = if otherwise.is_some() {
@@ -85,7 +85,7 @@ impl Walker<'_> {
         } else {
             self.irrefutable(written, known.unwrap_or(Known::Nothing))?
         };
-        let (value, line) = (value.map(|value| *value), line(local.let_token.span));
+        let line = line(local.let_token.span);
         Ok(Statement::Let { pattern, ty, value, otherwise, line })
     }
 

@@ -150,6 +150,7 @@ fn is_evaluated_by_host(path: &ExprPath, name: &str) -> bool {
     match name {
         "size_of" | "align_of" => true,
         "default" => names::is_associated(path),
+        "min_value" | "max_value" => names::primitive_owner(path, None).is_some(),
         _ => false,
     }
 }

@@ -5,7 +5,8 @@ use crate::item;
 use crate::names::{Root, hidden};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
-use syn::{DeriveInput, Error, Fields, Result, parse_quote};
+use syn::visit::Visit;
+use syn::{DeriveInput, Error, Fields, Result, Type, parse_quote};
 
 pub fn expand(root: Root, input: &DeriveInput) -> Result<TokenStream> {
     let (name, visibility) = (&input.ident, &input.vis);
@@ -22,7 +23,9 @@ pub fn expand(root: Root, input: &DeriveInput) -> Result<TokenStream> {
     let data = Data::new(input)?;
     let argument = quote!(#root::Argument<#lifetime>);
     let is_generic = input.generics.type_params().next().is_some();
-    let bounds = data.field_types().filter(|_| is_generic).map(|ty| parse_quote!(#ty: #argument));
+    // A field without the lifetime is plain data, and a second bound on it would be ambiguous.
+    let views = data.field_types().filter(|ty| is_generic && has_lifetime(ty));
+    let bounds = views.map(|ty| parse_quote!(#ty: #argument));
     let generics = data.generics_with(bounds);
     let (parameters, arguments, bounds) = generics.split_for_impl();
 
@@ -72,4 +75,18 @@ pub fn expand(root: Root, input: &DeriveInput) -> Result<TokenStream> {
 
         #implementation
     })
+}
+
+fn has_lifetime(ty: &Type) -> bool {
+    struct Found(bool);
+
+    impl Visit<'_> for Found {
+        fn visit_lifetime(&mut self, _: &syn::Lifetime) {
+            self.0 = true;
+        }
+    }
+
+    let mut found = Found(false);
+    found.visit_type(ty);
+    found.0
 }

@@ -69,7 +69,7 @@ table! {
         { let local = [i as u32, 1]; total(if i % 2 == 0 { PRIMES } else { &local }) },
         low_byte(i * 100),
         (cube(i), const { cube(3) }, [i; cube(2)].len()),
-        (core::f32::consts::PI * i as f32, core::f64::consts::LN_2, u32::BITS),
+        (core::f32::consts::PI * i as f32, core::f64::consts::LN_2, u32::BITS), i16::max_value(),
         (detector::pixel::position(i), pixel_position(i), self::detector::PITCH),
         isokern::math::exp(i as f32),
         (u8::default(), <(f32, bool)>::default()),

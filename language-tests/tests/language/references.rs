@@ -50,6 +50,21 @@ impl Writer<'_> {
     }
 }
 
+const ROWS: &[&[i32]] = &[&[1], &[2, 3]];
+
+/// On a device, each of these returns a reference to something of its own.
+#[gpu_hd]
+#[inline(never)]
+fn rows() -> &'static [&'static [i32]] {
+    ROWS
+}
+
+#[gpu_hd]
+#[inline(never)]
+fn pick<'a>(choose: impl Fn() -> &'a i32) -> &'a i32 {
+    choose()
+}
+
 table! {
     fn references((a, b): (i32, i32)) for small_pairs();
     cases {
@@ -57,6 +72,7 @@ table! {
         { let (mut x, mut y) = (a, b); let mut r = &mut x; *r += 1; r = &mut y; *r -= 1; (x, y) },
         { let mut x = a; let r = &mut x; add_to(r, &b); add_to(r, &(b + 1)); add_to(&mut *r, &&2); x },
         { let mut x = a; let mut r = &mut x; let rr = &mut r; **rr += b; add_to(rr, &1); x },
+        rows()[a as usize % 2], { let (x, y) = (pick(|| &a), pick(|| &b)); *x - *y },
         (&a + &b, &a * b, -&a), (&a == &b, &&a < &&b), (&&&a).abs(),
         { let list = [a, b]; let mut cursor = &list[..]; (advance(&mut cursor), advance(&mut cursor), advance(&mut cursor)) },
         { let list = [a, b, 1, 2]; longer(&list[a as usize % 4..], &[7, 8]).iter().sum::<i32>() },

@@ -21,7 +21,7 @@ impl Frame<'_> {
                 Statement::Expr(expr) => self.expr(expr).map(drop),
                 Statement::Let { pattern, ty, value, otherwise, line } => self
                     .at_line(*line, |frame| {
-                        frame.declaration(pattern, ty, value.as_ref(), otherwise.as_ref())
+                        frame.declaration(pattern, ty, value.as_deref(), otherwise.as_deref())
                     }),
             }?;
         }
