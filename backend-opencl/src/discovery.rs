@@ -82,8 +82,8 @@ fn identifiers(
 
 fn describe(platform: cl_platform_id, id: cl_device_id, index: usize) -> Result<Found, CallError> {
     const CALL: &str = "clGetDeviceInfo";
-    // SAFETY: the device came from the loader, and `query` passes a buffer of the stated size.
     let property = |name| {
+        // SAFETY: the device came from the loader, and `query` passes a buffer of the stated size.
         move |size, buffer, needed| unsafe { ffi::clGetDeviceInfo(id, name, size, buffer, needed) }
     };
     let of_platform = |name| {

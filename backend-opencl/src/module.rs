@@ -30,8 +30,8 @@ impl Kernel {
 
         const CALL: &str = "clGetKernelWorkGroupInfo";
         let (raw, id) = (kernel.raw(), device.id);
-        // SAFETY: the kernel was built for this device, and the buffer has the stated size.
         let property = |name| {
+            // SAFETY: the kernel was built for this device, and the buffer has the stated size.
             move |size, buffer, needed| unsafe {
                 ffi::clGetKernelWorkGroupInfo(raw, id, name, size, buffer, needed)
             }

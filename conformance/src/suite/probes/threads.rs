@@ -32,11 +32,11 @@ fn warp_functions(
             thread.atomics(odd).add(0, votes.count_ones());
         }
         thread.barrier();
-        for warp in 0..thread.warp_count() {
+        for (warp, &total) in totals[..thread.warp_count()].iter().enumerate() {
             if warp == thread.warp_index() {
                 sum = sum.wrapping_add(carry);
             }
-            carry = carry.wrapping_add(totals[warp]);
+            carry = carry.wrapping_add(total);
         }
         if i < values.len() {
             values[i] = sum;
