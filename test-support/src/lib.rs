@@ -64,10 +64,13 @@ impl OpenCl {
         }
         let (driver, settings): (PathBuf, &[_]) = match self {
             Self::Intel => (env::var_os("ISOKERN_INTEL_OPENCL").unwrap_or_default().into(), &[]),
-            // The optimiser makes intrinsics that the interpreter does not know.
+            // The optimiser and the inliner make intrinsics that the interpreter does not know.
             Self::Oclgrind => (
                 "/usr/lib/oclgrind/liboclgrind-rt-icd.so".into(),
-                &[("OCLGRIND_DATA_RACES", "1"), ("OCLGRIND_BUILD_OPTIONS", "-cl-opt-disable")],
+                &[
+                    ("OCLGRIND_DATA_RACES", "1"),
+                    ("OCLGRIND_BUILD_OPTIONS", "-cl-opt-disable -Dalways_inline="),
+                ],
             ),
             Self::Rusticl => (
                 "/etc/OpenCL/vendors/rusticl.icd".into(),
