@@ -9,13 +9,15 @@ use std::path::PathBuf;
 use std::process::{Command, Output};
 use std::{env, fs};
 
+const LIBRARY: &str = include_str!("../library.rs");
+
 /// A program that fails, by its place in a list.
 pub struct Fault {
     pub index: usize,
     pub report: String,
 }
 
-/// The first of the programs that differs from rustc, or that some compiler fails on.
+/// One of the programs that differs from rustc, or that some compiler fails on.
 pub fn first_fault(bench: &Bench, programs: &[Node]) -> Result<Option<Fault>> {
     let output = build_and_run(bench, programs)?;
     if output.status.success() {
@@ -29,6 +31,11 @@ pub fn first_fault(bench: &Bench, programs: &[Node]) -> Result<Option<Fault>> {
     if programs.len() == 1 {
         return Ok(Some(Fault { index: 0, report }));
     }
+    if let Some(index) = blamed(&report).filter(|&index| index < programs.len())
+        && let Some(fault) = first_fault(bench, &programs[index..=index])?
+    {
+        return Ok(Some(Fault { index, ..fault }));
+    }
     let (front, back) = programs.split_at(programs.len() / 2);
     if let Some(fault) = first_fault(bench, front)? {
         return Ok(Some(fault));
@@ -36,6 +43,12 @@ pub fn first_fault(bench: &Bench, programs: &[Node]) -> Result<Option<Fault>> {
     let fault = first_fault(bench, back)?;
     let fault = fault.with_context(|| format!("a batch fails, but neither half does: {report}"))?;
     Ok(Some(Fault { index: front.len() + fault.index, ..fault }))
+}
+
+/// The program on the first line that an error names.
+fn blamed(report: &str) -> Option<usize> {
+    let line = report.split_once("batch.rs:")?.1.split(':').next()?;
+    line.parse::<usize>().ok()?.checked_sub(LIBRARY.lines().count() + 1)
 }
 
 /// The output of rustc if it fails, and otherwise that of the batch.
@@ -85,7 +98,7 @@ fn source(programs: &[Node]) -> String {
         fn main() -> impl std::process::Termination {{
             isokern::harness::main({}, run, |device, inputs| map!(device, run, inputs))
         }}",
-        include_str!("../library.rs"),
+        LIBRARY,
         programs.len(),
     )
 }

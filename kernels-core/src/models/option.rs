@@ -29,7 +29,7 @@ pub trait OptionModel<T>: Sized {
     }
 
     fn iter(&self) -> core::option::Iter<'_, T> {
-        Device::reinterpret(self.as_ref())
+        Device::reinterpret(self.as_ref().into_iter())
     }
 
     fn expect(self, message: &str) -> T {

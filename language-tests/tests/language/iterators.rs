@@ -97,6 +97,7 @@ table! {
         sequence([list, [x; 6]].iter().flatten()), sequence(slice.chunks(n + 1).rev().flatten()),
         sequence(options.into_iter().flatten()), options.iter().flatten().sum::<i32>(), sequence(options[1].iter()),
         sequence((0..len).flat_map(|i| (i..n).map(move |j| (i, j)))), sequence(slice.iter().flat_map(|&y| [y, x])),
+        { let mut items = options[0].into_iter(); (sequence(&mut items), items.next()) },
         sequence(slice.iter().cycle().take(n + 3)), sequence(slice.iter().zip((0..2).cycle())),
         { let mut once = slice.iter().map_while(|&y| (y != 2).then_some(y)).fuse(); (once.next(), once.next(), once.next()) },
         {

@@ -24,7 +24,11 @@ impl Frame<'_> {
                 let reference = self.borrow(&option.field(0), mutable);
                 let Value { ty, expr } = self.some(reference);
                 let expr = Expr::select(option.is_variant(&data, 1), expr, self.zero(&ty).expr);
-                Ok(Value { ty, expr })
+                self.iterator_over(Value { ty, expr })
+            }
+            // Unwrapped, a reference to the iterator would be taken for one to the `Option`.
+            (Ty::Data(data), _) if data.kind == Kind::Option => {
+                self.adapt(Adaptor::Rev, vec![items])
             }
             _ => Ok(items),
         }
