@@ -81,7 +81,7 @@ impl Case {
         Self { name, run: Box::new(run), expected: None }
     }
 
-    fn of_pipeline(
+    pub fn of_pipeline(
         name: String,
         pipeline: &'static Pipeline,
         input: Arrays,

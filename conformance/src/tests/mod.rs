@@ -2,7 +2,9 @@
 
 mod catches_faults;
 mod command_line;
+#[cfg(feature = "opencl")]
 mod oclgrind;
+#[cfg_attr(not(feature = "opencl"), expect(dead_code, reason = "some are for Oclgrind"))]
 mod planted;
 
 use crate::Arguments;
@@ -52,4 +54,10 @@ fn json_of(report: &Report) -> serde_json::Value {
     let mut bytes = Vec::new();
     report.write_json(&mut bytes).unwrap();
     serde_json::from_slice(&bytes).unwrap()
+}
+
+#[cfg(not(feature = "opencl"))]
+#[test]
+fn oclgrind_is_not_built() {
+    skip("Oclgrind", "built without the feature `opencl`");
 }

@@ -2,49 +2,108 @@
 //! standard error, and exits with 0 all the same.
 
 use super::{parse, planted};
-use crate::suite::Suite;
+use crate::suite::{Case, Suite};
 use crate::variant::Variant;
-use isokern::{Device, DeviceOptions};
-use isokern_test_support::{OpenCl, skip};
+use isokern::{Device, DeviceInfo, DeviceOptions, Failure, Target};
+use isokern_pipelines::{Options, Pipeline};
+use isokern_runtime::{Backend, Code, Memory, Module};
+use isokern_test_support::OpenCl;
+use std::env;
+use std::ffi::OsString;
 
 /// Each of Oclgrind's reports names the work-item that it concerns.
 const REPORT: &str = "Global(";
-/// A larger output takes an interpreter minutes. The smaller cases must reach every kernel.
+const BUILD_OPTIONS: &str = "OCLGRIND_BUILD_OPTIONS";
+/// A case with a larger output takes an interpreter long, and runs only for a kernel that no
+/// smaller case launches.
 const MOST_VALUES: usize = 1 << 20;
+/// Pipelines that count digits or clusters have samples ten times this size.
+const SMALL_SAMPLE: usize = 2000;
+
+/// Optimised code runs several times faster, but may use an intrinsic that Oclgrind lacks.
+struct OptimisedIfPossible {
+    oclgrind: Box<dyn Backend>,
+    unoptimised: OsString,
+}
+
+impl Backend for OptimisedIfPossible {
+    fn info(&self) -> &DeviceInfo {
+        self.oclgrind.info()
+    }
+
+    fn target(&self) -> Option<Target> {
+        self.oclgrind.target()
+    }
+
+    fn allocate(&self, bytes: usize) -> Result<Box<dyn Memory>, Failure> {
+        self.oclgrind.allocate(bytes)
+    }
+
+    fn load(&self, code: Code<'_>) -> Result<Box<dyn Module>, Failure> {
+        // SAFETY: this process runs one test, and no other thread reads the environment.
+        unsafe { env::remove_var(BUILD_OPTIONS) };
+        self.oclgrind.load(code).or_else(|_| {
+            // SAFETY: as above.
+            unsafe { env::set_var(BUILD_OPTIONS, &self.unoptimised) };
+            self.oclgrind.load(code)
+        })
+    }
+}
 
 /// All that Oclgrind printed during `work`, in the process that started it.
 fn log_of(work: impl FnOnce(&Device)) -> Option<String> {
-    if !cfg!(feature = "opencl") {
-        skip("Oclgrind", "built without the feature `opencl`");
-        return None;
-    }
     OpenCl::Oclgrind.run(|| {
+        let oclgrind = isokern_backend_opencl::open(0).unwrap();
+        assert!(oclgrind.info().architecture.contains("Oclgrind"), "{:?}", oclgrind.info());
+        let unoptimised = env::var_os(BUILD_OPTIONS).unwrap();
+        let backend = Box::new(OptimisedIfPossible { oclgrind, unoptimised });
         // An interpreter pays for idle threads, and a race needs only two.
         let options = DeviceOptions::new().cache_folder(None).block_size(8).self_test(false);
-        let device = Device::open_with("opencl", &options).unwrap();
-        assert!(device.info().architecture.contains("Oclgrind"), "{:?}", device.info());
-        work(&device);
+        work(&Device::from_backend(backend, &options).unwrap());
     })
+}
+
+fn small_suite() -> Suite {
+    let mut suite = Suite::chosen(&parse(&[])).unwrap();
+    for group in &mut suite.groups {
+        let counts_hits = |pipeline: &&Pipeline| pipeline.size_unit() != "tracks";
+        let Some(pipeline) = Pipeline::named(group.name).filter(counts_hits) else { continue };
+        let case = |variant: &str| {
+            let input = pipeline.generate_variant(variant, SMALL_SAMPLE, 1).unwrap();
+            let name = format!("{} {variant}", pipeline.name());
+            Case::of_pipeline(name, pipeline, input, Options::default())
+        };
+        group.cases = pipeline.variants().map(case).collect();
+    }
+    suite
+}
+
+fn run_every_kernel(device: &Device) {
+    let suite = small_suite();
+    let mut trials = Vec::from_iter(suite.cases().map(|case| {
+        let cpu = Variant::plainest().open(false).unwrap();
+        (case, (case.run)(&cpu).unwrap(), cpu.kernels())
+    }));
+    trials.sort_by_key(|(_, expected, _)| expected.element_count());
+    for (case, expected, kernels) in &trials {
+        let adds_a_kernel = kernels.iter().any(|kernel| !device.kernels().contains(kernel));
+        if expected.element_count() <= MOST_VALUES || adds_a_kernel {
+            println!("{}", case.name);
+            assert_eq!((case.run)(device).unwrap().differences(expected), [], "{}", case.name);
+        }
+    }
+    for kernel in suite.groups.iter().flat_map(|group| &group.kernels) {
+        assert!(device.kernels().contains(kernel), "no case launches {kernel:?}");
+    }
 }
 
 #[test]
 fn no_kernel_has_a_race_or_a_bad_access() {
-    let Some(log) = log_of(|device| {
-        let suite = Suite::chosen(&parse(&[])).unwrap();
-        let cpu = Variant::plainest().open(false).unwrap();
-        for case in suite.cases() {
-            let expected = (case.run)(&cpu).unwrap();
-            if expected.element_count() <= MOST_VALUES {
-                assert_eq!((case.run)(device).unwrap().differences(&expected), [], "{}", case.name);
-            }
-        }
-        for kernel in suite.groups.iter().flat_map(|group| &group.kernels) {
-            assert!(device.kernels().contains(kernel), "no case launches {kernel:?}");
-        }
-    }) else {
-        return;
-    };
-    assert!(!log.contains(REPORT) && !log.contains("OCLGRIND"), "{log}");
+    let Some(log) = log_of(run_every_kernel) else { return };
+    // An error at run time would cut a kernel short. One at creation is followed by a new build.
+    let [errors, at_creation] =
+        ["OCLGRIND FATAL ERROR", "When creating kernel"].map(|text| log.matches(text).count());
+    assert!(!log.contains(REPORT) && errors == at_creation, "{log}");
 }
 
 #[test]
