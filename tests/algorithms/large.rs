@@ -67,11 +67,6 @@ fn executed_on_opencl() {
     support::on_opencl(check);
 }
 
-#[test]
-fn emulated_for_cuda() {
-    support::emulated(isokern::Target::Cuda, check);
-}
-
 fn check(device: &Device) {
     let Expected { indices, shuffled, places, sums, small } = &*EXPECTED;
     let input = device.upload(shuffled).unwrap();

@@ -154,6 +154,13 @@ fn results_have_the_bits_of_a_plain_call(device: &Device) {
 
 on_every_backend!(results_have_the_bits_of_a_plain_call);
 
+#[test]
+#[cfg(feature = "opencl")]
+fn a_second_opencl_gives_the_same_bits() {
+    let test = || crate::support::on_opencl(results_have_the_bits_of_a_plain_call);
+    isokern_test_support::OpenCl::Intel.run(test);
+}
+
 /// Fast arithmetic may fuse and flush, but must not undo the reductions, as reassociating would.
 #[test]
 #[cfg(feature = "opencl")]

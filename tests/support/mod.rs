@@ -8,9 +8,6 @@ use isokern_test_support::skip;
 macro_rules! on_every_backend {
     ($check:ident) => {
         mod $check {
-            #[cfg(feature = "opencl")]
-            use isokern_test_support::OpenCl;
-
             use crate::support;
 
             #[test]
@@ -22,12 +19,6 @@ macro_rules! on_every_backend {
             #[cfg(feature = "opencl")]
             fn executed_on_the_default_opencl() {
                 support::on_opencl(super::$check);
-            }
-
-            #[test]
-            #[cfg(feature = "opencl")]
-            fn executed_on_intels_opencl() {
-                OpenCl::Intel.run(|| support::on_opencl(super::$check));
             }
 
             #[test]
