@@ -1,6 +1,6 @@
 use crate::module::Task;
 use crate::workers::Workers;
-use isokern_runtime::{Failure, StandardFloatMode};
+use isokern_runtime::Failure;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Condvar, Mutex, OnceLock, PoisonError};
@@ -73,27 +73,26 @@ impl Job {
             asleep: Mutex::new(false),
             finished: Condvar::new(),
         });
-        job.join(0);
+        job.finish(job.work(0));
         job.wait();
         job.failure.get().cloned().map_or(Ok(()), Err)
     }
 
-    fn join(self: &Arc<Self>, thread: usize) {
+    /// Takes pieces until there are none, and counts them. The launching thread is number 0.
+    pub fn work(self: &Arc<Self>, thread: usize) -> usize {
         // Waking a thread takes microseconds, so each that joins wakes only two more.
-        for _ in 0..2 {
-            if !self.is_finished()
-                && self.called.fetch_add(1, Ordering::Relaxed) < self.shares.len() - 1
-            {
-                let job = Arc::clone(self);
-                self.workers.spawn(move |thread| {
-                    let _mode = StandardFloatMode::enter();
-                    job.join(thread);
-                });
+        let workers = self.shares.len() - 1;
+        if self.called.load(Ordering::Relaxed) < workers && !self.is_finished() {
+            for worker in (self.called.fetch_add(2, Ordering::Relaxed)..workers).take(2) {
+                self.workers.call(worker, Arc::clone(self));
             }
         }
-
         let (before, from_own) = self.shares.split_at(thread % self.shares.len());
-        let done = from_own.iter().chain(before).map(|share| self.drain(share)).sum();
+        from_own.iter().chain(before).map(|share| self.drain(share)).sum()
+    }
+
+    /// Reports the pieces that a thread has done.
+    pub fn finish(&self, done: usize) {
         if done > 0
             && self.unfinished.fetch_sub(done, Ordering::AcqRel) == done
             && *self.asleep.lock().unwrap_or_else(PoisonError::into_inner)

@@ -6,6 +6,7 @@
 mod device;
 mod entry;
 mod job;
+mod mailbox;
 mod memory;
 mod module;
 mod order;

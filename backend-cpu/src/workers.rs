@@ -1,15 +1,25 @@
-use isokern_runtime::Failure;
+use crate::job::Job;
+use crate::mailbox::Mailbox;
+use isokern_runtime::{Failure, StandardFloatMode};
 use rayon::{ThreadPool, ThreadPoolBuilder};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::time::{Duration, Instant};
 
 /// As much as a main thread usually has, so that a kernel fits wherever it runs.
 const STACK_SIZE: usize = 8 << 20;
+
+/// How long a worker polls for another launch before it goes back to the pool.
+const LINGER: Duration = Duration::from_micros(20);
 
 /// The threads that help with a launch. The launching thread works too, so there is one fewer of
 /// them than the device has threads.
 pub(crate) struct Workers {
     pool: Option<ThreadPool>,
     threads: usize,
+    mailboxes: Box<[Mailbox<Job>]>,
+    /// Jobs that wait for the pool. No worker lingers while there are any.
+    queued: AtomicUsize,
 }
 
 impl Workers {
@@ -22,7 +32,8 @@ impl Workers {
             return Ok(found);
         }
         let pool = (threads > 1).then(|| start(threads - 1)).transpose()?;
-        let workers = Arc::new(Self { pool, threads });
+        let mailboxes = (1..threads).map(|_| Mailbox::new()).collect();
+        let workers = Arc::new(Self { pool, threads, mailboxes, queued: AtomicUsize::new(0) });
         all.push(Arc::downgrade(&workers));
         Ok(workers)
     }
@@ -32,10 +43,32 @@ impl Workers {
         self.threads
     }
 
-    /// Has a worker call `task` some time, with its own number. The launching thread is number 0.
-    pub fn spawn(&self, task: impl FnOnce(usize) + Send + 'static) {
-        if let Some(pool) = &self.pool {
-            pool.spawn(|| task(rayon::current_thread_index().map_or(0, |index| index + 1)));
+    /// Has a worker join a job some time: the one of this number, from 0, if it is lingering.
+    pub fn call(self: &Arc<Self>, worker: usize, job: Arc<Job>) {
+        if let Err(job) = self.mailboxes[worker].send(job)
+            && let Some(pool) = &self.pool
+        {
+            let workers = Arc::clone(self);
+            self.queued.fetch_add(1, Ordering::Relaxed);
+            pool.spawn(move || workers.serve(job));
+        }
+    }
+
+    /// Works on a job, and on those that follow it closely.
+    fn serve(&self, first: Arc<Job>) {
+        self.queued.fetch_sub(1, Ordering::Relaxed);
+        let _mode = StandardFloatMode::enter();
+        let worker = rayon::current_thread_index().expect("the pool's threads have indices");
+        let (mailbox, mut next) = (&self.mailboxes[worker], Some(first));
+        while let Some(job) = next {
+            let done = job.work(worker + 1);
+            // The next launch can start as soon as this one is over.
+            mailbox.open();
+            job.finish(done);
+            drop(job);
+            let since = Instant::now();
+            next = mailbox
+                .receive(|| self.queued.load(Ordering::Relaxed) == 0 && since.elapsed() < LINGER);
         }
     }
 }
