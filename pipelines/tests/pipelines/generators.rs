@@ -15,11 +15,10 @@ fn the_samples_reach_exactly_the_listed_kernels_and_have_no_unknown_array() {
             reached.push(kernel);
         }
     }
-    // A scan's upper level needs more than a sample. Conformance has a case of its own for that.
-    let is_upper_level = |kernel: &isokern::KernelHandle| kernel.name().contains("total_spans<u32");
-    for kernel in
-        Pipeline::all().iter().flat_map(Pipeline::kernels).filter(|it| !is_upper_level(it))
-    {
+    // Some of the algorithms' kernels need more than a sample. Conformance has cases for those, and
+    // its Oclgrind test fails if any listed kernel is launched by no case.
+    let is_own = |kernel: &isokern::KernelHandle| !kernel.name().starts_with("isokern::algorithms");
+    for kernel in Pipeline::all().iter().flat_map(Pipeline::kernels).filter(is_own) {
         assert!(reached.contains(&kernel), "{kernel:?} is not reached");
     }
 }
