@@ -18,10 +18,13 @@ pub fn imports(module: &str, name: &Ident) -> bool {
 pub fn is_unmarked(name: &Ident) -> bool {
     let starts = [format!("fn {name}("), format!("fn {name}<")];
     let defines = |line: &str| starts.iter().any(|start| line.contains(start));
+    let is_marked = |line: &str| line.starts_with('#') && line.contains("gpu_");
     let may_be = |text: &str| {
-        let lines = std::iter::once("").chain(text.lines()).zip(text.lines());
-        let definitions: Vec<_> = lines.filter(|(_, line)| defines(line)).collect();
-        matches!(definitions[..], [(above, line)] if !line.starts_with(' ') && !above.contains("gpu_"))
+        let lines: Vec<_> = text.lines().collect();
+        let definitions: Vec<_> = (0..lines.len()).filter(|&at| defines(lines[at])).collect();
+        let [at] = definitions[..] else { return false };
+        let above = lines[..at].iter().rev().take_while(|line| line.starts_with(['#', '/']));
+        !lines[at].starts_with(' ') && !above.chain([&lines[at]]).any(|line| is_marked(line))
     };
     let Some(file) = parse_if(name, may_be) else { return false };
 
