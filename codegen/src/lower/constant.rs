@@ -2,7 +2,7 @@
 
 use super::frame::Frame;
 use super::types::{Kind, Ty, scalar};
-use super::value::{Place, Value, index};
+use super::value::{Place, Value};
 use super::{Flow, Stop};
 use crate::Error;
 use crate::ir::{self, Expr, Root, Scalar};
@@ -161,9 +161,5 @@ fn fold(op: ir::BinaryOp, left: &Expr, right: &Expr) -> Option<Expr> {
         (_, ShiftLeft) => a << (b % u64::from(scalar.bits())),
         _ => return None,
     };
-    Some(if scalar == Scalar::U64 {
-        index(bits)
-    } else {
-        Expr::Literal(scalar, bits & scalar.mask())
-    })
+    Some(Expr::Literal(scalar, bits & scalar.mask()))
 }

@@ -4,7 +4,7 @@ use super::place::is_place;
 use crate::ir::{self, Expr as Ir, Scalar};
 use crate::lower::frame::Frame;
 use crate::lower::types::{Ty, scalar};
-use crate::lower::value::{Value, both, either, equal};
+use crate::lower::value::{Value, both, equal};
 use crate::lower::{Flow, Stop};
 use isokern_core::__private::Primitive;
 use isokern_syntax::{BinaryOp, Expr, Slot, TypeRef, UnaryOp};
@@ -104,15 +104,7 @@ impl Frame<'_> {
     /// `&&`, or else `||`.
     pub(super) fn logical(&mut self, left: &Expr, right: &Expr, is_and: bool) -> Flow<Value> {
         let left = self.expr(left)?.expr;
-        let (mut statements, right) = self.nested(|frame| Ok(frame.expr(right)?.expr))?;
-        if let Some(right) = right.clone().filter(|_| statements.is_empty()) {
-            return Ok(Value::truth(if is_and { both(left, right) } else { either(left, right) }));
-        }
-        let result = self.temporary(Value::truth(left));
-        statements.extend(right.map(|right| ir::Statement::Assign(result.at.clone(), right)));
-        let condition = if is_and { result.expr() } else { result.expr().inverted() };
-        self.body.push(ir::Statement::If { condition, then: statements, otherwise: Vec::new() });
-        Ok(result.read())
+        self.short_circuit(left, is_and, |frame| Ok(frame.expr(right)?.expr)).map(Value::truth)
     }
 
     /// With primitives, Rust evaluates the value first. With anything else, even a type parameter

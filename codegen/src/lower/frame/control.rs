@@ -2,7 +2,7 @@
 
 use super::{Frame, reached};
 use crate::ir::{Expr, Label, Statement};
-use crate::lower::value::{Value, add, both, index, less};
+use crate::lower::value::{Value, add, both, either, index, less};
 use crate::lower::{Flow, Stop};
 
 impl Frame<'_> {
@@ -88,13 +88,24 @@ impl Frame<'_> {
         left: Expr,
         right: impl FnOnce(&mut Self) -> Flow<Expr>,
     ) -> Flow<Expr> {
+        self.short_circuit(left, true, right)
+    }
+
+    /// The same, or else `left || right`.
+    pub fn short_circuit(
+        &mut self,
+        left: Expr,
+        is_and: bool,
+        right: impl FnOnce(&mut Self) -> Flow<Expr>,
+    ) -> Flow<Expr> {
         let (mut then, value) = self.nested(right)?;
         if let Some(value) = value.clone().filter(|_| then.is_empty()) {
-            return Ok(both(left, value));
+            return Ok(if is_and { both(left, value) } else { either(left, value) });
         }
         let result = self.temporary(Value::truth(left));
         then.extend(value.map(|value| Statement::Assign(result.at.clone(), value)));
-        self.body.push(Statement::If { condition: result.expr(), then, otherwise: Vec::new() });
+        let condition = if is_and { result.expr() } else { result.expr().inverted() };
+        self.body.push(Statement::If { condition, then, otherwise: Vec::new() });
         Ok(result.expr())
     }
 
