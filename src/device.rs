@@ -94,6 +94,15 @@ impl Device {
         self.context.zeroed(len)
     }
 
+    /// A buffer for a kernel to fill. It spares the pass that clears reused memory.
+    ///
+    /// # Safety
+    /// Each element is written before a kernel or the host reads it.
+    pub unsafe fn uncleared<T: Plain>(&self, len: usize) -> Result<Buffer<T>, Error> {
+        // SAFETY: the caller's promise.
+        unsafe { self.context.uncleared(len) }
+    }
+
     /// Makes `values` readable by kernels. The CPU backend makes no copy.
     pub fn lend<'a, T: Plain>(&self, values: &'a [T]) -> Result<Lent<'a, T>, Error> {
         self.context.lend(values)

@@ -42,6 +42,15 @@ impl Context {
         }
         Ok(buffer)
     }
+
+    /// A buffer that may hold whatever its memory held before.
+    ///
+    /// # Safety
+    /// Each element is written before it is read.
+    pub unsafe fn uncleared<T: Plain>(self: &Arc<Self>, len: usize) -> Result<Buffer<T>, Error> {
+        // A kernel's `&mut` to an element must find a valid value there.
+        if T::VERBATIM { Buffer::allocate(self, len, Contents::Anything) } else { self.zeroed(len) }
+    }
 }
 
 impl<T: Plain> Buffer<T> {
