@@ -1,27 +1,34 @@
 //! Times isokern's kernels beside hand-written peers. `docs/performance.md` has the method.
 
+// A build with only some groups of rows leaves what the others share unused.
+#![cfg_attr(not(feature = "default"), allow(dead_code, unused_imports))]
+
+#[cfg(feature = "algorithms")]
 mod algorithms;
 mod cpp;
+#[cfg(feature = "kernels")]
+mod cpu;
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 mod disassembly;
 mod kernels;
 mod measure;
 #[cfg(feature = "opencl")]
 mod opencl;
+#[cfg(feature = "pipelines")]
 mod pipelines;
 mod plot;
 mod report;
+mod session;
 mod workload;
 
 use anyhow::{Result, ensure};
 use clap::Parser;
-use cpp::{CppPeer, Peers};
 use isokern::Device;
-use measure::{Effort, Timing};
-use report::{ReportFile, Rival, Row};
+use measure::Effort;
+use report::{ReportFile, Row};
+use session::{Peer, Session};
 use std::path::PathBuf;
 use std::time::Duration;
-use workload::Workload;
 
 /// Times isokern's kernels beside hand-written peers. Run it on an idle machine.
 #[derive(Parser)]
@@ -40,89 +47,6 @@ struct Arguments {
     filters: Vec<String>,
 }
 
-/// The other side of a comparison, with its own copy of the inputs.
-trait Peer {
-    fn run(&mut self) -> Result<()>;
-
-    fn output(&self) -> Result<Vec<f32>>;
-}
-
-struct Session {
-    effort: Effort,
-    filters: Vec<String>,
-    rows: Vec<Row>,
-    /// Printed below the table.
-    notes: Vec<String>,
-}
-
-impl Session {
-    fn wants(&self, backend: &str, name: &str) -> bool {
-        let title = format!("{backend} {name}");
-        self.filters.is_empty() || self.filters.iter().any(|filter| title.contains(filter))
-    }
-
-    fn add(&mut self, backend: &'static str, name: &str, rival: Rival, timing: &Timing) {
-        let row = Row::new(name, backend, rival, timing);
-        row.print();
-        self.rows.push(row);
-    }
-
-    fn compare<P: Peer>(
-        &mut self,
-        device: &Device,
-        workload: &Workload,
-        rival: Rival,
-        peer: impl FnOnce(&[Vec<f32>; 2]) -> Result<P>,
-    ) -> Result<()> {
-        let backend = device.info().backend;
-        if !self.wants(backend, &workload.name) {
-            return Ok(());
-        }
-        // Both sides then start from fresh memory.
-        device.trim();
-        let inputs = workload.inputs();
-        let mut peer = peer(&inputs)?;
-        let mut output = device.zeroed(workload.output_len)?;
-        let (a, b) = (device.upload(&inputs[0])?, device.upload(&inputs[1])?);
-        let mut ours =
-            || Ok((workload.launch)(device, workload.size, output.view_mut(), a.view(), b.view())?);
-        let timing = self.effort.compare(&mut ours, &mut || peer.run())?;
-        workload.check("isokern", &inputs, &output.to_vec()?)?;
-        workload.check(rival.peer, &inputs, &peer.output()?)?;
-        self.add(backend, &workload.name, rival, &timing);
-        Ok(())
-    }
-}
-
-fn measure_cpu(session: &mut Session) -> Result<()> {
-    let (device, peers) = (Device::open("cpu")?, Peers::compile()?);
-    session.notes.push(format!("{}: {}", device.info(), device.info().architecture));
-    let groups = [
-        (workload::classics(), "", Rival { peer: "C++, OpenMP", target: Some(0.95) }),
-        (workload::math(), "", Rival { peer: "glibc, scalar", target: Some(2.0) }),
-        (workload::math(), "vector_", Rival { peer: "glibc, vector", target: None }),
-    ];
-    for (workloads, prefix, rival) in groups {
-        for workload in &workloads {
-            let Some(function) = peers.function(&format!("{prefix}{}", workload.function)) else {
-                session
-                    .notes
-                    .push(format!("Skipped {}: no peer \"{}\" here", workload.name, rival.peer));
-                continue;
-            };
-            // SAFETY: the function has the workload's name, and `compare` passes its inputs.
-            session.compare(&device, workload, rival, |inputs| unsafe {
-                CppPeer::new(function, workload, inputs)
-            })?;
-        }
-    }
-    algorithms::measure(session, &device, &peers)?;
-    pipelines::measure(session)?;
-    #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
-    session.notes.extend(disassembly::check_triad()?);
-    Ok(())
-}
-
 fn main() -> Result<()> {
     let Arguments { quick, json, plot, filters } = Arguments::parse();
     ensure!(!cfg!(debug_assertions), "this is a debug build: use `cargo xtask bench`");
@@ -132,8 +56,15 @@ fn main() -> Result<()> {
     let effort = Effort { rounds, turn: Duration::from_millis(milliseconds) };
     let mut session = Session { effort, filters, rows: Vec::new(), notes: Vec::new() };
 
+    let cpu = Device::open("cpu")?.info().clone();
+    session.notes.push(format!("{cpu}: {}", cpu.architecture));
     Row::print_headings();
-    measure_cpu(&mut session)?;
+    #[cfg(feature = "kernels")]
+    cpu::measure(&mut session)?;
+    #[cfg(feature = "algorithms")]
+    algorithms::measure(&mut session)?;
+    #[cfg(feature = "pipelines")]
+    pipelines::measure(&mut session)?;
     #[cfg(feature = "opencl")]
     opencl::measure(&mut session)?;
     #[cfg(not(feature = "opencl"))]

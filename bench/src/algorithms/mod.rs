@@ -14,7 +14,8 @@ const LEN: usize = 16 << 20;
 
 type Stream = fn(Effort, &Device, &Peers, &[u32]) -> Result<Timing>;
 
-pub fn measure(session: &mut Session, device: &Device, peers: &Peers) -> Result<()> {
+pub fn measure(session: &mut Session) -> Result<()> {
+    let (device, peers) = (&Device::open("cpu")?, &Peers::compile()?);
     let mut random = fastrand::Rng::with_seed(1);
     let keys: Vec<_> = (0..LEN).map(|_| random.u32(..)).collect();
     // One sort takes longer than a whole turn of the other workloads.
