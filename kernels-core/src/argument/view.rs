@@ -113,7 +113,8 @@ impl<'a> View<'a, u8> {
     ///
     /// # Safety
     /// `T` is verbatim, the bytes are enough, and their offset in the buffer is aligned for it.
-    pub(crate) unsafe fn overlay<T>(self, len: usize) -> View<'a, T> {
+    #[doc(hidden)]
+    pub unsafe fn overlay<T>(self, len: usize) -> View<'a, T> {
         let scale = size_of::<T>();
         View { region: Region { len: len * scale, ..self.region }, scale, element: PhantomData }
     }
@@ -127,7 +128,8 @@ impl<'a> ViewMut<'a, u8> {
 
     /// # Safety
     /// As for [`View::overlay`].
-    pub(crate) unsafe fn overlay<T>(self, len: usize) -> ViewMut<'a, T> {
+    #[doc(hidden)]
+    pub unsafe fn overlay<T>(self, len: usize) -> ViewMut<'a, T> {
         // SAFETY: the caller's promise.
         ViewMut { view: unsafe { self.view.overlay(len) }, element: PhantomData }
     }

@@ -18,6 +18,12 @@ impl Array {
     /// # Panics
     /// If `values` does not have one element for each place in `shape`.
     pub fn new<T: Element>(shape: &[usize], values: Vec<T>) -> Self {
+        Self::over(shape, values.into())
+    }
+
+    /// Like [`new`](Self::new), but the values may lie in the memory of a C program.
+    #[doc(hidden)]
+    pub fn over<T: Element>(shape: &[usize], values: Cow<'static, [T]>) -> Self {
         assert_eq!(shape.iter().product::<usize>(), values.len(), "values do not fill the shape");
         Self { shape: shape.to_vec(), values: T::wrap(values) }
     }

@@ -1,3 +1,4 @@
+use std::borrow::Cow;
 use std::fmt;
 
 /// A type that arrays hold: `bool`, an integer of 8 to 64 bits, `f32` or `f64`.
@@ -10,10 +11,10 @@ pub enum Number {
     Real(f64),
 }
 
-pub trait Stored: Sized {
+pub trait Stored: Clone + 'static {
     const NAME: &'static str;
 
-    fn wrap(values: Vec<Self>) -> Values;
+    fn wrap(values: Cow<'static, [Self]>) -> Values;
     fn slice(values: &Values) -> Option<&[Self]>;
     fn number(self) -> Number;
     /// `None` unless this type has that very value.
@@ -96,7 +97,7 @@ macro_rules! elements {
         /// The elements of one array.
         #[derive(Clone, Debug)]
         pub enum Values {
-            $($Variant(Vec<$T>)),*
+            $($Variant(Cow<'static, [$T]>)),*
         }
 
         $(
@@ -105,7 +106,7 @@ macro_rules! elements {
             impl Stored for $T {
                 const NAME: &'static str = stringify!($T);
 
-                fn wrap(values: Vec<Self>) -> Values {
+                fn wrap(values: Cow<'static, [Self]>) -> Values {
                     Values::$Variant(values)
                 }
 
