@@ -37,5 +37,5 @@ pub use options::Options;
 pub use pipeline::Pipeline;
 
 #[cfg(doctest)]
-#[doc = include_str!("../../docs/pipelines.md")]
+#[doc = include_str!("../manual.md")]
 struct Manual;
