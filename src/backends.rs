@@ -1,8 +1,9 @@
 //! The one place that knows which backends are compiled in.
 
-use crate::{DeviceInfo, DeviceOptions, Error, Failure, Kernel};
-use isokern_runtime::Backend;
+use crate::{DeviceInfo, DeviceOptions, Error, Failure, Kernel, ThreadPool};
+use isokern_runtime::{Backend, Destination};
 use std::any::Any;
+use std::ffi::c_void;
 
 /// One backend, and what it finds on this machine.
 #[derive(Clone, Debug)]
@@ -26,39 +27,94 @@ pub(crate) struct Driver {
 
 struct Calls {
     devices: fn() -> Result<Vec<DeviceInfo>, Failure>,
-    open: Open,
+    open: fn(usize, &DeviceOptions) -> Opened,
+    open_on: unsafe fn(*mut c_void) -> Opened,
+    /// Takes the name of an architecture, or of an OpenCL device.
+    destination: fn(&str) -> Result<Destination, Failure>,
 }
 
-type Open = fn(usize, &DeviceOptions) -> Result<Box<dyn Backend>, Failure>;
+type Opened = Result<Box<dyn Backend>, Failure>;
 
 macro_rules! driver {
-    ($name:literal, $devices:expr, $open:expr) => {
+    ($name:literal, $calls:expr) => {
         Driver {
             name: $name,
             #[cfg(feature = $name)]
-            calls: Some(Calls { devices: $devices, open: $open }),
+            calls: Some($calls),
             #[cfg(not(feature = $name))]
             calls: None,
         }
     };
 }
 
-pub(crate) const CPU: Driver = driver!("cpu", isokern_backend_cpu::devices, |index, options| {
-    let &DeviceOptions { instruction_set, threads, schedule, .. } = options;
-    isokern_backend_cpu::open(
-        index,
-        isokern_backend_cpu::Options { instruction_set, threads, schedule },
-    )
-});
-pub(crate) const OPENCL: Driver = driver!("opencl", isokern_backend_opencl::devices, |index, _| {
-    isokern_backend_opencl::open(index)
-});
-pub(crate) const CUDA: Driver =
-    driver!("cuda", isokern_backend_cuda::devices, |index, _| isokern_backend_cuda::open(index));
-pub(crate) const HIP: Driver =
-    driver!("hip", isokern_backend_hip::devices, |index, _| isokern_backend_hip::open(index));
+pub(crate) const CPU: Driver = driver!(
+    "cpu",
+    Calls {
+        devices: isokern_backend_cpu::devices,
+        open: |index, options| isokern_backend_cpu::open(index, cpu_options(options)),
+        open_on: |_| Err(Failure::input("the CPU has no streams".to_owned())),
+        destination: |_| Err(Failure::bundle(
+            "the CPU's kernels are part of the program".to_owned()
+        )),
+    }
+);
+pub(crate) const OPENCL: Driver = driver!(
+    "opencl",
+    Calls {
+        devices: isokern_backend_opencl::devices,
+        open: |index, _| isokern_backend_opencl::open(index),
+        open_on: isokern_backend_opencl::open_on,
+        destination: |name| {
+            let (_, index) = parse_name(name)?;
+            isokern_backend_opencl::destination(index)
+        },
+    }
+);
+pub(crate) const CUDA: Driver = driver!(
+    "cuda",
+    Calls {
+        devices: isokern_backend_cuda::devices,
+        open: |index, _| isokern_backend_cuda::open(index),
+        open_on: isokern_backend_cuda::open_on,
+        destination: isokern_backend_cuda::destination,
+    }
+);
+pub(crate) const HIP: Driver = driver!(
+    "hip",
+    Calls {
+        devices: isokern_backend_hip::devices,
+        open: |index, _| isokern_backend_hip::open(index),
+        open_on: isokern_backend_hip::open_on,
+        destination: isokern_backend_hip::destination,
+    }
+);
 
 pub(crate) const ALL: &[Driver] = &[CPU, OPENCL, CUDA, HIP];
+
+/// The driver and the index of a name such as `cuda` or `cuda:1`.
+pub(crate) fn parse_name(name: &str) -> Result<(&'static Driver, usize), Failure> {
+    let (backend, index) = name.split_once(':').unwrap_or((name, "0"));
+    let driver = ALL.iter().find(|driver| driver.name == backend);
+    driver.zip(index.parse().ok()).ok_or_else(|| Failure::unknown_device(name))
+}
+
+#[cfg(feature = "cpu")]
+fn cpu_options(options: &DeviceOptions) -> isokern_backend_cpu::Options {
+    let &DeviceOptions { instruction_set, threads, schedule, .. } = options;
+    isokern_backend_cpu::Options { instruction_set, threads, schedule }
+}
+
+#[cfg_attr(not(feature = "cpu"), allow(unused_variables, reason = "no backend takes them"))]
+pub(crate) fn open_on_pool(
+    pool: impl ThreadPool + 'static,
+    options: &DeviceOptions,
+) -> Result<Box<dyn Backend>, Error> {
+    #[cfg(feature = "cpu")]
+    let open = |_: &Calls| isokern_backend_cpu::open_on(Box::new(pool), cpu_options(options));
+    #[cfg(not(feature = "cpu"))]
+    let open = |calls: &Calls| (calls.open)(0, options);
+    CPU.call(open)
+}
 
 impl Driver {
     pub fn devices(&self) -> Result<Vec<DeviceInfo>, Error> {
@@ -67,6 +123,17 @@ impl Driver {
 
     pub fn open(&self, index: usize, options: &DeviceOptions) -> Result<Box<dyn Backend>, Error> {
         self.call(|calls| (calls.open)(index, options))
+    }
+
+    /// # Safety
+    /// As for [`Device::on_stream`](crate::Device::on_stream).
+    pub unsafe fn open_on(&self, stream: *mut c_void) -> Result<Box<dyn Backend>, Error> {
+        // SAFETY: the caller's promise.
+        self.call(|calls| unsafe { (calls.open_on)(stream) })
+    }
+
+    pub fn destination(&self, name: &str) -> Result<Destination, Error> {
+        self.call(|calls| (calls.destination)(name))
     }
 
     pub fn is_compiled_in(&self) -> bool {

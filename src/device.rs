@@ -10,7 +10,7 @@ use std::sync::Arc;
 /// Buffers belong to the device that made them, even where another was opened by the same name.
 #[derive(Clone)]
 pub struct Device {
-    context: Arc<Context>,
+    pub(crate) context: Arc<Context>,
 }
 
 impl Device {
@@ -27,10 +27,7 @@ impl Device {
         if name == "auto" {
             return Self::open_best(options);
         }
-        let (backend, index) = name.split_once(':').unwrap_or((name, "0"));
-        let driver = backends::ALL.iter().find(|driver| driver.name == backend);
-        let (driver, index) =
-            driver.zip(index.parse().ok()).ok_or(Failure::unknown_device(name))?;
+        let (driver, index) = backends::parse_name(name)?;
         Self::open_at(driver, index, options)
     }
 
@@ -73,6 +70,7 @@ impl Device {
     #[doc(hidden)]
     pub fn from_backend(backend: Box<dyn Backend>, options: &DeviceOptions) -> Result<Self, Error> {
         let context = Context::new(backend, options.settings.clone());
+        context.require_code()?;
         if !context.is_native() && !options.skip_self_test {
             context.on_trial(|context| self_test::run(&Self { context: Arc::clone(context) }))?;
         }
@@ -129,6 +127,7 @@ impl Device {
     }
 
     /// Runs `units` items or blocks of the kernel `K`, and waits for them. With 0 it does nothing.
+    /// A device that is [on a stream](Self::on_stream) does not wait.
     ///
     /// [`Argument`] lists what to pass for each type of parameter. A `#[kernel]` function takes a
     /// tuple of them. The first launch of a kernel compiles it, or finds it in the cache.
@@ -139,6 +138,15 @@ impl Device {
     ) -> Result<(), Error> {
         // SAFETY: the code is that of `K`.
         unsafe { self.context.launch::<K>(native_code::<K>, units, arguments) }
+    }
+
+    /// Compiles or loads kernels now, so that their first launch need not. With a
+    /// [`Bundle`](crate::Bundle), this shows at the start whether it matches the program.
+    ///
+    /// A launch still compiles for new [`Specialized`](crate::Specialized) values, and for its first
+    /// view that is too large for 32-bit indices.
+    pub fn preload(&self, kernels: &[KernelHandle]) -> Result<(), Error> {
+        kernels.iter().try_for_each(|kernel| self.context.preload(kernel))
     }
 
     /// A new queue, for work that the calling thread does not wait for.
@@ -161,7 +169,7 @@ impl Device {
         self.context.trim();
     }
 
-    /// Every kernel that has been launched here, in order of name.
+    /// Every kernel that has been launched or preloaded here, in order of name.
     pub fn kernels(&self) -> Vec<KernelHandle> {
         self.context.kernels()
     }

@@ -26,8 +26,10 @@ extern crate self as isokern;
 
 pub mod algorithms;
 mod backends;
+mod bundle;
 mod device;
 mod error_log;
+mod guest;
 mod map;
 mod options;
 mod queue;
@@ -36,11 +38,12 @@ pub mod soa;
 pub mod testing;
 
 pub use backends::{BackendStatus, backends};
+pub use bundle::Bundle;
 pub use device::Device;
 pub use error_log::{ErrorLog, Raised};
 pub use isokern_core::*;
 pub use isokern_runtime::{Activity, Profile, ProfileRow};
-pub use isokern_runtime::{Buffer, Event, Lent, MemoryUse, Pending, Pinned};
+pub use isokern_runtime::{Buffer, Event, Lent, MemoryUse, Pending, Pinned, ThreadPool};
 pub use isokern_runtime::{DeviceClass, DeviceInfo, KernelHandle, Target};
 pub use isokern_runtime::{Error, Failure, LanguageError, Location};
 #[doc(hidden)]

@@ -1,3 +1,4 @@
+use crate::Bundle;
 use isokern_runtime::{InstructionSet, Schedule, Settings};
 use std::path::PathBuf;
 
@@ -51,6 +52,13 @@ impl DeviceOptions {
     /// The most bytes that the cache folder's kernels may take. The default is 256 MiB.
     pub fn cache_limit(mut self, bytes: u64) -> Self {
         self.settings.cache.limit = bytes;
+        self
+    }
+
+    /// Takes every kernel from a bundle. No compiler is then needed or called, and the cache is
+    /// not touched. The CPU backend ignores it.
+    pub fn bundle(mut self, bundle: Bundle) -> Self {
+        self.settings.bundle = Some(bundle.0);
         self
     }
 }

@@ -2,7 +2,7 @@
 //! some are exact without saying so, and some say so and are not.
 
 use crate::prelude::*;
-use crate::{Error, Failure};
+use crate::{Error, Failure, KernelHandle};
 use isokern_runtime::StandardFloatMode;
 use std::hint::black_box;
 
@@ -95,6 +95,11 @@ fn test_f32_and_f64(
 ) {
     *singles.0 = single::compute(singles.1);
     *doubles.0 = double::compute(doubles.1);
+}
+
+/// The kernel that a device runs.
+pub(crate) fn kernel(has_f64: bool) -> KernelHandle {
+    if has_f64 { KernelHandle::of::<test_f32_and_f64>() } else { KernelHandle::of::<test_f32>() }
 }
 
 pub(crate) fn run(device: &Device) -> Result<(), Error> {

@@ -4,7 +4,7 @@ use crate::memory::Allocation;
 use crate::module::Kernel;
 use crate::workers::Workers;
 use isokern_runtime::{Backend, Code, DeviceClass, DeviceInfo, Failure, Memory, Module, Target};
-use isokern_runtime::{InstructionSet, Schedule};
+use isokern_runtime::{InstructionSet, Schedule, ThreadPool};
 use std::num::NonZero;
 use std::sync::Arc;
 
@@ -52,7 +52,7 @@ pub(crate) struct Device {
 }
 
 impl Device {
-    pub fn open(options: Options) -> Result<Self, Failure> {
+    pub fn open(options: Options, pool: Option<Box<dyn ThreadPool>>) -> Result<Self, Failure> {
         let instruction_set = options.instruction_set();
         if !InstructionSet::available().contains(&instruction_set) {
             let reason = format!("this processor lacks {instruction_set}");
@@ -60,7 +60,10 @@ impl Device {
         }
         let threads = options.threads();
         Failure::limit("the number of threads", threads, MAX_THREADS)?;
-        let workers = Workers::shared(threads)?;
+        let workers = match pool {
+            Some(pool) => Workers::borrowed(pool, threads),
+            None => Workers::shared(threads)?,
+        };
         let info = describe(Options { threads, ..options });
         Ok(Self { info, instruction_set, schedule: options.schedule, workers })
     }
@@ -73,6 +76,10 @@ impl Backend for Device {
 
     fn target(&self) -> Option<Target> {
         None
+    }
+
+    fn is_guest(&self) -> bool {
+        self.workers.host_pool().is_some()
     }
 
     fn allocate(&self, bytes: usize) -> Result<Box<dyn Memory>, Failure> {

@@ -1,6 +1,6 @@
 use crate::module::Task;
 use crate::workers::Workers;
-use isokern_runtime::Failure;
+use isokern_runtime::{Failure, StandardFloatMode};
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Condvar, Mutex, OnceLock, PoisonError};
@@ -73,9 +73,18 @@ impl Job {
             asleep: Mutex::new(false),
             finished: Condvar::new(),
         });
-        job.finish(job.work(0));
+        if let Some(pool) = workers.host_pool() {
+            pool.run(threads, &|thread| job.take_part(thread));
+        }
+        // It also does whatever a host's pool has left out.
+        job.take_part(0);
         job.wait();
         job.failure.get().cloned().map_or(Ok(()), Err)
+    }
+
+    fn take_part(self: &Arc<Self>, thread: usize) {
+        let _mode = StandardFloatMode::enter();
+        self.finish(self.work(thread));
     }
 
     /// Takes pieces until there are none, and counts them. The launching thread is number 0.

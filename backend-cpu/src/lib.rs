@@ -16,7 +16,7 @@ mod workers;
 pub use device::Options;
 pub use entry::Entry;
 
-use isokern_runtime::{Backend, DeviceInfo, Failure};
+use isokern_runtime::{Backend, DeviceInfo, Failure, ThreadPool};
 
 /// The one device: all of the host's processors.
 pub fn devices() -> Result<Vec<DeviceInfo>, Failure> {
@@ -29,5 +29,11 @@ pub fn open(index: usize, options: Options) -> Result<Box<dyn Backend>, Failure>
         let reason = format!("there is no CPU device {index}");
         return Err(Failure::unavailable(reason, "all cores together are device 0"));
     }
-    Ok(Box::new(device::Device::open(options)?))
+    Ok(Box::new(device::Device::open(options, None)?))
+}
+
+/// Opens a device that starts no thread, and runs kernels on those of `pool`.
+pub fn open_on(pool: Box<dyn ThreadPool>, options: Options) -> Result<Box<dyn Backend>, Failure> {
+    let options = Options { threads: pool.threads().max(1), ..options };
+    Ok(Box::new(device::Device::open(options, Some(pool))?))
 }

@@ -65,17 +65,17 @@ impl Module for Kernel {
         let task =
             Task { units: self.units, bound, count, order: Order::new(self.schedule, count) };
         panics::listen();
-        let _mode = StandardFloatMode::enter();
+        // It ends before a host's pool is called, which may run other tasks on this thread.
+        let mode = StandardFloatMode::enter();
 
         // SAFETY: this call waits for all parts, and they do not overlap.
         unsafe {
             if self.workers.threads() == 1 || count == 1 {
                 return task.run(0..count);
             }
-            match head_start(&task, self.workers.threads())? {
-                done if done == count => Ok(()),
-                done => Job::share(task, done..count, &self.workers),
-            }
+            let done = head_start(&task, self.workers.threads())?;
+            drop(mode);
+            if done == count { Ok(()) } else { Job::share(task, done..count, &self.workers) }
         }
     }
 }

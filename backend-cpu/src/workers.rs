@@ -1,7 +1,7 @@
 use crate::job::Job;
 use crate::mailbox::Mailbox;
-use isokern_runtime::{Failure, StandardFloatMode};
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use isokern_runtime::{Failure, StandardFloatMode, ThreadPool};
+use rayon::ThreadPoolBuilder;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 use std::time::{Duration, Instant};
@@ -15,14 +15,29 @@ const LINGER: Duration = Duration::from_micros(20);
 /// The threads that help with a launch. The launching thread works too, so there is one fewer of
 /// them than the device has threads.
 pub(crate) struct Workers {
-    pool: Option<ThreadPool>,
+    pool: Pool,
     threads: usize,
     mailboxes: Box<[Mailbox<Job>]>,
     /// Jobs that wait for the pool. No worker lingers while there are any.
     queued: AtomicUsize,
 }
 
+enum Pool {
+    None,
+    Own(rayon::ThreadPool),
+    Host(Box<dyn ThreadPool>),
+}
+
 impl Workers {
+    pub fn borrowed(pool: Box<dyn ThreadPool>, threads: usize) -> Arc<Self> {
+        let (mailboxes, queued) = Default::default();
+        Arc::new(Self { pool: Pool::Host(pool), threads, mailboxes, queued })
+    }
+
+    pub fn host_pool(&self) -> Option<&dyn ThreadPool> {
+        if let Pool::Host(pool) = &self.pool { Some(&**pool) } else { None }
+    }
+
     /// Devices with the same number of threads share them, and the last one to close ends them.
     pub fn shared(threads: usize) -> Result<Arc<Self>, Failure> {
         static ALL: Mutex<Vec<Weak<Workers>>> = Mutex::new(Vec::new());
@@ -31,7 +46,7 @@ impl Workers {
         if let Some(found) = all.iter().filter_map(Weak::upgrade).find(|it| it.threads == threads) {
             return Ok(found);
         }
-        let pool = (threads > 1).then(|| start(threads - 1)).transpose()?;
+        let pool = if threads > 1 { Pool::Own(start(threads - 1)?) } else { Pool::None };
         let mailboxes = (1..threads).map(|_| Mailbox::new()).collect();
         let workers = Arc::new(Self { pool, threads, mailboxes, queued: AtomicUsize::new(0) });
         all.push(Arc::downgrade(&workers));
@@ -45,8 +60,8 @@ impl Workers {
 
     /// Has a worker join a job some time: the one of this number, from 0, if it is lingering.
     pub fn call(self: &Arc<Self>, worker: usize, job: Arc<Job>) {
-        if let Err(job) = self.mailboxes[worker].send(job)
-            && let Some(pool) = &self.pool
+        if let Pool::Own(pool) = &self.pool
+            && let Err(job) = self.mailboxes[worker].send(job)
         {
             let workers = Arc::clone(self);
             self.queued.fetch_add(1, Ordering::Relaxed);
@@ -73,7 +88,7 @@ impl Workers {
     }
 }
 
-fn start(count: usize) -> Result<ThreadPool, Failure> {
+fn start(count: usize) -> Result<rayon::ThreadPool, Failure> {
     let builder = ThreadPoolBuilder::new().num_threads(count).stack_size(STACK_SIZE);
     builder.thread_name(|index| format!("isokern-{index}")).build().map_err(|error| {
         Failure::unavailable(format!("{count} threads could not start: {error}"), "ask for fewer")

@@ -4,25 +4,41 @@ use crate::image::Image;
 use crate::memory::Allocation;
 use crate::module::Kernel;
 use crate::pinned::Pinned;
+use crate::stream::Stream;
 use crate::{compile, compiler, compiler_version, nvrtc};
-use isokern_runtime::{Backend, Code, DeviceInfo, Failure, Memory, Module, Source, Target};
+use isokern_runtime::{Backend, Code, DeviceInfo, Failure, Loan, Memory, Module, Source, Target};
+use std::ffi::c_void;
 use std::ptr::NonNull;
 use std::sync::Arc;
 
 pub(crate) struct Device {
-    info: DeviceInfo,
-    /// What NVRTC is asked for, which is not the device's architecture if NVRTC predates that.
-    compile_for: String,
+    found: Found,
     context: Arc<Context>,
 }
 
 impl Device {
     pub fn open(found: Found) -> Result<Self, Failure> {
-        let compile_for = choose_architecture(found.capability)?;
-        Ok(Self { info: found.info, compile_for, context: Arc::new(Context::retain(found.id)?) })
+        Ok(Self { context: Arc::new(Context::retain(found.id)?), found })
+    }
+
+    /// # Safety
+    /// As for [`crate::open_on`].
+    pub unsafe fn on_stream(stream: *mut c_void) -> Result<Self, Failure> {
+        let count = discovery::count()?;
+        // SAFETY: the caller's promise, and counting has started the driver.
+        let context = Arc::new(unsafe { Context::of_stream(stream.cast())? });
+        let id = context.enter()?.device()?;
+        for index in 0..count {
+            let found = discovery::describe(index)?;
+            if found.id == id {
+                return Ok(Self { found, context });
+            }
+        }
+        Err(Failure::input("the driver does not list the stream's device".to_owned()))
     }
 }
 
+/// What NVRTC is asked for, which is not the device's architecture if NVRTC predates that.
 fn choose_architecture(capability: i32) -> Result<String, Failure> {
     let (driver, _) = discovery::driver_version()?;
     let (compiler, _) = nvrtc::version()?;
@@ -46,7 +62,7 @@ fn choose_architecture(capability: i32) -> Result<String, Failure> {
 
 impl Backend for Device {
     fn info(&self) -> &DeviceInfo {
-        &self.info
+        &self.found.info
     }
 
     fn target(&self) -> Option<Target> {
@@ -61,12 +77,13 @@ impl Backend for Device {
         let Code::Source(source) = code else {
             return Err(Failure::compile("the CUDA backend loads only source"));
         };
-        let compiled = compile(source, &self.compile_for)?;
+        let compiled = compile(source, &choose_architecture(self.found.capability)?)?;
         Ok(Box::new(Kernel::load(&self.context, Image::of(compiled), source.entry)?))
     }
 
     fn fingerprint(&self, fast_math: bool) -> Option<String> {
-        let options = compiler::options(&self.compile_for, fast_math).join(" ");
+        let architecture = choose_architecture(self.found.capability).ok()?;
+        let options = compiler::options(&architecture, fast_math).join(" ");
         Some(format!("{} {options}, image {}", compiler_version().ok()?, Image::VERSION))
     }
 
@@ -82,5 +99,34 @@ impl Backend for Device {
     ) -> Result<Option<Box<dyn Send + Sync>>, Failure> {
         // SAFETY: the caller's promise.
         Ok(Some(Box::new(unsafe { Pinned::new(&self.context, start, bytes)? })))
+    }
+
+    fn require_compiler(&self) -> Result<(), Failure> {
+        choose_architecture(self.found.capability).map(drop)
+    }
+
+    fn rank_of(&self, architecture: &str) -> Option<u32> {
+        crate::bundling::rank(architecture, self.found.capability as u32)
+    }
+
+    fn new_stream(&self) -> Result<Option<Box<dyn isokern_runtime::Stream>>, Failure> {
+        Ok(Some(Box::new(Stream::new(&self.context)?)))
+    }
+
+    fn host_stream(&self) -> Option<Box<dyn isokern_runtime::Stream>> {
+        Some(Box::new(Stream::of_host(&self.context)?))
+    }
+
+    unsafe fn beside(&self, stream: *mut c_void) -> Result<Box<dyn Backend>, Failure> {
+        // SAFETY: the caller's promise, and the driver is started.
+        let context = Arc::new(unsafe { Context::of_stream(stream.cast())? });
+        if context.raw != self.context.raw {
+            return Err(Failure::input("the stream belongs to another context".to_owned()));
+        }
+        Ok(Box::new(Self { found: self.found.clone(), context }))
+    }
+
+    unsafe fn borrow(&self, memory: NonNull<c_void>) -> Result<Loan, Failure> {
+        Allocation::borrow(&self.context, memory.addr().get())
     }
 }

@@ -11,6 +11,7 @@ pub(crate) const OLDEST_VERSION: (i32, i32) = (11, 2);
 const MAX_ARGUMENT_SIZE: usize = 4096;
 
 /// A device that the driver reported.
+#[derive(Clone)]
 pub(crate) struct Found {
     pub id: CUdevice,
     pub info: DeviceInfo,

@@ -12,7 +12,8 @@ pub(crate) struct Image {
 }
 
 impl Image {
-    /// Of the form that [`to_bytes`](Self::to_bytes) gives.
+    /// Of the form that [`to_bytes`](Self::to_bytes) gives. Bundles store it, so a new form needs a
+    /// new version of theirs too.
     pub const VERSION: u32 = 1;
 
     pub fn of(Compiled { ptx, binary, registers, spilled_bytes, .. }: Compiled) -> Self {

@@ -1,12 +1,14 @@
 use crate::context::Context;
 use crate::status::check;
-use cudarc::driver::sys::{self, CUdeviceptr, CUresult};
-use isokern_runtime::{Failure, Memory};
+use cudarc::driver::sys::{self, CUdeviceptr, CUpointer_attribute as Attribute, CUresult};
+use isokern_runtime::{Failure, Loan, Memory};
 use std::any::Any;
+use std::ffi::c_void;
 use std::sync::Arc;
 
 pub(crate) struct Allocation {
     address: CUdeviceptr,
+    is_own: bool,
     context: Arc<Context>,
 }
 
@@ -14,19 +16,50 @@ impl Allocation {
     pub fn zeroed(context: &Arc<Context>, bytes: usize) -> Result<Self, Failure> {
         // The driver refuses a size of zero.
         let size = bytes.max(1);
-        let current = context.enter()?;
+        let _current = context.enter()?;
         let mut address = 0;
+        // Plain allocating and freeing may wait for the whole device.
         // SAFETY: a context is current, and the pointer is to a local.
-        match unsafe { sys::cuMemAlloc_v2(&mut address, size) } {
-            CUresult::CUDA_ERROR_OUT_OF_MEMORY => return Err(Failure::out_of_memory(bytes)),
-            status => check("cuMemAlloc", status)?,
+        let (call, status) = unsafe {
+            match context.host_stream() {
+                Some(stream) => {
+                    ("cuMemAllocAsync", sys::cuMemAllocAsync(&mut address, size, stream))
+                }
+                None => ("cuMemAlloc", sys::cuMemAlloc_v2(&mut address, size)),
+            }
+        };
+        if status == CUresult::CUDA_ERROR_OUT_OF_MEMORY {
+            return Err(Failure::out_of_memory(bytes));
         }
-        let allocation = Self { address, context: Arc::clone(context) };
+        check(call, status)?;
+        let allocation = Self { address, is_own: true, context: Arc::clone(context) };
         // SAFETY: the range is the whole allocation.
-        current.run("cuMemsetD8Async", |stream| unsafe {
-            sys::cuMemsetD8Async(address, 0, size, stream)
-        })?;
+        unsafe { allocation.clear(size)? };
         Ok(allocation)
+    }
+
+    /// Memory that something else frees.
+    pub fn at(context: &Arc<Context>, address: CUdeviceptr) -> Self {
+        Self { address, is_own: false, context: Arc::clone(context) }
+    }
+
+    pub fn borrow(context: &Arc<Context>, address: usize) -> Result<Loan, Failure> {
+        let _current = context.enter()?;
+        let ask = |attribute| {
+            let mut value = 0_usize;
+            let to = (&raw mut value).cast::<c_void>();
+            // SAFETY: both attributes have the size of an address, and any address may be asked about.
+            match unsafe { sys::cuPointerGetAttribute(to, attribute, address as CUdeviceptr) } {
+                CUresult::CUDA_ERROR_INVALID_VALUE => {
+                    Err(Failure::input("the borrowed memory is unknown to CUDA".to_owned()))
+                }
+                status => check("cuPointerGetAttribute", status).map(|()| value),
+            }
+        };
+        let start = ask(Attribute::CU_POINTER_ATTRIBUTE_RANGE_START_ADDR)?;
+        let end = start + ask(Attribute::CU_POINTER_ATTRIBUTE_RANGE_SIZE)?;
+        let memory = Box::new(Self::at(context, address as CUdeviceptr));
+        Ok(Loan { memory, address, room: end.saturating_sub(address) })
     }
 
     /// What a kernel receives for `memory`.
@@ -61,13 +94,30 @@ impl Memory for Allocation {
             sys::cuMemcpyDtoHAsync_v2(bytes.as_mut_ptr().cast(), from, bytes.len(), stream)
         })
     }
+
+    unsafe fn clear(&self, bytes: usize) -> Result<(), Failure> {
+        if bytes == 0 {
+            return Ok(());
+        }
+        // SAFETY: the caller vouches for the range, and later work comes after the fill.
+        self.context.enter()?.order("cuMemsetD8Async", |stream| unsafe {
+            sys::cuMemsetD8Async(self.address, 0, bytes, stream)
+        })
+    }
 }
 
 impl Drop for Allocation {
     fn drop(&mut self) {
-        if let Ok(_current) = self.context.enter() {
-            // SAFETY: this value owns the allocation, and all work on it was waited for.
-            unsafe { sys::cuMemFree_v2(self.address) };
+        if self.is_own
+            && let Ok(_current) = self.context.enter()
+        {
+            // SAFETY: this value owns the allocation, and all work on it is over or ahead in the stream.
+            unsafe {
+                match self.context.host_stream() {
+                    Some(stream) => sys::cuMemFreeAsync(self.address, stream),
+                    None => sys::cuMemFree_v2(self.address),
+                }
+            };
         }
     }
 }

@@ -10,7 +10,7 @@ use std::ptr::{self, null_mut};
 use std::sync::Arc;
 use std::time::Duration;
 
-const LAUNCH: &str = "cuLaunchKernel";
+pub(crate) const LAUNCH: &str = "cuLaunchKernel";
 
 pub(crate) struct Kernel {
     module: CUmodule,
@@ -51,7 +51,7 @@ impl Kernel {
 
     /// # Safety
     /// As for [`Module::run`]. The context is current, and the stream is waited for.
-    unsafe fn launch(&self, dispatch: &Dispatch<'_>, stream: CUstream) -> CUresult {
+    pub unsafe fn launch(&self, dispatch: &Dispatch<'_>, stream: CUstream) -> CUresult {
         let addresses: Vec<_> =
             dispatch.buffers.iter().copied().map(Allocation::argument).collect();
         let mut arguments: Vec<*mut c_void> = vec![dispatch.parameters.as_ptr().cast_mut().cast()];

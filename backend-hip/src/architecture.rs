@@ -1,3 +1,4 @@
+use crate::compiler_version;
 use crate::library::functions;
 use isokern_runtime::Failure;
 use std::ffi::{CString, c_char, c_int};
@@ -7,6 +8,16 @@ functions! {
         fn amd_comgr_get_isa_metadata(isa: *const c_char, metadata: *mut u64) -> c_int;
         fn amd_comgr_destroy_metadata(metadata: u64) -> c_int;
     }
+}
+
+/// Succeeds if there is a compiler, and it knows the target.
+pub(crate) fn require(target_id: &str) -> Result<(), Failure> {
+    let compiler = compiler_version()?;
+    if is_known(target_id)? {
+        return Ok(());
+    }
+    let reason = format!("{compiler} does not compile for {}", target_id.escape_debug());
+    Err(Failure::unavailable(reason, "install a ROCm that supports this GPU"))
 }
 
 /// Whether the compiler knows a target such as `gfx90a` or `gfx90a:xnack-`.

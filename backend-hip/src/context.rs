@@ -1,5 +1,5 @@
 use crate::event::Event;
-use crate::runtime::{Handle, Runtime, STREAM_NON_BLOCKING, SUCCESS, Status};
+use crate::runtime::{Handle, Runtime, STREAM_NON_BLOCKING, STREAM_PER_THREAD, SUCCESS, Status};
 use isokern_runtime::Failure;
 use std::ffi::c_int;
 use std::ptr;
@@ -9,7 +9,9 @@ use std::time::Duration;
 /// A device, and the streams that were made on it.
 pub(crate) struct Context {
     pub hip: &'static Runtime,
-    device: c_int,
+    pub device: c_int,
+    /// If there is one, all work goes on it.
+    pub host_stream: Option<Handle>,
     /// Each operation takes a stream to itself, so the work of several threads overlaps.
     idle_streams: Mutex<Vec<Handle>>,
 }
@@ -21,7 +23,24 @@ unsafe impl Sync for Context {}
 
 impl Context {
     pub fn new(index: usize) -> Result<Self, Failure> {
-        Ok(Self { hip: Runtime::get()?, device: index as c_int, idle_streams: Mutex::default() })
+        let (hip, idle_streams) = (Runtime::get()?, Mutex::default());
+        Ok(Self { hip, device: index as c_int, host_stream: None, idle_streams })
+    }
+
+    /// The device of a stream. That of the null stream is the thread's current one.
+    ///
+    /// # Safety
+    /// The stream outlives the result.
+    pub unsafe fn of_stream(stream: Handle) -> Result<Self, Failure> {
+        if stream == STREAM_PER_THREAD {
+            let reason =
+                "hipStreamPerThread is another stream on each thread, so it keeps no order";
+            return Err(Failure::input(reason.to_owned()));
+        }
+        let (hip, mut device) = (Runtime::get()?, 0);
+        // SAFETY: the caller's promise, and the pointer is to a local.
+        hip.check("hipStreamGetDevice", unsafe { (hip.hipStreamGetDevice)(stream, &mut device) })?;
+        Ok(Self { hip, device, host_stream: Some(stream), idle_streams: Mutex::default() })
     }
 
     /// Makes the device current on this thread until the result is dropped. The host program
@@ -34,6 +53,13 @@ impl Context {
             hip.check("hipSetDevice", (hip.hipSetDevice)(self.device))?;
         }
         Ok(Current { context: self, previous })
+    }
+
+    /// Takes back a stream that has no work of isokern's left.
+    pub fn give_back(&self, stream: Handle) {
+        if self.host_stream.is_none() {
+            self.idle_streams().push(stream);
+        }
     }
 
     fn idle_streams(&self) -> MutexGuard<'_, Vec<Handle>> {
@@ -71,8 +97,21 @@ impl Current<'_> {
             // SAFETY: the stream is alive.
             hip.check(call, unsafe { (hip.hipStreamSynchronize)(stream) })
         });
-        self.context.idle_streams().push(stream);
+        self.context.give_back(stream);
         outcome
+    }
+
+    /// Puts one operation ahead of all later ones. On the host's stream that takes no wait.
+    pub fn order(
+        &self,
+        call: &'static str,
+        enqueue: impl FnOnce(&Runtime, Handle) -> Status,
+    ) -> Result<(), Failure> {
+        let hip = self.context.hip;
+        match self.context.host_stream {
+            Some(stream) => hip.check(call, enqueue(hip, stream)),
+            None => self.run(call, enqueue),
+        }
     }
 
     /// Like [`run`](Self::run), and tells how long the device took.
@@ -95,8 +134,9 @@ impl Current<'_> {
         end.since(&start)
     }
 
-    fn take_stream(&self) -> Result<Handle, Failure> {
-        if let Some(stream) = self.context.idle_streams().pop() {
+    pub fn take_stream(&self) -> Result<Handle, Failure> {
+        if let Some(stream) = self.context.host_stream.or_else(|| self.context.idle_streams().pop())
+        {
             return Ok(stream);
         }
         let (hip, mut stream) = (self.context.hip, ptr::null_mut());

@@ -3,8 +3,10 @@ use crate::discovery::Found;
 use crate::memory::Allocation;
 use crate::module::Kernel;
 use crate::pinned::Pinned;
-use crate::{architecture, compile, compiler, compiler_version};
-use isokern_runtime::{Backend, Code, DeviceInfo, Failure, Memory, Module, Source, Target};
+use crate::stream::Stream;
+use crate::{architecture, bundling, compile, compiler, discovery};
+use isokern_runtime::{Backend, Code, DeviceInfo, Failure, Loan, Memory, Module, Source, Target};
+use std::ffi::c_void;
 use std::ptr::NonNull;
 use std::sync::Arc;
 
@@ -15,12 +17,16 @@ pub(crate) struct Device {
 
 impl Device {
     pub fn open(found: Found) -> Result<Self, Failure> {
-        let compiler = compiler_version()?;
-        if !architecture::is_known(&found.target_id)? {
-            let reason = format!("{compiler} does not compile for {}", found.target_id);
-            return Err(Failure::unavailable(reason, "install a ROCm that supports this GPU"));
-        }
         Ok(Self { context: Arc::new(Context::new(found.info.index)?), found })
+    }
+
+    /// # Safety
+    /// As for [`crate::open_on`].
+    pub unsafe fn on_stream(stream: *mut c_void) -> Result<Self, Failure> {
+        discovery::count()?;
+        // SAFETY: the caller's promise.
+        let context = Arc::new(unsafe { Context::of_stream(stream)? });
+        Ok(Self { found: discovery::describe(context.device as usize)?, context })
     }
 }
 
@@ -69,5 +75,34 @@ impl Backend for Device {
     ) -> Result<Option<Box<dyn Send + Sync>>, Failure> {
         // SAFETY: the caller's promise.
         Ok(Some(Box::new(unsafe { Pinned::new(&self.context, start, bytes)? })))
+    }
+
+    fn require_compiler(&self) -> Result<(), Failure> {
+        architecture::require(&self.found.target_id)
+    }
+
+    fn rank_of(&self, architecture: &str) -> Option<u32> {
+        bundling::rank(architecture, &self.found.target_id)
+    }
+
+    fn new_stream(&self) -> Result<Option<Box<dyn isokern_runtime::Stream>>, Failure> {
+        Ok(Some(Box::new(Stream::new(&self.context)?)))
+    }
+
+    fn host_stream(&self) -> Option<Box<dyn isokern_runtime::Stream>> {
+        Some(Box::new(Stream::of_host(&self.context)?))
+    }
+
+    unsafe fn beside(&self, stream: *mut c_void) -> Result<Box<dyn Backend>, Failure> {
+        // SAFETY: the caller's promise.
+        let context = Arc::new(unsafe { Context::of_stream(stream)? });
+        if context.device != self.context.device {
+            return Err(Failure::input("the stream belongs to another device".to_owned()));
+        }
+        Ok(Box::new(Self { found: self.found.clone(), context }))
+    }
+
+    unsafe fn borrow(&self, memory: NonNull<c_void>) -> Result<Loan, Failure> {
+        Allocation::borrow(&self.context, memory.as_ptr())
     }
 }

@@ -7,6 +7,7 @@ use std::mem;
 const MAX_ARGUMENT_SIZE: usize = 4096;
 
 /// A device that the runtime reported.
+#[derive(Clone)]
 pub(crate) struct Found {
     pub info: DeviceInfo,
     /// The architecture with the features that code must agree with: `gfx90a:sramecc+:xnack-`.

@@ -9,7 +9,7 @@ use std::ptr::{self, null_mut};
 use std::sync::Arc;
 use std::time::Duration;
 
-const LAUNCH: &str = "hipModuleLaunchKernel";
+pub(crate) const LAUNCH: &str = "hipModuleLaunchKernel";
 
 pub(crate) struct Kernel {
     module: Handle,
@@ -50,7 +50,7 @@ impl Kernel {
 
     /// # Safety
     /// As for [`Module::run`]. The device is current, and the stream is waited for.
-    unsafe fn launch(&self, dispatch: &Dispatch<'_>, stream: Handle) -> Status {
+    pub unsafe fn launch(&self, dispatch: &Dispatch<'_>, stream: Handle) -> Status {
         let addresses: Vec<_> =
             dispatch.buffers.iter().copied().map(Allocation::argument).collect();
         let mut arguments: Vec<*mut c_void> = vec![dispatch.parameters.as_ptr().cast_mut().cast()];

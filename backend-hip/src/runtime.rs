@@ -11,8 +11,9 @@ pub(crate) const SUCCESS: Status = 0;
 pub(crate) const OUT_OF_MEMORY: Status = 2;
 pub(crate) const NO_DEVICE: Status = 100;
 /// Illegal address, failed assertion and launch failure: the faults that outlast their launch.
-const STICKY: [Status; 3] = [700, 710, 719];
+pub(crate) const STICKY: [Status; 3] = [700, 710, 719];
 
+pub(crate) const STREAM_PER_THREAD: Handle = std::ptr::without_provenance_mut(2);
 pub(crate) const STREAM_NON_BLOCKING: c_uint = 1;
 pub(crate) const FUNCTION_MAX_THREADS_PER_BLOCK: c_int = 0;
 
@@ -42,6 +43,7 @@ functions! {
         fn hipGetDevice(device: *mut c_int) -> Status;
         fn hipSetDevice(device: c_int) -> Status;
         fn hipStreamCreateWithFlags(stream: *mut Handle, flags: c_uint) -> Status;
+        fn hipStreamGetDevice(stream: Handle, device: *mut c_int) -> Status;
         fn hipStreamSynchronize(stream: Handle) -> Status;
         fn hipStreamDestroy(stream: Handle) -> Status;
         fn hipEventCreate(event: *mut Handle) -> Status;
@@ -52,6 +54,9 @@ functions! {
         fn hipHostUnregister(start: *mut c_void) -> Status;
         fn hipMalloc(address: *mut Handle, size: usize) -> Status;
         fn hipFree(address: Handle) -> Status;
+        fn hipMallocAsync(address: *mut Handle, size: usize, stream: Handle) -> Status;
+        fn hipFreeAsync(address: Handle, stream: Handle) -> Status;
+        fn hipMemGetAddressRange(start: *mut Handle, size: *mut usize, address: Handle) -> Status;
         fn hipMemsetD8Async(to: Handle, value: u8, size: usize, stream: Handle) -> Status;
         fn hipMemcpyHtoDAsync(to: Handle, from: *const c_void, size: usize, stream: Handle) -> Status;
         fn hipMemcpyDtoHAsync(to: *mut c_void, from: Handle, size: usize, stream: Handle) -> Status;

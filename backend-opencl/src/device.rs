@@ -3,7 +3,11 @@ use crate::discovery::Found;
 use crate::memory::Allocation;
 use crate::module::Kernel;
 use crate::program::{self, Program};
-use isokern_runtime::{Backend, Code, DeviceInfo, Failure, Memory, Module, Source, Target};
+use crate::stream::Stream;
+use isokern_runtime::{Backend, Code, Destination, DeviceInfo, Failure, Loan, Memory, Module};
+use isokern_runtime::{Source, Target};
+use std::ffi::c_void;
+use std::ptr::NonNull;
 use std::sync::{Arc, PoisonError};
 
 pub(crate) struct Device {
@@ -18,6 +22,34 @@ impl Device {
             None => Arc::clone(shared.insert(Arc::new(Context::new(found)?))),
         };
         Ok(Self { context })
+    }
+
+    /// # Safety
+    /// As for [`crate::open_on`].
+    pub unsafe fn on_queue(queue: *mut c_void) -> Result<Self, Failure> {
+        // SAFETY: the caller's promise.
+        Ok(Self { context: Arc::new(unsafe { Context::of_queue(queue)? }) })
+    }
+
+    /// OpenCL promises that a binary loads only on the device and driver that made it.
+    fn binary_architecture(&self) -> String {
+        format!("{}, {}", self.info().name, self.info().architecture)
+    }
+
+    pub fn into_destination(self) -> Destination {
+        let info = self.info();
+        let no_binary = || Failure::vendor("clGetProgramInfo", "the platform gives no binary");
+        Destination {
+            target: Target::OpenCl,
+            architecture: self.binary_architecture(),
+            printed_for: info.architecture.clone(),
+            class: info.class,
+            has_f64: info.has_f64,
+            compiler: info.architecture.clone(),
+            compile: Box::new(move |it| {
+                self.load(Code::Source(it))?.binary().ok_or_else(no_binary)
+            }),
+        }
     }
 }
 
@@ -50,5 +82,33 @@ impl Backend for Device {
     fn load_binary(&self, source: Source<'_>, binary: &[u8]) -> Result<Box<dyn Module>, Failure> {
         let program = Program::from_binary(&self.context, binary, source.fast_math)?;
         Ok(Box::new(Kernel::new(&self.context, program, source.entry)?))
+    }
+
+    fn rank_of(&self, architecture: &str) -> Option<u32> {
+        (architecture == self.binary_architecture()).then_some(0)
+    }
+
+    fn new_stream(&self) -> Result<Option<Box<dyn isokern_runtime::Stream>>, Failure> {
+        Ok(Some(Box::new(Stream::new(&self.context))))
+    }
+
+    fn host_stream(&self) -> Option<Box<dyn isokern_runtime::Stream>> {
+        self.context.host_queue.as_ref()?;
+        Some(Box::new(Stream::new(&self.context)))
+    }
+
+    unsafe fn beside(&self, stream: *mut c_void) -> Result<Box<dyn Backend>, Failure> {
+        // SAFETY: the caller's promise.
+        let other = unsafe { Self::on_queue(stream)? };
+        if other.context.raw() != self.context.raw() || other.info() != self.info() {
+            let reason = "the command queue belongs to another context or device";
+            return Err(Failure::input(reason.to_owned()));
+        }
+        Ok(Box::new(other))
+    }
+
+    unsafe fn borrow(&self, memory: NonNull<c_void>) -> Result<Loan, Failure> {
+        // SAFETY: the caller's promise.
+        unsafe { Allocation::borrow(&self.context, memory.as_ptr()) }
     }
 }

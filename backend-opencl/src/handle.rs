@@ -7,7 +7,7 @@ type Release = unsafe extern "system" fn(*mut c_void) -> cl_int;
 /// One reference to an OpenCL object, given up on drop.
 pub(crate) struct Handle {
     raw: *mut c_void,
-    release: Release,
+    release: Option<Release>,
 }
 
 // SAFETY: OpenCL objects belong to no thread.
@@ -28,7 +28,12 @@ impl Handle {
         let mut status = ffi::CL_SUCCESS;
         let raw = create(&mut status);
         check(call, status)?;
-        Ok(Self { raw, release })
+        Ok(Self { raw, release: Some(release) })
+    }
+
+    /// An object that something else keeps alive and releases.
+    pub fn borrowed(raw: *mut c_void) -> Self {
+        Self { raw, release: None }
     }
 
     pub fn raw(&self) -> *mut c_void {
@@ -38,7 +43,9 @@ impl Handle {
 
 impl Drop for Handle {
     fn drop(&mut self) {
-        // SAFETY: this value owns one reference. A release fails only on a device that is lost.
-        unsafe { (self.release)(self.raw) };
+        if let Some(release) = self.release {
+            // SAFETY: this value owns one reference. A release fails only on a device that is lost.
+            unsafe { release(self.raw) };
+        }
     }
 }

@@ -15,8 +15,10 @@ mod program;
 mod query;
 mod queue;
 mod status;
+mod stream;
 
-use isokern_runtime::{Backend, DeviceInfo, Failure};
+use isokern_runtime::{Backend, Destination, DeviceInfo, Failure};
+use std::ffi::c_void;
 
 /// Every device of every platform, in the loader's order. The list is never empty.
 pub fn devices() -> Result<Vec<DeviceInfo>, Failure> {
@@ -25,6 +27,24 @@ pub fn devices() -> Result<Vec<DeviceInfo>, Failure> {
 
 /// Opens the device at `index` of [`devices`].
 pub fn open(index: usize) -> Result<Box<dyn Backend>, Failure> {
+    Ok(Box::new(open_device(index)?))
+}
+
+/// Opens the device of a `cl_command_queue`, to work on that queue and in its context.
+///
+/// # Safety
+/// The queue is null, or outlives the result and all that it makes.
+pub unsafe fn open_on(queue: *mut c_void) -> Result<Box<dyn Backend>, Failure> {
+    // SAFETY: the caller's promise.
+    Ok(Box::new(unsafe { device::Device::on_queue(queue)? }))
+}
+
+/// How to compile a bundle for the device at `index` of [`devices`].
+pub fn destination(index: usize) -> Result<Destination, Failure> {
+    open_device(index).map(device::Device::into_destination)
+}
+
+fn open_device(index: usize) -> Result<device::Device, Failure> {
     let all = discovery::all()?;
     let found = all.get(index).ok_or_else(|| {
         Failure::unavailable(
@@ -32,5 +52,5 @@ pub fn open(index: usize) -> Result<Box<dyn Backend>, Failure> {
             format!("choose an index below {}", all.len()),
         )
     })?;
-    Ok(Box::new(device::Device::open(found)?))
+    device::Device::open(found)
 }

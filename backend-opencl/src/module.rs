@@ -1,18 +1,19 @@
-use crate::context::Context;
+use crate::context::{Context, lock};
 use crate::handle::Handle;
 use crate::memory::Allocation;
 use crate::program::{Program, c_string};
 use crate::query;
-use crate::queue::{Completed, Queue};
+use crate::queue::{Command, Queue};
 use crate::status::{CallError, check};
 use isokern_runtime::{Dispatch, Failure, Module};
 use ocl::ffi::{self, cl_mem};
 use std::ptr::null;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 pub(crate) struct Kernel {
-    kernel: Handle,
+    /// The lock guards its arguments, from setting them to enqueueing it.
+    kernel: Mutex<Handle>,
     program: Program,
     context: Arc<Context>,
     max_block_size: u32,
@@ -46,18 +47,23 @@ impl Kernel {
         }
         let threads: usize = query::number(CALL, property(ffi::CL_KERNEL_WORK_GROUP_SIZE))?;
         let max_block_size = u32::try_from(threads.min(device.max_block_size)).unwrap_or(u32::MAX);
-        Ok(Self { kernel, program, context: Arc::clone(context), max_block_size })
+        Ok(Self {
+            kernel: Mutex::new(kernel),
+            program,
+            context: Arc::clone(context),
+            max_block_size,
+        })
     }
 
     /// # Safety
-    /// As for [`Module::run`]. The queue is one of [`Context::launches`], whose lock guards the
-    /// kernel's arguments.
-    unsafe fn launch(
+    /// As for [`Module::run`], until the command is over. The queue is of the kernel's context.
+    pub unsafe fn start(
         &self,
         queue: &Queue,
         dispatch: &Dispatch<'_>,
-    ) -> Result<Completed, CallError> {
-        let kernel = self.kernel.raw();
+    ) -> Result<Command, CallError> {
+        let guard = lock(&self.kernel);
+        let kernel = guard.raw();
         let parameters = dispatch.parameters;
         // SAFETY: the call copies the stated number of bytes.
         check("clSetKernelArg", unsafe {
@@ -73,8 +79,8 @@ impl Kernel {
 
         let local = dispatch.block_size as usize;
         let global = dispatch.blocks as usize * local;
-        // SAFETY: the caller vouches for the arguments, and `run` waits for the kernel.
-        queue.run("clEnqueueNDRangeKernel", |queue, event| unsafe {
+        // SAFETY: the caller vouches for the arguments.
+        queue.start("clEnqueueNDRangeKernel", |queue, event| unsafe {
             ffi::clEnqueueNDRangeKernel(queue, kernel, 1, null(), &global, &local, 0, null(), event)
         })
     }
@@ -86,18 +92,22 @@ impl Module for Kernel {
     }
 
     fn binary(&self) -> Option<Vec<u8>> {
-        self.program.binary()
+        self.program.binary(self.context.device)
     }
 
     unsafe fn run(&self, dispatch: &Dispatch<'_>) -> Result<(), Failure> {
+        let queue = &self.context.launches().plain;
         // SAFETY: the caller's promise.
-        unsafe { self.launch(&self.context.launches().plain, dispatch)? };
+        queue.complete(unsafe { self.start(queue, dispatch)? })?;
         Ok(())
     }
 
     unsafe fn run_timed(&self, dispatch: &Dispatch<'_>) -> Result<Option<Duration>, Failure> {
+        let queues = self.context.launches();
+        // Streams may have left launches there.
+        queues.plain.finish("clFinish")?;
         // SAFETY: the caller's promise.
-        let completed = unsafe { self.launch(&self.context.launches().timed, dispatch)? };
+        let completed = queues.timed.complete(unsafe { self.start(&queues.timed, dispatch)? })?;
         Ok(Some(completed.duration()?))
     }
 }

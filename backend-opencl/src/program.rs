@@ -60,20 +60,25 @@ impl Program {
         self.0.raw()
     }
 
-    pub fn binary(&self) -> Option<Vec<u8>> {
-        // SAFETY: the program is alive, and the buffer has the stated size.
-        let length: usize = query::number("clGetProgramInfo", |size, buffer, needed| unsafe {
-            ffi::clGetProgramInfo(self.raw(), ffi::CL_PROGRAM_BINARY_SIZES, size, buffer, needed)
-        })
-        .ok()?;
-        let mut binary = vec![0_u8; length];
-        let mut buffers = [binary.as_mut_ptr()];
-        let (size, list) = (size_of_val(&buffers), buffers.as_mut_ptr().cast());
-        // SAFETY: the program has one device, and its buffer has the length just reported.
+    /// A host program's context may have other devices, each with a place in the program's lists.
+    pub fn binary(&self, device: &Found) -> Option<Vec<u8>> {
+        let list = |name| {
+            // SAFETY: the program is alive, and the buffer has the stated size.
+            query::array::<usize>("clGetProgramInfo", |size, buffer, needed| unsafe {
+                ffi::clGetProgramInfo(self.raw(), name, size, buffer, needed)
+            })
+        };
+        let own =
+            list(ffi::CL_PROGRAM_DEVICES).ok()?.iter().position(|&id| id == device.id.addr())?;
+        let lengths = list(ffi::CL_PROGRAM_BINARY_SIZES).ok()?;
+        let mut binaries: Vec<_> = lengths.iter().map(|&length| vec![0_u8; length]).collect();
+        let mut buffers: Vec<_> = binaries.iter_mut().map(Vec::as_mut_ptr).collect();
+        let (size, list) = (size_of_val(&*buffers), buffers.as_mut_ptr().cast());
+        // SAFETY: each device's buffer has the length just reported.
         let status = unsafe {
             ffi::clGetProgramInfo(self.raw(), ffi::CL_PROGRAM_BINARIES, size, list, null_mut())
         };
-        (status == ffi::CL_SUCCESS && length > 0).then_some(binary)
+        binaries.into_iter().nth(own).filter(|it| status == ffi::CL_SUCCESS && !it.is_empty())
     }
 }
 

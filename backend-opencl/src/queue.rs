@@ -9,8 +9,11 @@ use std::time::Duration;
 /// An in-order command queue.
 pub(crate) struct Queue(Handle);
 
-/// The event of a command that has succeeded.
-pub(crate) struct Completed(Handle);
+/// The event of a command. One that was accepted can still fail, and only its event tells.
+pub(crate) struct Command {
+    event: Handle,
+    call: &'static str,
+}
 
 impl Queue {
     /// `context` was made for `device`.
@@ -28,46 +31,73 @@ impl Queue {
         queue.map(Self)
     }
 
-    /// Enqueues one command and waits. A command that was accepted can still fail, and only its
-    /// event tells.
-    pub fn run(
-        &self,
-        call: &'static str,
-        enqueue: impl FnOnce(cl_command_queue, *mut cl_event) -> cl_int,
-    ) -> Result<Completed, CallError> {
+    /// A queue that something else keeps alive.
+    pub fn borrowed(raw: cl_command_queue) -> Self {
+        Self(Handle::borrowed(raw))
+    }
+
+    pub fn raw(&self) -> cl_command_queue {
+        self.0.raw()
+    }
+
+    /// Enqueues one command.
+    pub fn start(&self, call: &'static str, enqueue: impl Enqueue) -> Result<Command, CallError> {
         // SAFETY: an enqueue call that succeeds stores an event.
         let event = unsafe {
             Handle::create(call, ffi::clReleaseEvent, |status| {
                 let mut event = ptr::null_mut();
-                *status = enqueue(self.0.raw(), &mut event);
+                *status = enqueue(self.raw(), &mut event);
                 event
             })?
         };
-        // SAFETY: the queue is alive.
-        check(call, unsafe { ffi::clFinish(self.0.raw()) })?;
+        Ok(Command { event, call })
+    }
 
+    /// Enqueues one command and waits.
+    pub fn run(&self, call: &'static str, enqueue: impl Enqueue) -> Result<Command, CallError> {
+        self.complete(self.start(call, enqueue)?)
+    }
+
+    /// Waits for a command of this queue.
+    pub fn complete(&self, command: Command) -> Result<Command, CallError> {
+        self.finish(command.call)?;
+        command.outcome().map(|()| command)
+    }
+
+    pub fn finish(&self, call: &'static str) -> Result<(), CallError> {
+        // SAFETY: the queue is alive.
+        check(call, unsafe { ffi::clFinish(self.raw()) })
+    }
+}
+
+/// A `clEnqueue…` call, given its queue and a place for its event.
+pub(crate) trait Enqueue: FnOnce(cl_command_queue, *mut cl_event) -> cl_int {}
+
+impl<F: FnOnce(cl_command_queue, *mut cl_event) -> cl_int> Enqueue for F {}
+
+impl Command {
+    /// An error if the command has failed by now.
+    pub fn outcome(&self) -> Result<(), CallError> {
         let mut outcome: cl_int = ffi::CL_COMPLETE;
         // SAFETY: the event is alive, and the execution status is one `cl_int`.
         check("clGetEventInfo", unsafe {
             ffi::clGetEventInfo(
-                event.raw(),
+                self.event.raw(),
                 ffi::CL_EVENT_COMMAND_EXECUTION_STATUS,
                 size_of::<cl_int>(),
                 (&raw mut outcome).cast(),
                 ptr::null_mut(),
             )
         })?;
-        check(call, outcome.min(ffi::CL_SUCCESS)).map(|()| Completed(event))
+        check(self.call, outcome.min(ffi::CL_SUCCESS))
     }
-}
 
-impl Completed {
     /// How long the device took, if the queue has profiling enabled.
     pub fn duration(&self) -> Result<Duration, CallError> {
         let nanoseconds = |moment| {
             // SAFETY: the event is alive, and the buffer has the stated size.
             query::number::<u64>("clGetEventProfilingInfo", |size, buffer, needed| unsafe {
-                ffi::clGetEventProfilingInfo(self.0.raw(), moment, size, buffer, needed)
+                ffi::clGetEventProfilingInfo(self.event.raw(), moment, size, buffer, needed)
             })
         };
         let start = nanoseconds(ffi::CL_PROFILING_COMMAND_START)?;

@@ -6,17 +6,24 @@ struct Context {
 };
 
 static bool started;
-static Context contexts[DEVICES];
+// Each device's primary context, and then those that the host program has made for itself.
+static Context contexts[2 * DEVICES] = {{0}, {0}, {1}, {1}};
 static thread_local Context* stack[8];
 static thread_local int depth;
-static thread_local Work per_thread_stream[DEVICES];
+static thread_local Backlog per_thread_stream[DEVICES];
 
 static int capability() { return atoi(setting("STAND_IN_CAPABILITY", "90")); }
-static int current() { return depth ? stack[depth - 1] - contexts : -1; }
+static int current() { return depth ? (stack[depth - 1] - contexts) % DEVICES : -1; }
 
-static Work& pending(void* stream) {
-    require(stream == (void*)2, "only CU_STREAM_PER_THREAD is modelled");
-    return per_thread_stream[current()];
+static Context* context_of(Object* stream) {
+    require(stream && stream->kind == Object::STREAM, "the null stream would stall the host program");
+    return &contexts[stream->device + DEVICES * stream->is_hosts];
+}
+
+static Backlog& pending(void* stream) {
+    if (stream == (void*)2) return per_thread_stream[current()];
+    require(context_of((Object*)stream) == stack[depth - 1], "a stream was used in another context");
+    return ((Object*)stream)->pending;
 }
 
 #define ON_DEVICE(device)                \
@@ -114,18 +121,66 @@ int cuCtxPushCurrent_v2(Context* context) {
 
 int cuCtxPopCurrent_v2(Context** context) {
     require(depth > 0, "a context was popped that was not pushed");
-    require(per_thread_stream[current()].kind == Work::NONE, "work was not waited for");
+    require(!per_thread_stream[current()].count, "work was not waited for");
     *context = stack[--depth];
     return SUCCESS;
 }
 
+int cuCtxGetDevice(int* device) {
+    IN_CONTEXT;
+    *device = current();
+    return SUCCESS;
+}
+
+int cuStreamGetCtx(Object* stream, Context** context) {
+    Lock lock;
+    if (!started) return NOT_INITIALIZED;
+    if (!stream && !depth) return INVALID_CONTEXT;
+    *context = context_of(stream);
+    return SUCCESS;
+}
+
+int cuStreamCreate(Object** stream, unsigned flags) {
+    IN_CONTEXT;
+    require(flags == 1, "a blocking stream would wait for the host program's null stream");
+    *stream = create(Object::STREAM, current());
+    return SUCCESS;
+}
+
+int cuStreamDestroy_v2(Object* stream) {
+    IN_CONTEXT;
+    return destroy(stream, Object::STREAM, current());
+}
+
 int cuMemAlloc_v2(uint64_t* address, size_t size) {
     IN_CONTEXT;
+    waits++;
     return size ? allocate(address, size, current()) : INVALID_VALUE;
+}
+
+int cuMemAllocAsync(uint64_t* address, size_t size, void* stream) {
+    IN_CONTEXT;
+    pending(stream);
+    return size ? allocate(address, size, current()) : INVALID_VALUE;
+}
+
+int cuMemFreeAsync(uint64_t address, void* stream) {
+    IN_CONTEXT;
+    return free_in_order(pending(stream), address);
+}
+
+int cuPointerGetAttribute(uint64_t* value, int attribute, uint64_t address) {
+    enum { RANGE_START_ADDR = 11, RANGE_SIZE = 12 };
+    IN_CONTEXT;
+    Object* allocation = owner(address, 1);
+    if (!allocation || (attribute != RANGE_START_ADDR && attribute != RANGE_SIZE)) return INVALID_VALUE;
+    *value = attribute == RANGE_SIZE ? allocation->size : uint64_t(allocation->bytes) ^ DEVICE_BIT;
+    return SUCCESS;
 }
 
 int cuMemFree_v2(uint64_t address) {
     IN_CONTEXT;
+    waits++;
     return destroy(owner(address, 1), Object::ALLOCATION, current());
 }
 
@@ -185,15 +240,17 @@ int cuMemHostUnregister(void* start) {
 int cuModuleLoadData(Object** module, const void* image) {
     constexpr uint16_t EM_CUDA = 190;
     IN_CONTEXT;
-    if (size_t size = elf_size(image, EM_CUDA)) {
+    size_t size = elf_size(image, EM_CUDA);
+    if (size) {
         char architecture[16];
         snprintf(architecture, sizeof architecture, "sm_%d", capability());
         if (!mentions(image, size, architecture)) return NO_BINARY_FOR_GPU;
     } else {
         const char* target = strstr((const char*)image, ".target sm_");
         if (!target || atoi(target + strlen(".target sm_")) > capability()) return NO_BINARY_FOR_GPU;
+        size = strlen((const char*)image);
     }
-    *module = create(Object::MODULE, current());
+    *module = load_module(image, size, current());
     return SUCCESS;
 }
 

@@ -3,12 +3,14 @@
 // It holds the host code to the rules that both vendors document. Memory starts dirty and belongs
 // to one device, work is put off until its stream is waited for, and a fault is sticky. What a real
 // driver answers with a status gets that status; what it leaves undefined ends the process.
-// It runs no device code: every launch has the effect of the tests' AFFINE kernel.
+// It runs no device code: a kernel named `entry`, or with `affine` in its name, has the effect of
+// the tests' kernel of that name, and any other has none.
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <pthread.h>
+#include <unistd.h>
 
 // The two vendors agree on these numbers.
 enum Status {
@@ -47,13 +49,27 @@ struct Lock {
     ~Lock() { pthread_mutex_unlock(&mutex); }
 };
 
+struct Object;
+
 // One operation that was enqueued and has not happened yet.
 struct Work {
-    enum { NONE, COPY, FILL, LAUNCH } kind;
+    enum { COPY, FILL, LAUNCH, FREE } kind;
     void* to;
     const void* from;
     size_t count;
     uint32_t parameters[2];
+    // The module of a launch, or the allocation to free.
+    Object* object;
+    // Of a kernel that refuses the input `UNLUCKY`.
+    uint32_t* status;
+};
+
+constexpr uint32_t UNLUCKY = 13;
+
+// The work of one stream, in order.
+struct Backlog {
+    Work* all;
+    size_t count;
 };
 
 struct Object {
@@ -61,13 +77,24 @@ struct Object {
     int device;
     char* bytes;
     size_t size;
-    Work pending;
+    Backlog pending;
     // Of an event: the work that was ahead of it when it was recorded.
-    const Work* follows;
+    const Backlog* follows;
+    // Of a module.
+    enum { IDLE, HAND_WRITTEN, AFFINE, CHECKED_AFFINE } effect;
+    int launches_in_flight;
+    // The host program made it, and isokern may only borrow it.
+    bool is_hosts;
 };
 
 inline Object objects[1024];
 inline Status sticky = SUCCESS;
+
+// The calls that wait for the device, or that the vendors document as possibly doing so.
+inline int waits;
+inline int launches;
+// While it is set, the device does nothing, and a wait for a stream does not end.
+inline bool is_held;
 
 inline Object* create(Object::Kind kind, int device) {
     for (Object& object : objects)
@@ -79,7 +106,9 @@ inline Object* create(Object::Kind kind, int device) {
 inline Status destroy(Object* object, Object::Kind kind, int device) {
     require(object && object->kind == kind, "something was released twice");
     require(object->device == device, "something was released with another device current");
-    require(object->pending.kind == Work::NONE, "a stream was released with work in flight");
+    require(!object->is_hosts, "something of the host program's was released");
+    require(!object->pending.count, "a stream was released with work in flight");
+    require(!object->launches_in_flight, "a module was unloaded with work in flight");
     free(object->bytes);
     *object = Object{};
     return SUCCESS;
@@ -113,31 +142,51 @@ inline Status allocate(uint64_t* address, size_t size, int device) {
     return SUCCESS;
 }
 
-inline Status enqueue(Work& pending, Work work) {
+inline Status enqueue(Backlog& pending, Work work) {
     if (!work.to || (work.kind == Work::COPY && !work.from)) return INVALID_VALUE;
-    require(pending.kind == Work::NONE, "a call returned before its work was waited for");
-    pending = work;
+    pending.all = (Work*)realloc(pending.all, (pending.count + 1) * sizeof work);
+    pending.all[pending.count++] = work;
     return SUCCESS;
 }
 
-inline Status synchronize(Work& pending) {
-    Work work = pending;
-    pending = Work{};
+inline Status free_in_order(Backlog& pending, uint64_t address) {
+    Object* allocation = owner(address, 1);
+    return enqueue(pending, {Work::FREE, allocation, nullptr, 0, {}, allocation});
+}
+
+inline void perform(const Work& work) {
     if (work.kind == Work::COPY) memcpy(work.to, work.from, work.count);
     if (work.kind == Work::FILL) memset(work.to, work.parameters[0], work.count);
-    if (work.kind == Work::LAUNCH) {
-        auto [scale, offset] = work.parameters;
-        auto* in = (const uint32_t*)work.from;
-        for (size_t i = 0; i < work.count; i++)
-            ((uint32_t*)work.to)[i] = in ? in[i] * scale + offset : offset;
+    if (work.kind == Work::FREE) destroy(work.object, Object::ALLOCATION, work.object->device);
+    if (work.kind != Work::LAUNCH) return;
+    work.object->launches_in_flight--;
+    require(owner(uint64_t(work.to) ^ DEVICE_BIT, 1), "memory was freed with work in flight");
+    auto [scale, offset] = work.parameters;
+    auto* in = (const uint32_t*)work.from;
+    for (size_t i = 0; i < work.count; i++) {
+        if (work.status && in[i] == UNLUCKY) *work.status = 1;
+        else ((uint32_t*)work.to)[i] = in ? in[i] * scale + offset : offset;
     }
+}
+
+// The caller holds the lock.
+inline Status synchronize(Backlog& pending) {
+    waits++;
+    while (is_held) {
+        pthread_mutex_unlock(&Lock::mutex);
+        usleep(1000);
+        pthread_mutex_lock(&Lock::mutex);
+    }
+    for (size_t i = 0; i < pending.count; i++) perform(pending.all[i]);
+    free(pending.all);
+    pending = Backlog{};
     return sticky;
 }
 
-inline Status record_event(Object* event, const Work& pending, int device) {
+inline Status record_event(Object* event, const Backlog& pending, int device) {
     if (event->kind != Object::EVENT || event->device != device) return INVALID_HANDLE;
     event->follows = &pending;
-    event->size = pending.count;
+    event->size = pending.count ? pending.all[pending.count - 1].count : 0;
     return SUCCESS;
 }
 
@@ -145,7 +194,7 @@ inline Status record_event(Object* event, const Work& pending, int device) {
 inline Status elapsed_time(float* milliseconds, Object* start, Object* end) {
     if (!start->follows || !end->follows) return INVALID_HANDLE;
     *milliseconds = float(end->size) - float(start->size);
-    return end->follows->kind == Work::NONE ? SUCCESS : NOT_READY;
+    return end->follows->count ? NOT_READY : SUCCESS;
 }
 
 inline Object* pinned(void* start) {
@@ -163,7 +212,18 @@ inline Status pin(void* start, size_t size, unsigned flags, int device) {
 inline Status get_function(Object** function, Object* module, const char* name) {
     require(module->kind == Object::MODULE, "a module was used after it was unloaded");
     *function = module;
-    return strcmp(name, "entry") == 0 ? SUCCESS : NOT_FOUND;
+    if (strcmp(name, "entry") == 0) module->effect = Object::HAND_WRITTEN;
+    if (strstr(name, "affine")) module->effect = Object::AFFINE;
+    if (strstr(name, "checked_affine")) module->effect = Object::CHECKED_AFFINE;
+    return memmem(module->bytes, module->size, name, strlen(name)) ? SUCCESS : NOT_FOUND;
+}
+
+inline Object* load_module(const void* image, size_t size, int device) {
+    waits++;
+    Object* module = create(Object::MODULE, device);
+    module->bytes = (char*)memcpy(malloc(size), image, size);
+    module->size = size;
+    return module;
 }
 
 inline Status get_function_attribute(int* value, int attribute, Object* function) {
@@ -177,7 +237,7 @@ struct Extent {
     unsigned x, y, z;
 };
 
-inline Status launch(Work& pending, int device, Object* function, Extent grid, Extent block,
+inline Status launch(Backlog& pending, int device, Object* function, Extent grid, Extent block,
                      unsigned dynamic_shared, void** arguments, void** extra) {
     if (function->kind != Object::MODULE || function->device != device) return INVALID_HANDLE;
     require(grid.y == 1 && grid.z == 1 && block.y == 1 && block.z == 1, "only x is modelled");
@@ -185,12 +245,29 @@ inline Status launch(Work& pending, int device, Object* function, Extent grid, E
         return INVALID_VALUE;
     if (dynamic_shared != 0 || !arguments || extra) return INVALID_VALUE;
 
-    Work work{Work::LAUNCH, nullptr, nullptr, size_t(grid.x) * block.x};
-    memcpy(work.parameters, arguments[0], sizeof work.parameters);
-    uint64_t out = *(uint64_t*)arguments[1], in = *(uint64_t*)arguments[2];
+    launches++;
+    if (function->effect == Object::IDLE) return SUCCESS;
+    Work work{Work::LAUNCH, nullptr, nullptr, size_t(grid.x) * block.x, {}, function};
+    auto* parameters = (const uint64_t*)arguments[0];
+    auto** pointers = (uint64_t**)arguments + 1;
+    // A printed kernel has three words before its arguments, and a status before its buffers.
+    if (function->effect != Object::HAND_WRITTEN) {
+        work.count = parameters[1] - parameters[0];
+        parameters += 3;
+        uint64_t status = **pointers++;
+        if (function->effect == Object::CHECKED_AFFINE) {
+            work.status = (uint32_t*)resolve(status, 4, device);
+            require(work.status, "a kernel with checks has no status word");
+        }
+    }
+    memcpy(work.parameters, parameters, sizeof work.parameters);
+    uint64_t out = *pointers[0], in = *pointers[1];
     work.to = resolve(out, 4 * work.count, device);
     work.from = resolve(in, 4 * work.count, device);
-    if (work.to && (work.from || !in)) return enqueue(pending, work);
+    if (work.to && (work.from || !in)) {
+        function->launches_in_flight++;
+        return enqueue(pending, work);
+    }
     // The launch itself succeeds, and the fault shows at the next call.
     sticky = ILLEGAL_ADDRESS;
     return SUCCESS;
@@ -214,6 +291,53 @@ inline bool mentions(const void* image, size_t size, const char* text) {
 
 inline int live_objects() {
     int count = 0;
-    for (Object& object : objects) count += object.kind != Object::FREE;
+    for (Object& object : objects) count += object.kind != Object::FREE && !object.is_hosts;
     return count;
+}
+
+// What the tests call in the part of a host program, and to watch the device.
+extern "C" {
+
+Object* stand_in_host_stream(int device) {
+    Lock lock;
+    Object* stream = create(Object::STREAM, device);
+    stream->is_hosts = true;
+    return stream;
+}
+
+uint64_t stand_in_host_memory(int device, const void* contents, size_t size) {
+    Lock lock;
+    uint64_t address;
+    allocate(&address, size, device);
+    Object* allocation = owner(address, size);
+    allocation->is_hosts = true;
+    memcpy(allocation->bytes, contents, size);
+    return address;
+}
+
+// What the memory holds now, whatever is still to be done to it.
+void stand_in_peek(void* to, uint64_t address, size_t size) {
+    Lock lock;
+    memcpy(to, (const void*)(address ^ DEVICE_BIT), size);
+}
+
+void stand_in_host_waits(Object* stream) {
+    Lock lock;
+    synchronize(stream->pending);
+}
+
+int stand_in_waits() {
+    Lock lock;
+    return waits;
+}
+
+int stand_in_launches() {
+    Lock lock;
+    return launches;
+}
+
+int stand_in_toggle_hold() {
+    Lock lock;
+    return is_held = !is_held;
+}
 }

@@ -6,7 +6,7 @@ static thread_local int last_error;
 
 static const char* target() { return setting("STAND_IN_TARGET", "gfx90a:sramecc+:xnack-"); }
 
-static Work& pending(Object* stream) {
+static Backlog& pending(Object* stream) {
     require(stream && stream->kind == Object::STREAM, "the null stream would stall the host program");
     require(stream->device == current, "a stream was used with another device current");
     return stream->pending;
@@ -77,6 +77,12 @@ int hipStreamCreateWithFlags(Object** stream, unsigned flags) {
     return SUCCESS;
 }
 
+int hipStreamGetDevice(Object* stream, int* device) {
+    ALIVE;
+    *device = stream ? stream->device : current;
+    return SUCCESS;
+}
+
 int hipStreamSynchronize(Object* stream) {
     ALIVE;
     return record(synchronize(pending(stream)));
@@ -125,13 +131,36 @@ int hipHostUnregister(void* start) {
 
 int hipMalloc(uint64_t* address, size_t size) {
     ALIVE;
+    waits++;
     *address = 0;
     return size ? record(allocate(address, size, current)) : SUCCESS;
 }
 
 int hipFree(uint64_t address) {
     ALIVE;
+    waits++;
     return address ? destroy(owner(address, 1), Object::ALLOCATION, current) : SUCCESS;
+}
+
+int hipMallocAsync(uint64_t* address, size_t size, Object* stream) {
+    ALIVE;
+    pending(stream);
+    *address = 0;
+    return size ? record(allocate(address, size, current)) : SUCCESS;
+}
+
+int hipFreeAsync(uint64_t address, Object* stream) {
+    ALIVE;
+    return record(free_in_order(pending(stream), address));
+}
+
+int hipMemGetAddressRange(uint64_t* start, size_t* size, uint64_t address) {
+    ALIVE;
+    Object* allocation = owner(address, 1);
+    if (!allocation) return record(NOT_FOUND);
+    *start = uint64_t(allocation->bytes) ^ DEVICE_BIT;
+    *size = allocation->size;
+    return SUCCESS;
 }
 
 int hipMemsetD8Async(uint64_t to, unsigned char value, size_t size, Object* stream) {
@@ -152,8 +181,15 @@ int hipMemcpyDtoHAsync(void* to, uint64_t from, size_t size, Object* stream) {
 int hipModuleLoadData(Object** module, const void* image) {
     constexpr uint16_t EM_AMDGPU = 224;
     ALIVE;
-    if (!mentions(image, elf_size(image, EM_AMDGPU), target())) return record(NO_BINARY_FOR_GPU);
-    *module = create(Object::MODULE, current);
+    // Code runs if it names the device's features, or none.
+    size_t size = elf_size(image, EM_AMDGPU);
+    char with_features[64];
+    int length = strcspn(target(), ":");
+    snprintf(with_features, sizeof with_features, "%.*s:", length, target());
+    bool has_features = mentions(image, size, with_features);
+    with_features[length] = 0;
+    if (!mentions(image, size, has_features ? target() : with_features)) return record(NO_BINARY_FOR_GPU);
+    *module = load_module(image, size, current);
     return SUCCESS;
 }
 

@@ -1,7 +1,7 @@
 use crate::context::lock;
 use crate::hazards::{Access, Dependencies, Users};
 use crate::pool::{Block, Contents};
-use crate::{Context, Error, Failure, Memory};
+use crate::{Context, Error, Failure, Loan, Memory};
 use isokern_core::__private::Region;
 use std::ptr::{self, NonNull};
 use std::sync::{Arc, Mutex};
@@ -15,13 +15,16 @@ pub(crate) struct Allocation {
     context: Arc<Context>,
 }
 
-enum Place {
+pub(crate) enum Place {
     Own(Block),
     /// A slice of the host program's, which native code uses where it lies.
     Lent(NonNull<u8>),
+    /// The same, but the host program vouches for its lifetime.
+    BorrowedOnHost(NonNull<u8>),
+    Borrowed(Loan),
 }
 
-// SAFETY: the lent slice holds `Plain` values, and the buffer's borrows rule out races.
+// SAFETY: memory on the host holds `Plain` values, and the buffer's borrows rule out races.
 unsafe impl Send for Allocation {}
 // SAFETY: as for `Send`.
 unsafe impl Sync for Allocation {}
@@ -58,6 +61,13 @@ impl Use {
         self.first * self.allocation.stride
     }
 
+    /// Only borrowed memory can start at an address that is not aligned for every type.
+    pub fn is_aligned_on_device(&self, align: usize) -> bool {
+        let start =
+            if let Place::Borrowed(loan) = &self.allocation.place { loan.address } else { 0 };
+        (start + self.byte_offset()).is_multiple_of(align)
+    }
+
     pub fn bytes(&self) -> usize {
         self.len * self.allocation.stride
     }
@@ -86,11 +96,7 @@ impl Allocation {
         Ok(Self::at(Place::Own(block), context, stride))
     }
 
-    pub fn lent(context: &Arc<Context>, start: NonNull<u8>, stride: usize) -> Self {
-        Self::at(Place::Lent(start), context, stride)
-    }
-
-    fn at(place: Place, context: &Arc<Context>, stride: usize) -> Self {
+    pub fn at(place: Place, context: &Arc<Context>, stride: usize) -> Self {
         Self { place, stride, users: Mutex::default(), context: Arc::clone(context) }
     }
 
@@ -118,7 +124,8 @@ impl Allocation {
     pub fn memory(&self) -> Option<&dyn Memory> {
         match &self.place {
             Place::Own(block) => Some(&*block.memory),
-            Place::Lent(_) => None,
+            Place::Borrowed(loan) => Some(&*loan.memory),
+            Place::Lent(_) | Place::BorrowedOnHost(_) => None,
         }
     }
 
@@ -126,7 +133,8 @@ impl Allocation {
     pub fn host_address(&self) -> Option<NonNull<u8>> {
         match &self.place {
             Place::Own(block) => block.memory.host_address().filter(|_| self.context.is_native()),
-            Place::Lent(start) => Some(*start),
+            Place::Lent(start) | Place::BorrowedOnHost(start) => Some(*start),
+            Place::Borrowed(_) => None,
         }
     }
 }

@@ -1,9 +1,13 @@
-use crate::{DeviceInfo, Failure, Target};
+use crate::{DeviceInfo, Failure, Stream, Target};
 use std::any::Any;
+use std::ffi::c_void;
 use std::ptr::NonNull;
 use std::time::Duration;
 
 /// One open device. Any thread may call it, and every call returns when its work is done.
+///
+/// A backend with a [`host_stream`](Self::host_stream) does all its work in that stream's order.
+/// Allocating, clearing and freeing then do not wait, and kernels run only through the stream.
 pub trait Backend: Send + Sync {
     /// The device's name and limits.
     fn info(&self) -> &DeviceInfo;
@@ -44,6 +48,60 @@ pub trait Backend: Send + Sync {
         let _ = (start, bytes);
         Ok(None)
     }
+
+    /// Succeeds if [`load`](Self::load) has the compiler that it needs.
+    fn require_compiler(&self) -> Result<(), Failure> {
+        Ok(())
+    }
+
+    /// Whether binaries for a bundle's architecture run here. The highest rank runs best.
+    fn rank_of(&self, architecture: &str) -> Option<u32> {
+        let _ = architecture;
+        None
+    }
+
+    /// A new stream, if the device has such things.
+    fn new_stream(&self) -> Result<Option<Box<dyn Stream>>, Failure> {
+        Ok(None)
+    }
+
+    /// The host program's stream, if this backend was opened on one.
+    fn host_stream(&self) -> Option<Box<dyn Stream>> {
+        None
+    }
+
+    /// Whether it works on the host program's stream or threads, and so may start no thread.
+    fn is_guest(&self) -> bool {
+        self.host_stream().is_some()
+    }
+
+    /// A backend on another of the host program's streams, which can run this one's modules.
+    ///
+    /// # Safety
+    /// The stream is the vendor's handle, and outlives the result and all that it makes.
+    unsafe fn beside(&self, stream: *mut c_void) -> Result<Box<dyn Backend>, Failure> {
+        let _ = stream;
+        Err(Failure::input("this device has no streams".to_owned()))
+    }
+
+    /// Wraps device memory of the host program's. Native code needs no wrapper.
+    ///
+    /// # Safety
+    /// If the handle is an object, as in OpenCL, that object is alive.
+    unsafe fn borrow(&self, memory: NonNull<c_void>) -> Result<Loan, Failure> {
+        let _ = memory;
+        Err(Failure::input("this device cannot borrow memory".to_owned()))
+    }
+}
+
+/// Device memory that belongs to the host program.
+pub struct Loan {
+    /// Dropping it frees nothing.
+    pub memory: Box<dyn Memory>,
+    /// Where it starts, as far as alignment goes.
+    pub address: usize,
+    /// The bytes from there to the end of the host program's allocation.
+    pub room: usize,
 }
 
 /// One allocation. It keeps alive whatever it needs of its device, and is freed on drop.
@@ -103,7 +161,7 @@ pub struct Source<'a> {
 }
 
 /// A loaded kernel. It keeps alive whatever it needs of its device.
-pub trait Module: Send + Sync {
+pub trait Module: Any + Send + Sync {
     /// The most threads that a block of this kernel can have on this device.
     fn max_block_size(&self) -> u32;
 

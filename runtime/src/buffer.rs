@@ -1,4 +1,4 @@
-use crate::allocation::Writable;
+use crate::allocation::{Place, Writable};
 use crate::hazards::Access;
 use crate::pool::Contents;
 use crate::{Allocation, Context, Error, Failure, elements};
@@ -13,7 +13,7 @@ use std::sync::Arc;
 /// An array that stays on its device. A launch borrows it through a view.
 ///
 /// Whatever the host reads from it has every NaN replaced by the canonical one. Reading or writing
-/// it first waits for the queued work that would conflict.
+/// it first waits for the queued work that would conflict, or for the whole of a borrowed stream.
 pub struct Buffer<T> {
     allocation: Writable,
     len: usize,
@@ -65,10 +65,13 @@ impl<T: Plain> Buffer<T> {
     /// # Safety
     /// The context is native, and the buffer is used only as the borrow behind `values` allows.
     pub(crate) unsafe fn in_place(context: &Arc<Context>, values: NonNull<[T]>) -> Self {
-        Self::over(Allocation::lent(context, values.cast(), size_of::<T>()), values.len())
+        Self::over(
+            Allocation::at(Place::Lent(values.cast()), context, size_of::<T>()),
+            values.len(),
+        )
     }
 
-    fn over(allocation: Allocation, len: usize) -> Self {
+    pub(crate) fn over(allocation: Allocation, len: usize) -> Self {
         Self { allocation: Writable(Arc::new(allocation)), len, element: PhantomData }
     }
 
@@ -125,6 +128,7 @@ impl<T: Plain> Buffer<T> {
     fn read(&self, first: usize, values: &mut [MaybeUninit<T>]) -> Result<(), Error> {
         self.require(first, values.len())?;
         self.allocation.0.settle(Access::Read)?;
+        self.allocation.0.context().finish()?;
         // SAFETY: the elements exist, nothing queued writes them, and new writes take `&mut self`.
         unsafe { elements::read(&self.allocation.0, self.offset_of(first), values) }
             .map_err(|it| self.error(it))

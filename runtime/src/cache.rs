@@ -49,13 +49,19 @@ pub(crate) struct Entry<'a> {
 
 impl DiskCache {
     pub(crate) fn entry(&self, fingerprint: &str, source: Source<'_>) -> Option<Entry<'_>> {
-        let mut key = Sha256::new_with_prefix(MAGIC).chain_update([u8::from(source.fast_math)]);
-        for part in [fingerprint, source.entry, source.text] {
-            key.update(part.len().to_le_bytes());
-            key.update(part);
-        }
-        Some(Entry { folder: self.folder.as_deref()?, limit: self.limit, key: key.finalize() })
+        let (folder, limit) = (self.folder.as_deref()?, self.limit);
+        Some(Entry { folder, limit, key: key(MAGIC, fingerprint, source) })
     }
+}
+
+/// Names what a source compiles to, in a stored format.
+pub(crate) fn key(format: &[u8], fingerprint: &str, source: Source<'_>) -> Output<Sha256> {
+    let mut key = Sha256::new_with_prefix(format).chain_update([u8::from(source.fast_math)]);
+    for part in [fingerprint, source.entry, source.text] {
+        key.update(part.len().to_le_bytes());
+        key.update(part);
+    }
+    key.finalize()
 }
 
 impl Entry<'_> {

@@ -1,4 +1,4 @@
-//! From printed source to a loaded module, through the cache on disk.
+//! From printed source to a loaded module, through a bundle or the cache on disk.
 
 use crate::compiler_log;
 use crate::{Activity, Code, Context, Failure, Module, Program, Source, StandardFloatMode};
@@ -14,6 +14,11 @@ pub(crate) fn load(
     let _mode = StandardFloatMode::enter();
     let (backend, started) = (&context.backend, Instant::now());
     let source = Source { text: &program.text, entry: &program.entry, fast_math };
+    if let Some(section) = context.bundled()? {
+        let module = backend.load_binary(source, section.binary(kernel, source)?)?;
+        context.record_load(Activity::Unbundle, kernel, started);
+        return Ok(module);
+    }
     let entry =
         backend.fingerprint(fast_math).and_then(|it| context.settings.cache.entry(&it, source));
 

@@ -1,4 +1,5 @@
 use crate::event::QueueId;
+use crate::journal::Journal;
 use crate::lazy::Lazy;
 use crate::loaded::Loaded;
 use crate::pool::Pool;
@@ -10,7 +11,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// An open backend, with the kernels that it has loaded and the memory that it holds.
 pub struct Context {
-    kernels: Mutex<HashMap<TypeId, Arc<Slot>>>,
+    /// Of the host program's stream, if there is one. Fields drop in order, and it waits.
+    pub(crate) journal: Option<Mutex<Journal>>,
+    pub(crate) kernels: Arc<Kernels>,
     /// The latest work of each queue.
     pub(crate) queues: Mutex<HashMap<QueueId, Event>>,
     pub(crate) recorder: Option<Recorder>,
@@ -19,8 +22,10 @@ pub struct Context {
     pub(crate) backend: Arc<dyn Backend>,
 }
 
+type Kernels = Mutex<HashMap<TypeId, Arc<Slot>>>;
+
 /// Each kernel has its own lock, so that one compilation holds up no other kernel.
-struct Slot {
+pub(crate) struct Slot {
     kernel: KernelHandle,
     /// For ordinary launches, and for those too large for 32-bit indices.
     loaded: [Lazy<Loaded>; 2],
@@ -33,14 +38,26 @@ impl Context {
     /// Takes over an open backend.
     pub fn new(backend: Box<dyn Backend>, settings: Settings) -> Arc<Self> {
         tracing::debug!(device = %backend.info(), "opened");
-        Self::sharing(backend.into(), settings)
+        Self::sharing(backend.into(), settings, Arc::default())
     }
 
-    fn sharing(backend: Arc<dyn Backend>, settings: Settings) -> Arc<Self> {
+    pub(crate) fn sharing(
+        backend: Arc<dyn Backend>,
+        settings: Settings,
+        kernels: Arc<Kernels>,
+    ) -> Arc<Self> {
         let pool = Pool::new(backend.info(), settings.memory_limit);
         let recorder = settings.profile.then(Recorder::new);
-        let (kernels, queues) = Default::default();
-        Arc::new(Self { kernels, queues, recorder, pool, settings, backend })
+        let journal = backend.host_stream().map(|stream| Mutex::new(Journal::new(stream)));
+        Arc::new(Self {
+            journal,
+            kernels,
+            queues: Mutex::default(),
+            recorder,
+            pool,
+            settings,
+            backend,
+        })
     }
 
     /// The device's name and limits.
@@ -60,6 +77,28 @@ impl Context {
         kernels
     }
 
+    /// Succeeds if kernels can be had: from the bundle if there is one, or else from a compiler.
+    pub fn require_code(&self) -> Result<(), Error> {
+        match self.bundled() {
+            Ok(Some(_)) => Ok(()),
+            Ok(None) => (self.backend.require_compiler())
+                .map_err(|failure| Error::of_backend(self.info().backend, failure)),
+            Err(failure) => Err(self.error(failure)),
+        }
+    }
+
+    /// Does now what the first launch of a kernel would.
+    pub fn preload(&self, kernel: &KernelHandle) -> Result<(), Error> {
+        if self.is_native() {
+            return Ok(());
+        }
+        let loaded = self.load(kernel, || Box::new(()), false).and_then(|loaded| match loaded {
+            Loaded::Source(kernel) => kernel.general(self).map(drop),
+            Loaded::Native(_) => Ok(()),
+        });
+        loaded.map_err(|failure| self.error(failure).in_kernel(kernel.name()))
+    }
+
     /// Frees the memory that is kept for reuse.
     pub fn trim(&self) {
         self.pool.trim();
@@ -72,9 +111,9 @@ impl Context {
 
     /// Runs `trial` on the same backend, but apart from this context's kernels, profile and memory.
     pub fn on_trial<R>(&self, trial: impl FnOnce(&Arc<Self>) -> R) -> R {
-        let Settings { cache, fast_math, .. } = self.settings.clone();
-        let settings = Settings { cache, fast_math, ..Settings::default() };
-        trial(&Self::sharing(Arc::clone(&self.backend), settings))
+        let Settings { cache, fast_math, bundle, .. } = self.settings.clone();
+        let settings = Settings { cache, fast_math, bundle, ..Settings::default() };
+        trial(&Self::sharing(Arc::clone(&self.backend), settings, Arc::default()))
     }
 
     /// Waits for all that has been queued so far, and leaves its failures unreported.

@@ -54,6 +54,10 @@ impl Event {
         self.0.outcome.wait().clone()
     }
 
+    pub(crate) fn has_succeeded(&self) -> bool {
+        self.0.outcome.get().is_some_and(Result::is_ok)
+    }
+
     /// Whether later work can ignore it.
     pub(crate) fn is_settled(&self) -> bool {
         self.0.outcome.get().is_some_and(|it| it.as_ref().err().is_none_or(|it| it.is_reported()))
@@ -80,6 +84,10 @@ impl Promise {
 
     pub fn event(&self) -> Event {
         self.0.clone()
+    }
+
+    pub fn is_of(&self, event: &Event) -> bool {
+        Arc::ptr_eq(&self.0.0, &event.0)
     }
 
     pub fn keep(self, outcome: Outcome) {

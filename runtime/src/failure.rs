@@ -84,11 +84,19 @@ pub enum Failure {
         /// How it fails to fit.
         reason: String,
     },
-    /// The views given to an algorithm do not fit together. Nothing has been changed.
+    /// The views given to an algorithm do not fit together, or memory or a stream cannot be
+    /// borrowed. Nothing has been changed.
     #[error("{reason}")]
     #[non_exhaustive]
     Input {
         /// How they fail to fit.
+        reason: String,
+    },
+    /// A bundle cannot be read or written, or does not hold what the device needs.
+    #[error("{reason}")]
+    #[non_exhaustive]
+    Bundle {
+        /// What is wrong with it.
         reason: String,
     },
     /// A read or write reaches past the end of its buffer.
@@ -144,6 +152,10 @@ impl Failure {
 
     pub fn input(reason: String) -> Self {
         Self::Input { reason }
+    }
+
+    pub fn bundle(reason: String) -> Self {
+        Self::Bundle { reason }
     }
 
     pub fn check(message: impl Into<String>, file: &str, line: u32) -> Self {

@@ -52,6 +52,15 @@ impl Dependencies {
         self.inputs.push(input);
     }
 
+    /// Whether the work can simply go behind the launches of a stream. `may_fail` knows those.
+    ///
+    /// It cannot if one of them writes its input and has checks: on what a failed launch leaves,
+    /// a kernel might never end, and one with unchecked indexing could go anywhere.
+    pub fn are_met_in_order(&self, may_fail: impl Fn(&Event) -> Option<bool>) -> bool {
+        self.predecessors.iter().all(|it| it.is_done() || may_fail(it).is_some())
+            && self.inputs.iter().all(|it| it.has_succeeded() || may_fail(it) == Some(false))
+    }
+
     /// Waits for all, even after a failure: later work follows them only by following this work.
     pub fn wait(self) -> Outcome {
         self.predecessors.iter().for_each(|event| drop(event.outcome()));

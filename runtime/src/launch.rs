@@ -1,4 +1,5 @@
 use crate::allocation::Use;
+use crate::context::lock;
 use crate::hazards::Access;
 use crate::loaded::Ready;
 use crate::{Context, Dispatch, Error, Failure, KernelHandle, NativeCode};
@@ -9,8 +10,8 @@ use std::ptr;
 
 /// A launch whose arguments have been checked.
 pub(crate) struct Launch {
-    kernel: &'static str,
-    ready: Ready,
+    pub kernel: &'static str,
+    pub ready: Ready,
     pub units: usize,
     pub views: Vec<Use>,
 }
@@ -27,7 +28,7 @@ impl<T: Transfer> BoundArguments for T {
 }
 
 impl Context {
-    /// Runs `units` items or blocks of `K`, and waits for them.
+    /// Runs `units` items or blocks of `K`, and waits for them unless the stream is borrowed.
     ///
     /// # Safety
     /// `native` makes the entry points of `K`.
@@ -43,6 +44,7 @@ impl Context {
         let (launch, bound) = self.prepare::<K>(native, units, arguments)?;
         launch.settle()?;
         // SAFETY: nothing queued conflicts, and the views are borrowed until this function returns.
+        // On a borrowed stream, whatever uses or frees them later is behind the launch.
         unsafe { launch.run(self, &bound) }
     }
 
@@ -85,7 +87,13 @@ impl Launch {
                 }
             }
             // SAFETY: the caller's promise.
-            Ready::Source(kernel) => unsafe { kernel.launch(context, self, bound, meter) },
+            Ready::Source(module) => unsafe {
+                let Some(journal) = &context.journal else {
+                    return module.launch(context, self, bound, meter);
+                };
+                meter.describe(module.module());
+                lock(journal).launch(&*context.backend, self, module, bound).map(drop)
+            },
         });
         outcome.map_err(|failure| context.error(failure).in_kernel(self.kernel))
     }
@@ -139,12 +147,15 @@ impl Binder for Binding<'_> {
         native
     }
 
-    fn address(&mut self, region: Region<'_>) -> Result<*mut u8, Mismatch> {
+    fn address(&mut self, region: Region<'_>, align: usize) -> Result<*mut u8, Mismatch> {
         self.seen += 1;
         let view = Use::of(region, self.context).ok_or(Mismatch::OtherDevice)?;
         let address = match view.allocation.host_address() {
             Some(start) => start.as_ptr().wrapping_add(view.byte_offset()),
-            None => ptr::without_provenance_mut(self.views.len() + 1),
+            None if view.is_aligned_on_device(align) => {
+                ptr::without_provenance_mut(self.views.len() + 1)
+            }
+            None => return Err(Mismatch::Misaligned { needed: align }),
         };
         self.views.push(view);
         Ok(address)

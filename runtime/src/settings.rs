@@ -1,4 +1,4 @@
-use crate::DiskCache;
+use crate::{Bundle, DiskCache};
 use std::fmt;
 
 /// How a [`Context`](crate::Context) uses its backend.
@@ -16,6 +16,8 @@ pub struct Settings {
     pub memory_limit: Option<usize>,
     /// Where compiled kernels are kept.
     pub cache: DiskCache,
+    /// Takes the place of the compiler and the cache.
+    pub bundle: Option<Bundle>,
     /// Whether to record what the device does.
     pub profile: bool,
 }

@@ -2,7 +2,7 @@ use crate::context::lock;
 use crate::launch::BoundArguments;
 use crate::lazy::Lazy;
 use crate::source_module::SourceModule;
-use crate::{Context, DeviceClass, Failure, KernelHandle, Program, Target};
+use crate::{Context, DeviceClass, Failure, KernelHandle, Program, Settings, Target};
 use isokern_codegen::PrintOptions;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
@@ -16,12 +16,50 @@ type LazyModule = Lazy<Arc<SourceModule>>;
 pub(crate) struct SourceKernel {
     kernel: KernelHandle,
     target: Target,
-    options: PrintOptions,
-    block_size: u32,
-    /// It takes everything as an argument.
-    general_program: Program,
+    printed: General,
     general: LazyModule,
     specialized: Mutex<HashMap<Vec<u8>, Arc<LazyModule>>>,
+}
+
+/// A kernel that takes everything as an argument, as one kind of device is given it.
+pub(crate) struct General {
+    pub options: PrintOptions,
+    pub program: Program,
+    block_size: u32,
+}
+
+/// All about a device that its source depends on.
+#[derive(Clone, Copy)]
+pub(crate) struct Audience<'a> {
+    pub target: Target,
+    pub architecture: &'a str,
+    pub class: DeviceClass,
+}
+
+impl General {
+    pub fn print(
+        kernel: &KernelHandle,
+        Audience { target, architecture, class }: Audience<'_>,
+        settings: &Settings,
+        is_large: bool,
+    ) -> Result<Self, Failure> {
+        // On a CPU, 32-bit indices gain nothing and hinder vectorisation.
+        let is_for_gpu = target != Target::OpenCl || class == DeviceClass::Gpu;
+        let narrow_indices = settings.narrow_indices.unwrap_or(is_for_gpu) && !is_large;
+        let mut options = kernel.print_options(architecture, narrow_indices);
+        let block_size = settings.block_size.unwrap_or(options.max_block_size);
+        // Smaller blocks then share one source, and so one entry of the kernel cache.
+        options.max_block_size = options.max_block_size.max(block_size);
+        options.fast_math |= settings.fast_math;
+
+        let mut program = kernel.print(target, &options, None)?;
+        if program.block_size.is_some_and(|printed_for| printed_for != block_size) {
+            options.max_block_size = block_size;
+            program = kernel.print(target, &options, None)?;
+        }
+        assert_eq!(program.argument_size, kernel.argument_size, "host and device layouts differ");
+        Ok(Self { options, program, block_size })
+    }
 }
 
 impl SourceKernel {
@@ -31,25 +69,12 @@ impl SourceKernel {
         target: Target,
         is_large: bool,
     ) -> Result<Self, Failure> {
-        let (info, settings) = (context.info(), &context.settings);
-        // On a CPU, 32-bit indices gain nothing and hinder vectorisation.
-        let is_for_gpu = target != Target::OpenCl || info.class == DeviceClass::Gpu;
-        let narrow_indices = settings.narrow_indices.unwrap_or(is_for_gpu) && !is_large;
-        let mut options = kernel.print_options(&info.architecture, narrow_indices);
-        let block_size = settings.block_size.unwrap_or(options.max_block_size);
-        // Smaller blocks then share one source, and so one entry of the kernel cache.
-        options.max_block_size = options.max_block_size.max(block_size);
-        options.fast_math |= settings.fast_math;
-
-        let mut general_program = kernel.print(target, &options, None)?;
-        if general_program.block_size.is_some_and(|printed_for| printed_for != block_size) {
-            options.max_block_size = block_size;
-            general_program = kernel.print(target, &options, None)?;
-        }
-        let size = general_program.argument_size;
-        assert_eq!(size, kernel.argument_size, "host and device layouts differ");
+        let info = context.info();
+        let architecture = context.bundled()?.map_or(&info.architecture, |it| &it.printed_for);
+        let audience = Audience { target, architecture, class: info.class };
+        let printed = General::print(&kernel, audience, &context.settings, is_large)?;
         let (general, specialized) = Default::default();
-        Ok(Self { kernel, target, options, block_size, general_program, general, specialized })
+        Ok(Self { kernel, target, printed, general, specialized })
     }
 
     pub fn module_for(
@@ -57,23 +82,31 @@ impl SourceKernel {
         context: &Context,
         bound: &dyn BoundArguments,
     ) -> Result<Arc<SourceModule>, Failure> {
-        let Self { kernel, target, options, block_size, .. } = self;
-        let build = |program| {
-            SourceModule::build(context, kernel, program, *block_size, options.fast_math)
-                .map(Arc::new)
-        };
-        if !self.general_program.specialized.is_empty() {
+        let Self { kernel, target, printed, .. } = self;
+        // A bundle cannot know the values, and no result depends on specialising.
+        if !printed.program.specialized.is_empty() && context.settings.bundle.is_none() {
             let mut arguments = vec![0; kernel.argument_size];
             bound.write_to(&mut arguments);
             if let Some(module) = self.specialization(&arguments) {
-                return module.get(|| build(kernel.print(*target, options, Some(&arguments))?));
+                let print = || kernel.print(*target, &printed.options, Some(&arguments));
+                return module.get(|| self.build(context, print()?));
             }
         }
-        self.general.get(|| build(self.general_program.clone()))
+        self.general(context)
+    }
+
+    pub fn general(&self, context: &Context) -> Result<Arc<SourceModule>, Failure> {
+        self.general.get(|| self.build(context, self.printed.program.clone()))
+    }
+
+    fn build(&self, context: &Context, program: Program) -> Result<Arc<SourceModule>, Failure> {
+        let General { options, block_size, .. } = &self.printed;
+        SourceModule::build(context, &self.kernel, program, *block_size, options.fast_math)
+            .map(Arc::new)
     }
 
     fn specialization(&self, arguments: &[u8]) -> Option<Arc<LazyModule>> {
-        let ranges = self.general_program.specialized.iter();
+        let ranges = self.printed.program.specialized.iter();
         let key: Vec<_> = ranges.flat_map(|range| &arguments[range.clone()]).copied().collect();
         let mut known = lock(&self.specialized);
         let has_room = known.len() < MAX_SPECIALIZATIONS || known.contains_key(&key);

@@ -56,7 +56,16 @@ impl SourceModule {
         Ok(Self { module, program, block_size, units_per_block, units_per_run, statuses })
     }
 
-    /// Runs a launch, in as many runs as it takes.
+    pub fn module(&self) -> &dyn Module {
+        &*self.module
+    }
+
+    /// Whether the kernel has checks. One without never touches its status word.
+    pub fn can_fail(&self) -> bool {
+        !self.program.checks.is_empty()
+    }
+
+    /// Runs a launch and waits for it.
     ///
     /// # Safety
     /// As for [`Launch::run`], and the launch is of this kernel.
@@ -67,11 +76,34 @@ impl SourceModule {
         bound: &dyn BoundArguments,
         meter: &mut Meter,
     ) -> Result<(), Failure> {
-        let parameters = &mut *vec![0; parameter_size(&self.program)];
-        bound.write_to(&mut parameters[ARGUMENTS..]);
         let spare = lock(&self.statuses).pop();
         let status = spare.map_or_else(|| context.backend.allocate(size_of::<u32>()), Ok)?;
-        let mut buffers = vec![Some(&*status)];
+        self.for_each_run(launch, bound, Some(&*status), |module, dispatch| {
+            let mut word = [0; size_of::<u32>()];
+            // SAFETY: the caller's promise. The status word has that size, and is this launch's alone.
+            unsafe {
+                meter.run(module, dispatch)?;
+                if self.can_fail() {
+                    status.read(0, &mut word)?;
+                }
+            }
+            self.verdict(&word)
+        })?;
+        lock(&self.statuses).push(status);
+        Ok(())
+    }
+
+    /// Cuts a launch of this kernel into runs that the device can take.
+    pub fn for_each_run(
+        &self,
+        launch: &Launch,
+        bound: &dyn BoundArguments,
+        status: Option<&dyn Memory>,
+        mut run: impl FnMut(&dyn Module, &Dispatch<'_>) -> Result<(), Failure>,
+    ) -> Result<(), Failure> {
+        let parameters = &mut *vec![0; parameter_size(&self.program)];
+        bound.write_to(&mut parameters[ARGUMENTS..]);
+        let mut buffers = vec![status];
         // A slot holds 0 for an absent view, or the view's number. It gets the view's offset.
         buffers.extend(self.program.buffer_slots.iter().map(|slot| {
             let slot = &mut parameters[ARGUMENTS + slot..][..size_of::<usize>()];
@@ -80,34 +112,22 @@ impl SourceModule {
             view.allocation.memory()
         }));
 
-        let units = launch.units;
+        let (units, block_size) = (launch.units, self.block_size);
         for first in (0..units).step_by(self.units_per_run) {
             let count = self.units_per_run.min(units - first);
             let header: Header = [first, first + count, units];
             header.store(&mut parameters[..ARGUMENTS]);
             let blocks = count.div_ceil(self.units_per_block) as u64;
-            let block_size = self.block_size;
-            // SAFETY: the caller's promise, and the status word is this launch's alone.
-            unsafe {
-                meter.run(
-                    &*self.module,
-                    &Dispatch { blocks, block_size, parameters, buffers: &buffers },
-                )?;
-            }
-            self.verify(&*status)?;
+            run(&*self.module, &Dispatch { blocks, block_size, parameters, buffers: &buffers })?;
         }
-        lock(&self.statuses).push(status);
         Ok(())
     }
 
-    fn verify(&self, status: &dyn Memory) -> Result<(), Failure> {
-        if self.program.checks.is_empty() {
+    /// What the status word at the start of `bytes` tells.
+    pub fn verdict(&self, bytes: &[u8]) -> Result<(), Failure> {
+        let Some(index) = u32::load(&bytes[..size_of::<u32>()]).checked_sub(1) else {
             return Ok(());
-        }
-        let mut bytes = [0; size_of::<u32>()];
-        // SAFETY: the allocation has that size, and the run that wrote to it is over.
-        unsafe { status.read(0, &mut bytes)? };
-        let Some(index) = u32::from_le_bytes(bytes).checked_sub(1) else { return Ok(()) };
+        };
         Err(match self.program.checks.get(index as usize) {
             Some(check) => Failure::check(&check.message, check.location.file, check.location.line),
             None => Failure::vendor("the kernel", "it overwrote its status word"),

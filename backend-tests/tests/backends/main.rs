@@ -1,10 +1,16 @@
-//! Tests of the backends that compile source. The kernels here are test input, written in C.
+//! Tests of the backends that compile source. The kernels in C here are test input.
 
+mod bundles;
 mod contract;
 mod emulator;
 mod hiprtc;
 mod kernels;
 mod nvrtc;
 mod opencl;
+#[cfg(feature = "opencl")]
+mod opencl_guest;
+mod printed;
 mod stand_in;
+mod streams;
 mod support;
+mod vendor;

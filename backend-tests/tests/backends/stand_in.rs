@@ -5,78 +5,17 @@
 
 use crate::contract::{self, build};
 use crate::kernels::{AFFINE, kernel};
-use crate::support::{exact, launch, load, message, or_skip, upload};
+use crate::support::{exact, launch, load, message, upload};
+use crate::vendor::{CUDA, HIP, Vendor};
 use isokern_backend_cuda as cuda;
 use isokern_backend_hip as hip;
-use isokern_runtime::{Backend, DeviceInfo, Failure, Source, Target};
+use isokern_runtime::{Backend, Failure, Source};
 use isokern_test_support::{is_child, rerun_in_child};
 use libloading::Library;
-use std::env;
-use std::ffi::{OsStr, c_int};
-use std::path::Path;
-use std::process::Command;
 use std::ptr::NonNull;
 use std::time::Duration;
 
-struct Vendor {
-    target: Target,
-    library: &'static str,
-    compiler_version: fn() -> Result<String, Failure>,
-    devices: fn() -> Result<Vec<DeviceInfo>, Failure>,
-    open: fn(usize) -> Result<Box<dyn Backend>, Failure>,
-}
-
-const CUDA: Vendor = Vendor {
-    target: Target::Cuda,
-    library: "libcuda.so",
-    compiler_version: cuda::compiler_version,
-    devices: cuda::devices,
-    open: cuda::open,
-};
-
-const HIP: Vendor = Vendor {
-    target: Target::Hip,
-    library: "libamdhip64.so.7",
-    compiler_version: hip::compiler_version,
-    devices: hip::devices,
-    open: hip::open,
-};
-
 impl Vendor {
-    /// Runs `test` in a process where the stand-in, set up by `settings`, is the vendor's driver.
-    fn with_stand_in(&self, settings: &[(&str, &str)], test: impl FnOnce(&Self)) {
-        if is_child() {
-            return test(self);
-        }
-        let what = format!("{} host code on a stand-in driver", self.target);
-        if or_skip(&what, (self.compiler_version)()).is_none() {
-            return;
-        }
-        let folder = tempfile::tempdir().unwrap();
-        let source =
-            Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("stand-in/{}.cpp", self.target));
-        let mut compiler = Command::new("c++");
-        compiler.args(["-std=c++17", "-shared", "-fPIC", "-Wall", "-Werror"]).arg(source);
-        assert!(
-            compiler.arg("-o").arg(folder.path().join(self.library)).status().unwrap().success()
-        );
-
-        let inherited = env::var_os("LD_LIBRARY_PATH").unwrap_or_default();
-        let folders = [folder.path().to_owned()].into_iter().chain(env::split_paths(&inherited));
-        let search_path = env::join_paths(folders).unwrap();
-        let mut variables = vec![("LD_LIBRARY_PATH", search_path.as_os_str())];
-        variables.extend(settings.iter().map(|&(name, value)| (name, OsStr::new(value))));
-        rerun_in_child(&variables);
-    }
-
-    fn ask(&self, question: &str) -> c_int {
-        // SAFETY: the library is the stand-in, whose questions all have this type.
-        unsafe {
-            let library = Library::new(self.library).unwrap();
-            library.get::<unsafe extern "C" fn() -> c_int>(question.as_bytes()).unwrap()()
-        }
-    }
-
     fn keeps_the_contract_and_leaves_nothing_behind(&self) {
         assert_eq!((self.devices)().unwrap().len(), 2);
         assert_eq!(self.ask("stand_in_live_objects"), 0, "listing devices should make no context");
@@ -119,9 +58,11 @@ impl Vendor {
     }
 
     fn refuses_to_open(&self, settings: &[(&str, &str)], reason: &str) {
-        self.with_stand_in(settings, |vendor| match (vendor.open)(0).err() {
-            Some(Failure::Unavailable { reason: given, .. }) if given.ends_with(reason) => {}
-            other => panic!("expected {reason:?}, got {other:?}"),
+        self.with_stand_in(settings, |vendor| {
+            match (vendor.open)(0).and_then(|it| it.require_compiler()).err() {
+                Some(Failure::Unavailable { reason: given, .. }) if given.ends_with(reason) => {}
+                other => panic!("expected {reason:?}, got {other:?}"),
+            }
         });
     }
 }

@@ -16,6 +16,12 @@ pub fn message<T>(result: Result<T, Failure>) -> String {
     result.err().expect("the call should fail").to_string()
 }
 
+/// The text of the failure, without the device and kernel before it.
+#[track_caller]
+pub fn failure<T>(result: Result<T, isokern::Error>) -> String {
+    message(result.map_err(|error| error.failure().clone()))
+}
+
 pub fn exact(text: &str) -> Source<'_> {
     Source { text, entry: "entry", fast_math: false }
 }

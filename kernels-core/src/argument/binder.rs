@@ -14,8 +14,9 @@ pub trait Binder {
     fn is_native(&self) -> bool;
 
     /// Where a view starts. For a device that compiles source this is any token other than null;
-    /// it is stored in the view's pointer slot, for the runtime to replace.
-    fn address(&mut self, region: Region<'_>) -> Result<*mut u8, Mismatch>;
+    /// it is stored in the view's pointer slot, for the runtime to replace. `align` is what such a
+    /// device needs of the elements.
+    fn address(&mut self, region: Region<'_>, align: usize) -> Result<*mut u8, Mismatch>;
 }
 
 /// Elements of one buffer.
@@ -30,7 +31,7 @@ pub struct Region<'a> {
 
 impl dyn Binder + '_ {
     pub(crate) fn span<T: Plain>(&mut self, view: View<'_, T>) -> Result<Span<T>, Mismatch> {
-        let start = self.address(view.region())?.cast::<T>();
+        let start = self.address(view.region(), T::LAYOUT.align)?.cast::<T>();
         // A view over bytes that the host program lent may start anywhere.
         if !start.is_aligned() && self.is_native() {
             return Err(Mismatch::Misaligned { needed: align_of::<T>() });

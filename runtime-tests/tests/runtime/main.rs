@@ -4,6 +4,7 @@ mod buffers;
 mod cache;
 mod faults;
 mod float_mode;
+mod guest;
 mod kernels;
 mod launches;
 mod load;

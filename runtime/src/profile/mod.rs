@@ -54,6 +54,8 @@ pub enum Activity {
     Compile,
     /// Loading a kernel from the cache on disk.
     CacheHit,
+    /// Loading a kernel from a bundle.
+    Unbundle,
 }
 
 /// One call, on the host's clock.
@@ -81,6 +83,7 @@ impl Activity {
             Self::Download => "download",
             Self::Compile => "compile",
             Self::CacheHit => "cache hit",
+            Self::Unbundle => "unbundle",
         }
     }
 }

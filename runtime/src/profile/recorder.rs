@@ -30,6 +30,12 @@ pub(crate) struct Meter {
 }
 
 impl Meter {
+    pub fn describe(&mut self, module: &dyn Module) {
+        if self.on {
+            self.resources = module.resources();
+        }
+    }
+
     /// # Safety
     /// As for [`Module::run`].
     pub unsafe fn run(
@@ -41,7 +47,7 @@ impl Meter {
             // SAFETY: the caller's promise.
             return unsafe { module.run(dispatch) };
         }
-        self.resources = module.resources();
+        self.describe(module);
         // SAFETY: the caller's promise.
         accumulate(&mut self.device_time, unsafe { module.run_timed(dispatch) }?);
         Ok(())

@@ -1,37 +1,31 @@
+mod worker;
+
 use crate::allocation::Use;
 use crate::context::lock;
-use crate::event::{Fault, Promise, QueueId};
+use crate::event::{Promise, QueueId};
 use crate::hazards::Dependencies;
 use crate::launch::BoundArguments;
 use crate::{Context, Error, Event, Failure, NativeCode, Pinned, elements};
 use isokern_core::__private::{Host, Mismatch};
 use isokern_core::{Kernel, Plain, View, ViewMut};
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::sync::mpsc::{self, SyncSender};
 use std::sync::{Arc, Mutex};
-use std::{fmt, mem, thread};
+use std::{fmt, mem};
+use worker::{Faults, Running, Task, Work};
 
 /// A thread that runs this far ahead of its device is made to wait, so that memory stays flat.
 const DEPTH: usize = 1024;
-
-/// The CPU backend runs kernels on the launching thread too.
-const STACK_SIZE: usize = 8 << 20;
 
 /// Work that is done in order, on a thread of its own. The `isokern` crate has the public type.
 pub struct Queue {
     context: Arc<Context>,
     id: QueueId,
     tasks: SyncSender<Task>,
+    /// Fields drop in order, and it ends once nobody can send it tasks.
+    _worker: Running,
     last: Option<Event>,
-    /// The oldest is first.
-    faults: Arc<Mutex<Vec<Arc<Fault>>>>,
-}
-
-/// Fields drop in order, so even in a panic the work lets go of its buffers before it counts as over.
-struct Task {
-    work: Box<dyn FnOnce() -> Result<(), Error> + Send>,
-    dependencies: Dependencies,
-    promise: Promise,
+    faults: Faults,
 }
 
 /// A copy on a queue, which holds its host array until it is over.
@@ -66,16 +60,10 @@ impl Queue {
         static NEXT: AtomicU64 = AtomicU64::new(0);
         let id = QueueId(NEXT.fetch_add(1, Ordering::Relaxed));
         let (tasks, receiver) = mpsc::sync_channel(DEPTH);
-        let faults = Arc::default();
-        let shared = Arc::clone(&faults);
-        let builder = thread::Builder::new().name(format!("isokern-queue-{}", id.0));
-        builder.stack_size(STACK_SIZE).spawn(move || serve(receiver, &shared)).map_err(
-            |error| {
-                let reason = format!("a queue's thread could not start: {error}");
-                context.error(Failure::unavailable(reason, "use fewer queues"))
-            },
-        )?;
-        Ok(Self { context: Arc::clone(context), id, tasks, last: None, faults })
+        let faults = Faults::default();
+        let _worker = Running::start(context, receiver, Arc::clone(&faults), id)
+            .map_err(|failure| context.error(failure))?;
+        Ok(Self { context: Arc::clone(context), id, tasks, _worker, last: None, faults })
     }
 
     /// # Safety
@@ -87,17 +75,15 @@ impl Queue {
         arguments: Host<'_, K>,
     ) -> Result<Event, Error> {
         if units == 0 {
-            return Ok(self.submit(Vec::new(), Dependencies::default(), || Ok(())));
+            return Ok(self.submit(Vec::new(), Dependencies::default(), Work::Nothing));
         }
         let (launch, bound) = self.context.prepare::<K>(native, units, arguments)?;
         let bound: Box<dyn BoundArguments + '_> = Box::new(bound);
         // SAFETY: all that the arguments borrow is buffers, which the launch keeps alive and
         // `submit` keeps from any conflicting use.
         let bound: Box<dyn BoundArguments + 'static> = unsafe { mem::transmute(bound) };
-        let (context, uses) = (Arc::clone(&self.context), launch.views.clone());
-        // SAFETY: as above.
-        let run = move || unsafe { launch.run(&context, &*bound) };
-        Ok(self.submit(uses, Dependencies::default(), run))
+        let uses = launch.views.clone();
+        Ok(self.submit(uses, Dependencies::default(), Work::Launch(launch, bound)))
     }
 
     pub fn upload<T: Plain>(
@@ -125,7 +111,7 @@ impl Queue {
     pub fn after(&mut self, event: &Event) {
         let mut dependencies = Dependencies::default();
         dependencies.add(event.clone());
-        self.submit(Vec::new(), dependencies, || Ok(()));
+        self.submit(Vec::new(), dependencies, Work::Nothing);
     }
 
     pub fn finish(&mut self) -> Result<(), Error> {
@@ -158,20 +144,16 @@ impl Queue {
         }
         let values = Arc::default();
         let slot = Arc::clone(&values);
-        let event = self.submit(vec![view.clone()], Dependencies::default(), move || {
+        let uses = vec![view.clone()];
+        let work = Work::Copy(Box::new(move || {
             copy(&view, &mut array[..len]).map_err(|failure| context.error(failure))?;
             *lock(&slot) = Some(array);
             Ok(())
-        });
-        Ok(Pending { event, values })
+        }));
+        Ok(Pending { event: self.submit(uses, Dependencies::default(), work), values })
     }
 
-    fn submit(
-        &mut self,
-        uses: Vec<Use>,
-        mut dependencies: Dependencies,
-        work: impl FnOnce() -> Result<(), Error> + Send + 'static,
-    ) -> Event {
+    fn submit(&mut self, uses: Vec<Use>, mut dependencies: Dependencies, work: Work) -> Event {
         let promise = Promise::new(self.id);
         let event = promise.event();
         let borrows = uses.iter().any(|view| view.allocation.is_lent());
@@ -188,31 +170,11 @@ impl Queue {
         drop(queues);
 
         // If the thread is gone, dropping the task fails its event.
-        drop(self.tasks.send(Task { work: Box::new(work), dependencies, promise }));
+        drop(self.tasks.send(Task { work, dependencies, promise }));
         if borrows {
             drop(event.outcome());
         }
         self.last.insert(event).clone()
-    }
-}
-
-fn serve(tasks: Receiver<Task>, faults: &Mutex<Vec<Arc<Fault>>>) {
-    for task in tasks {
-        let outcome = match task.dependencies.wait() {
-            Ok(()) => (task.work)().map_err(Fault::new),
-            failed => {
-                drop(task.work);
-                failed
-            }
-        };
-        if let Err(fault) = &outcome {
-            let mut faults = lock(faults);
-            faults.retain(|known| !known.is_reported());
-            if faults.len() < DEPTH && !faults.iter().any(|known| Arc::ptr_eq(known, fault)) {
-                faults.push(Arc::clone(fault));
-            }
-        }
-        task.promise.keep(outcome);
     }
 }
 

@@ -1,0 +1,25 @@
+use crate::{Dispatch, Failure, Memory, Module};
+
+/// Launches that a device runs in order, while the host goes on. Its modules and memory come from
+/// the backend that made it, or from one [`beside`](crate::Backend::beside) that.
+pub trait Stream: Send + Sync {
+    /// Enqueues a kernel and returns.
+    ///
+    /// # Safety
+    /// As for [`Module::run`], until [`wait`](Self::wait) has returned. The module lives that long.
+    unsafe fn launch(&self, module: &dyn Module, dispatch: &Dispatch<'_>) -> Result<(), Failure>;
+
+    /// Waits for all that has been enqueued.
+    fn wait(&self) -> Result<(), Failure>;
+
+    /// What the offset of a [`word`](Self::word) is a multiple of.
+    fn word_spacing(&self) -> usize {
+        size_of::<u32>()
+    }
+
+    /// One `u32` of an allocation, as something that a kernel can be given.
+    ///
+    /// # Safety
+    /// The word lies inside the allocation, which outlives it.
+    unsafe fn word(&self, whole: &dyn Memory, offset: usize) -> Result<Box<dyn Memory>, Failure>;
+}
