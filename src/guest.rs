@@ -4,8 +4,8 @@ use crate::{Buffer, Device, DeviceOptions, Error, Plain, Target, ThreadPool, bac
 use std::ffi::c_void;
 
 impl Device {
-    /// Opens the CPU, to run kernels on the host program's threads. It starts no thread, and so
-    /// has no [`queue`](Self::queue). A launch returns when its work is done.
+    /// Opens the CPU, to run kernels on the host program's threads. It starts no thread, so a
+    /// launch returns when its work is done, even on a [`queue`](Self::queue).
     ///
     /// The pool takes the place of [`DeviceOptions::threads`].
     pub fn on_thread_pool(
@@ -20,7 +20,8 @@ impl Device {
     ///
     /// Launches, algorithms and new buffers of zeros are then enqueued, and the call returns.
     /// [`finish`](Self::finish) tells whether a check has failed. Opening, copying to or from the
-    /// host, and dropping the device with work in flight wait for the stream.
+    /// host, and dropping the device with work in flight wait for the stream. The device's
+    /// [`queue`](Self::queue)s are all that one stream.
     ///
     /// # Safety
     /// - `stream` is a handle of `target`'s kind, which outlives the device, its clones and its

@@ -2,7 +2,7 @@ use crate::context::Context;
 use crate::memory::Allocation;
 use crate::module::{Kernel, LAUNCH};
 use crate::status::check;
-use cudarc::driver::sys::{self, CUstream, CUstream_flags};
+use cudarc::driver::sys::{self, CUresult, CUstream, CUstream_flags};
 use isokern_runtime::{Dispatch, Failure, Memory, Module};
 use std::any::Any;
 use std::ptr;
@@ -46,6 +46,12 @@ impl isokern_runtime::Stream for Stream {
         let _current = self.context.enter()?;
         // SAFETY: the stream is alive, and its context is current.
         check("cuStreamSynchronize", unsafe { sys::cuStreamSynchronize(self.raw) })
+    }
+
+    fn is_idle(&self) -> bool {
+        // SAFETY: the stream is alive, and its context is current.
+        let status = self.context.enter().map(|_current| unsafe { sys::cuStreamQuery(self.raw) });
+        status != Ok(CUresult::CUDA_ERROR_NOT_READY)
     }
 
     unsafe fn word(&self, whole: &dyn Memory, offset: usize) -> Result<Box<dyn Memory>, Failure> {

@@ -10,6 +10,7 @@ pub(crate) type Handle = *mut c_void;
 pub(crate) const SUCCESS: Status = 0;
 pub(crate) const OUT_OF_MEMORY: Status = 2;
 pub(crate) const NO_DEVICE: Status = 100;
+pub(crate) const NOT_READY: Status = 600;
 /// Illegal address, failed assertion and launch failure: the faults that outlast their launch.
 pub(crate) const STICKY: [Status; 3] = [700, 710, 719];
 
@@ -44,6 +45,7 @@ functions! {
         fn hipSetDevice(device: c_int) -> Status;
         fn hipStreamCreateWithFlags(stream: *mut Handle, flags: c_uint) -> Status;
         fn hipStreamGetDevice(stream: Handle, device: *mut c_int) -> Status;
+        fn hipStreamQuery(stream: Handle) -> Status;
         fn hipStreamSynchronize(stream: Handle) -> Status;
         fn hipStreamDestroy(stream: Handle) -> Status;
         fn hipEventCreate(event: *mut Handle) -> Status;

@@ -1,7 +1,7 @@
 use crate::context::Context;
 use crate::memory::Allocation;
 use crate::module::{Kernel, LAUNCH};
-use crate::runtime::Handle;
+use crate::runtime::{Handle, NOT_READY};
 use isokern_runtime::{Dispatch, Failure, Memory, Module};
 use std::any::Any;
 use std::sync::Arc;
@@ -39,6 +39,13 @@ impl isokern_runtime::Stream for Stream {
         let (hip, _current) = (self.context.hip, self.context.enter()?);
         // SAFETY: the stream is alive, and its device is current.
         hip.check("hipStreamSynchronize", unsafe { (hip.hipStreamSynchronize)(self.raw) })
+    }
+
+    fn is_idle(&self) -> bool {
+        let hip = self.context.hip;
+        // SAFETY: the stream is alive, and its device is current.
+        let status = self.context.enter().map(|_current| unsafe { (hip.hipStreamQuery)(self.raw) });
+        status != Ok(NOT_READY)
     }
 
     unsafe fn word(&self, whole: &dyn Memory, offset: usize) -> Result<Box<dyn Memory>, Failure> {

@@ -78,6 +78,14 @@ impl<F: FnOnce(cl_command_queue, *mut cl_event) -> cl_int> Enqueue for F {}
 impl Command {
     /// An error if the command has failed by now.
     pub fn outcome(&self) -> Result<(), CallError> {
+        check(self.call, self.status()?.min(ffi::CL_SUCCESS))
+    }
+
+    pub fn is_over(&self) -> bool {
+        !self.status().is_ok_and(|status| status > ffi::CL_COMPLETE)
+    }
+
+    fn status(&self) -> Result<cl_int, CallError> {
         let mut outcome: cl_int = ffi::CL_COMPLETE;
         // SAFETY: the event is alive, and the execution status is one `cl_int`.
         check("clGetEventInfo", unsafe {
@@ -89,7 +97,7 @@ impl Command {
                 ptr::null_mut(),
             )
         })?;
-        check(self.call, outcome.min(ffi::CL_SUCCESS))
+        Ok(outcome)
     }
 
     /// How long the device took, if the queue has profiling enabled.

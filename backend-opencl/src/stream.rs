@@ -51,6 +51,10 @@ impl isokern_runtime::Stream for Stream {
         Ok(latest.iter().try_for_each(Command::outcome)?)
     }
 
+    fn is_idle(&self) -> bool {
+        lock(&self.latest).back().is_none_or(Command::is_over)
+    }
+
     fn word_spacing(&self) -> usize {
         self.context.device.sub_buffer_alignment.max(size_of::<u32>())
     }

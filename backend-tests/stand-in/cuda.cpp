@@ -204,6 +204,11 @@ int cuStreamSynchronize(void* stream) {
     return synchronize(pending(stream));
 }
 
+int cuStreamQuery(void* stream) {
+    IN_CONTEXT;
+    return pending(stream).count ? NOT_READY : SUCCESS;
+}
+
 int cuEventCreate(Object** event, unsigned flags) {
     IN_CONTEXT;
     require(flags == 0, "only events with timing are modelled");

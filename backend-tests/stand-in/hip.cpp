@@ -88,6 +88,11 @@ int hipStreamSynchronize(Object* stream) {
     return record(synchronize(pending(stream)));
 }
 
+int hipStreamQuery(Object* stream) {
+    ALIVE;
+    return pending(stream).count ? NOT_READY : SUCCESS;
+}
+
 int hipStreamDestroy(Object* stream) {
     ALIVE;
     return destroy(stream, Object::STREAM, current);

@@ -1,11 +1,16 @@
-use crate::{Error, Failure};
+use crate::{Context, Error, Failure};
 use std::fmt;
+use std::panic::AssertUnwindSafe;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 /// The end of one piece of work on a [`Queue`](crate::Queue).
 #[derive(Clone)]
-pub struct Event(Arc<State>);
+pub struct Event {
+    state: Arc<State>,
+    /// The device on whose borrowed stream the work goes on, after its queue is done with it.
+    stream: Option<Arc<AssertUnwindSafe<Arc<Context>>>>,
+}
 
 struct State {
     queue: QueueId,
@@ -47,24 +52,42 @@ impl Event {
 
     /// Whether [`wait`](Self::wait) would return at once.
     pub fn is_done(&self) -> bool {
-        self.0.outcome.get().is_some()
+        self.state.outcome.get().is_some()
+            && self.stream.as_ref().is_none_or(|it| it.is_stream_idle())
     }
 
     pub(crate) fn outcome(&self) -> Outcome {
-        self.0.outcome.wait().clone()
+        self.state.outcome.wait().clone()?;
+        self.stream.as_ref().map_or(Ok(()), |context| context.finish().map_err(Fault::new))
+    }
+
+    /// The event as a program sees it, which includes the context's borrowed stream.
+    pub(crate) fn with_stream_of(mut self, context: &Arc<Context>) -> Self {
+        self.stream =
+            context.journal.as_ref().map(|_| Arc::new(AssertUnwindSafe(Arc::clone(context))));
+        self
+    }
+
+    /// The event as a context's own work sees it, which is behind it in the stream anyway.
+    pub(crate) fn without_stream_of(mut self, context: &Arc<Context>) -> Self {
+        self.stream.take_if(|own| Arc::ptr_eq(&own.0, context));
+        self
     }
 
     pub(crate) fn has_succeeded(&self) -> bool {
-        self.0.outcome.get().is_some_and(Result::is_ok)
+        self.state.outcome.get().is_some_and(Result::is_ok)
     }
 
     /// Whether later work can ignore it.
     pub(crate) fn is_settled(&self) -> bool {
-        self.0.outcome.get().is_some_and(|it| it.as_ref().err().is_none_or(|it| it.is_reported()))
+        self.state
+            .outcome
+            .get()
+            .is_some_and(|it| it.as_ref().err().is_none_or(|it| it.is_reported()))
     }
 
     pub(crate) fn queue(&self) -> QueueId {
-        self.0.queue
+        self.state.queue
     }
 }
 
@@ -79,7 +102,7 @@ pub(crate) struct Promise(Event);
 
 impl Promise {
     pub fn new(queue: QueueId) -> Self {
-        Self(Event(Arc::new(State { queue, outcome: OnceLock::new() })))
+        Self(Event { state: Arc::new(State { queue, outcome: OnceLock::new() }), stream: None })
     }
 
     pub fn event(&self) -> Event {
@@ -87,17 +110,17 @@ impl Promise {
     }
 
     pub fn is_of(&self, event: &Event) -> bool {
-        Arc::ptr_eq(&self.0.0, &event.0)
+        Arc::ptr_eq(&self.0.state, &event.state)
     }
 
     pub fn keep(self, outcome: Outcome) {
-        self.0.0.outcome.get_or_init(|| outcome);
+        self.0.state.outcome.get_or_init(|| outcome);
     }
 }
 
 impl Drop for Promise {
     fn drop(&mut self) {
         let lost = || Failure::unavailable("the queue's thread has panicked", "make a new queue");
-        self.0.0.outcome.get_or_init(|| Err(Fault::new(lost().into())));
+        self.0.state.outcome.get_or_init(|| Err(Fault::new(lost().into())));
     }
 }

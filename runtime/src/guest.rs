@@ -6,7 +6,7 @@ use crate::{Allocation, Buffer, Context, Error, Failure, elements};
 use isokern_core::Plain;
 use std::ffi::c_void;
 use std::ptr::NonNull;
-use std::sync::Arc;
+use std::sync::{Arc, TryLockError};
 
 /// A host program's thread pool, which the CPU backend can use in place of threads of its own.
 pub trait ThreadPool: Send + Sync {
@@ -74,6 +74,14 @@ impl Context {
         // SAFETY: the caller's promise.
         let backend = unsafe { self.backend.beside(stream) }.map_err(|it| self.error(it))?;
         Ok(Self::sharing(backend.into(), self.settings.clone(), Arc::clone(&self.kernels)))
+    }
+
+    pub(crate) fn is_stream_idle(&self) -> bool {
+        // Whoever holds the lock is launching, or waiting for the stream.
+        self.journal.as_ref().is_none_or(|journal| match journal.try_lock() {
+            Ok(journal) => journal.is_idle(),
+            Err(error) => matches!(error, TryLockError::Poisoned(_)),
+        })
     }
 
     pub fn finish(&self) -> Result<(), Error> {

@@ -92,6 +92,10 @@ impl Journal {
         Ok(next)
     }
 
+    pub fn is_idle(&self) -> bool {
+        self.stream.is_idle()
+    }
+
     /// Waits for the stream, and gives the launches that have failed, in order.
     pub fn collect(&mut self) -> Result<Vec<Failed>, Failure> {
         self.is_busy = false;

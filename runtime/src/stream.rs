@@ -12,6 +12,9 @@ pub trait Stream: Send + Sync {
     /// Waits for all that has been enqueued.
     fn wait(&self) -> Result<(), Failure>;
 
+    /// Whether all launches are over, or have failed. It does not wait.
+    fn is_idle(&self) -> bool;
+
     /// What the offset of a [`word`](Self::word) is a multiple of.
     fn word_spacing(&self) -> usize {
         size_of::<u32>()

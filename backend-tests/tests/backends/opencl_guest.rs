@@ -47,7 +47,10 @@ fn work_goes_behind_the_hosts_and_nothing_waits_for_it() {
     {
         let from = borrow(&device, &input, LEN).unwrap();
         let mut to = borrow(&device, &output, LEN).unwrap();
-        device.launch::<checked_affine>(LEN, (3, 1, to.view_mut(), from.view())).unwrap();
+        let arguments = (3, 1, to.view_mut(), from.view());
+        assert!(
+            !device.queue().unwrap().launch::<checked_affine>(LEN, arguments).unwrap().is_done()
+        );
         inclusive_scan(&device, &mut to, Sum).unwrap();
         device.trim();
     }

@@ -79,6 +79,7 @@ fn a_guest_only_enqueues(vendor: &Vendor) {
     let beside = unsafe { device.with_stream(other_stream) }.unwrap();
     assert_eq!(vendor.waits_in(|| enqueue(&beside).unwrap()), 0, "its modules are loaded");
     collects_failures(vendor, &device);
+    a_guests_queue_is_the_stream(vendor, &device, stream);
     refuses_what_it_cannot_borrow(vendor, &device, input);
 
     drop((device, beside));
@@ -102,6 +103,24 @@ fn collects_failures(vendor: &Vendor, device: &Device) {
     }
 }
 
+fn a_guests_queue_is_the_stream(vendor: &Vendor, device: &Device, stream: Handle) {
+    let (memory, mut queue) = (vendor.host_memory([1, 2, 5]), device.queue().unwrap());
+    let (mut values, mut other) = (borrow(device, memory, 3).unwrap(), device.zeroed(3).unwrap());
+    let waits = vendor.ask("stand_in_waits");
+    let first = queue.launch::<checked_affine>(3, (2, 3, other.view_mut(), values.view())).unwrap();
+    queue.after(&first);
+    let last = queue.launch::<checked_affine>(3, (1, 0, values.view_mut(), other.view())).unwrap();
+    assert_eq!((last.is_done(), vendor.ask("stand_in_waits")), (false, waits));
+
+    vendor.host_waits(stream);
+    assert_eq!((last.is_done(), vendor.peek(memory)), (true, [5, 7, 5]));
+    assert_unlucky(last.wait());
+    queue.launch::<checked_affine>(3, (1, 0, values.view_mut(), other.view())).unwrap();
+    assert_unlucky(queue.download(values.view(), device.pinned(3).unwrap()).unwrap().wait());
+    queue.launch::<checked_affine>(3, (1, 0, values.view_mut(), other.view())).unwrap();
+    assert_unlucky(queue.finish());
+}
+
 fn refuses_what_it_cannot_borrow(vendor: &Vendor, device: &Device, memory: Handle) {
     let refusal =
         |memory, len| failure(borrow(device, memory, len)).replace("the borrowed memory ", "");
@@ -115,7 +134,6 @@ fn refuses_what_it_cannot_borrow(vendor: &Vendor, device: &Device, memory: Handl
     let beside = |stream| failure(unsafe { device.with_stream(stream) });
     assert!(beside(vendor.host_stream(0)).starts_with("the stream belongs to another "));
     assert!(beside(std::ptr::without_provenance_mut(2)).contains("StreamPerThread is another"));
-    assert!(failure(device.queue()).ends_with("launch on the device itself"));
 }
 
 fn a_queue_keeps_its_stream_full(vendor: &Vendor) {

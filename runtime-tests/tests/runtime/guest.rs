@@ -55,7 +55,8 @@ fn no_thread_is_started() {
     assert_counts(&device);
     assert_eq!(calls.load(SeqCst), 2);
     sort(&device, &mut device.zeroed::<u32>(LEN).unwrap()).unwrap();
-    assert!(failure(device.queue()).ends_with("launch on the device itself"));
+    let (mut queue, mut values) = (device.queue().unwrap(), device.zeroed(LEN).unwrap());
+    assert!(queue.launch::<number>(LEN, (values.view_mut(),)).unwrap().is_done());
     assert_eq!(threads(), before);
 
     let _ordinary = cpu(&options().threads(3));

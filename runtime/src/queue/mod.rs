@@ -3,27 +3,21 @@ mod worker;
 use crate::allocation::Use;
 use crate::context::lock;
 use crate::event::{Promise, QueueId};
-use crate::hazards::Dependencies;
+use crate::hazards::{Access, Dependencies};
 use crate::launch::BoundArguments;
 use crate::{Context, Error, Event, Failure, NativeCode, Pinned, elements};
 use isokern_core::__private::{Host, Mismatch};
 use isokern_core::{Kernel, Plain, View, ViewMut};
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::mpsc::{self, SyncSender};
 use std::sync::{Arc, Mutex};
 use std::{fmt, mem};
-use worker::{Faults, Running, Task, Work};
+use worker::{Faults, Runner, Task, Work};
 
-/// A thread that runs this far ahead of its device is made to wait, so that memory stays flat.
-const DEPTH: usize = 1024;
-
-/// Work that is done in order, on a thread of its own. The `isokern` crate has the public type.
+/// Work that is done in order. The `isokern` crate has the public type.
 pub struct Queue {
     context: Arc<Context>,
     id: QueueId,
-    tasks: SyncSender<Task>,
-    /// Fields drop in order, and it ends once nobody can send it tasks.
-    _worker: Running,
+    runner: Runner,
     last: Option<Event>,
     faults: Faults,
 }
@@ -59,11 +53,10 @@ impl Queue {
     pub fn new(context: &Arc<Context>) -> Result<Self, Error> {
         static NEXT: AtomicU64 = AtomicU64::new(0);
         let id = QueueId(NEXT.fetch_add(1, Ordering::Relaxed));
-        let (tasks, receiver) = mpsc::sync_channel(DEPTH);
         let faults = Faults::default();
-        let _worker = Running::start(context, receiver, Arc::clone(&faults), id)
+        let runner = Runner::start(context, Arc::clone(&faults), id)
             .map_err(|failure| context.error(failure))?;
-        Ok(Self { context: Arc::clone(context), id, tasks, _worker, last: None, faults })
+        Ok(Self { context: Arc::clone(context), id, runner, last: None, faults })
     }
 
     /// # Safety
@@ -110,7 +103,7 @@ impl Queue {
 
     pub fn after(&mut self, event: &Event) {
         let mut dependencies = Dependencies::default();
-        dependencies.add(event.clone());
+        dependencies.add(event.clone().without_stream_of(&self.context));
         self.submit(Vec::new(), dependencies, Work::Nothing);
     }
 
@@ -118,7 +111,7 @@ impl Queue {
         let last = self.last.take().and_then(|last| last.outcome().err());
         let faults = lock(&self.faults);
         let fault = faults.iter().chain(&last).find(|fault| !fault.is_reported());
-        fault.map_or(Ok(()), |fault| Err(fault.report()))
+        fault.map_or_else(|| self.context.finish(), |fault| Err(fault.report()))
     }
 
     fn copy<T: Plain>(
@@ -146,11 +139,17 @@ impl Queue {
         let slot = Arc::clone(&values);
         let uses = vec![view.clone()];
         let work = Work::Copy(Box::new(move || {
+            if view.access == Access::Read {
+                context.finish()?;
+            }
             copy(&view, &mut array[..len]).map_err(|failure| context.error(failure))?;
             *lock(&slot) = Some(array);
             Ok(())
         }));
-        Ok(Pending { event: self.submit(uses, Dependencies::default(), work), values })
+        // On a borrowed stream, the copy is over by now.
+        let event =
+            self.submit(uses, Dependencies::default(), work).without_stream_of(&self.context);
+        Ok(Pending { event, values })
     }
 
     fn submit(&mut self, uses: Vec<Use>, mut dependencies: Dependencies, work: Work) -> Event {
@@ -169,12 +168,11 @@ impl Queue {
         queues.insert(self.id, event.clone());
         drop(queues);
 
-        // If the thread is gone, dropping the task fails its event.
-        drop(self.tasks.send(Task { work, dependencies, promise }));
+        self.runner.send(Task { work, dependencies, promise });
         if borrows {
             drop(event.outcome());
         }
-        self.last.insert(event).clone()
+        self.last.insert(event).clone().with_stream_of(&self.context)
     }
 }
 

@@ -3,7 +3,6 @@
 //! It puts launches on the device's stream one behind another, and waits only when it must: to copy,
 //! to follow other queues' work, to learn whether a launch's input is sound, or for want of tasks.
 
-use super::DEPTH;
 use crate::context::lock;
 use crate::event::{Fault, Outcome, Promise, QueueId};
 use crate::hazards::Dependencies;
@@ -11,9 +10,12 @@ use crate::journal::Journal;
 use crate::launch::{BoundArguments, Launch};
 use crate::loaded::Ready;
 use crate::{Context, Error, Event, Failure};
-use std::sync::mpsc::Receiver;
+use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
+
+/// A thread that runs this far ahead of its device is made to wait, so that memory stays flat.
+const DEPTH: usize = 1024;
 
 /// The CPU backend runs kernels on the launching thread too.
 const STACK_SIZE: usize = 8 << 20;
@@ -38,38 +40,49 @@ pub(super) enum Work {
     Nothing,
 }
 
-/// Waits for the thread when it is dropped.
-pub(super) struct Running(Option<JoinHandle<()>>);
+/// Where a queue's work is done.
+pub(super) enum Runner {
+    /// Fields drop in order, and the thread ends once nobody can send it tasks.
+    Thread { tasks: SyncSender<Task>, _thread: Joined },
+    /// A guest starts no thread, so the caller does the work, or puts it on the host's stream.
+    Caller(Worker),
+}
 
-impl Running {
-    pub fn start(
-        context: &Arc<Context>,
-        tasks: Receiver<Task>,
-        faults: Faults,
-        id: QueueId,
-    ) -> Result<Self, Failure> {
+/// Waits for the thread when it is dropped.
+pub(super) struct Joined(Option<JoinHandle<()>>);
+
+impl Runner {
+    pub fn start(context: &Arc<Context>, faults: Faults, id: QueueId) -> Result<Self, Failure> {
+        let mut worker =
+            Worker { journal: None, in_flight: Vec::new(), context: Arc::clone(context), faults };
         if context.backend.is_guest() {
-            let reason =
-                "a queue is a thread, and a device on the host's stream or threads starts none";
-            return Err(Failure::unavailable(reason, "launch on the device itself"));
+            return Ok(Self::Caller(worker));
         }
         // A profile times each launch by itself.
-        let stream =
-            if context.recorder.is_some() { None } else { context.backend.new_stream()? };
-        let (journal, context) = (stream.map(Journal::new), Arc::clone(context));
-        let worker = Worker { journal, in_flight: Vec::new(), context, faults };
+        if context.recorder.is_none() {
+            worker.journal = context.backend.new_stream()?.map(Journal::new);
+        }
+        let (tasks, receiver) = mpsc::sync_channel(DEPTH);
         let builder = thread::Builder::new().name(format!("isokern-queue-{}", id.0));
-        match builder.stack_size(STACK_SIZE).spawn(move || worker.serve(&tasks)) {
-            Ok(thread) => Ok(Self(Some(thread))),
+        match builder.stack_size(STACK_SIZE).spawn(move || worker.serve(&receiver)) {
+            Ok(thread) => Ok(Self::Thread { tasks, _thread: Joined(Some(thread)) }),
             Err(error) => {
                 let reason = format!("a queue's thread could not start: {error}");
                 Err(Failure::unavailable(reason, "use fewer queues"))
             }
         }
     }
+
+    pub fn send(&mut self, task: Task) {
+        match self {
+            // If the thread is gone, dropping the task fails its event.
+            Self::Thread { tasks, .. } => drop(tasks.send(task)),
+            Self::Caller(worker) => worker.begin(task),
+        }
+    }
 }
 
-impl Drop for Running {
+impl Drop for Joined {
     fn drop(&mut self) {
         // A panic has failed the thread's events.
         drop(self.0.take().map(JoinHandle::join));
@@ -77,7 +90,7 @@ impl Drop for Running {
 }
 
 /// Fields drop in order, so even in a panic the stream is idle before its launches are let go.
-struct Worker {
+pub(super) struct Worker {
     journal: Option<Journal>,
     in_flight: Vec<InFlight>,
     context: Arc<Context>,
