@@ -17,7 +17,7 @@ use isokern::algorithms::{self, Sum};
 use isokern::{Buffer, Device, KernelHandle};
 use isokern_hep::tpc::decode::format::{CHANNELS, PAGE_BYTES};
 use isokern_hep::tpc::decode::{DigitsHost, FrameHost, PadPosition, Page, needs_channel_map};
-use isokern_hep::tpc::decode::{decode, list_records, survey};
+use isokern_hep::tpc::decode::{decode_page, list_records, survey};
 
 /// No page gives as many digits as it has bytes, so those of so many can be counted in 32 bits.
 const MAX_PAGES: usize = (1 << 32) / PAGE_BYTES;
@@ -46,7 +46,7 @@ fn kernels() -> Vec<KernelHandle> {
     let own = [
         KernelHandle::of::<survey>(),
         KernelHandle::of::<list_records>(),
-        KernelHandle::of::<decode>(),
+        KernelHandle::of::<decode_page>(),
     ];
     [&own[..], &algorithms::kernels::scan::<u32, Sum>()].concat()
 }
@@ -101,8 +101,9 @@ impl Job for Decoding<'_> {
         let first_digits = Offsets::add_up(device, first_digits)?;
         let (record_count, digit_count) = (first_records.total()?, first_digits.total()?);
 
-        let mut records = device.zeroed(record_count)?;
-        let mut offsets = device.zeroed(record_count + 1)?;
+        // SAFETY: `list_records` lists all that `survey` counted, and the last offset comes here.
+        let (mut records, mut offsets) =
+            unsafe { (device.uncleared(record_count)?, device.uncleared(record_count + 1)?) };
         offsets.write_from(record_count, &[digit_count as u32])?;
         let arguments = (
             self.frame(),
@@ -112,18 +113,22 @@ impl Job for Decoding<'_> {
         );
         device.launch::<list_records>(pages, arguments)?;
 
-        let (mut sector, mut row) = (device.zeroed(digit_count)?, device.zeroed(digit_count)?);
-        let (mut pad, mut time) = (device.zeroed(digit_count)?, device.zeroed(digit_count)?);
-        let mut charge = device.zeroed(digit_count)?;
-        let digits = DigitsHost {
-            sector: sector.view_mut().segments(offsets.view()),
-            row: row.view_mut().segments(offsets.view()),
-            pad: pad.view_mut().segments(offsets.view()),
-            time: time.view_mut().segments(offsets.view()),
-            charge: charge.view_mut().segments(offsets.view()),
+        // SAFETY: the records cover all digits, and `decode_page` fills each of their columns.
+        let (mut sector, mut row, mut pad, mut time, mut charge) = unsafe {
+            let bytes = || device.uncleared(digit_count);
+            let (time, charge) = (device.uncleared(digit_count)?, device.uncleared(digit_count)?);
+            (bytes()?, bytes()?, bytes()?, time, charge)
         };
-        let arguments = (records.view(), self.frame(), self.channel_map.view(), digits);
-        device.launch::<decode>(record_count, arguments)?;
+        let digits = DigitsHost {
+            sector: sector.view_mut().segments(first_digits.view()),
+            row: row.view_mut().segments(first_digits.view()),
+            pad: pad.view_mut().segments(first_digits.view()),
+            time: time.view_mut().segments(first_digits.view()),
+            charge: charge.view_mut().segments(first_digits.view()),
+        };
+        let (map, listed) = (self.channel_map.view(), first_records.view());
+        let arguments = (listed, records.view(), offsets.view(), self.frame(), map, digits);
+        device.launch::<decode_page>(pages, arguments)?;
 
         results.add("sector", sector);
         results.add("row", row);

@@ -67,7 +67,7 @@ pub(super) fn walk_blocks<S: Sink>(walk: &mut Walk<'_>, frame: &Frame<'_>, sink:
     let flags = walk.bytes.byte(walk.header + format_header::FLAGS);
     let has_trigger = flags & format_header::HAS_TRIGGER != 0;
     let payload_end = walk.header - if has_trigger { WORD_BYTES } else { 0 };
-    let bytes = frame.continued(walk.page, payload_end);
+    let bytes = frame.cut_at(walk.page, payload_end);
     let blocks = walk.field(format_header::UNIT_COUNT);
     let mut at = walk.field(format_header::DATA_START) as usize;
     if at < raw_header::BYTES || (blocks == 0 && walk.samples_left == 0 && at > walk.used_size) {

@@ -1,14 +1,9 @@
-use super::dense::Descriptor;
-use super::format::{CHANNELS, PAGE_BYTES, version};
-use super::page::{Bytes, Source};
-use super::record::ChannelMask;
+use super::format::CHANNELS;
+use super::unpack::unpack;
 use super::walk::{Sink, walk_page};
-use super::{Frame, PadPosition, Record, link_based, row_based};
+use super::{Digits, Frame, PadPosition, Record};
+use isokern_core::Thread;
 use isokern_core::prelude::*;
-
-/// Twelve-bit samples count quarters.
-const SAMPLE_UNIT: f32 = 0.25;
-const SAMPLE_MASK: u32 = 0xFFF;
 
 #[derive(Clone, Copy, DeviceType)]
 struct Counts {
@@ -21,6 +16,10 @@ impl Sink for Counts {
     fn take(&mut self, _record: Record, digits: u32) {
         self.records += 1;
         self.digits += digits;
+    }
+
+    fn is_surveyed(&self) -> bool {
+        false
     }
 }
 
@@ -39,6 +38,10 @@ impl Sink for Listing<'_> {
         self.first_digits[self.listed] = self.next_digit;
         self.listed += 1;
         self.next_digit += digits;
+    }
+
+    fn is_surveyed(&self) -> bool {
+        self.listed < self.records.len()
     }
 }
 
@@ -73,43 +76,34 @@ pub fn list_records(
     walk_page(&frame, page.index(), &mut listing);
 }
 
-/// Where the digits of one record go.
-#[derive(DeviceType, Arguments)]
-pub struct Digits<'a> {
-    /// Each one's sector.
-    pub sector: &'a mut [u8],
-    /// Its row.
-    pub row: &'a mut [u8],
-    /// Its pad in that row.
-    pub pad: &'a mut [u8],
-    /// Its time bin.
-    pub time: &'a mut [u32],
-    /// Its charge, in ADC counts.
-    pub charge: &'a mut [f32],
-}
-
-#[gpu_hd]
-impl Digits<'_> {
-    /// Comparing the lengths once spares a check for each digit and column.
-    pub(super) fn len(&self) -> usize {
-        let len = self.charge.len();
-        let bytes_agree =
-            self.sector.len() == len && self.row.len() == len && self.pad.len() == len;
-        assert!(bytes_agree && self.time.len() == len, "the columns of a record differ in length");
-        len
-    }
-
-    pub(super) fn write(&mut self, index: usize, record: Record, at: PadPosition, charge: f32) {
-        self.sector[index] = record.sector as u8;
-        self.row[index] = at.row;
-        self.pad[index] = at.pad;
-        self.time[index] = record.time;
-        self.charge[index] = charge;
-    }
-}
-
-/// Unpacks one record. `channel_map` has the pad of each channel, by region and link, with
+/// Unpacks one page: a block for each, whose threads share out its records.
+///
+/// `first_records` has each page's first record, and `first_digits` each record's first digit; both
+/// end with the total. `channel_map` has the pad of each channel, by region and link, with
 /// [`MAX_LINKS`](super::format::MAX_LINKS) places for each region.
+#[kernel(block_size = 128)]
+pub fn decode_page(
+    thread: Thread,
+    first_records: &[u32],
+    records: &[Record],
+    first_digits: &[u32],
+    frame: Frame<'_>,
+    channel_map: &[[PadPosition; CHANNELS]],
+    digits: Digits<'_>,
+) {
+    let page = thread.block_index();
+    let (first, last) = (first_records[page] as usize, first_records[page + 1] as usize);
+    let share = (last - first).div_ceil(thread.count());
+    let start = last.min(first + share * thread.index());
+    let end = last.min(start + share);
+
+    let place = |record: usize| (first_digits[record] - first_digits[first]) as usize;
+    let mut digits = digits;
+    let mut own = digits.part(place(start)..place(end));
+    unpack(&records[start..end], &first_digits[start..=end], &frame, channel_map, &mut own);
+}
+
+/// Unpacks one record. [`decode_page`] gives the same digits, and is faster on a CPU.
 #[kernel]
 pub fn decode(
     _item: Item,
@@ -118,38 +112,6 @@ pub fn decode(
     channel_map: &[[PadPosition; CHANNELS]],
     digits: Digits<'_>,
 ) {
-    let (record, mut digits) = (*record, digits);
-    let page = Bytes { page: &frame.pages[record.page as usize] };
-    if record.version < version::LINK as u16 {
-        return row_based::unpack(page, record, &mut digits);
-    }
-    let (pads, pads_at) = (&channel_map[record.source as usize], record.pads_at as usize);
-    if record.version == version::LINK as u16 {
-        unpack_link(page, record, link_based::channels(page, pads_at), pads, true, &mut digits);
-    } else if record.cut as usize == PAGE_BYTES {
-        let channels = Descriptor::read(page, pads_at).channels();
-        unpack_link(page, record, channels, pads, false, &mut digits);
-    } else {
-        let bytes = frame.continued(record.page as usize, record.cut as usize);
-        let channels = Descriptor::read(bytes, pads_at).channels();
-        unpack_link(bytes, record, channels, pads, false, &mut digits);
-    }
-}
-
-/// With `has_gaps`, the last half byte of every eight bytes holds no sample.
-#[gpu_hd]
-fn unpack_link<B: Source>(
-    bytes: B,
-    record: Record,
-    channels: ChannelMask,
-    pads: &[PadPosition; CHANNELS],
-    has_gaps: bool,
-    digits: &mut Digits<'_>,
-) {
-    let (mut channels, mut at) = (channels, record.samples_at as usize);
-    for index in 0..digits.len() {
-        let sample = (bytes.half(at / 2) >> (4 * (at % 2))) & SAMPLE_MASK;
-        digits.write(index, record, pads[channels.pop()], sample as f32 * SAMPLE_UNIT);
-        at += 3 + (has_gaps && at % 16 == 12) as usize;
-    }
+    let mut digits = digits;
+    unpack(&[*record], &[0, digits.len() as u32], &frame, channel_map, &mut digits);
 }

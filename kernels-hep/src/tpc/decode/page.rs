@@ -1,3 +1,4 @@
+use super::Record;
 use super::format::{PAGE_BYTES, format_header, raw_header, version};
 use isokern_core::prelude::*;
 
@@ -72,6 +73,11 @@ impl Source for Bytes<'_> {
 
 #[gpu_hd]
 impl Bytes<'_> {
+    /// Eight bytes, which are right as far as they lie in the page.
+    pub fn padded_word(self, at: usize) -> u64 {
+        self.number(at, 8).wrapping_shr(8 * at.saturating_sub(PAGE_BYTES - 8) as u32)
+    }
+
     pub fn used_size(self) -> usize {
         self.half(raw_header::USED_SIZE) as usize
     }
@@ -110,10 +116,15 @@ impl Source for Continued<'_> {
 
 #[gpu_hd]
 impl Frame<'_> {
-    pub(super) fn continued(&self, page: usize, cut: usize) -> Continued<'_> {
+    pub(super) fn cut_at(&self, page: usize, cut: usize) -> Continued<'_> {
         let next = (page + 1).min(self.pages.len() - 1);
         let (first, next) = (Bytes { page: &self.pages[page] }, Bytes { page: &self.pages[next] });
         Continued { first, next, cut }
+    }
+
+    /// The bytes of a record, wherever they lie.
+    pub(super) fn continued(&self, record: Record) -> Continued<'_> {
+        self.cut_at(record.page as usize, record.cut as usize)
     }
 }
 

@@ -42,10 +42,11 @@ impl ChannelMask {
 
     /// Removes the lowest channel. There must be one.
     pub fn pop(&mut self) -> usize {
-        let is_low = self.low != 0;
-        let channel =
-            if is_low { self.low.trailing_zeros() } else { 64 + self.high.trailing_zeros() };
-        self.high &= self.high.wrapping_sub(!is_low as u32);
+        // Arithmetic, because a CPU would mispredict a branch once in each record.
+        let zeros = self.low.trailing_zeros();
+        let is_high = zeros / 64;
+        let channel = zeros + is_high * self.high.trailing_zeros();
+        self.high &= self.high.wrapping_sub(is_high);
         self.low &= self.low.wrapping_sub(1);
         channel as usize
     }

@@ -1,15 +1,17 @@
 //! Versions 1 and 2: a block for each time bin, a record for each of its rows, and in that, runs
 //! of consecutive pads.
 
+use super::Status;
 use super::format::{format_header, version};
 use super::page::{Bytes, Source};
 use super::walk::{Sink, Walk};
-use super::{Digits, PadPosition, Record, Status};
 use crate::tpc::geometry::{REGION_STARTS, Row};
 use isokern_core::prelude::*;
 
 /// The top bit of a row mask repeats the endpoint.
 const ROW_BITS: u32 = 0x7FFF;
+/// Few runs have more pads.
+const USUAL_PADS: usize = 16;
 
 #[gpu_hd]
 pub(super) fn walk_blocks<S: Sink>(walk: &mut Walk<'_>, sink: &mut S) -> Status {
@@ -43,7 +45,9 @@ pub(super) fn walk_blocks<S: Sink>(walk: &mut Walk<'_>, sink: &mut S) -> Status 
                 return Status::Overrun;
             }
             let is_listed = index == 0 || bytes.half(mask_at + 2 * index) as usize == at;
-            if !is_listed || !runs_fit(bytes, at + 1, runs, Row::at(row).pads) {
+            if !is_listed
+                || !(sink.is_surveyed() || runs_fit(bytes, at + 1, runs, Row::at(row).pads))
+            {
                 return Status::Malformed;
             }
             if samples > walk.samples_left {
@@ -61,15 +65,30 @@ pub(super) fn walk_blocks<S: Sink>(walk: &mut Walk<'_>, sink: &mut S) -> Status 
 /// and the number of samples up to its end.
 #[gpu_hd]
 fn runs_fit(bytes: Bytes<'_>, runs_at: usize, runs: usize, pads: u8) -> bool {
-    let mut fit = runs > 0;
-    let mut before = 0;
-    for run in 0..runs {
-        let pair = bytes.half(runs_at + 2 * run);
-        let (first_pad, total) = (pair % 256, pair / 256);
-        fit &= (total > before) & (first_pad + total <= before + pads as u32);
-        before = total;
+    // Each word has four runs in lanes of 16 bits, whose top bit survives a subtraction that
+    // leaves no less than zero.
+    const ONES: u64 = 0x0001_0001_0001_0001;
+    const TOPS: u64 = 0x8000 * ONES;
+    const BYTES: u64 = 0xFF * ONES;
+    const LANE_NUMBERS: u64 = 0x0004_0003_0002_0001;
+    let (mut faults, mut earlier_totals) = (0, 0);
+    let mut check = |word: usize| {
+        let pairs = bytes.padded_word(runs_at + 8 * word);
+        let (first_pads, totals) = (pairs & BYTES, (pairs >> 8) & BYTES);
+        let before = totals << 16 | earlier_totals >> 48;
+        let has_samples = TOPS - ONES + totals - before;
+        let is_inside = TOPS + pads as u64 * ONES + before - first_pads - totals;
+        let exists = TOPS + runs as u64 * ONES - LANE_NUMBERS - 4 * word as u64 * ONES;
+        faults |= exists & !(has_samples & is_inside);
+        earlier_totals = totals;
+    };
+    // Few records have more runs than these, so a CPU predicts the loop.
+    check(0);
+    check(1);
+    for word in 2..runs.div_ceil(4) {
+        check(word);
     }
-    fit
+    runs > 0 && faults & TOPS == 0
 }
 
 #[gpu_hd]
@@ -77,26 +96,22 @@ fn sample_bits(page_version: u8) -> usize {
     if page_version == version::ROW_10 { 10 } else { 12 }
 }
 
+/// Writes the `count` pads of the runs at `runs_at` to the start of `pads`, and anything to the rest.
 #[gpu_hd]
-pub(super) fn unpack(bytes: Bytes<'_>, record: Record, digits: &mut Digits<'_>) {
-    let bits = sample_bits(record.version as u8);
-    let unit = if bits == 10 { 1.0 } else { 0.25 };
-    let mut bit = 4 * record.samples_at as usize;
-    // Runs are a few pads long, so a loop for each would mispredict its end.
-    let mut next_run_at = record.pads_at as usize;
-    let mut next_run = bytes.half(next_run_at);
-    let (mut run_end, mut pad) = (0, 0);
-    for index in 0..digits.len() {
-        let starts_run = index as u32 == run_end;
-        let taken = (starts_run as u32).wrapping_neg();
-        pad = (next_run % 256) & taken | (pad + 1) & !taken;
-        run_end = (next_run / 256) & taken | run_end & !taken;
-        next_run_at += 2 * starts_run as usize;
-        next_run = bytes.half(next_run_at);
-
-        let sample = (bytes.half(bit / 8) >> (bit % 8)) & ((1 << bits) - 1);
-        bit += bits;
-        let position = PadPosition { row: record.source as u8, pad: pad as u8 };
-        digits.write(index, record, position, sample as f32 * unit);
+pub(super) fn unpack_pads(bytes: Bytes<'_>, runs_at: usize, count: usize, pads: &mut [u8]) {
+    let (mut at, mut start) = (runs_at, 0);
+    while start < count {
+        let (first_pad, end) = (bytes.byte(at) as u8, bytes.byte(at + 1) as usize);
+        let number = |run: &mut [u8]| {
+            for step in 0..run.len() {
+                run[step] = first_pad.wrapping_add(step as u8);
+            }
+        };
+        if end <= start + USUAL_PADS && start + USUAL_PADS <= pads.len() {
+            number(&mut pads[start..start + USUAL_PADS]);
+        } else {
+            number(&mut pads[start..end]);
+        }
+        (at, start) = (at + 2, end);
     }
 }

@@ -13,6 +13,9 @@ use isokern_core::prelude::*;
 #[gpu_hd]
 pub(super) trait Sink {
     fn take(&mut self, record: Record, digits: u32);
+
+    /// Whether an earlier walk found no fault up to the next record that will be taken.
+    fn is_surveyed(&self) -> bool;
 }
 
 /// A walk over a page whose headers are sound.
