@@ -1,4 +1,4 @@
-use crate::{cargo, conformance, install, process};
+use crate::{cargo, conformance, fuzz_pages, install, process};
 use anyhow::{Context, Result, ensure};
 use std::collections::BTreeSet;
 use std::io::{self, BufRead, BufReader, Write};
@@ -51,11 +51,13 @@ pub fn run(options: &Options) -> Result<()> {
         suite.args(["--require", conformance::WITHOUT_A_GPU]);
     }
     let conforms = process::run(&mut suite);
+    let survives_fuzzing = if options.install { fuzz_pages::run_briefly() } else { Ok(()) };
 
     println!();
     skips.iter().for_each(|skip| println!("{skip}"));
     process::check(&tests, status)?;
     conforms?;
+    survives_fuzzing?;
     ensure!(!options.install || skips.is_empty(), "with --install, nothing may be skipped");
     match skips.len() {
         0 => println!("All tests passed, and none was skipped."),

@@ -1,0 +1,131 @@
+//! Calls the decoder's kernels as the plain Rust functions that they are. They have no unsafe
+//! code, so a read or write outside a buffer is a panic, and so is an overflow.
+
+use crate::tpc::decode::format::{CHANNELS, MAX_LINKS, PAGE_BYTES, format_header, raw_header};
+use crate::tpc::decode::{Digits, Frame, PadPosition, Page, Record};
+use crate::tpc::decode::{decode, decode_page, list_records, needs_channel_map, survey};
+use crate::tpc::geometry::{REGIONS, Row, SECTORS};
+use isokern_core::{Item, Thread, Unit};
+
+/// The first bytes of an input lie on either side of the seam between two pages, where a dense
+/// block continues. The rest fill the first page from its start.
+const SEAM_BYTES: usize = 256;
+
+/// Four bytes that the decoder ignores give the last time bin, counted down from the highest.
+const CUT_AT: usize = 40;
+
+static CHANNEL_MAP: [[PadPosition; CHANNELS]; REGIONS * MAX_LINKS] = {
+    let mut map = [[PadPosition { row: 0, pad: 0 }; CHANNELS]; REGIONS * MAX_LINKS];
+    let mut at = 0;
+    while at < map.len() * CHANNELS {
+        map[at / CHANNELS][at % CHANNELS] =
+            PadPosition { row: (at % 151) as u8, pad: (at % 61) as u8 };
+        at += 1;
+    }
+    map
+};
+
+/// What became of an input's first page.
+#[derive(Debug, PartialEq)]
+pub struct Outcome {
+    status: u8,
+    digits: u32,
+    /// The samples that its header promises and that gave no digit.
+    missing: u32,
+}
+
+/// Panics if the decoder misbehaves on the two pages made from `bytes`.
+pub fn input(bytes: &[u8]) -> Outcome {
+    let mut pages = [[0; PAGE_BYTES]; 2];
+    let (seam, start) = bytes.split_at(bytes.len().min(SEAM_BYTES));
+    let (both, start) = (pages.as_flattened_mut(), &start[..start.len().min(PAGE_BYTES)]);
+    both[PAGE_BYTES - SEAM_BYTES / 2..][..seam.len()].copy_from_slice(seam);
+    both[..start.len()].copy_from_slice(start);
+    let last_time_bin = !u32::from_le_bytes(std::array::from_fn(|at| pages[0][CUT_AT + at]));
+    check_page(&pages, 1, last_time_bin);
+    check_page(&pages, 0, last_time_bin)
+}
+
+fn check_page(pages: &[Page], page: usize, last_time_bin: u32) -> Outcome {
+    let frame = || Frame { pages, first_orbit: 0, last_time_bin };
+    let item = Item::at(page, pages.len());
+    let (mut status, mut records, mut digits) = (0, 0, 0);
+    survey(item, frame(), &mut status, &mut records, &mut digits, &mut 0);
+    assert!((digits as usize) < PAGE_BYTES);
+    let missing = sample_count(&pages[page]).checked_sub(digits).expect("no more than promised");
+
+    let listed = records as usize;
+    let (mut records, mut offsets) = (vec![Record::default(); listed], vec![digits; listed + 1]);
+    list_records(item, frame(), &0, &mut records, &mut offsets[..listed]);
+
+    let map = if needs_channel_map(&pages[page]) { &CHANNEL_MAP[..] } else { &[] };
+    let (mut whole, mut singly) = (Columns::new(digits), Columns::new(digits));
+    let (thread, all) = (Thread::at(0, 1), whole.part(0, digits));
+    decode_page(thread, &[0, listed as u32], &records, &offsets, frame(), map, all);
+    // A GPU's threads have about a record each, and so less room for whole batches.
+    for (record, ends) in records.iter().zip(offsets.windows(2)) {
+        decode(item, record, frame(), map, singly.part(ends[0], ends[1]));
+    }
+    assert!(whole == singly);
+    for digit in 0..digits as usize {
+        assert!(usize::from(whole.sector[digit]) < SECTORS);
+        assert!(whole.pad[digit] < Row::at(whole.row[digit]).pads);
+        assert!(whole.time[digit] <= last_time_bin.min(u32::MAX - 1));
+        assert!((0.0..1024.0).contains(&whole.charge[digit]));
+    }
+    Outcome { status, digits, missing }
+}
+
+fn sample_count(page: &Page) -> u32 {
+    let half = |at: usize| page.get(at..at + 2).map_or(0, |it| u16::from_le_bytes([it[0], it[1]]));
+    let is_dense = u32::from(page[raw_header::SOURCE] % 64) == raw_header::DENSE_TAG;
+    let last = usize::from(half(raw_header::USED_SIZE)).saturating_sub(format_header::LONG_BYTES);
+    half(if is_dense { last } else { raw_header::BYTES } + format_header::SAMPLE_COUNT).into()
+}
+
+#[derive(PartialEq)]
+struct Columns {
+    sector: Vec<u8>,
+    row: Vec<u8>,
+    pad: Vec<u8>,
+    time: Vec<u32>,
+    charge: Vec<f32>,
+}
+
+impl Columns {
+    /// Holds values that no digit has, so that one left unwritten shows.
+    fn new(digits: u32) -> Self {
+        let len = digits as usize;
+        let [sector, row, pad] = [(); 3].map(|()| vec![u8::MAX; len]);
+        Self { sector, row, pad, time: vec![u32::MAX; len], charge: vec![f32::NAN; len] }
+    }
+
+    fn part(&mut self, start: u32, end: u32) -> Digits<'_> {
+        let (start, end) = (start as usize, end as usize);
+        Digits {
+            sector: &mut self.sector[start..end],
+            row: &mut self.row[start..end],
+            pad: &mut self.pad[start..end],
+            time: &mut self.time[start..end],
+            charge: &mut self.charge[start..end],
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Outcome, input};
+
+    #[test]
+    fn the_seeds_reach_every_format_a_continuation_and_the_time_cut() {
+        let outcome = |seed| {
+            input(&std::fs::read(format!("{}/seeds/{seed}", env!("CARGO_MANIFEST_DIR"))).unwrap())
+        };
+        let small = [("row10", 30), ("row12", 30), ("link", 15), ("dense", 15)];
+        let full = [("row12-full", 3306), ("link-full", 2445), ("dense-full", 3679)];
+        for (seed, digits) in small.into_iter().chain(full).chain([("dense-continued", 15)]) {
+            assert_eq!(outcome(seed), Outcome { status: 0, digits, missing: 0 }, "{seed}");
+        }
+        assert_eq!(outcome("link-cut"), Outcome { status: 0, digits: 14, missing: 1 });
+    }
+}
