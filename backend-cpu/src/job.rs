@@ -1,4 +1,5 @@
 use crate::module::Task;
+use crate::share::Share;
 use crate::workers::Workers;
 use isokern_runtime::{Failure, StandardFloatMode};
 use std::ops::Range;
@@ -9,12 +10,6 @@ use std::time::{Duration, Instant};
 /// How long the launching thread polls for the last pieces before it sleeps.
 const PATIENCE: Duration = Duration::from_micros(50);
 
-/// Pieces in each thread's share: enough to even out the load, few enough to cost nothing.
-const PIECES_PER_SHARE: usize = 16;
-
-/// Long pieces are a multiple of this, so that they start on a cache line and vectorise whole.
-const PIECE_MULTIPLE: usize = 64;
-
 /// A launch that several threads work on.
 ///
 /// Each thread starts on its own share, which is the same from launch to launch and so may still be
@@ -22,8 +17,6 @@ const PIECE_MULTIPLE: usize = 64;
 /// it never waits for a worker that has yet to wake.
 pub(crate) struct Job {
     task: Task,
-    positions: Range<usize>,
-    piece_size: usize,
     shares: Box<[Share]>,
     workers: Arc<Workers>,
     /// Workers that have been asked to join.
@@ -32,13 +25,6 @@ pub(crate) struct Job {
     failure: OnceLock<Failure>,
     asleep: Mutex<bool>,
     finished: Condvar,
-}
-
-/// Pieces that nobody has taken yet, on cache lines of their own.
-#[repr(align(128))]
-struct Share {
-    next: AtomicUsize,
-    end: usize,
 }
 
 impl Job {
@@ -52,20 +38,11 @@ impl Job {
         workers: &Arc<Workers>,
     ) -> Result<(), Failure> {
         let threads = workers.threads().min(positions.len());
-        let mut piece_size = positions.len().div_ceil(threads * PIECES_PER_SHARE);
-        if piece_size > PIECE_MULTIPLE {
-            piece_size = piece_size.next_multiple_of(PIECE_MULTIPLE);
-        }
-        let pieces = positions.len().div_ceil(piece_size);
-        let share = |thread| Share {
-            next: AtomicUsize::new(pieces * thread / threads),
-            end: pieces * (thread + 1) / threads,
-        };
+        let shares: Box<[_]> = (0..threads).map(|it| Share::new(&positions, it, threads)).collect();
+        let pieces = shares.iter().map(Share::pieces).sum();
         let job = Arc::new(Self {
             task,
-            positions,
-            piece_size,
-            shares: (0..threads).map(share).collect(),
+            shares,
             workers: Arc::clone(workers),
             called: AtomicUsize::new(0),
             unfinished: AtomicUsize::new(pieces),
@@ -113,14 +90,10 @@ impl Job {
     /// Takes pieces of a share until there are none, and counts them.
     fn drain(&self, share: &Share) -> usize {
         let mut done = 0;
-        while let piece = share.next.fetch_add(1, Ordering::Relaxed)
-            && piece < share.end
-        {
-            let start = self.positions.start + piece * self.piece_size;
-            let end = start + self.piece_size.min(self.positions.end - start);
+        while let Some(piece) = share.take() {
             if self.failure.get().is_none()
                 // SAFETY: each piece is taken once, and the launch lasts while one is unfinished.
-                && let Err(failure) = unsafe { self.task.run(start..end) }
+                && let Err(failure) = unsafe { self.task.run(piece) }
             {
                 self.failure.get_or_init(|| failure);
             }

@@ -11,6 +11,7 @@ mod memory;
 mod module;
 mod order;
 mod panics;
+mod share;
 mod workers;
 
 pub use device::Options;

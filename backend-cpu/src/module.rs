@@ -82,12 +82,12 @@ impl Module for Kernel {
 
 /// Starts alone on a launch that may be short, and tells how many units that finished.
 ///
-/// The first step is an eighth of one thread's share, so a long launch loses little by it.
+/// The other threads idle during the first step of a long launch, so that step is tiny.
 unsafe fn head_start(task: &Task, threads: usize) -> Result<usize, Failure> {
-    let mut step = task.count / (8 * threads);
-    if step == 0 || task.count >= SURELY_LONG {
+    if task.count < 8 * threads || task.count >= SURELY_LONG {
         return Ok(0);
     }
+    let mut step = task.count.div_ceil(256 * threads);
     let (started, mut done) = (Instant::now(), 0);
     loop {
         let end = task.count.min(done + step);
@@ -97,6 +97,6 @@ unsafe fn head_start(task: &Task, threads: usize) -> Result<usize, Failure> {
         if done == task.count || started.elapsed() > HEAD_START {
             return Ok(done);
         }
-        step = (2 * step).min(task.count / 4);
+        step = (4 * step).min(task.count / 4);
     }
 }
