@@ -140,13 +140,12 @@ fn the_sort_is_stable(device: &Device) {
 #[test]
 #[cfg(feature = "opencl")]
 fn oclgrind_finds_no_race_or_bad_access() {
-    let log = isokern_test_support::OpenCl::Oclgrind.run(|| {
-        support::on_opencl(scans_keep_the_order_of_operands);
-        support::on_opencl(reductions_and_broadcasts_see_every_value);
-        support::on_opencl(the_sort_is_stable);
-    });
-    // Each of its reports names the work-item that it concerns.
-    assert!(log.as_ref().is_none_or(|log| !log.contains("Global(")), "{log:?}");
+    let checks = [
+        scans_keep_the_order_of_operands,
+        reductions_and_broadcasts_see_every_value,
+        the_sort_is_stable,
+    ];
+    support::under_oclgrind(48, &checks);
 }
 
 #[kernel]

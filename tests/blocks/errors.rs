@@ -51,3 +51,9 @@ fn a_sink_can_be_a_field_of_generic_arguments(device: &Device) {
     device.launch::<flag_above<f32>>(2, (values.view(), limit)).unwrap();
     assert_eq!(log.read().unwrap(), Raised::All(vec![(1, [1, 0, 0])]));
 }
+
+#[test]
+#[cfg(feature = "opencl")]
+fn oclgrind_finds_no_race_or_bad_access() {
+    crate::support::under_oclgrind(8, &[errors_come_in_a_fixed_order_and_stop_nothing]);
+}

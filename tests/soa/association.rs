@@ -24,10 +24,14 @@ pub fn built(
 }
 
 fn pairs_are_grouped_in_a_fixed_order(device: &Device) {
+    let sizes = [(0, 0), (3, 0), (1, 1), (1, 700), (255, 257), (256, 3000), (66_000, 5000)];
+    group_pairs(device, &sizes);
+}
+
+/// For each number of keys and of pairs.
+fn group_pairs(device: &Device, sizes: &[(usize, usize)]) {
     let mut rng = Rng::with_seed(1);
-    for (key_count, pairs) in
-        [(0, 0), (3, 0), (1, 1), (1, 700), (255, 257), (256, 3000), (66_000, 5000)]
-    {
+    for &(key_count, pairs) in sizes {
         let keys: Vec<u32> = (0..pairs).map(|_| rng.u32(..key_count as u32)).collect();
         let values: Vec<u32> = (0..pairs).map(|_| rng.u32(..)).collect();
         let mut model = vec![Vec::new(); key_count];
@@ -106,3 +110,16 @@ fn what_does_not_fit_is_refused(device: &Device) {
 }
 
 on_every_backend!(what_does_not_fit_is_refused);
+
+#[test]
+#[cfg(feature = "opencl")]
+fn oclgrind_finds_no_race_or_bad_access() {
+    crate::support::under_oclgrind(
+        8,
+        &[
+            |device| group_pairs(device, &[(3, 0), (300, 257)]),
+            whole_lists_are_placed_in_order,
+            what_does_not_fit_is_refused,
+        ],
+    );
+}

@@ -143,3 +143,9 @@ fn a_queue_copies_single_members(device: &Device) {
 }
 
 on_every_backend!(a_queue_copies_single_members);
+
+#[test]
+#[cfg(feature = "opencl")]
+fn oclgrind_finds_no_race_or_bad_access() {
+    crate::support::under_oclgrind(8, &[kernels_read_and_write_tables]);
+}

@@ -55,6 +55,21 @@ pub fn on_opencl(check: fn(&Device)) {
     }
 }
 
+/// Runs the checks in an interpreter that reports races and bad accesses, and fails if it does.
+#[cfg(feature = "opencl")]
+#[allow(dead_code, reason = "conformance does this for the kernels of some test programs")]
+pub fn under_oclgrind(block_size: u32, checks: &[fn(&Device)]) {
+    let log = isokern_test_support::OpenCl::Oclgrind.run(|| {
+        let options = options().block_size(block_size).self_test(false);
+        let device = Device::open_with("opencl", &options).unwrap();
+        assert!(device.info().architecture.contains("Oclgrind"), "{:?}", device.info());
+        checks.iter().for_each(|check| check(&device));
+    });
+    // Each of its reports names the work-item that it concerns.
+    let is_clean = |log: &String| !log.contains("Global(") && !log.contains("FATAL ERROR");
+    assert!(log.as_ref().is_none_or(is_clean), "{log:?}");
+}
+
 pub fn emulated(target: Target, check: fn(&Device)) {
     let (warp_width, order) = match target {
         Target::Cuda => (WarpWidth::Narrow, Order::Ascending),
