@@ -16,7 +16,7 @@ pub struct Scatter<'a, T> {
 }
 
 #[gpu_hd]
-impl<T: Plain> Scatter<'_, T> {
+impl<'a, T: Plain> Scatter<'a, T> {
     /// The number of elements.
     pub fn len(self) -> usize {
         self.elements.len()
@@ -47,6 +47,19 @@ impl<T: Plain> Scatter<'_, T> {
         assert!(index < self.len(), "index out of bounds");
         // SAFETY: the index has just been checked, and the caller rules out a race.
         unsafe { *self.elements.element(index) }
+    }
+
+    /// The `len` elements from `start` on, which one check covers.
+    ///
+    /// # Safety
+    /// Nothing else uses those elements while the slice lives, nor does another item or block in
+    /// this launch, nor another step in this phase.
+    #[doc(hidden)]
+    #[track_caller]
+    pub unsafe fn slice(self, start: usize, len: usize) -> &'a mut [T] {
+        assert!(start <= self.len() && len <= self.len() - start, "range out of bounds");
+        // SAFETY: the range has just been checked, and the caller rules out any other use.
+        unsafe { self.elements.part_mut(start, len) }
     }
 }
 

@@ -1,6 +1,7 @@
-use super::counted::{Count, span_of};
+use super::counted::span_of;
 use super::geometry::{Geometry, LANES, TILE};
 use super::scan::{Kind, scan, scan_tile};
+use super::serial::{GROUP, fold_halves, is_serial, read_ahead};
 use super::{Counted, Launcher, Sum};
 use crate::prelude::*;
 use crate::{Error, View, ViewMut};
@@ -26,15 +27,14 @@ pub fn compact<'a, T: Plain, P: Predicate<T>>(
     let on = &mut on.into();
     let (values, count) = values.into().check(on)?;
     on.require_u32("the length of a compaction", values.len())?;
-    let geometry = Geometry::of(on);
-    let span = geometry.span(values.len());
+    let span = Geometry::of(on).span(values.len());
     let spans = values.len().div_ceil(span).max(1);
     let (mut ends, mut total) = (on.zeroed(spans)?, on.zeroed(1)?);
-    let arguments = (geometry, span, predicate, values, count.view(), ends.view_mut());
+    let arguments = (span, predicate, values, count.view(), ends.view_mut());
     on.launch::<count_kept<T, P>>(spans, arguments)?;
-    scan(on, Kind::Inclusive, ends.view_mut(), &Count(None), Sum)?;
+    scan(on, Kind::Inclusive, ends.view_mut().into(), Sum)?;
     let (count, ends) = (count.view(), ends.view());
-    let arguments = (geometry, span, predicate, values, count, ends, kept, total.view_mut());
+    let arguments = (span, predicate, values, count, ends, kept, total.view_mut());
     on.launch::<place_kept<T, P>>(spans, arguments)?;
     Ok(total)
 }
@@ -42,7 +42,6 @@ pub fn compact<'a, T: Plain, P: Predicate<T>>(
 #[kernel(block_size = LANES as u32)]
 fn count_kept<T: Plain, P: Predicate<T>>(
     block: Block,
-    geometry: Geometry,
     span: usize,
     predicate: P,
     values: &[T],
@@ -51,9 +50,11 @@ fn count_kept<T: Plain, P: Predicate<T>>(
 ) {
     let values = &values[span_of(block, span, values.len(), count)];
     let flag = |value: &T| u32::from(predicate.keeps(value));
-    *kept = match geometry {
-        Geometry::Serial => values.iter().map(flag).sum(),
-        Geometry::Coalesced => block.reduce(values.len(), 0, |i| flag(&values[i]), |a, b| a + b),
+    *kept = if is_serial() {
+        let [early, late] = fold_halves(values, 0, |kept: u32, value: &T| kept + flag(value));
+        early + late
+    } else {
+        block.reduce(values.len(), 0, |i| flag(&values[i]), |a, b| a + b)
     };
 }
 
@@ -62,7 +63,6 @@ fn place_kept<T: Plain, P: Predicate<T>>(
     block: Block,
     #[shared] lanes: &mut [u32; LANES],
     #[shared] places: &mut [u32; TILE],
-    geometry: Geometry,
     span: usize,
     predicate: P,
     values: &[T],
@@ -79,8 +79,10 @@ fn place_kept<T: Plain, P: Predicate<T>>(
         total.add(0, end);
     }
 
-    if geometry == Geometry::Serial {
-        return place_in_turn(values, predicate, kept, next as usize, end as usize);
+    if is_serial() {
+        // SAFETY: the scan gives each block a range of its own.
+        let own = unsafe { kept.slice(next as usize, (end - next) as usize) };
+        return place_in_turn(values, predicate, own);
     }
     for tile in values.chunks(TILE) {
         let places = &mut places[..tile.len()];
@@ -95,23 +97,29 @@ fn place_kept<T: Plain, P: Predicate<T>>(
     }
 }
 
-/// Writes every value and lets the next overwrite one that is not kept, since a branch on the
-/// predicate would be mispredicted.
+/// While there is room, it writes every value and lets the next overwrite one that is not kept,
+/// since a branch on the predicate would be mispredicted.
 #[gpu_hd]
-fn place_in_turn<T: Plain, P: Predicate<T>>(
-    values: &[T],
-    predicate: P,
-    kept: Scatter<'_, T>,
-    start: usize,
-    end: usize,
-) {
-    let mut place = start;
-    for value in values {
-        if place >= end {
+fn place_in_turn<T: Plain, P: Predicate<T>>(values: &[T], predicate: P, kept: &mut [T]) {
+    let (mut seen, mut placed) = (0, 0);
+    for group in values.chunks_exact(GROUP) {
+        if placed + GROUP > kept.len() {
             break;
         }
-        // SAFETY: the places from `start` up to `end` are this block's.
-        unsafe { kept.write(place, *value) };
-        place += usize::from(predicate.keeps(value));
+        let (room, mut taken) = (&mut kept[placed..placed + GROUP], 0);
+        read_ahead(group);
+        read_ahead(room);
+        for value in group {
+            room[taken] = *value;
+            taken += usize::from(predicate.keeps(value));
+        }
+        (seen, placed) = (seen + GROUP, placed + taken);
+    }
+    for value in &values[seen..] {
+        if placed == kept.len() {
+            break;
+        }
+        kept[placed] = *value;
+        placed += usize::from(predicate.keeps(value));
     }
 }

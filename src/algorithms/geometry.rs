@@ -4,7 +4,6 @@
 //! The constants fix the tree of every reduction and scan, and with it the bits of a float sum.
 
 use super::Launcher;
-use crate::DeviceType;
 
 /// Logical lanes. A block may have any number of threads.
 pub(super) const LANES: usize = 128;
@@ -18,7 +17,7 @@ pub(super) const TILE: usize = LANES * RUN;
 pub(super) const SPAN: usize = 8 * TILE;
 
 /// What is tuned to the device. No result depends on it.
-#[derive(Clone, Copy, PartialEq, DeviceType)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Geometry {
     /// A block is one thread, so it gains nothing by passing a tile through shared memory.
     Serial,

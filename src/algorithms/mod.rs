@@ -30,6 +30,7 @@ mod radix;
 mod reduce;
 mod scan;
 mod segments;
+mod serial;
 
 pub use compact::{Predicate, compact};
 pub use counted::Counted;

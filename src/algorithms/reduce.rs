@@ -1,6 +1,7 @@
 use super::counted::{Count, span_of};
-use super::geometry::{Geometry, LANES, RUN, SPAN, TILE};
+use super::geometry::{LANES, RUN, SPAN, TILE};
 use super::segments::Segments;
+use super::serial::{fold_halves, is_serial, read_following};
 use super::{Counted, Launcher, Monoid};
 use crate::prelude::*;
 use crate::{Error, View};
@@ -59,9 +60,8 @@ pub(super) fn span_totals<T: Plain, M: Monoid<T>>(
     monoid: M,
 ) -> Result<Buffer<T>, Error> {
     let mut totals = on.zeroed(values.len().div_ceil(SPAN).max(1))?;
-    let (spans, geometry) = (totals.len(), Geometry::of(on));
-    let arguments = (geometry, monoid, values, count.view(), totals.view_mut());
-    on.launch::<total_spans<T, M>>(spans, arguments)?;
+    let spans = totals.len();
+    on.launch::<total_spans<T, M>>(spans, (monoid, values, count.view(), totals.view_mut()))?;
     Ok(totals)
 }
 
@@ -69,15 +69,16 @@ pub(super) fn span_totals<T: Plain, M: Monoid<T>>(
 pub(super) fn total_spans<T: Plain, M: Monoid<T>>(
     block: Block,
     #[shared] lanes: &mut [T; LANES],
-    geometry: Geometry,
     monoid: M,
     values: &[T],
     count: Option<&[u32]>,
     total: &mut T,
 ) {
     let values = &values[span_of(block, SPAN, values.len(), count)];
-    *total = if M::EXACT && geometry == Geometry::Serial {
-        fold_run(monoid, monoid.neutral(), values)
+    *total = if is_serial() && M::EXACT {
+        let add = |total: T, value: &T| monoid.combine(total, *value);
+        let [early, late] = fold_halves(values, monoid.neutral(), add);
+        monoid.combine(early, late)
     } else {
         block_total(block, lanes, monoid, values)
     };
@@ -131,17 +132,21 @@ fn block_total<T: Plain, M: Monoid<T>>(
         return total;
     }
 
-    // A lane takes a column, so a GPU's reads coalesce and the CPU's loop over lanes vectorises.
+    // A lane takes a column, so a GPU's reads coalesce and the CPU's additions vectorise.
     let (whole, rest) = values.split_at(values.len() / PIECE * PIECE);
     block.for_each_mut(&mut *lanes, |_, total| *total = monoid.neutral());
-    for piece in whole.chunks_exact(PIECE) {
-        block.for_each_mut(&mut *lanes, |lane, total| {
-            let mut column = piece[lane];
-            for row in 1..ROWS {
-                column = monoid.combine(column, piece[row * LANES + lane]);
-            }
-            *total = monoid.combine(*total, column);
-        });
+    if is_serial() {
+        add_columns_by_rows(lanes, monoid, whole);
+    } else {
+        for piece in whole.chunks_exact(PIECE) {
+            block.for_each_mut(&mut *lanes, |lane, total| {
+                let mut column = piece[lane];
+                for row in 1..ROWS {
+                    column = monoid.combine(column, piece[row * LANES + lane]);
+                }
+                *total = monoid.combine(*total, column);
+            });
+        }
     }
     // The tree is that of a whole piece which ends in neutral values, so a count changes no bit.
     block.for_each_mut(&mut lanes[..rest.len().min(LANES)], |lane, total| {
@@ -150,6 +155,29 @@ fn block_total<T: Plain, M: Monoid<T>>(
         *total = monoid.combine(*total, column);
     });
     block.exclusive_scan(lanes, monoid.neutral(), |a, b| monoid.combine(a, b))
+}
+
+/// The same tree as when each lane takes its column, but memory is read in order. With a loop of
+/// its own for each piece, the compiler would unroll that and go by columns again.
+#[gpu_hd]
+fn add_columns_by_rows<T: Plain, M: Monoid<T>>(lanes: &mut [T; LANES], monoid: M, pieces: &[T]) {
+    let add = |totals: &mut [T; LANES], row: &[T]| {
+        for lane in 0..LANES {
+            totals[lane] = monoid.combine(totals[lane], row[lane]);
+        }
+    };
+    let mut columns = *lanes;
+    for (index, row) in pieces.chunks_exact(LANES).enumerate() {
+        read_following(pieces, index, LANES);
+        if index % ROWS == 0 {
+            columns.copy_from_slice(row);
+        } else {
+            add(&mut columns, row);
+        }
+        if index % ROWS == ROWS - 1 {
+            add(lanes, &columns);
+        }
+    }
 }
 
 /// Gives each lane the total of the runs before its own, and returns that of the tile.

@@ -1,9 +1,10 @@
 //! Reduce, then scan: the totals of the spans are scanned first, so that each block knows what
 //! comes before it without waiting for another.
 
-use super::counted::{Count, in_use};
-use super::geometry::{Geometry, LANES, RUN, SPAN, TILE};
+use super::counted::in_use;
+use super::geometry::{LANES, RUN, SPAN, TILE};
 use super::reduce::{scan_run_totals, span_totals, total_spans};
+use super::serial::{GROUP, is_serial, read_ahead};
 use super::{Counted, Launcher, Monoid};
 use crate::prelude::*;
 use crate::{Chunks, Error, KernelHandle, ViewMut};
@@ -37,9 +38,7 @@ pub fn exclusive_scan<'a, T: Plain, M: Monoid<T>>(
     values: impl Into<Counted<'a, ViewMut<'a, T>>>,
     monoid: M,
 ) -> Result<(), Error> {
-    let on = &mut on.into();
-    let (values, count) = values.into().check(on)?;
-    scan(on, Kind::Exclusive, values, &count, monoid)
+    scan(&mut on.into(), Kind::Exclusive, values.into(), monoid)
 }
 
 /// Replaces each value by the combination of all before it and itself.
@@ -48,26 +47,24 @@ pub fn inclusive_scan<'a, T: Plain, M: Monoid<T>>(
     values: impl Into<Counted<'a, ViewMut<'a, T>>>,
     monoid: M,
 ) -> Result<(), Error> {
-    let on = &mut on.into();
-    let (values, count) = values.into().check(on)?;
-    scan(on, Kind::Inclusive, values, &count, monoid)
+    scan(&mut on.into(), Kind::Inclusive, values.into(), monoid)
 }
 
 pub(super) fn scan<T: Plain, M: Monoid<T>>(
     on: &mut Launcher<'_>,
     kind: Kind,
-    values: ViewMut<'_, T>,
-    count: &Count,
+    values: Counted<'_, ViewMut<'_, T>>,
     monoid: M,
 ) -> Result<(), Error> {
+    let (values, count) = values.check(on)?;
     let spans = values.len().div_ceil(SPAN);
     let mut before = None;
     if spans > 1 {
-        let totals = before.insert(span_totals(on, values.view(), count, monoid)?);
-        scan(on, Kind::Exclusive, totals.view_mut(), &Count(None), monoid)?;
+        let totals = before.insert(span_totals(on, values.view(), &count, monoid)?);
+        scan(on, Kind::Exclusive, totals.into(), monoid)?;
     }
     let before = before.as_ref().map(Buffer::view);
-    let arguments = (Geometry::of(on), kind, monoid, before, values.chunks(SPAN), count.view());
+    let arguments = (kind, monoid, before, values.chunks(SPAN), count.view());
     if const { size_of::<T>() <= LARGEST_STAGED } {
         on.launch::<scan_spans<T, M, TILE>>(spans, arguments)
     } else {
@@ -90,7 +87,6 @@ fn scan_spans<T: Plain, M: Monoid<T>, const STAGE: usize>(
     block: Block,
     #[shared] lanes: &mut [T; LANES],
     #[shared] stage: &mut [T; STAGE],
-    geometry: Geometry,
     kind: Kind,
     monoid: M,
     before: Option<&T>,
@@ -99,11 +95,17 @@ fn scan_spans<T: Plain, M: Monoid<T>, const STAGE: usize>(
 ) {
     let len = in_use(count, block.index() * SPAN, span.len());
     let mut before = before.map_or(monoid.neutral(), |before| *before);
-    if M::EXACT && geometry == Geometry::Serial {
-        return scan_run(kind, monoid, before, &mut span[..len]);
+    if is_serial() && M::EXACT {
+        let (whole, rest) = span[..len].split_at_mut(len / GROUP * GROUP);
+        for group in whole.chunks_exact_mut(GROUP) {
+            read_ahead(group);
+            before = scan_run(kind, monoid, before, group);
+        }
+        scan_run(kind, monoid, before, rest);
+        return;
     }
     for tile in span[..len].chunks_mut(TILE) {
-        if STAGE == TILE && geometry == Geometry::Coalesced {
+        if STAGE == TILE && !is_serial() {
             let stage = &mut stage[..tile.len()];
             block.for_each_mut(&mut *stage, |i, slot| *slot = tile[i]);
             before = scan_tile(block, lanes, kind, monoid, before, stage);
@@ -131,8 +133,9 @@ pub(super) fn scan_tile<T: Plain, M: Monoid<T>>(
     monoid.combine(before, total)
 }
 
+/// Returns what comes before the next run.
 #[gpu_hd]
-fn scan_run<T: Plain, M: Monoid<T>>(kind: Kind, monoid: M, before: T, run: &mut [T]) {
+fn scan_run<T: Plain, M: Monoid<T>>(kind: Kind, monoid: M, before: T, run: &mut [T]) -> T {
     let mut so_far = before;
     match kind {
         Kind::Inclusive => {
@@ -147,4 +150,5 @@ fn scan_run<T: Plain, M: Monoid<T>>(kind: Kind, monoid: M, before: T, run: &mut 
             }
         }
     }
+    so_far
 }

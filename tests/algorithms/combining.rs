@@ -105,6 +105,17 @@ fn a_segment_sums_to_the_same_bits_wherever_it_lies() {
     }
 }
 
+/// The trees are part of the results: these are the bits of release 0.1.0.
+#[test]
+fn float_sums_keep_their_bits() {
+    let case = Case { len: 50_001, seed: 1, unused: 0 };
+    let outputs = run(&Device::open("cpu").unwrap(), case, &case.values(rough_float), Sum);
+    let digest = |values: Vec<f32>| {
+        values.iter().fold(0u32, |digest, value| digest.wrapping_mul(31) ^ value.to_bits())
+    };
+    assert_eq!(outputs.map(digest), [1_219_203_553, 2_211_696_354, 159_152_433, 2_519_880_150]);
+}
+
 #[test]
 fn extremes_pass_over_nan_and_order_the_zeros() {
     let device = Device::open("cpu").unwrap();

@@ -82,6 +82,9 @@ fn check(device: &Device) {
     assert_eq!(count.to_vec().unwrap(), [SEGMENT]);
     assert_same(&work.to_vec().unwrap()[..small.len()], small);
 
+    let gathered = algorithms::gather(device, input.view(), &device.upload(places).unwrap());
+    assert_same(&gathered.unwrap().to_vec().unwrap(), indices);
+
     let offsets = device.upload(&[0, SEGMENT, LEN]).unwrap();
     let totals = algorithms::segmented_reduce(device, input.view(), &offsets, Sum).unwrap();
     let first = sums[SEGMENT as usize - 1];

@@ -62,6 +62,16 @@ fn check_low_bits(device: &Device, case: Case) {
     );
 }
 
+/// A CPU writes a long sort's pairs in batches. Here the digits are common, rare and absent.
+#[test]
+fn long_sorts_on_the_cpu_keep_every_batch() {
+    let device = Device::open("cpu").unwrap();
+    let case = |seed, unused| Case { len: (1 << 19) + 77, seed, unused };
+    check_low_bits(&device, case(3, 20_000));
+    let skewed = |rng: &mut Rng| Hit { layer: rng.u8(..32) >> rng.u8(..5), ..Hit::random(rng) };
+    check_own_keys(&device, case(1, 0), &case(1, 0).values(skewed));
+}
+
 fn check_own_keys(device: &Device, case: Case, hits: &[Hit]) {
     let mut expected = hits.to_vec();
     expected[..case.len].sort_by_key(|hit| hit.layer);

@@ -2,9 +2,9 @@
 //! scan gives it a range of places for each digit, and it fills them in order.
 
 mod pass;
+mod stage;
 mod tile;
 
-use super::counted::Count;
 use super::geometry::Geometry;
 use super::scan::{self, Kind, scan};
 use super::{Counted, Launcher, RadixKey, Sum};
@@ -55,8 +55,11 @@ fn radix_sort<K: RadixKey, V: Plain>(
         return Err(on.refusal(format!("a sort has {len} keys, but {} values", values.len())));
     }
 
-    let mut spare_keys = on.zeroed(len)?;
-    let mut spare_values = values.as_ref().map(|_| on.zeroed(len)).transpose()?;
+    // SAFETY: the first pass writes every element in use, and no other is read.
+    let (mut spare_keys, mut spare_values) = unsafe {
+        let device = on.device();
+        (device.uncleared(len)?, values.as_ref().map(|_| device.uncleared(len)).transpose()?)
+    };
     let mut from = (keys.reborrow(), values.as_mut().map(ViewMut::reborrow));
     let mut to = (spare_keys.view_mut(), spare_values.as_mut().map(|spare| spare.view_mut()));
     let passes = Pass::all(Geometry::of(on), len, bits);
@@ -65,7 +68,7 @@ fn radix_sort<K: RadixKey, V: Plain>(
         let mut places = on.zeroed(pass.digits() * spans)?;
         let arguments = (pass, from.0.view(), count.view(), places.view_mut());
         on.launch::<count_digits<K>>(spans, arguments)?;
-        scan(on, Kind::Exclusive, places.view_mut(), &Count(None), Sum)?;
+        scan(on, Kind::Exclusive, places.view_mut().into(), Sum)?;
 
         let keys = (from.0.view(), to.0.reborrow());
         let values = from.1.as_ref().map(ViewMut::view).zip(to.1.as_mut().map(ViewMut::reborrow));

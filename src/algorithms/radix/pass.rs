@@ -1,18 +1,19 @@
 //! The kernels of one pass.
 
+use super::stage;
 use super::tile::{self, SortedTile};
 use crate::algorithms::RadixKey;
 use crate::algorithms::counted::{in_use, span_of};
 use crate::algorithms::geometry::{Geometry, LANES, TILE};
+use crate::algorithms::serial::is_serial;
 use crate::prelude::*;
 
 /// One cache line for each digit still fits the CPU's first cache.
 const MOST_DIGIT_BITS: u32 = 9;
-const MOST_DIGITS: usize = 1 << MOST_DIGIT_BITS;
+pub(super) const MOST_DIGITS: usize = 1 << MOST_DIGIT_BITS;
 
 #[derive(Clone, Copy, DeviceType)]
 pub(super) struct Pass {
-    geometry: Geometry,
     pub span: usize,
     shift: u32,
     mask: usize,
@@ -27,7 +28,7 @@ impl Pass {
         });
         let pass = |index: u32| {
             let (shift, end) = (bits * index / passes, bits * (index + 1) / passes);
-            Self { geometry, span: geometry.span(len), shift, mask: (1 << (end - shift)) - 1 }
+            Self { span: geometry.span(len), shift, mask: (1 << (end - shift)) - 1 }
         };
         (0..passes).map(pass).collect()
     }
@@ -40,7 +41,7 @@ impl Pass {
 #[gpu_hd]
 impl Pass {
     /// The second mask changes nothing, but shows the compiler that no index needs a check.
-    fn digit<K: RadixKey>(self, key: K) -> usize {
+    pub fn digit<K: RadixKey>(self, key: K) -> usize {
         (key.rank() >> self.shift) as usize & self.mask & (MOST_DIGITS - 1)
     }
 }
@@ -88,12 +89,18 @@ pub(super) fn place_pairs<K: RadixKey, V: Plain>(
         }
     };
 
-    if pass.geometry == Geometry::Serial {
-        for (offset, key) in keys[span.start..span.end].iter().enumerate() {
+    if is_serial() {
+        let (start, end) = (span.start, span.end);
+        if stage::pays::<K, V>(keys.len()) {
+            let values = values.map(|(values, placed)| (&values[start..end], placed));
+            // SAFETY: as above.
+            return unsafe { stage::place(pass, next, (&keys[start..end], placed_keys), values) };
+        }
+        for (offset, key) in keys[start..end].iter().enumerate() {
             let digit = pass.digit(*key);
             let place = next[digit];
             next[digit] = place + 1;
-            put(span.start + offset, *key, place);
+            put(start + offset, *key, place);
         }
         return;
     }
