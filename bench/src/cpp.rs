@@ -1,4 +1,4 @@
-//! The peers in C++ with OpenMP.
+//! The peers in C++, with OpenMP or oneTBB.
 
 use crate::Peer;
 use crate::workload::Workload;
@@ -13,22 +13,31 @@ const FLAGS: &[&str] = &["-O3", "-march=native", "-fopenmp", "-fno-math-errno"];
 
 type Function = unsafe extern "C" fn(out: *mut f32, a: *const f32, b: *const f32, n: usize);
 
-/// It is never unloaded, since OpenMP's threads outlive it.
+/// It is never unloaded, since their threads outlive it.
 pub struct Peers(&'static Library);
 
 impl Peers {
     pub fn compile() -> Result<Self> {
+        let text = [include_str!("../peers/kernels.cpp"), include_str!("../peers/algorithms.cpp")];
+        Self::build(&text.concat(), &[], "a C++ compiler with OpenMP; name one in CXX")
+    }
+
+    pub fn compile_with_tbb() -> Result<Self> {
+        Self::build(include_str!("../peers/tbb.cpp"), &["-ltbb"], "oneTBB (Debian: libtbb-dev)")
+    }
+
+    fn build(text: &str, libraries: &[&str], needs: &str) -> Result<Self> {
         let folder = tempfile::tempdir()?;
         let (source, library) = (folder.path().join("peers.cpp"), folder.path().join("peers.so"));
-        let text = [include_str!("../peers/kernels.cpp"), include_str!("../peers/algorithms.cpp")];
-        fs::write(&source, text.concat())?;
+        fs::write(&source, text)?;
         let compiler = env::var_os("CXX").unwrap_or_else(|| "c++".into());
         let mut command = Command::new(&compiler);
-        command.args(FLAGS).args(["-shared", "-fPIC", "-o"]).args([&library, &source]);
+        command.args(FLAGS).args(["-std=c++17", "-shared", "-fPIC", "-o"]);
+        command.args([&library, &source]).args(libraries);
         let status =
             command.status().with_context(|| format!("cannot start {}", compiler.display()))?;
-        ensure!(status.success(), "the peers need a C++ compiler with OpenMP; name one in CXX");
-        // SAFETY: the library has no initialisers of its own.
+        ensure!(status.success(), "the peers need {needs}");
+        // SAFETY: its only initialisers are those of the C++ libraries.
         Ok(Self(Box::leak(Box::new(unsafe { Library::new(library) }?))))
     }
 

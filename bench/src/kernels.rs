@@ -31,7 +31,9 @@ elementwise! {
 
 const DOT_LANES: usize = 1024;
 const DOT_ROWS: usize = 4;
-pub const DOT_BLOCK: usize = 32 * DOT_ROWS * DOT_LANES;
+/// Long, since a processor's prefetcher takes some pages to get up to speed on each.
+const DOT_ROW: usize = 32 * DOT_LANES;
+pub const DOT_BLOCK: usize = DOT_ROWS * DOT_ROW;
 
 /// Neighbouring steps read neighbouring elements, which suits both vectors and warps.
 #[kernel]
@@ -43,12 +45,13 @@ pub fn dot(
     b: &[f32],
 ) {
     let first = block.index() * DOT_BLOCK;
-    for start in (first..first + DOT_BLOCK).step_by(DOT_ROWS * DOT_LANES) {
-        let (a, b) = (&a[start..][..DOT_ROWS * DOT_LANES], &b[start..][..DOT_ROWS * DOT_LANES]);
+    for start in (first..first + DOT_ROW).step_by(DOT_LANES) {
+        let reach = (DOT_ROWS - 1) * DOT_ROW + DOT_LANES;
+        let (a, b) = (&a[start..][..reach], &b[start..][..reach]);
         block.for_each_mut(&mut *sums, |lane, sum| {
             let mut part = 0.0;
             for row in 0..DOT_ROWS {
-                part += a[row * DOT_LANES + lane] * b[row * DOT_LANES + lane];
+                part += a[row * DOT_ROW + lane] * b[row * DOT_ROW + lane];
             }
             *sum += part;
         });

@@ -38,6 +38,15 @@ pub struct Timing {
 }
 
 impl Timing {
+    /// From our seconds and the peer's in each round.
+    pub fn of_rounds(rounds: &[[f64; 2]]) -> Self {
+        Self {
+            our_seconds: Spread::of(rounds.iter().map(|[ours, _]| *ours)).median,
+            peer_seconds: Spread::of(rounds.iter().map(|[_, peer]| *peer)).median,
+            ratio: Spread::of(rounds.iter().map(|[ours, peer]| peer / ours)),
+        }
+    }
+
     /// As if the peer had taken `factor` times as long.
     pub fn with_peer_scaled(self, factor: f64) -> Self {
         let Spread { low, median, high } = self.ratio;
@@ -47,6 +56,13 @@ impl Timing {
 }
 
 type Side<'a> = &'a mut dyn FnMut() -> Result<()>;
+
+/// The time of one call.
+pub fn seconds(run: Side<'_>) -> Result<f64> {
+    let started = Instant::now();
+    run()?;
+    Ok(started.elapsed().as_secs_f64())
+}
 
 impl Effort {
     /// The sides take turns, and swap places each round, so that a drift affects both alike.
@@ -58,11 +74,7 @@ impl Effort {
                 times[side] = self.take_turn(sides[side])?;
             }
         }
-        Ok(Timing {
-            our_seconds: Spread::of(rounds.iter().map(|[ours, _]| *ours)).median,
-            peer_seconds: Spread::of(rounds.iter().map(|[_, peer]| *peer)).median,
-            ratio: Spread::of(rounds.iter().map(|[ours, peer]| peer / ours)),
-        })
+        Ok(Timing::of_rounds(&rounds))
     }
 
     /// The mean time of a call, after one that wakes the threads and fills the caches.

@@ -9,6 +9,7 @@ use std::process::Command;
 const DEBIAN_PACKAGES: &[&str] = &[
     "g++",
     "libmpfr-dev",
+    "libtbb-dev",
     "ocl-icd-opencl-dev",
     "pocl-opencl-icd",
     "oclgrind",

@@ -12,33 +12,72 @@ use isokern::Device;
 
 const LEN: usize = 16 << 20;
 
-type Stream = fn(Effort, &Device, &Peers, &[u32]) -> Result<Timing>;
+/// What every row is measured with.
+struct Setting {
+    effort: Effort,
+    device: Device,
+    openmp: Peers,
+    tbb: Peers,
+    /// [`LEN`] random numbers.
+    input: Vec<u32>,
+}
+
+/// The comparison with the fastest peer, and the ratios against the others.
+struct Outcome {
+    peer: &'static str,
+    timing: Timing,
+    slower: Vec<(&'static str, f64)>,
+}
+
+type Comparison = fn(&Setting) -> Result<Outcome>;
+type Stream = fn(&Setting, &Peers) -> Result<Timing>;
+
+const ROWS: [(&str, Comparison, f64); 6] = [
+    ("sort keys", sorts::keys_alone, 1.5),
+    ("sort pairs", sorts::pairs, 1.5),
+    ("scan", |setting| setting.against_both(streams::scan), 1.0),
+    ("compaction", |setting| setting.against_both(streams::compaction), 1.0),
+    ("histogram", |setting| setting.against_both(streams::histogram), 1.0),
+    ("float sum", |setting| setting.against_openmp(streams::sum), 0.95),
+];
+
+impl Setting {
+    fn against_openmp(&self, compare: Stream) -> Result<Outcome> {
+        let timing = compare(self, &self.openmp)?;
+        Ok(Outcome { peer: "C++, OpenMP", timing, slower: Vec::new() })
+    }
+
+    fn against_both(&self, compare: Stream) -> Result<Outcome> {
+        let tbb = Outcome { peer: "oneTBB", timing: compare(self, &self.tbb)?, slower: Vec::new() };
+        let mut both = [self.against_openmp(compare)?, tbb];
+        both.sort_by(|a, b| a.timing.ratio.median.total_cmp(&b.timing.ratio.median));
+        let [faster, other] = both;
+        Ok(Outcome { slower: vec![(other.peer, other.timing.ratio.median)], ..faster })
+    }
+}
 
 pub fn measure(session: &mut Session) -> Result<()> {
-    let (device, peers) = (&Device::open("cpu")?, &Peers::compile()?);
+    let rows = Vec::from_iter(ROWS.into_iter().filter(|row| session.wants("cpu", row.0)));
+    if rows.is_empty() {
+        return Ok(());
+    }
     let mut random = fastrand::Rng::with_seed(1);
-    let keys: Vec<_> = (0..LEN).map(|_| random.u32(..)).collect();
-    // One sort takes longer than a whole turn of the other workloads.
-    let effort = Effort { rounds: session.effort.rounds / 3, ..session.effort };
-    let rayon = Rival { peer: "rayon", target: Some(1.5) };
-    if session.wants("cpu", "sort keys") {
-        session.add("cpu", "sort keys", rayon, &sorts::keys_alone(effort, device, &keys)?);
-    }
-    if session.wants("cpu", "sort pairs") {
-        session.add("cpu", "sort pairs", rayon, &sorts::pairs(effort, device, &keys)?);
-    }
-
-    let rows: [(_, Stream, _); 4] = [
-        ("scan", streams::scan, 1.0),
-        ("compaction", streams::compaction, 1.0),
-        ("histogram", streams::histogram, 1.0),
-        ("float sum", streams::sum, 0.95),
-    ];
-    for (name, stream, target) in rows {
-        if session.wants("cpu", name) {
-            let timing = stream(session.effort, device, peers, &keys)?;
-            session.add("cpu", name, Rival { peer: "C++, OpenMP", target: Some(target) }, &timing);
-        }
+    let mut setting = Setting {
+        effort: session.effort,
+        device: Device::open("cpu")?,
+        openmp: Peers::compile()?,
+        tbb: Peers::compile_with_tbb()?,
+        input: (0..LEN).map(|_| random.u32(..)).collect(),
+    };
+    for (name, compare, target) in rows {
+        // A device's peak memory cannot be reset.
+        setting.device = Device::open("cpu")?;
+        let Outcome { peer, timing, slower } = compare(&setting)?;
+        session.add("cpu", name, Rival { peer, target: Some(target) }, &timing);
+        let peak = setting.device.memory_use().peak as f64 / f64::from(1 << 20);
+        let mut note = vec![format!("{name}: buffers took at most {peak:.1} MiB")];
+        note.extend(slower.iter().map(|(peer, ratio)| format!("{ratio:.2} against {peer}")));
+        session.notes.push(note.join("; "));
     }
     Ok(())
 }

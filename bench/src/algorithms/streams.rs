@@ -1,8 +1,9 @@
-//! The algorithms that stream through memory, against C++ with OpenMP. Both sides work on the same
+//! The algorithms that stream through memory, against peers in C++. Both sides work on the same
 //! kind of memory, since the CPU backend uses a lent slice where it lies.
 
+use super::Setting;
 use crate::cpp::Peers;
-use crate::measure::{Effort, Timing};
+use crate::measure::Timing;
 use anyhow::{Result, ensure};
 use isokern::ViewMut;
 use isokern::algorithms::{self, Binning, Predicate, Sum};
@@ -12,7 +13,8 @@ const SUM_LEN: usize = 64 << 20;
 const BINS: usize = 256;
 
 /// Each side scans its array in place, again and again.
-pub fn scan(effort: Effort, device: &Device, peers: &Peers, input: &[u32]) -> Result<Timing> {
+pub fn scan(setting: &Setting, peers: &Peers) -> Result<Timing> {
+    let Setting { effort, device, input, .. } = setting;
     // SAFETY: that is its signature.
     let scan = unsafe { peers.symbol::<unsafe extern "C" fn(*mut u32, usize)>("exclusive_sum") }?;
     // SAFETY: it keeps to the slice.
@@ -43,7 +45,8 @@ impl Predicate<u32> for Odd {
     }
 }
 
-pub fn compaction(effort: Effort, device: &Device, peers: &Peers, input: &[u32]) -> Result<Timing> {
+pub fn compaction(setting: &Setting, peers: &Peers) -> Result<Timing> {
+    let Setting { effort, device, input, .. } = setting;
     type KeepOdd = unsafe extern "C" fn(*const u32, usize, *mut u32) -> usize;
     // SAFETY: that is its signature.
     let keep_odd = unsafe { peers.symbol::<KeepOdd>("keep_odd") }?;
@@ -76,7 +79,8 @@ impl Binning<u32> for TopByte {
     }
 }
 
-pub fn histogram(effort: Effort, device: &Device, peers: &Peers, input: &[u32]) -> Result<Timing> {
+pub fn histogram(setting: &Setting, peers: &Peers) -> Result<Timing> {
+    let Setting { effort, device, input, .. } = setting;
     type Count = unsafe extern "C" fn(*const u32, usize, *mut u32);
     // SAFETY: that is its signature.
     let count = unsafe { peers.symbol::<Count>("count_top_bytes") }?;
@@ -97,7 +101,8 @@ pub fn histogram(effort: Effort, device: &Device, peers: &Peers, input: &[u32]) 
     Ok(timing)
 }
 
-pub fn sum(effort: Effort, device: &Device, peers: &Peers, _: &[u32]) -> Result<Timing> {
+pub fn sum(setting: &Setting, peers: &Peers) -> Result<Timing> {
+    let Setting { effort, device, .. } = setting;
     type AnyOrderSum = unsafe extern "C" fn(*const f32, usize) -> f32;
     // SAFETY: that is its signature.
     let sum = unsafe { peers.symbol::<AnyOrderSum>("any_order_sum") }?;
