@@ -20,6 +20,8 @@ pub struct Compiled {
     pub registers: Option<u32>,
     /// Bytes of registers that are spilled to memory, if there is a cubin.
     pub spilled_bytes: Option<u32>,
+    /// Bytes of stack for each thread, if there is a cubin.
+    pub stack_bytes: Option<u32>,
 }
 
 /// The compiler's name and version, such as `NVRTC 13.0`, or why it is unavailable.
@@ -37,6 +39,7 @@ pub fn compile(source: Source<'_>, architecture: &str) -> Result<Compiled, Failu
         binary: program.cubin()?,
         registers: statistics(&log, " registers").max(),
         spilled_bytes: statistics(&log, " bytes spill stores").reduce(u32::saturating_add),
+        stack_bytes: statistics(&log, " bytes stack frame").max(),
         log,
     })
 }

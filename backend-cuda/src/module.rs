@@ -52,8 +52,10 @@ impl Kernel {
     /// # Safety
     /// As for [`Module::run`]. The context is current, and the stream is waited for.
     pub unsafe fn launch(&self, dispatch: &Dispatch<'_>, stream: CUstream) -> CUresult {
-        let addresses: Vec<_> =
-            dispatch.buffers.iter().copied().map(Allocation::argument).collect();
+        let addresses: Vec<_> = dispatch
+            .pointers()
+            .map(|(it, offset)| Allocation::argument(it) + offset as u64)
+            .collect();
         let mut arguments: Vec<*mut c_void> = vec![dispatch.parameters.as_ptr().cast_mut().cast()];
         arguments.extend(addresses.iter().map(|address| ptr::from_ref(address) as *mut c_void));
         // A count past the driver's limit stays past it, and is refused.

@@ -26,6 +26,8 @@ pub struct Compiled {
     pub registers: Option<u32>,
     /// Bytes of vector registers that are spilled to memory.
     pub spilled_bytes: Option<u32>,
+    /// Bytes of stack for each thread.
+    pub stack_bytes: Option<u32>,
 }
 
 /// The compiler's name and version, or why it is unavailable.
@@ -43,7 +45,8 @@ pub fn compile(source: Source<'_>, architecture: &str) -> Result<Compiled, Failu
     let program = Program::compile(hiprtc, source.text, &options)?;
     let binary = program.code_object()?;
     let Resources { registers, spilled_bytes } = resources(&binary);
-    Ok(Compiled { binary, log: program.log()?, registers, spilled_bytes })
+    let stack_bytes = statistic(&binary, b".private_segment_fixed_size");
+    Ok(Compiled { binary, log: program.log()?, registers, spilled_bytes, stack_bytes })
 }
 
 pub(crate) fn options(architecture: &str, fast_math: bool) -> Vec<String> {

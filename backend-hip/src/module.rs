@@ -51,8 +51,10 @@ impl Kernel {
     /// # Safety
     /// As for [`Module::run`]. The device is current, and the stream is waited for.
     pub unsafe fn launch(&self, dispatch: &Dispatch<'_>, stream: Handle) -> Status {
-        let addresses: Vec<_> =
-            dispatch.buffers.iter().copied().map(Allocation::argument).collect();
+        let addresses: Vec<_> = dispatch
+            .pointers()
+            .map(|(it, offset)| Allocation::argument(it).wrapping_byte_add(offset))
+            .collect();
         let mut arguments: Vec<*mut c_void> = vec![dispatch.parameters.as_ptr().cast_mut().cast()];
         arguments.extend(addresses.iter().map(|address| ptr::from_ref(address) as *mut c_void));
         // A count past the runtime's limit stays past it, and is refused.

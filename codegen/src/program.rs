@@ -7,7 +7,8 @@ use std::ops::Range;
 /// for each of [`buffer_slots`](Self::buffer_slots). The parameter block is three `u64` (the first
 /// unit of this run, the unit after its last, and the count of the whole launch) and then the
 /// kernel's arguments, padded to a multiple of 8. An item kernel gives each thread one unit and a
-/// block kernel gives each block one.
+/// block kernel gives each block one. If it is [serial](PrintOptions::serial), an item kernel
+/// instead shares the run's units out among however many blocks there are.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Program {
@@ -18,12 +19,15 @@ pub struct Program {
     /// The size of the arguments, without the three words before them or the padding after.
     pub argument_size: usize,
     /// Where the arguments hold pointers, as byte offsets in ascending order. The host puts there
-    /// an offset in bytes into the buffer that it passes for that slot.
+    /// an offset in bytes into the buffer that it passes for that slot. For CUDA and HIP it also
+    /// adds that offset to the pointer, which saves a small kernel a third of its instructions.
     pub buffer_slots: Vec<usize>,
     /// The bytes of shared memory that a block declares.
     pub shared_size: usize,
     /// If the kernel is right for only one block size, the one that it was printed for.
     pub block_size: Option<u32>,
+    /// Whether it was printed as [serial](PrintOptions::serial).
+    pub is_serial: bool,
     /// The status starts at 0. Once checks have failed it holds 1 plus the index here of one.
     pub checks: Vec<Check>,
     /// Whether the kernel computes with `f64`.
@@ -53,6 +57,9 @@ pub struct PrintOptions {
     /// Computes indices in 32 bits where they must fit, which is faster on a GPU. Neither the count
     /// of a launch nor the length of any of its views may then exceed [`Self::MAX_NARROW`].
     pub narrow_indices: bool,
+    /// Gives a block one thread, whose phases and items are plain loops that a compiler for a
+    /// processor can vectorise.
+    pub serial: bool,
 }
 
 impl PrintOptions {

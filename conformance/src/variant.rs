@@ -41,7 +41,9 @@ impl Variant {
         let is_gpu = info.class == DeviceClass::Gpu;
         // Each device also gets the width of indices that it would not get by default.
         let awkward = Geometry::Awkward { narrow_indices: !is_gpu };
-        let geometries = [Geometry::Default, awkward, Geometry::Blocks(1)].into_iter();
+        // A processor's default is blocks of 1, so it also gets what a GPU would.
+        let opposite = Geometry::Blocks(if is_gpu { 1 } else { 256 });
+        let geometries = [Geometry::Default, awkward, opposite].into_iter();
         let geometries = geometries.chain(is_gpu.then_some(Geometry::Blocks(1024)));
         geometries.map(|geometry| Self::laid_out("", place.clone(), geometry)).collect()
     }

@@ -44,7 +44,7 @@ impl Module for Kernel {
 
     unsafe fn run(&self, dispatch: &Dispatch<'_>) -> Result<(), Failure> {
         let failed = |why: String| Failure::vendor("the emulated launch", why);
-        let &Dispatch { blocks, block_size, parameters, buffers } = dispatch;
+        let &Dispatch { blocks, block_size, parameters, buffers, .. } = dispatch;
         if !(1..=self.max_block_size).contains(&block_size) || !(1..=MAX_BLOCKS).contains(&blocks) {
             return Err(failed(format!("it cannot have {blocks} blocks of {block_size} threads")));
         }
@@ -60,7 +60,10 @@ impl Module for Kernel {
         let aligned = aligned.ok_or(Failure::out_of_memory(parameters.len()))?;
         // SAFETY: the allocation is new, and has this size.
         unsafe { aligned.write(0, parameters)? };
-        let addresses: Vec<_> = buffers.iter().copied().map(Allocation::argument).collect();
+        let addresses: Vec<_> = dispatch
+            .pointers()
+            .map(|(it, offset)| Allocation::argument(it).wrapping_byte_add(offset))
+            .collect();
         let launch = Thread {
             index: 0,
             block: 0,

@@ -14,7 +14,11 @@ pub struct Bench {
     #[arg(long, default_value_t = 0)]
     pub seed: u64,
     /// What to compare with rustc
-    #[arg(long, value_delimiter = ',', default_value = "opencl,emulated-cuda,emulated-hip")]
+    #[arg(
+        long,
+        value_delimiter = ',',
+        default_value = "opencl,opencl-serial,emulated-cuda,emulated-hip"
+    )]
     pub devices: Vec<Subject>,
     /// Tests the tester, by replacing text in the source that the emulated devices compile
     #[arg(long, num_args = 2, value_names = ["RIGHT", "WRONG"], allow_hyphen_values = true)]
@@ -26,6 +30,8 @@ pub struct Bench {
 pub enum Subject {
     /// The first OpenCL device
     Opencl,
+    /// The same with blocks of one thread, as a program gets it on a processor
+    OpenclSerial,
     /// The first NVIDIA GPU
     Cuda,
     /// The first AMD GPU
@@ -59,6 +65,9 @@ impl Bench {
         let (target, warp_width) = match subject {
             Subject::EmulatedCuda => (Target::Cuda, WarpWidth::Narrow),
             Subject::EmulatedHip => (Target::Hip, WarpWidth::Wide),
+            Subject::OpenclSerial => {
+                return Ok(Device::open_with("opencl", &options.block_size(1))?);
+            }
             real => return Ok(Device::open_with(&real.to_string(), &options)?),
         };
         let machine = Machine { target, warp_width, order: Order::Ascending };

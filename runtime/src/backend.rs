@@ -213,4 +213,14 @@ pub struct Dispatch<'a> {
     pub parameters: &'a [u8],
     /// The pointer arguments. `None` passes a null pointer.
     pub buffers: &'a [Option<&'a dyn Memory>],
+    /// How many bytes into each buffer its pointer is, or 0 past the end of this list. OpenCL
+    /// cannot pass such a pointer, so its kernels find the same offsets in the parameter block.
+    pub offsets: &'a [usize],
+}
+
+impl<'a> Dispatch<'a> {
+    /// Each buffer with its offset.
+    pub fn pointers(&self) -> impl Iterator<Item = (Option<&'a dyn Memory>, usize)> {
+        self.buffers.iter().copied().zip(self.offsets.iter().copied().chain(std::iter::repeat(0)))
+    }
 }

@@ -68,6 +68,7 @@ impl KernelHandle {
             min_resident_blocks: bounds.min_resident_blocks,
             fast_math: self.options.fast_math(),
             narrow_indices,
+            serial: false,
         }
     }
 

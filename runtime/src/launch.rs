@@ -82,7 +82,7 @@ impl Launch {
                     let parameters = &*bytes;
                     meter.run(
                         &**module,
-                        &Dispatch { blocks, block_size: 1, parameters, buffers: &[] },
+                        &Dispatch { blocks, block_size: 1, parameters, buffers: &[], offsets: &[] },
                     )
                 }
             }

@@ -5,6 +5,7 @@ use crate::profile::Meter;
 use crate::{Context, Dispatch, Failure, KernelHandle, Memory, Module, Program, compile};
 use isokern_core::__private::{Transfer, UnitKind};
 use std::sync::Mutex;
+use std::thread;
 
 /// The first unit of a run, the one after its last, and the count of the whole launch.
 type Header = [usize; 3];
@@ -15,6 +16,9 @@ const ARGUMENTS: usize = Header::LAYOUT.size;
 /// Every device can number this many threads in 32 bits.
 const MAX_THREADS: u64 = 1 << 30;
 
+/// For a serial item kernel: enough to even out items of unequal cost.
+const BLOCKS_PER_CORE: usize = 64;
+
 /// A kernel that a device compiled from printed source.
 pub(crate) struct SourceModule {
     module: Box<dyn Module>,
@@ -22,6 +26,7 @@ pub(crate) struct SourceModule {
     block_size: u32,
     units_per_block: usize,
     units_per_run: usize,
+    most_blocks: usize,
     /// Status words that hold 0. Each launch takes its own, since several may run at once.
     statuses: Mutex<Vec<Box<dyn Memory>>>,
 }
@@ -52,8 +57,20 @@ impl SourceModule {
         let units_per_block = if kernel.unit == UnitKind::Item { block_size as usize } else { 1 };
         let threads = settings.max_threads.map_or(MAX_THREADS, |most| most.min(MAX_THREADS));
         let units_per_run = (threads / u64::from(block_size)).max(1) as usize * units_per_block;
+        let most_blocks = match program.is_serial && kernel.unit == UnitKind::Item {
+            true => thread::available_parallelism().map_or(1, usize::from) * BLOCKS_PER_CORE,
+            false => usize::MAX,
+        };
         let statuses = Mutex::default();
-        Ok(Self { module, program, block_size, units_per_block, units_per_run, statuses })
+        Ok(Self {
+            module,
+            program,
+            block_size,
+            units_per_block,
+            units_per_run,
+            most_blocks,
+            statuses,
+        })
     }
 
     pub fn module(&self) -> &dyn Module {
@@ -112,13 +129,17 @@ impl SourceModule {
             view.allocation.memory()
         }));
 
-        let (units, block_size) = (launch.units, self.block_size);
+        let offset = |slot| usize::load(&parameters[ARGUMENTS + slot..][..size_of::<usize>()]);
+        let slots = self.program.buffer_slots.iter();
+        let offsets = &Vec::from_iter([0].into_iter().chain(slots.map(offset)));
+
+        let (units, block_size, buffers) = (launch.units, self.block_size, &buffers);
         for first in (0..units).step_by(self.units_per_run) {
             let count = self.units_per_run.min(units - first);
             let header: Header = [first, first + count, units];
             header.store(&mut parameters[..ARGUMENTS]);
-            let blocks = count.div_ceil(self.units_per_block) as u64;
-            run(&*self.module, &Dispatch { blocks, block_size, parameters, buffers: &buffers })?;
+            let blocks = count.div_ceil(self.units_per_block).min(self.most_blocks) as u64;
+            run(&*self.module, &Dispatch { blocks, block_size, parameters, buffers, offsets })?;
         }
         Ok(())
     }

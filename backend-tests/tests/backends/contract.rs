@@ -100,7 +100,8 @@ pub fn check_binaries(device: &dyn Backend) {
 pub fn time_a_launch(device: &dyn Backend) -> Duration {
     let (affine, output) = (build(device, kernels::AFFINE).unwrap(), upload(device, &[9; 250]));
     let buffers = &[Some(&*output), None];
-    let dispatch = Dispatch { blocks: 2, block_size: 125, parameters: &[0; 8], buffers };
+    let dispatch =
+        Dispatch { blocks: 2, block_size: 125, parameters: &[0; 8], buffers, offsets: &[] };
     // SAFETY: the kernel has this signature, and the buffer is new.
     let duration = unsafe { affine.run_timed(&dispatch) }.unwrap().unwrap();
     assert_eq!(download(&*output, 250), [0; 250]);

@@ -64,6 +64,7 @@ pub fn launch(
     let output = device.allocate(4 * count)?;
     let input = input.map(|words| upload(device, words));
     let dispatch = Dispatch {
+        offsets: &[],
         blocks: blocks.into(),
         block_size,
         parameters: &to_bytes(&parameters),

@@ -85,7 +85,7 @@ impl Inliner {
         Self { next_label }
     }
 
-    fn label(&mut self) -> Label {
+    pub fn label(&mut self) -> Label {
         self.next_label += 1;
         Label(self.next_label - 1)
     }

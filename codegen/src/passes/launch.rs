@@ -14,6 +14,8 @@ pub(crate) struct Launch<'a> {
     pub shared: LocalId,
     pub index: LocalId,
     pub count: LocalId,
+    /// How many items the thread of a [serial](super::serial) item kernel has.
+    pub share: LocalId,
     /// Points to a `u64` of shared memory, for the first thread to tell the others a value.
     pub mailbox: LocalId,
     /// One for each slot, already moved on by its offset.
@@ -22,11 +24,12 @@ pub(crate) struct Launch<'a> {
 
 impl<'a> Launch<'a> {
     pub fn of(entry: &'a Function) -> Self {
-        let [arguments, shared, index, count, mailbox, ref buffers @ ..] = entry.parameters[..]
+        let [arguments, shared, index, count, share, mailbox, ref buffers @ ..] =
+            entry.parameters[..]
         else {
             unreachable!("`wrap_entry` made this function")
         };
-        Self { arguments, shared, index, count, mailbox, buffers }
+        Self { arguments, shared, index, count, share, mailbox, buffers }
     }
 }
 
@@ -47,6 +50,7 @@ pub(super) fn wrap_entry(module: &mut Module, is_narrow: bool) -> Vec<Slot> {
     let mut locals = Arena::default();
     let parameters = [(Some("arguments"), sent), (None, shared), (None, word), (None, word)]
         .map(|(name, ty)| locals.push(Local { name: name.map(str::to_owned), ty }));
+    let share = locals.push(Local { name: None, ty: word });
     let mailbox = locals.push(Local { name: None, ty: types.intern(Type::Pointer(word)) });
     let arguments = locals.push(Local { name: None, ty: entry.arguments });
     let inner = &functions[entry.function];
@@ -54,7 +58,7 @@ pub(super) fn wrap_entry(module: &mut Module, is_narrow: bool) -> Vec<Slot> {
         name: entry.name.clone(),
         location: inner.location,
         inlining: Inlining::Always,
-        parameters: [&parameters[..], &[mailbox]].concat(),
+        parameters: [&parameters[..], &[share, mailbox]].concat(),
         result: None,
         locals,
         body: Vec::new(),

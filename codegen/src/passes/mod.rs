@@ -2,9 +2,11 @@
 
 mod barriers;
 mod effects;
+mod hoist;
 mod inline;
 mod launch;
 mod phases;
+mod serial;
 mod slots;
 mod spaces;
 mod tidy;
@@ -32,20 +34,31 @@ pub(crate) struct Prepared {
 pub(crate) fn prepare(module: &Module, options: &PrintOptions) -> Result<Prepared, Error> {
     verify::verify(module)?;
     let mut module = module.clone();
-    let has_slots = slots::share_out(&mut module, options.max_block_size);
-    let narrow_indices = options.narrow_indices;
+    let &PrintOptions { narrow_indices, serial, .. } = options;
+    let threads = if serial { 1 } else { options.max_block_size };
+    let has_slots = slots::share_out(&mut module, threads);
+    if serial && module.entry.unit == Unit::Thread {
+        serial::isolate_thread(&mut module);
+    }
     let slots = launch::wrap_entry(&mut module, narrow_indices);
     inline::inline_and_tidy(&mut module);
     let mut module = spaces::infer(&module)?;
     phases::expand(&mut module)?;
+    match module.entry.unit {
+        _ if !serial => {}
+        Unit::Item => serial::loop_over_items(&mut module),
+        Unit::Block | Unit::Thread => serial::drop_shared_atomics(&mut module),
+    }
     for function in module.functions.ids() {
         tidy::tidy(&mut module, function);
         if narrow_indices {
             tidy::narrow(&mut module, function);
         }
     }
-    if module.entry.unit == Unit::Block {
+    if serial {
+        hoist::hoist_checks(&mut module);
+    } else if module.entry.unit == Unit::Block {
         barriers::insert(&mut module);
     }
-    Ok(Prepared { module, slots, block_size: has_slots.then_some(options.max_block_size) })
+    Ok(Prepared { module, slots, block_size: (has_slots || serial).then_some(threads) })
 }

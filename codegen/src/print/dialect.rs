@@ -35,12 +35,15 @@ pub(super) struct Dialect {
     /// What goes before the type that a pointer points to.
     pub qualifier: fn(Space) -> &'static str,
     pub restrict: &'static str,
+    /// Whether a kernel is given whole buffers, and has to find where its views start.
+    pub adds_offsets: bool,
 
     /// What goes before the entry's name, given the most threads and the fewest resident blocks.
     pub kernel: fn(u32, u32) -> String,
-    /// A `u32`, as are the next two.
+    /// A `u32`, as are the next three.
     pub thread: &'static str,
     pub block: &'static str,
+    pub blocks: &'static str,
     pub block_size: &'static str,
     /// The thread's index in its run.
     pub item: &'static str,
@@ -102,13 +105,16 @@ typedef unsigned long long u64; typedef long long i64; typedef float f32;
     outline_function: "static __device__ __noinline__",
     // Not `__constant__`, which is small, and slow when threads read different elements.
     constant: "static __device__ const",
-    shared: "__shared__",
+    // Aligned, so that neighbouring elements can be read as one vector.
+    shared: "__shared__ __attribute__((aligned(16)))",
     qualifier: |space| if matches!(space, Space::Constant | Space::Input) { "const " } else { "" },
     restrict: "__restrict__",
+    adds_offsets: false,
 
     kernel: cuda_kernel,
     thread: "threadIdx.x",
     block: "blockIdx.x",
+    blocks: "gridDim.x",
     block_size: "blockDim.x",
     // One run has too few threads for this to wrap.
     item: "(blockIdx.x * blockDim.x + threadIdx.x)",
@@ -186,10 +192,12 @@ typedef char i8; typedef short i16; typedef int i32; typedef long i64; typedef f
         Space::Output => "__global ",
     },
     restrict: "restrict",
+    adds_offsets: true,
 
     kernel: |_, _| "__kernel void".to_owned(),
     thread: "(u32)get_local_id(0)",
     block: "(u32)get_group_id(0)",
+    blocks: "(u32)get_num_groups(0)",
     block_size: "(u32)get_local_size(0)",
     item: "get_global_id(0)",
     barrier: "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);",

@@ -36,6 +36,9 @@ pub(super) fn print(
     body.names.insert(launch.arguments, "p.arguments".to_owned());
     body.names.insert(launch.count, "p.count".to_owned());
     let own = [(launch.index, "index"), (launch.shared, "shared"), (launch.mailbox, "mailbox")];
+    if options.serial {
+        body.names.insert(launch.share, body.namer.variable("share"));
+    }
     for (local, name) in own.into_iter().chain(launch.buffers.iter().map(|&b| (b, "buffer"))) {
         let name = body.namer.variable(function.locals[local].name.as_deref().unwrap_or(name));
         body.names.insert(local, name);
@@ -48,10 +51,11 @@ pub(super) fn print(
         body.file.assert_layout(element);
         let (ty, name) = (body.file.pointer(space, element), body.name(buffer));
         // Compilers move accesses through a restricted pointer across barriers.
-        let is_restricted = space == Space::Input || module.entry.unit == Unit::Item;
+        let is_restricted =
+            space == Space::Input || module.entry.unit == Unit::Item || options.serial;
         let restrict = if is_restricted { dialect.restrict } else { "" };
         parameters.push(format!("{} {name}", format!("{ty} {restrict}").trim_end()));
-        if body.declarations.is_read(buffer) {
+        if dialect.adds_offsets && body.declarations.is_read(buffer) {
             let (qualifier, offset) = ((dialect.qualifier)(space), body.place(&slot.offset));
             text.add(format!("{name} = ({ty})(({qualifier}u8*){name} + {offset});"));
         }
@@ -89,9 +93,30 @@ fn unit_index(
     options: &PrintOptions,
 ) -> Text {
     let p = if options.narrow_indices { "(u32)p" } else { "p" };
-    let Dialect { thread, block, block_size, item, needs_lockstep, .. } = body.file.dialect;
+    let Dialect { is_cpp, thread, block, blocks, block_size, item, needs_lockstep, .. } =
+        body.file.dialect;
     let index = body.name(launch.index);
     Text::of(match body.file.module.entry.unit {
+        Unit::Item if options.serial => {
+            let share = body.name(launch.share);
+            format!(
+                "u64 {share} = (p.end - p.first - 1) / {blocks} + 1;\n\
+                 u64 {index} = p.first + {block} * {share};\n\
+                 if ({index} >= p.end) return;\n\
+                 if ({share} > p.end - {index}) {share} = p.end - {index};"
+            )
+        }
+        _ if options.serial => format!("u64 {index} = {p}.first + {block};"),
+        // The promise lets the compiler drop the mask that narrows the index.
+        Unit::Item if options.narrow_indices && *is_cpp => {
+            let (unit, most) = (body.namer.variable("unit"), PrintOptions::MAX_NARROW);
+            format!(
+                "u32 {unit} = {p}.first + {item};\n\
+                 if ({unit} >= {p}.end) return;\n\
+                 if ({unit} > {most:#x}u) __builtin_unreachable();\n\
+                 u64 {index} = {unit};"
+            )
+        }
         Unit::Item => format!("u64 {index} = {p}.first + {item};\nif ({index} >= {p}.end) return;"),
         Unit::Block | Unit::Thread => {
             let block_size = exact_size.map_or(block_size.to_string(), |size| size.to_string());
@@ -141,10 +166,15 @@ fn shared_memory(body: &mut Body<'_, '_>, launch: &Launch<'_>, threads: u32) -> 
         "typedef union {{ struct {{ {} }} as; u32 words[{words}]; }} {name};",
         members.join(" ")
     ));
+    let (first, stride, barrier) = match body.file.is_serial {
+        true => ("0", "1", ""),
+        false => ("thread", "threads", dialect.barrier),
+    };
     let mut text = Text::of(format!(
         "{} {name} block_memory;\n\
-         for (u32 word = thread; word < {words}; word += threads) block_memory.words[word] = 0;\n{}",
-        dialect.shared, dialect.barrier
+         for (u32 word = {first}; word < {words}; word += {stride}) block_memory.words[word] = 0;\n\
+         {barrier}",
+        dialect.shared
     ));
     if is_used {
         text.add(format!("{} = &block_memory.as.data;", body.declare(launch.shared)));

@@ -12,6 +12,7 @@ use std::mem;
 pub(super) struct File<'a> {
     pub module: &'a Module,
     pub dialect: &'static Dialect,
+    pub is_serial: bool,
     pub effects: Vec<Effects>,
     pub namer: Namer,
     /// In the order of their status codes.
@@ -38,10 +39,11 @@ pub(super) struct Struct {
 }
 
 impl<'a> File<'a> {
-    pub fn new(module: &'a Module, dialect: &'static Dialect) -> Self {
+    pub fn new(module: &'a Module, dialect: &'static Dialect, is_serial: bool) -> Self {
         Self {
             module,
             dialect,
+            is_serial,
             effects: Effects::of_functions(module),
             namer: Namer::default(),
             checks: Vec::new(),

@@ -19,6 +19,7 @@ mod operators;
 mod statement;
 mod text;
 mod types;
+mod unroll;
 mod warp;
 
 use crate::passes::{self, Prepared};
@@ -32,7 +33,7 @@ pub(crate) fn print(
 ) -> Result<Program, Error> {
     let specialized = specialize::byte_ranges(module);
     let Prepared { module, slots, block_size } = passes::prepare(module, options)?;
-    let mut file = File::new(&module, dialect::Dialect::of(target));
+    let mut file = File::new(&module, dialect::Dialect::of(target), options.serial);
     let entry = entry::print(&mut file, &slots, block_size, options);
     let (text, origins) = file.assemble(entry.text, options).finish();
     Ok(Program {
@@ -42,6 +43,7 @@ pub(crate) fn print(
         buffer_slots: slots.iter().map(|slot| slot.position).collect(),
         shared_size: entry.shared_size,
         block_size,
+        is_serial: options.serial,
         checks: file.checks.iter().map(|&check| module.checks[check].clone()).collect(),
         uses_f64: file.uses_f64,
         specialized,

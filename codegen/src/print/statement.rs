@@ -2,12 +2,14 @@ use super::body::{Body, Construct, Role};
 use super::declarations::initialised;
 use super::operators::unsigned;
 use super::text::{Text, comment, short};
+use super::unroll;
 use crate::ir::{AtomicOp, BinaryOp, CheckId, Expr, FunctionId, LocalId, Place, Scalar, Statement};
+use crate::passes::Effects;
 
 impl Body<'_, '_> {
     pub fn block(&mut self, block: &[Statement]) -> Text {
         let mut text = Text::default();
-        for statement in block {
+        for (position, statement) in block.iter().enumerate() {
             let mut due = self.declarations.due(statement);
             let is_fallible_call = matches!(statement, Statement::Call { function, .. }
                 if self.file.effects[function.index()].fails);
@@ -16,6 +18,9 @@ impl Body<'_, '_> {
                     .is_some_and(|local| due.extract_if(.., |due| *due == local).count() > 0);
             for local in due {
                 text.add(format!("{};", self.declare(local)));
+            }
+            if self.file.is_serial && unroll::is_wanted(block, position) {
+                text.add("#pragma unroll");
             }
             text.append(self.statement(statement, declares));
         }
@@ -90,6 +95,14 @@ impl Body<'_, '_> {
         const MOST_UNROLLED: u64 = 32;
         let (declaration, name) = (self.declare(index), self.name(index));
         let more = self.binary(BinaryOp::Less, &Expr::local(index), count);
+        if self.file.is_serial {
+            let head = format!("for ({declaration} = 0; {more}; {name}++)");
+            let mut text = self.framed(Construct::Steps, &head, body);
+            if Effects::of_block(body, self.typing, &self.file.effects).fails {
+                text.add("if (failed) return;");
+            }
+            return text;
+        }
         let Some(rounds) = rounds.filter(|&rounds| rounds <= MOST_UNROLLED) else {
             let head = format!("for ({declaration} = thread; {more}; {name} += threads)");
             return self.framed(Construct::Steps, &head, body);

@@ -35,6 +35,7 @@ fn or_skip<T>(what: &str, result: Result<T, Failure>) -> Option<T> {
 #[test]
 fn the_passes_keep_the_meaning() {
     trials(0..250).for_each(|trial| trial.check_passes());
+    trials(250..350).for_each(|trial| trial.serial().check_passes());
 }
 
 #[test]
@@ -92,6 +93,13 @@ mod opencl {
         for seeds in [4000..4004, 103..104, 311..312, 631..632] {
             check(seeds, &[5]);
         }
+    }
+
+    #[test]
+    fn keeps_the_meaning_with_one_thread_in_a_block() {
+        let Some(device) = or_skip("OpenCL", isokern_backend_opencl::open(0)) else { return };
+        trials(6000..6006)
+            .for_each(|trial| trial.serial().check_on(&*device, Target::OpenCl, &[1]));
     }
 
     #[test]

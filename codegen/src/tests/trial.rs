@@ -17,6 +17,7 @@ pub struct Trial {
     name: String,
     module: Module,
     is_narrow: bool,
+    is_serial: bool,
     /// The type and the contents of the output, and then of the input.
     buffers: [(TypeId, Vec<u8>); 2],
 }
@@ -45,7 +46,17 @@ impl Trial {
             });
             (ty, bytes)
         });
-        Self { name: format!("seed {seed}"), module, buffers, is_narrow: seed % 4 >= 2 }
+        Self {
+            name: format!("seed {seed}"),
+            module,
+            buffers,
+            is_narrow: seed % 4 >= 2,
+            is_serial: false,
+        }
+    }
+
+    pub fn serial(self) -> Self {
+        Self { name: format!("{}, serial", self.name), is_serial: true, ..self }
     }
 
     fn options(&self) -> PrintOptions {
@@ -54,6 +65,7 @@ impl Trial {
             min_resident_blocks: 0,
             fast_math: false,
             narrow_indices: self.is_narrow,
+            serial: self.is_serial,
         }
     }
 
@@ -75,7 +87,8 @@ impl Trial {
             .module;
         let outcome = self.interpret(&module, |interpreter, launch, buffers| {
             let mailbox = Value::Pointer(vec![interpreter.allocate(Value::Undefined)]);
-            [&[Value::Undefined], &launch[..], &[mailbox], &buffers].concat()
+            let share = Value::Number((Scalar::U64, 1));
+            [&[Value::Undefined], &launch[..], &[share, mailbox], &buffers].concat()
         });
         assert!(outcome == self.expected(), "{}:\n{}", self.name, self.program(Target::Cuda).text);
     }
@@ -117,6 +130,7 @@ impl Trial {
             let mut contents = [vec![0; 4], output, input];
             let memory = contents.each_ref().map(|bytes| device.allocate(bytes.len()).unwrap());
             let blocks = match self.module.entry.unit {
+                Unit::Item if self.is_serial => 3,
                 Unit::Item => UNITS.div_ceil(block_size as usize),
                 Unit::Block | Unit::Thread => UNITS,
             };
@@ -127,6 +141,7 @@ impl Trial {
                     .map(|n| (n as u64).to_le_bytes())
                     .concat(),
                 buffers: &memory.each_ref().map(|memory| Some(&**memory)),
+                offsets: &[0, OFFSET, OFFSET],
             };
             // SAFETY: each copy is of a whole allocation, and the dispatch is as `Program` asks.
             unsafe {

@@ -3,6 +3,7 @@
 mod blocks;
 mod checks;
 mod pointers;
+mod serial;
 mod snapshots;
 mod support;
 mod threads;

@@ -1,6 +1,6 @@
 //! `UPDATE_EXPECT=1 cargo test -p isokern-codegen` rewrites the files in `snapshots/`.
 
-use crate::support::source;
+use crate::support::{serial_source, source};
 use expect_test::expect_file;
 use isokern::prelude::*;
 use isokern::{Kernel, Target};
@@ -48,12 +48,14 @@ fn histogram(block: Block, #[shared] bins: &mut [u32; 64], peak: &mut u32, value
 
 fn check<K: Kernel>(name: &str, targets: &[(Target, &str)]) {
     for &(target, extension) in targets {
-        // Line numbers would change with every edit to a file that the kernel calls into.
-        let text = source::<K>(target);
-        let parts = text.split(".rs:").map(|part| part.trim_start_matches(char::is_numeric));
-        expect_file![format!("snapshots/{name}.{extension}")]
-            .assert_eq(&parts.collect::<Vec<_>>().join(".rs"));
+        check_text(&format!("{name}.{extension}"), &source::<K>(target));
     }
+}
+
+fn check_text(file: &str, text: &str) {
+    // Line numbers would change with every edit to a file that the kernel calls into.
+    let parts = text.split(".rs:").map(|part| part.trim_start_matches(char::is_numeric));
+    expect_file![format!("snapshots/{file}")].assert_eq(&parts.collect::<Vec<_>>().join(".rs"));
 }
 
 const ALL: [(Target, &str); 3] =
@@ -67,6 +69,12 @@ fn an_item_kernel() {
 #[test]
 fn functions_enums_and_tables() {
     check::<profile>("profile", &ALL[..2]);
+}
+
+#[test]
+fn one_thread_in_a_block() {
+    check_text("triad.serial.cl", &serial_source::<triad>());
+    check_text("histogram.serial.cl", &serial_source::<histogram>());
 }
 
 #[test]

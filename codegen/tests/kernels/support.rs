@@ -1,4 +1,6 @@
 use isokern::{Device, DeviceOptions, Error, Failure, Kernel, KernelHandle, Target};
+use isokern_codegen::PrintOptions;
+use isokern_core::__private::KernelDescription;
 use isokern_emulator::{Machine, Order, WarpWidth};
 use isokern_test_support::skip;
 use std::fmt::Debug;
@@ -23,6 +25,19 @@ pub fn devices(block_size: u32) -> Vec<Device> {
 
 pub fn source<K: Kernel>(target: Target) -> String {
     KernelHandle::of::<K>().source(target).unwrap()
+}
+
+/// The source that OpenCL on a processor is given.
+pub fn serial_source<K: Kernel>() -> String {
+    let options = PrintOptions {
+        max_block_size: 1,
+        min_resident_blocks: 0,
+        fast_math: false,
+        narrow_indices: false,
+        serial: true,
+    };
+    let kernel = KernelDescription::of::<K>();
+    isokern_codegen::compile(&kernel, Target::OpenCl, &options, None).unwrap().text
 }
 
 /// The text of the failure, without the device and kernel before it.

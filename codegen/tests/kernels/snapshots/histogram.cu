@@ -30,10 +30,8 @@ isokern_histogram(
     const u32 thread = threadIdx.x;
     const u32 threads = blockDim.x;
     u64 index = (u32)p.first + blockIdx.x;
-    buffer = (u32*)((u8*)buffer + p.arguments.v0.ptr);
-    buffer_2 = (const u8*)((const u8*)buffer_2 + p.arguments.v1.ptr);
 
-    __shared__ BlockMemory_t block_memory;
+    __shared__ __attribute__((aligned(16))) BlockMemory_t block_memory;
     for (u32 word = thread; word < 64; word += threads) block_memory.words[word] = 0;
     __syncthreads();
     Array_u32_64_t* shared = &block_memory.as.data;

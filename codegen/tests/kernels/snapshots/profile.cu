@@ -60,10 +60,10 @@ isokern_profile(
     u16* __restrict__ buffer,
     const Hit_t* __restrict__ buffer_2
 ) {
-    u64 index = (u32)p.first + (blockIdx.x * blockDim.x + threadIdx.x);
-    if (index >= (u32)p.end) return;
-    buffer = (u16*)((u8*)buffer + p.arguments.v0.ptr);
-    buffer_2 = (const Hit_t*)((const u8*)buffer_2 + p.arguments.v1.ptr);
+    u32 unit = (u32)p.first + (blockIdx.x * blockDim.x + threadIdx.x);
+    if (unit >= (u32)p.end) return;
+    if (unit > 0x7fffffffu) __builtin_unreachable();
+    u64 index = unit;
 
     u32 item_index = (u32)index & 0x7fffffffu;
     u16* out = buffer + item_index;

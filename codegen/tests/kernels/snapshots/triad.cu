@@ -31,11 +31,10 @@ isokern_triad(
     const f32* __restrict__ buffer_2,
     const f32* __restrict__ buffer_3
 ) {
-    u64 index = (u32)p.first + (blockIdx.x * blockDim.x + threadIdx.x);
-    if (index >= (u32)p.end) return;
-    buffer = (f32*)((u8*)buffer + p.arguments.v0.ptr);
-    buffer_2 = (const f32*)((const u8*)buffer_2 + p.arguments.v1.ptr);
-    buffer_3 = (const f32*)((const u8*)buffer_3 + p.arguments.v2.ptr);
+    u32 unit = (u32)p.first + (blockIdx.x * blockDim.x + threadIdx.x);
+    if (unit >= (u32)p.end) return;
+    if (unit > 0x7fffffffu) __builtin_unreachable();
+    u64 index = unit;
 
     u32 item_index = (u32)index & 0x7fffffffu;
     f32* out = buffer + item_index;

@@ -1,0 +1,54 @@
+//! Finds the short loops to unroll. PoCL unrolls none unless asked, and then neither keeps a small
+//! array in registers nor vectorises the loop around it.
+
+use crate::ir::{BinaryOp, Expr, Statement, size};
+
+const MOST_ROUNDS: u64 = 16;
+/// In statements and expression nodes, once unrolled.
+const LONGEST: usize = 2500;
+
+/// Whether the statement at `position` is such a loop. The answer is only ever a hint.
+pub(super) fn is_wanted(block: &[Statement], position: usize) -> bool {
+    matches!(block[position], Statement::Loop(..))
+        && unrolled_size(block, position).is_some_and(|size| size <= LONGEST)
+}
+
+/// `None` if it holds a call, or a loop that stays.
+fn unrolled_size(block: &[Statement], position: usize) -> Option<usize> {
+    let statement = &block[position];
+    let copies = match statement {
+        Statement::Loop(_, body) => rounds(&block[..position], body)? as usize,
+        Statement::Call { .. } | Statement::Steps { .. } => return None,
+        _ if statement.blocks().is_empty() => return Some(size(&block[position..=position])),
+        _ => 1,
+    };
+    let inner = statement
+        .blocks()
+        .into_iter()
+        .flat_map(|inner| (0..inner.len()).map(|position| unrolled_size(inner, position)));
+    inner.sum::<Option<usize>>()?.checked_mul(copies).filter(|&size| size <= LONGEST)
+}
+
+/// Of a loop that counts up by one, from one literal to another.
+fn rounds(before: &[Statement], body: &[Statement]) -> Option<u64> {
+    let [Statement::If { condition, then, .. }, .., Statement::Assign(counter, next)] = body else {
+        return None;
+    };
+    let is_counter = |expr: &Expr| matches!(expr, Expr::Read(place) if place == counter);
+    let local = counter.as_local()?;
+    let latest = before.iter().rfind(|it| it.any(&|inner| inner.target() == Some(local)))?;
+    match (latest, condition, &then[..], next) {
+        (
+            Statement::Assign(_, Expr::Literal(_, start)),
+            Expr::Binary(BinaryOp::GreaterEqual, tested, end),
+            [Statement::Break(_)],
+            Expr::Binary(BinaryOp::Add, advanced, step),
+        ) if is_counter(tested) && is_counter(advanced) => {
+            let (&Expr::Literal(_, end), Expr::Literal(_, 1)) = (&**end, &**step) else {
+                return None;
+            };
+            end.checked_sub(*start).filter(|&rounds| rounds <= MOST_ROUNDS)
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,56 @@
+// kernels::snapshots::histogram, printed by isokern
+#pragma OPENCL FP_CONTRACT OFF
+typedef uchar b8;
+typedef uchar u8; typedef ushort u16; typedef uint u32; typedef ulong u64;
+typedef char i8; typedef short i16; typedef int i32; typedef long i64; typedef float f32;
+#define ASSERT_LAYOUT(T, size, align) \
+    typedef char T##_layout[sizeof(T) == size && __alignof__(T) == align ? 1 : -1]
+
+typedef struct { u64 ptr; u64 len; } Arguments_t;
+typedef struct { Arguments_t v0; Arguments_t v1; } Arguments_2_t;
+ASSERT_LAYOUT(Arguments_t, 16, 8);
+ASSERT_LAYOUT(Arguments_2_t, 32, 8);
+typedef struct { u64 first, end, count; Arguments_2_t arguments; } Parameters_t;
+ASSERT_LAYOUT(Parameters_t, 56, 8);
+typedef struct { u32 at[64]; } Array_u32_64_t;
+typedef union { struct { Array_u32_64_t data; } as; u32 words[64]; } BlockMemory_t;
+
+static __attribute__((always_inline))
+void rs_report(__global u32* status, u32 code) {
+    atomic_max(status, code);
+}
+
+__kernel void
+isokern_histogram(
+    Parameters_t p,
+    __global u32* status,
+    __global u32* restrict buffer,
+    __global const u8* restrict buffer_2
+) {
+    u64 block_index = p.first + (u32)get_group_id(0);
+    buffer = (__global u32*)((__global u8*)buffer + p.arguments.v0.ptr);
+    buffer_2 = (__global const u8*)((__global const u8*)buffer_2 + p.arguments.v1.ptr);
+
+    __local BlockMemory_t block_memory;
+    for (u32 word = 0; word < 64; word += 1) block_memory.words[word] = 0;
+    __local Array_u32_64_t* shared = &block_memory.as.data;
+
+    b8 failed = false;
+    __global u32* peak = buffer + block_index;
+    __local u32* counts_cells = &shared->at[0];
+    for (u64 i = 0; i < p.arguments.v1.len; i++) {
+        u64 t = (u64)buffer_2[i];
+        if (t >= 64ul) { rs_report(status, 1); failed = true; continue; } // snapshots.rs: index out of bounds
+        counts_cells[t] += 1u;
+    }
+    if (failed) return;
+    __local u32* t_2 = &shared->at[0];
+    u64 t_3 = 0ul;
+    while (t_3 < 64ul) {
+        __local u32* bin = t_2 + t_3;
+        u32 t_4 = *peak;
+        u32 t_5 = *bin;
+        *peak = t_5 < t_4 ? t_4 : t_5;
+        t_3 += 1ul;
+    }
+}

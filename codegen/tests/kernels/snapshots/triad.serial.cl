@@ -1,0 +1,62 @@
+// kernels::snapshots::triad, printed by isokern
+#pragma OPENCL FP_CONTRACT OFF
+typedef uchar b8;
+typedef uchar u8; typedef ushort u16; typedef uint u32; typedef ulong u64;
+typedef char i8; typedef short i16; typedef int i32; typedef long i64; typedef float f32;
+#define ASSERT_LAYOUT(T, size, align) \
+    typedef char T##_layout[sizeof(T) == size && __alignof__(T) == align ? 1 : -1]
+
+typedef struct { u64 ptr; u64 len; } Arguments_t;
+typedef struct {
+    Arguments_t v0;
+    Arguments_t v1;
+    Arguments_t v2;
+    f32 v3;
+} Arguments_2_t;
+ASSERT_LAYOUT(Arguments_t, 16, 8);
+ASSERT_LAYOUT(Arguments_2_t, 56, 8);
+typedef struct { u64 first, end, count; Arguments_2_t arguments; } Parameters_t;
+ASSERT_LAYOUT(Parameters_t, 80, 8);
+
+static __attribute__((always_inline))
+void rs_report(__global u32* status, u32 code) {
+    atomic_max(status, code);
+}
+
+__kernel void
+isokern_triad(
+    Parameters_t p,
+    __global u32* status,
+    __global f32* restrict buffer,
+    __global const f32* restrict buffer_2,
+    __global const f32* restrict buffer_3
+) {
+    u64 share = (p.end - p.first - 1) / (u32)get_num_groups(0) + 1;
+    u64 first_index = p.first + (u32)get_group_id(0) * share;
+    if (first_index >= p.end) return;
+    if (share > p.end - first_index) share = p.end - first_index;
+    buffer = (__global f32*)((__global u8*)buffer + p.arguments.v0.ptr);
+    buffer_2 = (__global const f32*)((__global const u8*)buffer_2 + p.arguments.v1.ptr);
+    buffer_3 = (__global const f32*)((__global const u8*)buffer_3 + p.arguments.v2.ptr);
+
+    b8 failed = false;
+    u64 step;
+    u64 item_index;
+    __global f32* out;
+    if (share - 1ul < 0xfffffffful && first_index < p.arguments.v1.len && share - 1ul < p.arguments.v1.len - first_index && first_index < p.arguments.v2.len && share - 1ul < p.arguments.v2.len - first_index) {
+        for (u64 step = 0; step < share; step++) {
+            item_index = first_index + step;
+            out = buffer + item_index;
+            *out = buffer_2[item_index] + p.arguments.v3 * buffer_3[item_index];
+        }
+    } else {
+        for (u64 step = 0; step < share; step++) {
+            item_index = first_index + step;
+            out = buffer + item_index;
+            if (item_index >= p.arguments.v1.len) { rs_report(status, 1); failed = true; continue; } // snapshots.rs: index out of bounds
+            if (item_index >= p.arguments.v2.len) { rs_report(status, 1); failed = true; continue; } // snapshots.rs: index out of bounds
+            *out = buffer_2[item_index] + p.arguments.v3 * buffer_3[item_index];
+        }
+        if (failed) return;
+    }
+}
