@@ -1,3 +1,4 @@
+use crate::progress::Progress;
 use anyhow::{Result, ensure};
 use isokern_pipelines::Pipeline;
 use std::path::PathBuf;
@@ -29,11 +30,14 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     ensure!(is_safe, "{default:?} exists; to replace it, name it with --output");
     let path = arguments.output.as_ref().unwrap_or(&default);
     let size = arguments.size.unwrap_or(pipeline.usual_size());
+    let progress = Progress::new(2, "simulating");
     let arrays = match &arguments.variant {
         Some(variant) => pipeline.generate_variant(variant, size, seed)?,
         None => pipeline.generate(size, seed)?,
     };
+    progress.next("writing");
     arrays.write(path)?;
+    drop(progress);
     crate::note(&format!("wrote {size} {} to {path:?}", pipeline.size_unit()));
     Ok(())
 }

@@ -1,9 +1,11 @@
 //! The `isokern` program.
 
+mod bundle;
 mod devices;
 mod diff;
 mod emit;
 mod generate;
+mod progress;
 mod run;
 
 use anyhow::Result;
@@ -12,6 +14,7 @@ use clap::{Parser, Subcommand};
 use isokern_pipelines::Pipeline;
 use std::io::{self, Write};
 use std::process::ExitCode;
+use tracing_subscriber::filter::LevelFilter;
 
 /// The status after an error, as after a wrong command line. 1 means that a difference was found.
 const TROUBLE: u8 = 2;
@@ -22,6 +25,9 @@ const TROUBLE: u8 = 2;
 struct CommandLine {
     #[command(subcommand)]
     command: Command,
+    /// Log to standard error: warn, debug (opening and compiling) or trace (each launch)
+    #[arg(long, global = true, value_name = "LEVEL")]
+    log: Option<LevelFilter>,
 }
 
 #[derive(Subcommand)]
@@ -32,6 +38,8 @@ enum Command {
     Run(run::Arguments),
     /// Write simulated input for a pipeline
     Generate(generate::Arguments),
+    /// Compile the pipelines' kernels ahead of time, for machines with no compiler
+    Bundle(bundle::Arguments),
     /// Print a kernel as CUDA, HIP or OpenCL source
     Emit(emit::Arguments),
     /// Tell where two .npz files differ
@@ -42,10 +50,15 @@ enum Command {
 
 fn main() -> ExitCode {
     let succeed = |()| ExitCode::SUCCESS;
-    let outcome = match CommandLine::parse().command {
+    let CommandLine { command, log } = CommandLine::parse();
+    if let Some(level) = log {
+        tracing_subscriber::fmt().with_max_level(level).with_writer(io::stderr).init();
+    }
+    let outcome = match command {
         Command::Devices(arguments) => devices::run(&arguments).map(succeed),
         Command::Run(arguments) => run::run(&arguments).map(succeed),
         Command::Generate(arguments) => generate::run(&arguments).map(succeed),
+        Command::Bundle(arguments) => bundle::run(&arguments).map(succeed),
         Command::Emit(arguments) => emit::run(&arguments).map(succeed),
         Command::Diff(arguments) => diff::run(&arguments),
         Command::Conformance(arguments) => isokern_conformance::run(&arguments),

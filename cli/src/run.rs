@@ -1,5 +1,6 @@
+use crate::progress::Progress;
 use anyhow::{Context, Result, ensure};
-use isokern::{Device, DeviceOptions};
+use isokern::{Bundle, Device, DeviceOptions};
 use isokern_pipelines::arrays::Arrays;
 use isokern_pipelines::{Options, Pipeline, write_atomically};
 use std::path::PathBuf;
@@ -24,6 +25,9 @@ pub struct Arguments {
     /// $O2_ROOT/share/Detectors/TPC/files]
     #[arg(long, value_name = "DIR")]
     mapping: Option<PathBuf>,
+    /// Take the kernels from this file of `isokern bundle`, and call no compiler
+    #[arg(long, value_name = "FILE")]
+    bundle: Option<PathBuf>,
     /// Print the time, bytes, registers and spills of each kernel
     #[arg(long)]
     profile: bool,
@@ -33,24 +37,42 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let Arguments { pipeline, input, output, trace, .. } = arguments;
+    let Arguments { pipeline, input, output, trace, bundle, .. } = arguments;
+    let progress = Progress::new(5, "reading");
     let arrays = Arrays::read(input)?;
     for written in [Some(output), trace.as_ref()].into_iter().flatten() {
-        let is_input = written.canonicalize().is_ok_and(|it| input.canonicalize().ok() == Some(it));
-        ensure!(!is_input, "writing {written:?} would replace the input");
+        let replaces = |read: &PathBuf| {
+            written.canonicalize().is_ok_and(|it| read.canonicalize().ok() == Some(it))
+        };
+        ensure!(!replaces(input), "writing {written:?} would replace the input");
+        ensure!(!bundle.iter().any(replaces), "writing {written:?} would replace the bundle");
     }
-    let settings = DeviceOptions::new()
+    progress.next("opening the device");
+    let mut settings = DeviceOptions::new()
         .threads(arguments.threads.map_or(0, usize::from))
         .profile(arguments.profile || trace.is_some());
+    if let Some(path) = bundle {
+        settings = settings.bundle(Bundle::open(path)?);
+    }
     let device = Device::open_with(&arguments.backend, &settings)?;
+    if bundle.is_some() {
+        // Whether a bundle is refused should not depend on which kernels this input needs.
+        device.preload(&pipeline.kernels())?;
+    }
     let options = arguments.mapping.iter().fold(Options::default(), Options::with_mapping);
 
-    let results = pipeline.load(&device, &arrays, &options)?.compute()?;
+    progress.next("checking the input");
+    let loaded = pipeline.load(&device, &arrays, &options)?;
+    progress.next("computing");
+    let results = loaded.compute()?;
     // The input makes room for the copy of the results.
+    drop(loaded);
     drop(arrays);
     device.trim();
     let unused = results.unused().to_vec();
+    progress.next("writing");
     results.write(output)?;
+    drop(progress);
 
     if !unused.is_empty() {
         crate::note(&format!("note: {} did not use {unused:?}", pipeline.name()));

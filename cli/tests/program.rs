@@ -7,6 +7,8 @@ use std::fs;
 use std::process::Command;
 use tempfile::TempDir;
 
+const PROGRAM: &str = env!("CARGO_BIN_EXE_isokern");
+
 struct Folder(TempDir);
 
 #[derive(Debug, PartialEq)]
@@ -25,8 +27,16 @@ impl Folder {
     }
 
     fn run(&self, line: &str) -> Outcome {
-        let output = Command::new(env!("CARGO_BIN_EXE_isokern"))
-            .args(line.split(' '))
+        self.outcome(Command::new(PROGRAM).args(line.split(' ')))
+    }
+
+    /// The script finds the program in `$ISOKERN`.
+    fn shell(&self, script: &str) -> Outcome {
+        self.outcome(Command::new("sh").args(["-c", script]).env("ISOKERN", PROGRAM))
+    }
+
+    fn outcome(&self, command: &mut Command) -> Outcome {
+        let output = command
             .current_dir(&self.0)
             .env_remove("O2_ROOT")
             .env("ISOKERN_CACHE_DIR", "")
@@ -102,6 +112,9 @@ fn bad_files_and_devices_are_named() {
         ("run tpc-occupancy in.npz -o absent/out.npz", "cannot write \"absent/out.npz\""),
         ("run tpc-occupancy in.npz -o ./in.npz", "would replace the input"),
         ("run tpc-occupancy in.npz -o out.npz --backend metal", "unknown device \"metal\""),
+        ("run tpc-occupancy in.npz -o out.npz --bundle text.npz", "it is not a bundle"),
+        ("run tpc-occupancy in.npz -o text.npz --bundle text.npz", "would replace the bundle"),
+        ("bundle --arch h100 -o out.bundle", "unknown architecture \"h100\""),
         ("diff in.npz text.npz", "\"text.npz\""),
     ] {
         let message = folder.fail(line);
@@ -163,4 +176,96 @@ fn kernels_are_listed_and_printed_by_their_short_names() {
     assert!(folder.succeed("emit store_tracks<Phase2> --target opencl").contains("kernel "));
     assert!(folder.fail("emit store_tracks --target hip").contains("could be any of"));
     assert!(folder.fail("emit folds --target hip").contains("`isokern emit --list`"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn hostile_input_is_refused_within_a_gigabyte() {
+    let folder = Folder::new();
+    let (path, good) = (folder.0.path(), fs::read(folder.0.path().join("in.npz")).unwrap());
+    fs::write(path.join("cut.npz"), &good[..good.len() / 2]).unwrap();
+    let (honest, claim) = (b"(1000,)}        ", b"(274877906944,)}");
+    let (mut huge, at) = (good.clone(), good.windows(honest.len()).position(|it| it == honest));
+    huge[at.unwrap()..][..claim.len()].copy_from_slice(claim);
+    fs::write(path.join("huge.npz"), huge).unwrap();
+    let mut falling = vec![1000_u32; 5473];
+    (falling[0], falling[2]) = (0, 999);
+    for (name, offsets) in [("short.npz", vec![0]), ("falling.npz", falling)] {
+        fs::write(path.join(name), &good).unwrap();
+        folder.edit(name, |arrays| arrays.with("cluster_offsets", offsets));
+    }
+
+    for (name, cause) in [
+        ("cut", "cut short"),
+        ("huge", "claims the shape"),
+        ("short", "has shape [1]"),
+        ("falling", "offsets never fall"),
+    ] {
+        let run = format!("run tpc-occupancy {name}.npz -o out.npz --backend cpu --threads 2");
+        let outcome = folder.shell(&format!(r#"ulimit -v 1000000; "$ISOKERN" {run}"#));
+        assert!(outcome.status == 2 && outcome.stderr.contains(cause), "{outcome:?}");
+    }
+}
+
+/// A process that passes the limit on a file's size is killed in the middle of the write.
+#[cfg(unix)]
+#[test]
+fn a_killed_run_leaves_the_old_output() {
+    let folder = Folder::new();
+    let (run, output) =
+        ("run tpc-occupancy in.npz -o out.npz --backend cpu", folder.0.path().join("out.npz"));
+    fs::write(&output, "old").unwrap();
+    let outcome =
+        folder.shell(&format!(r#"ulimit -c 0; ulimit -f 64; "$ISOKERN" {run}; kill -l $?"#));
+    assert_eq!((&*outcome.stdout, &*fs::read(&output).unwrap()), ("XFSZ\n", &b"old"[..]));
+    folder.succeed(run);
+    Arrays::read(output).unwrap();
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn progress_shows_on_a_terminal_and_nowhere_else() {
+    let folder = Folder::new();
+    let run = "run tpc-occupancy in.npz -o out.npz --backend cpu";
+    assert_eq!(folder.run(run).stderr, "");
+    if folder.shell("command -v script").status != 0 {
+        return isokern_test_support::skip("progress bars", "`script` is not installed");
+    }
+    for (line, first_step) in [(run, "reading"), ("generate tpc-occupancy --size 9", "simulating")]
+    {
+        let shown =
+            folder.shell(&format!(r#"TERM=xterm script -qec '"$ISOKERN" {line}' /dev/null"#));
+        let (before, after) = shown.stdout.rsplit_once("\x1b[2K").expect("the bar is erased");
+        assert!(before.contains(first_step) && !after.contains('/'), "{shown:?}");
+    }
+}
+
+#[test]
+fn the_log_has_the_level_that_is_asked_for() {
+    let folder = Folder::new();
+    let log = |level| {
+        folder
+            .run(&format!("run tpc-occupancy in.npz -o out.npz --backend cpu --log {level}"))
+            .stderr
+    };
+    let (debug, trace) = (log("debug"), log("trace"));
+    assert!(debug.contains("opened device=cpu:0") && !debug.contains("sum_slice"), "{debug}");
+    assert!(trace.contains("sum_slice"), "{trace}");
+}
+
+#[cfg(feature = "opencl")]
+#[test]
+fn a_bundle_runs_its_own_pipeline_and_no_other() {
+    let folder = Folder::new();
+    if !folder.succeed("devices").contains("\nopencl:0") {
+        return isokern_test_support::skip("bundles", "there is no OpenCL device");
+    }
+    folder.succeed("bundle tpc-occupancy --arch opencl -o kernels.bundle");
+    let bundled = "in.npz -o b.npz --backend opencl --bundle kernels.bundle";
+    let table = folder.succeed(&format!("run tpc-occupancy {bundled} --profile"));
+    assert!(table.contains("unbundle") && !table.contains("compile"), "{table}");
+    folder.succeed("run tpc-occupancy in.npz -o a.npz --backend cpu");
+    folder.succeed("diff a.npz b.npz");
+    let message = folder.fail(&format!("run tpc-dedx {bundled}"));
+    assert!(message.ends_with("does not match this program: it lacks this kernel"), "{message}");
 }

@@ -9,6 +9,7 @@ const TESTS: &[&str] = &[
     "buffers::",
     "faults::a_failed_bounds_check",
     "faults::falling_offsets",
+    "guest::borrowed",
     "launches::a_view",
     "launches::empty_work",
     "launches::every_kind_of_view",
