@@ -88,3 +88,11 @@ struct AlgorithmsManual;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/runtime.md")]
 struct RuntimeManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/guest.md")]
+struct GuestManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/bundles.md")]
+struct BundlesManual;
