@@ -1,5 +1,7 @@
 //! What the tests of several crates share: skipping, and running in a process of their own.
 
+use isokern_emulator::Machine;
+use isokern_runtime::{Backend, Error, Failure};
 use std::env;
 use std::ffi::OsStr;
 use std::fmt::Display;
@@ -13,6 +15,24 @@ const IN_CHILD: &str = "ISOKERN_TEST_CHILD";
 pub fn skip(what: &str, why: impl Display) {
     assert!(env::var_os("ISOKERN_NO_SKIPS").is_none(), "cannot skip {what}: {why}");
     println!("SKIPPED: {what}: {why}");
+}
+
+/// The value, or `None` after a [`skip`] because something is not installed. Any other error fails
+/// the test.
+#[track_caller]
+pub fn or_skip<T>(what: &str, result: Result<T, impl Into<Error>>) -> Option<T> {
+    match result.map_err(Into::into) {
+        Err(why) if matches!(why.failure(), Failure::Unavailable { .. }) => {
+            skip(what, why);
+            None
+        }
+        result => Some(result.unwrap()),
+    }
+}
+
+/// An emulated device, or `None` after a [`skip`].
+pub fn emulator(machine: Machine) -> Option<Box<dyn Backend>> {
+    or_skip(&format!("emulated {}", machine.target), isokern_emulator::open(machine))
 }
 
 /// The folder given to `cargo xtask test --reference`. It is optional even with `--install`.

@@ -33,12 +33,9 @@ fn the_block_size_changes_nothing() {
         (Target::Hip, WarpWidth::Narrow, Order::Ascending, 33),
     ];
     for (target, warp_width, order, threads) in machines {
-        match isokern_emulator::open(Machine { target, warp_width, order }) {
-            Ok(backend) => {
-                let options = support::options().block_size(threads).max_threads(512);
-                every_algorithm(&Device::from_backend(backend, &options).unwrap());
-            }
-            Err(why) => isokern_test_support::skip(&format!("emulated {target}"), why),
-        }
+        let machine = Machine { target, warp_width, order };
+        let Some(backend) = isokern_test_support::emulator(machine) else { return };
+        let options = support::options().block_size(threads).max_threads(512);
+        every_algorithm(&Device::from_backend(backend, &options).unwrap());
     }
 }

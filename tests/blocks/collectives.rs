@@ -173,9 +173,7 @@ fn float_sums_depend_on_no_geometry() {
         warp_width: isokern_emulator::WarpWidth::Wide,
         order: isokern_emulator::Order::Descending,
     };
-    let emulator = match isokern_emulator::open(machine) {
-        Ok(backend) => Device::from_backend(backend, &support::options().block_size(33)).unwrap(),
-        Err(why) => return isokern_test_support::skip("emulated HIP", why),
-    };
+    let Some(backend) = isokern_test_support::emulator(machine) else { return };
+    let emulator = Device::from_backend(backend, &support::options().block_size(33)).unwrap();
     assert_eq!(work(&emulator).unwrap(), results);
 }

@@ -166,9 +166,7 @@ fn a_second_opencl_gives_the_same_bits() {
 #[cfg(feature = "opencl")]
 fn fast_arithmetic_costs_only_the_last_bits() {
     let opened = Device::open_with("opencl", &crate::support::options().fast_math(true));
-    let Ok(device) = opened.inspect_err(|why| isokern_test_support::skip("OpenCL", why)) else {
-        return;
-    };
+    let Some(device) = isokern_test_support::or_skip("OpenCL", opened) else { return };
     let calls: Vec<_> = OPERATIONS.iter().map(|&(operation, _)| (operation, 0.7f32, 0.3)).collect();
     for (&call, fast) in calls.iter().zip(map!(device, evaluate::<f32>, &calls).unwrap()) {
         assert!((fast - evaluate(call)).abs() < 1e-6, "{call:?} is {fast}");

@@ -2,7 +2,7 @@
 
 use isokern::{Device, DeviceOptions, InstructionSet, Schedule, Target};
 use isokern_emulator::{Machine, Order, WarpWidth};
-use isokern_test_support::skip;
+use isokern_test_support::emulator;
 
 /// Makes a module of tests, one for each backend, from the function of the same name.
 macro_rules! on_every_backend {
@@ -46,13 +46,7 @@ pub fn on_the_cpu(check: fn(&Device)) {
 
 #[cfg(feature = "opencl")]
 pub fn on_opencl(check: fn(&Device)) {
-    match Device::open_with("opencl", &options()) {
-        Ok(device) => check(&device),
-        Err(error) if matches!(error.failure(), isokern::Failure::Unavailable { .. }) => {
-            skip("OpenCL", error)
-        }
-        Err(error) => panic!("{error}"),
-    }
+    isokern_test_support::or_skip("OpenCL", Device::open_with("opencl", &options())).inspect(check);
 }
 
 /// Runs the checks in an interpreter that reports races and bad accesses, and fails if it does.
@@ -75,9 +69,8 @@ pub fn emulated(target: Target, check: fn(&Device)) {
         Target::Cuda => (WarpWidth::Narrow, Order::Ascending),
         _ => (WarpWidth::Wide, Order::Descending),
     };
-    match isokern_emulator::open(Machine { target, warp_width, order }) {
-        Ok(backend) => check(&Device::from_backend(backend, &options()).unwrap()),
-        Err(why) => skip(&format!("emulated {target}"), why),
+    if let Some(backend) = emulator(Machine { target, warp_width, order }) {
+        check(&Device::from_backend(backend, &options()).unwrap());
     }
 }
 

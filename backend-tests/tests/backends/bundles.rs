@@ -90,7 +90,8 @@ fn hip_needs_no_compiler_and_refuses_other_architectures() {
 #[test]
 fn opencl_executes_a_bundle_that_has_moved() {
     use isokern::Activity;
-    let Some(_) = crate::support::or_skip("bundles", isokern_backend_opencl::devices()) else {
+    use isokern_test_support::or_skip;
+    let Some(_) = or_skip("bundles", isokern_backend_opencl::devices()) else {
         return;
     };
     let folder = tempfile::tempdir().unwrap();

@@ -1,7 +1,8 @@
 use crate::contract::{self, build};
-use crate::support::{launch, message, or_skip};
+use crate::support::{launch, message};
 use isokern_emulator::{Machine, Order, WarpWidth, open};
 use isokern_runtime::{Backend, Failure, Target};
+use isokern_test_support::or_skip;
 use isokern_test_support::{is_child, rerun_in_child};
 
 const CUDA: Machine =

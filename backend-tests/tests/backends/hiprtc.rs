@@ -1,7 +1,8 @@
 use crate::kernels::{self, kernel};
-use crate::support::{exact, fast, message, or_skip};
+use crate::support::{exact, fast, message};
 use isokern_backend_hip::{compile, compiler_version};
 use isokern_runtime::Target;
+use isokern_test_support::or_skip;
 use isokern_test_support::{is_child, rerun_in_child};
 
 fn has_hiprtc() -> bool {

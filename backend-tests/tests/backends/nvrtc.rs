@@ -1,7 +1,8 @@
 use crate::kernels::{self, kernel};
-use crate::support::{exact, fast, message, or_skip};
+use crate::support::{exact, fast, message};
 use isokern_backend_cuda::{Hazard, audit, compile, compiler_version};
 use isokern_runtime::{Source, Target};
+use isokern_test_support::or_skip;
 
 fn has_nvrtc() -> bool {
     or_skip("NVRTC", compiler_version()).is_some()

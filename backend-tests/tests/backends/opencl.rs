@@ -7,9 +7,9 @@ fn is_not_built() {
 #[cfg(feature = "opencl")]
 mod executed {
     use crate::contract;
-    use crate::support::{message, or_skip};
+    use crate::support::message;
     use isokern_backend_opencl::{devices, open};
-    use isokern_test_support::{OpenCl, is_child, rerun_in_child};
+    use isokern_test_support::{OpenCl, is_child, or_skip, rerun_in_child};
 
     #[test]
     fn keeps_the_contract() {

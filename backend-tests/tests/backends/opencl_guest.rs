@@ -1,9 +1,10 @@
 //! isokern as the guest of an OpenCL program, executed on the first device.
 
 use crate::printed::{UNLUCKY, assert_unlucky, checked_affine, options};
-use crate::support::{failure, or_skip};
+use crate::support::failure;
 use isokern::algorithms::{Sum, inclusive_scan};
 use isokern::{Buffer, Device, Error, Target};
+use isokern_test_support::or_skip;
 use ocl::core::{self as cl, MemInfo};
 use ocl::{CommandQueueProperties, Context, Event, Queue};
 

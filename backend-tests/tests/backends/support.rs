@@ -1,16 +1,4 @@
 use isokern_runtime::{Backend, Code, Dispatch, Failure, Memory, Module, Source};
-use isokern_test_support::skip;
-
-/// The value, or `None` after a note that `what` is skipped because something is not installed.
-pub fn or_skip<T>(what: &str, result: Result<T, Failure>) -> Option<T> {
-    match result {
-        Err(Failure::Unavailable { reason, .. }) => {
-            skip(what, &reason);
-            None
-        }
-        result => Some(result.unwrap()),
-    }
-}
 
 pub fn message<T>(result: Result<T, Failure>) -> String {
     result.err().expect("the call should fail").to_string()

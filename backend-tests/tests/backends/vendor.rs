@@ -1,10 +1,9 @@
 //! Puts a STAND-IN from `stand-in/` in the place of a vendor's driver.
 
-use crate::support::or_skip;
 use isokern_backend_cuda as cuda;
 use isokern_backend_hip as hip;
 use isokern_runtime::{Backend, DeviceInfo, Failure, Target};
-use isokern_test_support::{is_child, rerun_in_child};
+use isokern_test_support::{is_child, or_skip, rerun_in_child};
 use libloading::Library;
 use std::env;
 use std::ffi::{OsStr, c_int};

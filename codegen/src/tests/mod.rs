@@ -10,8 +10,8 @@ mod value;
 
 use crate::Target;
 use isokern_emulator::{Machine, Order, WarpWidth};
-use isokern_runtime::{Failure, Source};
-use isokern_test_support::skip;
+use isokern_runtime::Source;
+use isokern_test_support::{emulator, or_skip};
 use std::env;
 use std::ops::Range;
 use trial::Trial;
@@ -22,14 +22,6 @@ fn trials(usual: Range<u64>) -> impl Iterator<Item = Trial> {
         first.parse().unwrap()..end.parse().unwrap()
     });
     chosen.unwrap_or(usual).map(Trial::new)
-}
-
-fn or_skip<T>(what: &str, result: Result<T, Failure>) -> Option<T> {
-    if let Err(Failure::Unavailable { reason, .. }) = &result {
-        skip(what, reason);
-        return None;
-    }
-    Some(result.unwrap())
 }
 
 #[test]
@@ -48,9 +40,8 @@ fn random_kernels_both_fail_and_succeed() {
 fn emulated_cuda_keeps_the_meaning() {
     for (order, seeds) in [(Order::Ascending, 1000..1012), (Order::Descending, 1012..1024)] {
         let target = isokern_runtime::Target::Cuda;
-        let opened =
-            isokern_emulator::open(Machine { target, warp_width: WarpWidth::Narrow, order });
-        let Some(device) = or_skip("emulated random kernels", opened) else { return };
+        let machine = Machine { target, warp_width: WarpWidth::Narrow, order };
+        let Some(device) = emulator(machine) else { return };
         trials(seeds).for_each(|trial| trial.check_on(&*device, Target::Cuda, &[1, 3, 33]));
     }
 }

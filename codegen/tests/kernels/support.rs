@@ -1,8 +1,8 @@
-use isokern::{Device, DeviceOptions, Error, Failure, Kernel, KernelHandle, Target};
+use isokern::{Device, DeviceOptions, Error, Kernel, KernelHandle, Target};
 use isokern_codegen::PrintOptions;
 use isokern_core::__private::KernelDescription;
 use isokern_emulator::{Machine, Order, WarpWidth};
-use isokern_test_support::skip;
+use isokern_test_support::{emulator, or_skip};
 use std::fmt::Debug;
 
 /// Emulated CUDA with its threads in both orders, and OpenCL, each with blocks of the given size.
@@ -10,17 +10,10 @@ pub fn devices(block_size: u32) -> Vec<Device> {
     let options = DeviceOptions::new().cache_folder(None).self_test(false).block_size(block_size);
     let emulated = [Order::Ascending, Order::Descending].map(|order| {
         let machine = Machine { target: Target::Cuda, warp_width: WarpWidth::Narrow, order };
-        Device::from_backend(isokern_emulator::open(machine)?, &options)
+        Some(Device::from_backend(emulator(machine)?, &options).unwrap())
     });
-    let present = |opened: Result<Device, Error>| match opened {
-        Err(why) if matches!(why.failure(), Failure::Unavailable { .. }) => {
-            skip("printed kernels on one device", why);
-            None
-        }
-        opened => Some(opened.unwrap()),
-    };
-    let opened = emulated.into_iter().chain([Device::open_with("opencl", &options)]);
-    opened.filter_map(present).collect()
+    let opencl = or_skip("printed kernels on OpenCL", Device::open_with("opencl", &options));
+    emulated.into_iter().chain([opencl]).flatten().collect()
 }
 
 pub fn source<K: Kernel>(target: Target) -> String {

@@ -100,8 +100,7 @@ fn per_item_state_stays_in_registers() {
     let program = isokern::KernelHandle::of::<reverse>().program(Target::Cuda, "sm_90").unwrap();
     let source =
         isokern_runtime::Source { text: &program.text, entry: &program.entry, fast_math: false };
-    match isokern_backend_cuda::compile(source, "sm_90") {
-        Err(why @ isokern::Failure::Unavailable { .. }) => isokern_test_support::skip("NVRTC", why),
-        compiled => assert!(!compiled.unwrap().ptx.contains(".local"), "{}", program.text),
-    }
+    let compiled = isokern_backend_cuda::compile(source, "sm_90");
+    let Some(compiled) = isokern_test_support::or_skip("NVRTC", compiled) else { return };
+    assert!(!compiled.ptx.contains(".local"), "{}", program.text);
 }

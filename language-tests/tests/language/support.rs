@@ -1,6 +1,6 @@
-use isokern::{Device, DeviceOptions, Error, Failure, Target};
+use isokern::{Device, DeviceOptions, Error, Target};
 use isokern_emulator::{Machine, Order, WarpWidth};
-use isokern_test_support::skip;
+use isokern_test_support::{emulator, or_skip};
 use std::fmt::Debug;
 use std::sync::LazyLock;
 
@@ -48,19 +48,10 @@ pub fn devices() -> &'static [Device] {
     static DEVICES: LazyLock<Vec<Device>> = LazyLock::new(|| {
         let options = DeviceOptions::new().cache_folder(None).self_test(false);
         let emulated = |target, warp_width| {
-            let backend =
-                isokern_emulator::open(Machine { target, warp_width, order: Order::Ascending });
-            let backend =
-                backend.inspect_err(|why| skip("the language on CUDA and HIP", why)).ok()?;
+            let backend = emulator(Machine { target, warp_width, order: Order::Ascending })?;
             Some(Device::from_backend(backend, &options).unwrap())
         };
-        let opencl = match Device::open_with("opencl", &options) {
-            Err(why) if matches!(why.failure(), Failure::Unavailable { .. }) => {
-                skip("the language on OpenCL", why);
-                None
-            }
-            device => Some(device.unwrap()),
-        };
+        let opencl = or_skip("the language on OpenCL", Device::open_with("opencl", &options));
         let cpu = Some(Device::open_with("cpu", &options).unwrap());
         let cuda = emulated(Target::Cuda, WarpWidth::Narrow);
         [cpu, cuda, emulated(Target::Hip, WarpWidth::Wide), opencl].into_iter().flatten().collect()

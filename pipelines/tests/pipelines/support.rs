@@ -1,19 +1,13 @@
-use isokern::{Device, DeviceOptions, Failure};
+use isokern::{Device, DeviceOptions};
 use isokern_pipelines::arrays::{Array, Arrays, Element};
 use isokern_pipelines::{Options, Pipeline};
-use isokern_test_support::skip;
+use isokern_test_support::or_skip;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 /// The CPU, and OpenCL if there is any.
 pub static DEVICES: LazyLock<Vec<Device>> = LazyLock::new(|| {
-    let opencl = match Device::open_with("opencl", &options()) {
-        Err(why) if matches!(why.failure(), Failure::Unavailable { .. }) => {
-            skip("the pipelines on OpenCL", why);
-            None
-        }
-        device => Some(device.unwrap()),
-    };
+    let opencl = or_skip("the pipelines on OpenCL", Device::open_with("opencl", &options()));
     [cpu()].into_iter().chain(opencl).collect()
 });
 

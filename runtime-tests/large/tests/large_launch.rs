@@ -1,9 +1,9 @@
 //! An emulated device would take hours over this. The other tests split its launches in the same
 //! way, at a smaller size.
 
+use isokern::DeviceOptions;
 use isokern::prelude::*;
-use isokern::{DeviceOptions, Failure};
-use isokern_test_support::skip;
+use isokern_test_support::or_skip;
 
 #[kernel]
 fn flag_last(item: Item, flag: Atomics<u32>) {
@@ -14,12 +14,8 @@ fn flag_last(item: Item, flag: Atomics<u32>) {
 
 fn assert_only_the_last_item_passes_32_bits(name: &str) {
     let options = DeviceOptions::new().cache_folder(None).self_test(false);
-    let device = match Device::open_with(name, &options) {
-        Err(why) if matches!(why.failure(), Failure::Unavailable { .. }) => {
-            return skip("a launch of 2³² + 1 items", why);
-        }
-        device => device.unwrap(),
-    };
+    let opened = Device::open_with(name, &options);
+    let Some(device) = or_skip("a launch of 2³² + 1 items", opened) else { return };
     let flag = device.collect(1, |flag| device.launch::<flag_last>((1 << 32) + 1, (flag,)));
     assert_eq!(flag.unwrap(), [1]);
 }

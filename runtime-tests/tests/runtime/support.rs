@@ -1,7 +1,7 @@
-use isokern::{Device, DeviceOptions, Error, Failure, Target};
+use isokern::{Device, DeviceOptions, Error, Target};
 use isokern_emulator::{Machine, Order, WarpWidth};
 use isokern_runtime::Backend;
-use isokern_test_support::skip;
+use isokern_test_support::or_skip;
 use std::env;
 use std::fmt::Debug;
 
@@ -22,8 +22,7 @@ pub fn emulator(target: Target) -> Option<Box<dyn Backend>> {
         return None;
     }
     let warp_width = if target == Target::Hip { WarpWidth::Wide } else { WarpWidth::Narrow };
-    let backend = isokern_emulator::open(Machine { target, warp_width, order: Order::Descending });
-    backend.inspect_err(|why| skip("emulated devices", why)).ok()
+    isokern_test_support::emulator(Machine { target, warp_width, order: Order::Descending })
 }
 
 pub fn emulated(target: Target, options: &DeviceOptions) -> Option<Device> {
@@ -34,13 +33,7 @@ pub fn opencl(options: &DeviceOptions) -> Option<Device> {
     if env::var_os(CPU_ONLY).is_some() {
         return None;
     }
-    match Device::open_with("opencl", options) {
-        Err(why) if matches!(why.failure(), Failure::Unavailable { .. }) => {
-            skip("the runtime on OpenCL", why);
-            None
-        }
-        device => Some(device.unwrap()),
-    }
+    or_skip("the runtime on OpenCL", Device::open_with("opencl", options))
 }
 
 /// The devices that compile printed source.
