@@ -43,9 +43,11 @@ impl isokern_runtime::Stream for Stream {
 
     fn is_idle(&self) -> bool {
         let hip = self.context.hip;
+        let Ok(_current) = self.context.enter() else { return true };
         // SAFETY: the stream is alive, and its device is current.
-        let status = self.context.enter().map(|_current| unsafe { (hip.hipStreamQuery)(self.raw) });
-        status != Ok(NOT_READY)
+        let status = unsafe { (hip.hipStreamQuery)(self.raw) };
+        // Checking it keeps it from the host program's next look at the thread's last error.
+        hip.check("hipStreamQuery", status).is_ok() || status != NOT_READY
     }
 
     unsafe fn word(&self, whole: &dyn Memory, offset: usize) -> Result<Box<dyn Memory>, Failure> {

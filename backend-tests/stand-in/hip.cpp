@@ -90,7 +90,7 @@ int hipStreamSynchronize(Object* stream) {
 
 int hipStreamQuery(Object* stream) {
     ALIVE;
-    return pending(stream).count ? NOT_READY : SUCCESS;
+    return record(pending(stream).count ? NOT_READY : SUCCESS);
 }
 
 int hipStreamDestroy(Object* stream) {

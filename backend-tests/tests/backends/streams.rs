@@ -3,7 +3,7 @@
 use crate::printed::{UNLUCKY, affine, assert_unlucky, checked_affine, options};
 use crate::support::failure;
 use crate::vendor::{CUDA, HIP, Vendor};
-use isokern::{Buffer, Device, KernelHandle};
+use isokern::{Buffer, Device, KernelHandle, Target};
 use std::ffi::{c_int, c_void};
 
 type Handle = *mut c_void;
@@ -111,6 +111,7 @@ fn a_guests_queue_is_the_stream(vendor: &Vendor, device: &Device, stream: Handle
     queue.after(&first);
     let last = queue.launch::<checked_affine>(3, (1, 0, values.view_mut(), other.view())).unwrap();
     assert_eq!((last.is_done(), vendor.ask("stand_in_waits")), (false, waits));
+    assert!(vendor.target != Target::Hip || vendor.ask("hipGetLastError") == 0);
 
     vendor.host_waits(stream);
     assert_eq!((last.is_done(), vendor.peek(memory)), (true, [5, 7, 5]));
@@ -129,6 +130,14 @@ fn refuses_what_it_cannot_borrow(vendor: &Vendor, device: &Device, memory: Handl
     assert_eq!(refusal(memory.wrapping_byte_add(2), 1), "does not start at a multiple of 4 bytes");
     assert!(refusal((&raw mut *Box::new(0_u32)).cast(), 1).starts_with("is unknown to "));
     assert_eq!(borrow(device, memory.wrapping_byte_add(4), 2).unwrap().to_vec().unwrap(), [2, 3]);
+
+    let mut output = device.zeroed(1).unwrap();
+    // SAFETY: the bytes are there, and the offset of 0 in their buffer is aligned.
+    let launched = unsafe {
+        let bytes = device.borrow_memory::<u8>(memory.wrapping_byte_add(1), 4).unwrap();
+        device.launch::<affine>(1, (1, 0, output.view_mut(), bytes.view().overlay(1)))
+    };
+    assert!(failure(launched).ends_with("it does not start at a multiple of 4 bytes"));
 
     // SAFETY: each is a stream.
     let beside = |stream| failure(unsafe { device.with_stream(stream) });
