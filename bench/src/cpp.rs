@@ -1,17 +1,14 @@
 //! The peers in C++, with OpenMP or oneTBB.
 
-use crate::Peer;
-use crate::workload::Workload;
 use anyhow::{Context, Result, ensure};
-use isokern_runtime::Memory;
 use libloading::Library;
 use std::process::Command;
-use std::{env, fs, slice};
+use std::{env, fs};
 
 /// Without the last, no loop with a square root is vectorised.
 const FLAGS: &[&str] = &["-O3", "-march=native", "-fopenmp", "-fno-math-errno"];
 
-type Function = unsafe extern "C" fn(out: *mut f32, a: *const f32, b: *const f32, n: usize);
+pub type Function = unsafe extern "C" fn(out: *mut f32, a: *const f32, b: *const f32, n: usize);
 
 /// It is never unloaded, since their threads outlive it.
 pub struct Peers(&'static Library);
@@ -52,53 +49,5 @@ impl Peers {
     pub fn function(&self, name: &str) -> Option<Function> {
         // SAFETY: every function with that prefix has this signature.
         unsafe { self.0.get(format!("peer_{name}").as_bytes()) }.ok().map(|symbol| *symbol)
-    }
-}
-
-/// Its arrays come from isokern's allocator, so both sides have the same alignment and page size.
-pub struct CppPeer {
-    function: Function,
-    size: usize,
-    output_len: usize,
-    arrays: [Box<dyn Memory>; 3],
-}
-
-impl CppPeer {
-    /// # Safety
-    /// `function` is a peer of this workload, and `inputs` are the workload's.
-    pub unsafe fn new(
-        function: Function,
-        workload: &Workload,
-        inputs: &[Vec<f32>; 2],
-    ) -> Result<Self> {
-        let backend = isokern_backend_cpu::open(0, Default::default())?;
-        let allocate = |len: usize| backend.allocate(len * size_of::<f32>());
-        let &Workload { size, output_len, .. } = workload;
-        let arrays =
-            [allocate(output_len)?, allocate(inputs[0].len())?, allocate(inputs[1].len())?];
-        let peer = Self { function, size, output_len, arrays };
-        for (input, array) in inputs.iter().zip(&peer.addresses()[1..]) {
-            // SAFETY: the array was allocated for that many.
-            unsafe { array.copy_from(input.as_ptr(), input.len()) };
-        }
-        Ok(peer)
-    }
-
-    fn addresses(&self) -> [*mut f32; 3] {
-        self.arrays.each_ref().map(|it| it.host_address().expect("it is the CPU's").as_ptr().cast())
-    }
-}
-
-impl Peer for CppPeer {
-    fn run(&mut self) -> Result<()> {
-        let [out, a, b] = self.addresses();
-        // SAFETY: the arrays have the lengths that the function expects for this size.
-        unsafe { (self.function)(out, a, b, self.size) };
-        Ok(())
-    }
-
-    fn output(&self) -> Result<Vec<f32>> {
-        // SAFETY: the array has that length, and started as zeros.
-        Ok(unsafe { slice::from_raw_parts(self.addresses()[0], self.output_len) }.to_vec())
     }
 }

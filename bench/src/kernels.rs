@@ -29,6 +29,19 @@ elementwise! {
     atan2 = |a, b| math::atan2(*a, *b);
 }
 
+pub const TABLE: usize = 4096;
+
+#[gpu_hd]
+pub fn table_index(key: f32) -> usize {
+    (key.to_bits() >> 8) as usize % TABLE
+}
+
+/// It does little but index a slice whose length no compiler knows: the worst case for a check.
+#[kernel]
+pub fn lookup(_: Item, out: &mut f32, a: &f32, table: &[f32]) {
+    *out = table[table_index(*a)];
+}
+
 const DOT_LANES: usize = 1024;
 const DOT_ROWS: usize = 4;
 /// Long, since a processor's prefetcher takes some pages to get up to speed on each.

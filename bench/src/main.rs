@@ -5,6 +5,8 @@
 
 #[cfg(feature = "algorithms")]
 mod algorithms;
+#[cfg(feature = "costs")]
+mod costs;
 mod cpp;
 #[cfg(feature = "kernels")]
 mod cpu;
@@ -43,12 +45,21 @@ struct Arguments {
     /// Also draw the rows in this SVG file
     #[arg(long, value_name = "FILE")]
     plot: Option<PathBuf>,
+    /// Be the process whose first result is timed
+    #[cfg(feature = "costs")]
+    #[arg(long, hide = true, value_name = "BACKEND")]
+    first_result: Option<String>,
     /// Measure only rows whose "BACKEND NAME" contains one of these, such as "cpu triad"
     filters: Vec<String>,
 }
 
 fn main() -> Result<()> {
-    let Arguments { quick, json, plot, filters } = Arguments::parse();
+    let arguments = Arguments::parse();
+    #[cfg(feature = "costs")]
+    if let Some(backend) = &arguments.first_result {
+        return costs::first_result(backend);
+    }
+    let Arguments { quick, json, plot, filters, .. } = arguments;
     ensure!(!cfg!(debug_assertions), "this is a debug build: use `cargo xtask bench`");
     let json = json.as_deref().map(ReportFile::create).transpose()?;
     let plot = plot.as_deref().map(ReportFile::create).transpose()?;
@@ -69,6 +80,8 @@ fn main() -> Result<()> {
     opencl::measure(&mut session)?;
     #[cfg(not(feature = "opencl"))]
     session.notes.push("Skipped opencl: this program was built without that backend".to_owned());
+    #[cfg(feature = "costs")]
+    costs::measure(&mut session)?;
     println!("\n{}", session.notes.join("\n"));
 
     ensure!(!session.rows.is_empty(), "no row matches {:?}", session.filters);

@@ -15,7 +15,7 @@ const MATH: usize = 1 << 20;
 /// How many elements of each output are checked, spread evenly, besides the last.
 const CHECKED: usize = 2000;
 
-type Launch =
+pub type Launch =
     fn(&Device, usize, ViewMut<'_, f32>, View<'_, f32>, View<'_, f32>) -> Result<(), Error>;
 
 /// One job, which fills an array from two others.
@@ -89,6 +89,16 @@ pub fn math() -> Vec<Workload> {
         elementwise!(sin, MATH, -10.0..10.0, |a, _| a.sin()),
         elementwise!(atan2, MATH, -10.0..10.0, |a, b| a.atan2(b)),
     ]
+}
+
+pub fn lookup() -> Workload {
+    Workload {
+        name: "lookup".to_owned(),
+        launch: |device, n, out, a, table| device.launch::<kernels::lookup>(n, (out, a, table)),
+        input_lens: [MATH, kernels::TABLE],
+        expected: |_, a, table, i| f64::from(table[kernels::table_index(a[i])]),
+        ..elementwise!(copy, MATH, 0.0..1.0, |a, _| a)
+    }
 }
 
 #[cfg(feature = "opencl")]
