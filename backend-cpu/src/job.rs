@@ -1,4 +1,5 @@
 use crate::module::Task;
+use crate::patience::Patience;
 use crate::share::Share;
 use crate::workers::Workers;
 use isokern_runtime::{Failure, StandardFloatMode};
@@ -7,7 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Condvar, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
-/// How long the launching thread polls for the last pieces before it sleeps.
+/// How long the launching thread polls for the last pieces, at least, before it sleeps.
 const PATIENCE: Duration = Duration::from_micros(50);
 
 /// A launch that several threads work on.
@@ -54,8 +55,9 @@ impl Job {
             pool.run(threads, &|thread| job.take_part(thread));
         }
         // It also does whatever a host's pool has left out.
+        let started = Instant::now();
         job.take_part(0);
-        job.wait();
+        job.wait(started);
         job.failure.get().cloned().map_or(Ok(()), Err)
     }
 
@@ -106,10 +108,10 @@ impl Job {
         self.unfinished.load(Ordering::Acquire) == 0
     }
 
-    fn wait(&self) {
-        let started = Instant::now();
+    fn wait(&self, started: Instant) {
+        let patience = Patience::after_work(started, PATIENCE);
         while !self.is_finished() {
-            if started.elapsed() > PATIENCE {
+            if !patience.lasts() {
                 let mut asleep = self.asleep.lock().unwrap_or_else(PoisonError::into_inner);
                 *asleep = true;
                 drop(self.finished.wait_while(asleep, |_| !self.is_finished()));

@@ -11,6 +11,7 @@ mod memory;
 mod module;
 mod order;
 mod panics;
+mod patience;
 mod share;
 mod workers;
 

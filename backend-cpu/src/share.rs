@@ -4,6 +4,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 /// Enough to even out the load, few enough to cost nothing.
 const MOST_PIECES: usize = 16;
 
+/// A share of this many cheap items is over in microseconds. Its last pieces would take longer to
+/// hand out than to run, so it has fewer.
+const MAY_BE_BRIEF: Range<usize> = 1 << 13..1 << 17;
+
 /// In a long launch each piece starts at a multiple of this, so that it starts on a cache line and
 /// vectorises whole.
 const PIECE_MULTIPLE: usize = 64;
@@ -27,7 +31,8 @@ impl Share {
         let multiple = if each >= PIECE_MULTIPLE * PIECE_MULTIPLE { PIECE_MULTIPLE } else { 1 };
         let start_of_last = |shares: usize| cut(all, shares * each + shares.min(extra), multiple);
         let positions = start_of_last(threads - thread)..start_of_last(threads - thread - 1);
-        let pieces = 2 * positions.len().min(MOST_PIECES / 2).next_power_of_two();
+        let most = if MAY_BE_BRIEF.contains(&each) { MOST_PIECES / 2 } else { MOST_PIECES };
+        let pieces = (2 * positions.len().min(most).next_power_of_two()).min(most);
         Self { next: AtomicUsize::new(0), positions, pieces, multiple }
     }
 
@@ -68,7 +73,7 @@ mod tests {
 
     #[test]
     fn the_pieces_cover_each_position_once() {
-        for len in (1..70).chain([8191, 8192, 100_003, usize::MAX - 5]) {
+        for len in (1..70).chain([8191, 8192, 20_001, 300_007, usize::MAX - 5]) {
             for threads in [1, 2, 7, 64] {
                 let end = pieces(&(5..5 + len), threads).into_iter().fold(5, |end, piece| {
                     assert!(piece.start == end && piece.end >= end, "{len}, {threads}: {piece:?}");

@@ -1,5 +1,6 @@
 use crate::job::Job;
 use crate::mailbox::Mailbox;
+use crate::patience::Patience;
 use isokern_runtime::{Failure, StandardFloatMode, ThreadPool};
 use rayon::ThreadPoolBuilder;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -9,8 +10,8 @@ use std::time::{Duration, Instant};
 /// As much as a main thread usually has, so that a kernel fits wherever it runs.
 const STACK_SIZE: usize = 8 << 20;
 
-/// How long a worker polls for another launch before it goes back to the pool.
-const LINGER: Duration = Duration::from_micros(20);
+/// How long a worker polls for another launch, at least, before it goes back to the pool.
+const LINGER: Duration = Duration::from_micros(100);
 
 /// The threads that help with a launch. The launching thread works too, so there is one fewer of
 /// them than the device has threads.
@@ -76,14 +77,14 @@ impl Workers {
         let worker = rayon::current_thread_index().expect("the pool's threads have indices");
         let (mailbox, mut next) = (&self.mailboxes[worker], Some(first));
         while let Some(job) = next {
+            let started = Instant::now();
             let done = job.work(worker + 1);
             // The next launch can start as soon as this one is over.
             mailbox.open();
             job.finish(done);
             drop(job);
-            let since = Instant::now();
-            next = mailbox
-                .receive(|| self.queued.load(Ordering::Relaxed) == 0 && since.elapsed() < LINGER);
+            let patience = Patience::after_work(started, LINGER);
+            next = mailbox.receive(|| self.queued.load(Ordering::Relaxed) == 0 && patience.lasts());
         }
     }
 }
