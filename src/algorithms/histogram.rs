@@ -1,5 +1,6 @@
 use super::counted::span_of;
 use super::geometry::Geometry;
+use super::serial::{GROUP, is_serial, read_ahead};
 use super::{Counted, Launcher};
 use crate::prelude::*;
 use crate::{Error, View};
@@ -66,10 +67,20 @@ fn for_each_bin<T: Plain, B: Binning<T>>(
     bins: usize,
     count: impl Fn(usize) + Sync,
 ) {
-    block.for_each(values.len(), |i| {
-        if let Some(bin) = binning.bin(&values[i]) {
+    let take = |value: &T| {
+        if let Some(bin) = binning.bin(value) {
             assert!(bin < bins, "a value's bin is not below the number of bins");
             count(bin);
         }
-    });
+    };
+    if is_serial() {
+        let groups = values.chunks_exact(GROUP);
+        groups.remainder().iter().for_each(&take);
+        for group in groups {
+            read_ahead(group);
+            group.iter().for_each(&take);
+        }
+    } else {
+        block.for_each(values.len(), |i| take(&values[i]));
+    }
 }
