@@ -22,15 +22,26 @@ impl<'a> From<&'a mut Queue> for Launcher<'a> {
     }
 }
 
+impl<'a> From<&'a mut Launcher<'_>> for Launcher<'a> {
+    fn from(launcher: &'a mut Launcher<'_>) -> Self {
+        match &mut launcher.0 {
+            Place::Device(device) => Self(Place::Device(device)),
+            Place::Queue(queue) => Self(Place::Queue(queue)),
+        }
+    }
+}
+
 impl Launcher<'_> {
-    pub(super) fn device(&self) -> &Device {
+    /// The device that does the work.
+    pub fn device(&self) -> &Device {
         match &self.0 {
             Place::Device(device) => device,
             Place::Queue(queue) => queue.device(),
         }
     }
 
-    pub(super) fn launch<'v, K: Kernel>(
+    /// [`Device::launch`] or [`Queue::launch`].
+    pub fn launch<'v, K: Kernel>(
         &mut self,
         units: usize,
         arguments: <K::Args<'v> as Argument<'v>>::Host,
