@@ -20,6 +20,11 @@ pub fn backends() -> Vec<BackendStatus> {
     ALL.iter().map(|it| BackendStatus { name: it.name, devices: it.devices() }).collect()
 }
 
+/// The devices of one backend, without loading the others' libraries.
+pub fn devices_of(backend: &str) -> Option<Result<Vec<DeviceInfo>, Error>> {
+    ALL.iter().find(|driver| driver.name == backend).map(Driver::devices)
+}
+
 pub(crate) struct Driver {
     pub name: &'static str,
     calls: Option<Calls>,

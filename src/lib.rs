@@ -65,6 +65,7 @@ pub mod prelude {
 /// What the macros expand to. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::backends::devices_of;
     pub use isokern_core::__private::*;
     pub use isokern_macros::map_kernel;
 }
