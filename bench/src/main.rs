@@ -5,6 +5,8 @@
 
 #[cfg(feature = "algorithms")]
 mod algorithms;
+#[cfg(feature = "capi")]
+mod capi;
 #[cfg(feature = "costs")]
 mod costs;
 mod cpp;
@@ -76,6 +78,8 @@ fn main() -> Result<()> {
     algorithms::measure(&mut session)?;
     #[cfg(feature = "pipelines")]
     pipelines::measure(&mut session)?;
+    #[cfg(feature = "capi")]
+    capi::measure(&mut session)?;
     #[cfg(feature = "opencl")]
     opencl::measure(&mut session)?;
     #[cfg(not(feature = "opencl"))]
