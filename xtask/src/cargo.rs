@@ -31,6 +31,11 @@ pub fn command(subcommand: &str) -> Result<Command> {
 pub fn anywhere(subcommand: &str) -> Result<Command> {
     let mut command = Command::new(env!("CARGO"));
     command.arg(subcommand);
+    with_tools(command)
+}
+
+/// Makes the installed tools visible to a command, which may start cargo in turn.
+pub fn with_tools(mut command: Command) -> Result<Command> {
     // What `cargo run` says about xtask would make build scripts that read it run again.
     for (name, _) in env::vars_os() {
         let text = name.to_string_lossy();

@@ -14,6 +14,13 @@ const DEBIAN_PACKAGES: &[&str] = &[
     "pocl-opencl-icd",
     "oclgrind",
     "valgrind",
+    // The examples
+    "cmake",
+    "make",
+    "pkg-config",
+    "libtbb-dev",
+    "libopenmpi-dev",
+    "openmpi-bin",
     // rusticl
     "mesa-opencl-icd",
     "libclc-15",

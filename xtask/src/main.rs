@@ -3,11 +3,15 @@
 mod bench;
 mod cargo;
 mod conformance;
+mod crates;
+mod examples;
 mod fuzz;
 mod fuzz_pages;
 mod gpu_bundle;
 mod install;
+mod install_package;
 mod math_errors;
+mod packaging;
 mod process;
 mod rebuild_time;
 mod test;
@@ -22,12 +26,18 @@ use std::process::ExitCode;
 enum Task {
     /// Checks that every backend gives the same bits
     Conformance(cargo::Forwarded),
-    /// Runs every test and then conformance, and lists what was skipped
+    /// Runs every test, conformance and the examples, and lists what was skipped
     Test(test::Options),
     /// Makes a folder that checks conformance on a GPU machine with no Rust and no network
     GpuBundle(gpu_bundle::Options),
     /// Installs the vendors' compilers and the OpenCL implementations that the tests use
     Install,
+    /// Installs the C library, its CMake and pkg-config files, the program and the crates
+    InstallPackage(install_package::Options),
+    /// Builds and runs the examples against such an installation, with AddressSanitizer
+    Examples(examples::Options),
+    /// Builds each packaged crate and its documentation, and tries `cargo install` of the program
+    Packaging,
     /// Prints the shell commands that make those tools visible to plain `cargo test`
     Env,
     /// Times kernels beside hand-written peers
@@ -48,6 +58,9 @@ fn main() -> ExitCode {
         Task::Test(options) => test::run(&options),
         Task::GpuBundle(options) => gpu_bundle::run(&options),
         Task::Install => install::run(),
+        Task::InstallPackage(options) => install_package::run(&options),
+        Task::Examples(options) => examples::run(&options),
+        Task::Packaging => packaging::run(),
         Task::Env => tools::print_environment(),
         Task::Bench(arguments) => bench::run(&arguments),
         Task::Fuzz(arguments) => fuzz::run(&arguments),

@@ -1,4 +1,4 @@
-use crate::{cargo, conformance, fuzz_pages, install, process};
+use crate::{cargo, conformance, examples, fuzz_pages, install, process};
 use anyhow::{Context, Result, ensure};
 use std::collections::BTreeSet;
 use std::io::{self, BufRead, BufReader, Write};
@@ -41,7 +41,7 @@ pub fn run(options: &Options) -> Result<()> {
     let printed = BufReader::new(child.stdout.take().expect("the output is piped"));
     let skips = relay(printed, io::stdout());
     let status = child.wait()?;
-    let skips = skips?;
+    let mut skips = skips?;
 
     let mut suite = conformance::command()?;
     if let Some(folder) = &reference {
@@ -53,11 +53,16 @@ pub fn run(options: &Options) -> Result<()> {
     let conforms = process::run(&mut suite);
     let survives_fuzzing = if options.install { fuzz_pages::run_briefly() } else { Ok(()) };
 
+    let missing = examples::missing_tool();
+    skips.extend(missing.map(|tool| format!("SKIPPED: the examples: {tool} is not installed")));
+    let embeds = missing.map_or_else(|| examples::run(&examples::Options::default()), |_| Ok(()));
+
     println!();
     skips.iter().for_each(|skip| println!("{skip}"));
     process::check(&tests, status)?;
     conforms?;
     survives_fuzzing?;
+    embeds?;
     ensure!(!options.install || skips.is_empty(), "with --install, nothing may be skipped");
     match skips.len() {
         0 => println!("All tests passed, and none was skipped."),
