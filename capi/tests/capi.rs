@@ -1,6 +1,6 @@
 //! Builds the programs in `c/` with AddressSanitizer, against libisokern and a user's library.
 
-use isokern_test_support::skip;
+use isokern_test_support::or_skip;
 use std::os::unix::fs::symlink;
 use std::path::Path;
 use std::process::Command;
@@ -43,8 +43,7 @@ fn build_and_run(source: &str, libraries: &[&str], devices: &[&str]) {
 }
 
 fn has_opencl() -> bool {
-    let opened = isokern::Device::open("opencl");
-    opened.inspect_err(|why| skip("the C library on OpenCL", why)).is_ok()
+    or_skip("the C library on OpenCL", isokern::Device::open("opencl")).is_some()
 }
 
 #[test]

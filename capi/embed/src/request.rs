@@ -108,6 +108,12 @@ impl Envelope {
     /// `None` for a request of a later release.
     pub fn open(&self) -> Option<Request> {
         // SAFETY: a request starts with its number, and a number means the same in every release.
-        unsafe { (self.number <= LAST_REQUEST).then(|| self.request) }
+        unsafe { if self.number <= LAST_REQUEST { Some(self.request) } else { None } }
     }
+}
+
+#[test]
+fn only_requests_of_later_releases_stay_closed() {
+    assert!(matches!(Envelope::new(Request::QueueDestroy).open(), Some(Request::QueueDestroy)));
+    assert!(Envelope { number: LAST_REQUEST + 1 }.open().is_none());
 }
