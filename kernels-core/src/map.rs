@@ -26,7 +26,7 @@ impl<T, U, F: Fn(T) -> U + Copy, D: Describe> Map<T, U, F, D> {
     }
 
     fn apply__marked_gpu_hd(_: T) -> Probe<U, D> {
-        Probe::new(conjure())
+        Probe::NEW
     }
 }
 

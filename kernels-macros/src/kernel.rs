@@ -1,4 +1,4 @@
-//! `#[kernel]`, and the kernel behind `map!`.
+//! `#[kernel]`, and the functions that `map!` and `device_fn!` are given.
 
 use crate::item::{self, Context};
 use crate::names::{self, Root, hidden};
@@ -68,12 +68,24 @@ pub fn expand(root: Root, options: TokenStream, item: TokenStream) -> Result<Tok
 }
 
 pub fn map(function: TokenStream) -> Result<TokenStream> {
-    let function: syn::Expr = syn::parse2(function)?;
-    let syn::Expr::Path(path) = names::bare(&function) else {
-        return Err(Error::new_spanned(function, "expected the name of a `#[gpu_hd]` function"));
-    };
-    let (root, probe) = (Root::Facade, names::probe_path(path));
+    let (root, path) = (Root::Facade, function_path(function)?);
+    let probe = names::probe_path(&path);
     Ok(quote!(#root::Map::new(#path, #probe)))
+}
+
+pub fn described(function: TokenStream) -> Result<TokenStream> {
+    let (root, path) = (Root::Facade, function_path(function)?);
+    let probe = names::probe_path(&path);
+    // Naming the function itself keeps rustc from calling it unused.
+    Ok(quote!({ let _ = #path; #root::Function::probed(#probe) }))
+}
+
+fn function_path(function: TokenStream) -> Result<syn::ExprPath> {
+    let function: syn::Expr = syn::parse2(function)?;
+    match names::bare(&function) {
+        syn::Expr::Path(path) => Ok(path.clone()),
+        _ => Err(Error::new_spanned(function, "expected the name of a `#[gpu_hd]` function")),
+    }
 }
 
 struct Options {

@@ -10,6 +10,7 @@ mod kernel;
 mod names;
 mod native;
 mod number_methods;
+mod origin;
 mod soa;
 
 use names::Root;
@@ -117,6 +118,13 @@ pub fn model(options: TokenStream, item: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn map_kernel(function: TokenStream) -> TokenStream {
     finish(kernel::map(function.into()))
+}
+
+/// The description of a marked function, as a value.
+#[doc(hidden)]
+#[proc_macro]
+pub fn described(function: TokenStream) -> TokenStream {
+    finish(kernel::described(function.into()))
 }
 
 fn finish(expansion: syn::Result<proc_macro2::TokenStream>) -> TokenStream {

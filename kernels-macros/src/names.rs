@@ -1,7 +1,8 @@
 //! What generated code calls things, and what the spelling of a name says about it.
 
+use crate::origin::{self, quote};
 use proc_macro2::{Span, TokenStream};
-use quote::{ToTokens, format_ident, quote};
+use quote::{ToTokens, format_ident};
 use syn::ext::IdentExt;
 use syn::{Expr, ExprPath, Ident, PathSegment, Type};
 
@@ -30,7 +31,7 @@ impl ToTokens for Root {
 
 /// A local variable that users' code cannot see.
 pub fn hidden(name: impl std::fmt::Display) -> Ident {
-    Ident::new(&format!("__{name}"), Span::mixed_site())
+    Ident::new(&format!("__{name}"), origin::hygienic_span())
 }
 
 pub fn function_probe(span: Span) -> Ident {
@@ -95,7 +96,7 @@ pub fn primitive_owner(path: &ExprPath, self_type: Option<&Type>) -> Option<Iden
         (None, Some(name)) if is_primitive(&name) => name,
         _ => return None,
     };
-    Some(Ident::new(&name, Span::call_site()))
+    Some(Ident::new(&name, origin::span()))
 }
 
 /// A type without the parentheses around it, or the invisible ones that `macro_rules!` adds.

@@ -1,7 +1,7 @@
 //! The inherent methods of numbers, which win over any trait's method of the same name.
 
-/// Each with its count of parameters, `self` included.
-pub const NUMBER_METHODS: &[(&str, usize)] = &[
+/// In order of name, each with its count of parameters, `self` included.
+const NUMBER_METHODS: &[(&str, usize)] = &[
     ("abs", 1),
     ("abs_diff", 2),
     ("abs_sub", 2),
@@ -205,3 +205,23 @@ pub const NUMBER_METHODS: &[(&str, usize)] = &[
     ("wrapping_sub_signed", 2),
     ("wrapping_sub_unsigned", 2),
 ];
+
+pub fn parameter_count(method: &str) -> Option<usize> {
+    let at = NUMBER_METHODS.binary_search_by_key(&method, |&(name, _)| name).ok()?;
+    Some(NUMBER_METHODS[at].1)
+}
+
+/// Whether one of them gives a primitive.
+pub fn gives_scalar(method: &str) -> bool {
+    let (first, last) = (method.split('_').next(), method.rsplit('_').next());
+    !matches!(first, Some("checked" | "overflowing" | "carrying" | "borrowing" | "escape" | "make"))
+        && !matches!(last, Some("bytes" | "cmp" | "classify"))
+        && method != "sin_cos"
+}
+
+#[test]
+fn every_method_is_found() {
+    for &(name, count) in NUMBER_METHODS {
+        assert_eq!(parameter_count(name), Some(count), "{name} is out of order");
+    }
+}

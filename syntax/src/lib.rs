@@ -61,6 +61,8 @@ pub enum TypeRef {
     Primitive(String),
     /// Whatever the value turns out to be.
     Inferred,
+    /// For a number: that of the parameter which it is passed to, or of the other operand.
+    Expected,
 }
 
 impl Function {

@@ -1,6 +1,6 @@
 use super::Compiler;
 use crate::{Error, Location};
-use isokern_core::__private::{Builtin, Description, Fact, Function, Outline, Sink, Type};
+use isokern_core::__private::{Builtin, Description, Fact, Function, Sink, Type};
 use isokern_syntax::{self as syntax, TypeRef};
 use std::any::TypeId;
 use std::rc::Rc;
@@ -57,46 +57,22 @@ impl Compiler {
         if let Some(source) = self.sources.get(&function.id) {
             return Ok(source.clone());
         }
-        let mut reader = Reader { id: function.id, source: None };
-        (function.describe)(&mut reader);
-        let source = Rc::new(reader.source.ok_or_else(|| Error::Internal {
+        let Description { syntax, file, path, builtin, facts: tell } = (function.describe)();
+        let syntax = syntax::Function::decode(syntax).ok_or_else(|| Error::Internal {
             location: Location { file: file!(), line: line!() },
             detail: "a function's description cannot be read".into(),
-        })?);
+        })?;
+        let mut facts = Vec::new();
+        tell(&mut |fact| facts.push(fact));
+        let source = Rc::new(Source { id: function.id, syntax, file, path, builtin, facts });
         for fact in &source.facts {
             match *fact {
-                Fact::Type(ty) | Fact::Call { result: ty, .. } | Fact::Constant { ty, .. } => {
-                    self.catalog.mention(ty);
-                }
-                Fact::Offers(_) => fact.offer_to(&mut self.catalog),
+                Fact::Type(ty) => self.catalog.mention(ty),
+                Fact::Offers(Some(offer)) => offer(&mut self.catalog),
+                Fact::Offers(None) | Fact::Call { .. } | Fact::Constant { .. } => {}
             }
         }
         self.sources.insert(function.id, source.clone());
         Ok(source)
     }
-}
-
-struct Reader {
-    id: TypeId,
-    source: Option<Source>,
-}
-
-impl Sink for Reader {
-    fn function(&mut self, description: &Description<'_>) {
-        let &Description { syntax, file, path, builtin, facts } = description;
-        let (id, facts) = (self.id, facts.to_vec());
-        self.source = syntax::Function::decode(syntax).map(|syntax| Source {
-            id,
-            syntax,
-            file,
-            path,
-            builtin,
-            facts,
-        });
-    }
-
-    // A function's description holds nothing else.
-    fn mention(&mut self, _: Type) {}
-    fn outline(&mut self, _: &Outline<'_>) {}
-    fn offer(&mut self, _: &'static str, _: Function) {}
 }

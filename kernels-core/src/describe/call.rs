@@ -1,11 +1,21 @@
+use super::fact::Facts;
 use super::slot::{conjure, dead};
-use super::{Fact, Function, Sink, Slot, Type};
+use super::{Description, Fact, Function, Slot, Type};
 use core::any::type_name;
 
-/// A closure without data that describes one function.
-pub trait Describe: Fn(&mut dyn Sink) + Copy {}
+/// Stands for one function, with all its generic arguments chosen.
+pub trait Describe {
+    fn describe() -> Description;
+}
 
-impl<D: Fn(&mut dyn Sink) + Copy> Describe for D {}
+/// Describes a generic function by a closure without data, which shares its parameters.
+pub struct Closure<F>(Slot<F>);
+
+impl<F: Fn() -> Description + Copy> Describe for Closure<F> {
+    fn describe() -> Description {
+        conjure::<F>()()
+    }
+}
 
 /// What a probe returns: the type of the function's result, and its description.
 pub struct Probe<R, D, K = Named>(Slot<R>, Slot<(D, K)>);
@@ -25,18 +35,9 @@ impl<R, N> Fits<R, N> for Opaque {}
 /// `!`, which stable Rust lets only a function's result be.
 pub type Never = <fn() -> ! as Callable<()>>::Result;
 
-impl<R, D: Fn(&mut dyn Sink) + Copy, K> Probe<R, D, K> {
-    pub fn new(_: D) -> Self {
-        Self(Slot::NEW, Slot::NEW)
-    }
-
-    /// For a result whose type has no name, and must be taken from the native function.
-    pub fn returning(_: R, describe: D) -> Self {
-        Self::new(describe)
-    }
-}
-
 impl<R, D, K> Probe<R, D, K> {
+    pub const NEW: Self = Self(Slot::NEW, Slot::NEW);
+
     /// A method, because an argument would be pressed into the type that the context expects.
     pub fn called(self, _: Call<R, D, ()>) -> R {
         dead()
@@ -44,8 +45,8 @@ impl<R, D, K> Probe<R, D, K> {
 }
 
 impl Function {
-    pub fn new<D: Fn(&mut dyn Sink) + Copy>(_: D) -> Self {
-        Self::of::<D>()
+    pub fn new<F: Fn() -> Description + Copy>(_: F) -> Self {
+        Self::of::<Closure<F>>()
     }
 
     /// The function that a probe stands for.
@@ -54,14 +55,14 @@ impl Function {
     }
 
     pub(crate) fn of<D: Describe>() -> Self {
-        Self { id: typeid::of::<D>(), describe: |sink| conjure::<D>()(sink) }
+        Self { id: typeid::of::<D>(), describe: D::describe }
     }
 }
 
 /// Catches a callee: its result, its description and, if it is named by a path, its native item.
 pub struct Call<R, D, N> {
     pub result: Slot<R>,
-    callee: Slot<(D, N)>,
+    _callee: Slot<(D, N)>,
 }
 
 impl<R, D, N> Clone for Call<R, D, N> {
@@ -72,26 +73,59 @@ impl<R, D, N> Clone for Call<R, D, N> {
 
 impl<R, D, N> Copy for Call<R, D, N> {}
 
-impl<R, D: Describe, N> Call<R, D, N> {
-    pub const NEW: Self = Self { result: Slot::NEW, callee: Slot::NEW };
+impl<R, D: Describe, N> Facts for Call<R, D, N> {
+    fn tell(to: &mut dyn FnMut(Fact)) {
+        let native = (typeid::of::<N>() != typeid::of::<()>()).then(type_name::<N>);
+        to(Fact::Call { callee: Function::of::<D>(), result: Type::identity::<R>(), native });
+    }
+}
+
+impl<R, D, N> Call<R, D, N> {
+    /// For a path that cannot mean one function natively and another's probe.
+    pub fn unchecked(self) -> Call<R, D, ()> {
+        dead()
+    }
+}
+
+pub mod copy {
+    use super::{Call, Callable, Closure, Description, Fits, Mirrored, Probe};
+
+    pub fn __probe<R, F: Fn() -> Description, K>(_: F) -> Probe<R, Closure<F>, K> {
+        Probe::NEW
+    }
+
+    /// For a result whose type has no name, and must be taken from the native function.
+    pub fn __returning<R, F: Fn() -> Description, K>(_: R, _: F) -> Probe<R, Closure<F>, K> {
+        Probe::NEW
+    }
 
     /// Ties a function to its probe, so that both get the same generic arguments.
-    pub fn function<P, A>(self, native: N, _: P) -> N
+    pub fn __tie<R, D, N, P, A>(_: Call<R, D, N>, native: N, _: P) -> N
     where
         P: Mirrored<A, Result = R, Description = D>,
         N: Callable<A>,
         P::Naming: Fits<R, N::Result>,
     {
-        let _ = self.callee;
         native
     }
 
-    pub fn fact(self, result: Type) -> Fact {
-        Fact::Call { callee: Function::of::<D>(), result, native: None }
+    // The same for a call, where the count of parameters is known and rustc need not try each.
+    macro_rules! ties {
+        ($($tie:ident($($A:ident)*))*) => {$(
+            pub fn $tie<R, D, K: Fits<R, Q>, Q, N: Fn($($A),*) -> Q, $($A),*>(
+                _: Call<R, D, N>,
+                native: N,
+                _: impl Fn($($A),*) -> Probe<R, D, K>,
+            ) -> N {
+                native
+            }
+        )*};
     }
 
-    pub fn checked_fact(self, result: Type) -> Fact {
-        Fact::Call { callee: Function::of::<D>(), result, native: Some(type_name::<N>()) }
+    ties! {
+        __tie0() __tie1(A1) __tie2(A1 A2) __tie3(A1 A2 A3) __tie4(A1 A2 A3 A4)
+        __tie5(A1 A2 A3 A4 A5) __tie6(A1 A2 A3 A4 A5 A6) __tie7(A1 A2 A3 A4 A5 A6 A7)
+        __tie8(A1 A2 A3 A4 A5 A6 A7 A8)
     }
 }
 
@@ -126,4 +160,4 @@ macro_rules! arities {
     };
 }
 
-arities!(A1 A2 A3 A4 A5 A6 A7 A8);
+arities!(A1 A2 A3 A4 A5 A6 A7 A8 A9 A10 A11 A12);

@@ -1,4 +1,4 @@
-use super::{Builtin, Outline, Type};
+use super::{Builtin, Outline, Slot, Type};
 use core::any::TypeId;
 
 /// Receives descriptions, so that the describing side needs no allocator.
@@ -6,7 +6,6 @@ pub trait Sink {
     /// A type that the sink may want to know more of.
     fn mention(&mut self, ty: Type);
     fn outline(&mut self, outline: &Outline<'_>);
-    fn function(&mut self, description: &Description<'_>);
     /// A marked `impl` of one of `core`'s traits has this method.
     fn offer(&mut self, method: &'static str, function: Function);
 }
@@ -15,10 +14,10 @@ pub trait Sink {
 #[derive(Clone, Copy)]
 pub struct Function {
     pub id: TypeId,
-    pub describe: fn(&mut dyn Sink),
+    pub describe: fn() -> Description,
 }
 
-pub struct Description<'a> {
+pub struct Description {
     /// An encoded `isokern_syntax::Function`.
     pub syntax: &'static [u8],
     pub file: &'static str,
@@ -26,9 +25,59 @@ pub struct Description<'a> {
     pub path: Option<&'static str>,
     /// Set if the code generator supplies the body.
     pub builtin: Option<Builtin>,
-    /// One for each slot that the syntax tree refers to.
-    pub facts: &'a [Fact],
+    /// Passes on one for each slot that the syntax tree refers to, in order.
+    pub facts: fn(&mut dyn FnMut(Fact)),
 }
+
+impl Description {
+    /// For a free function, whose probe hangs on `Twin`.
+    pub fn of<Twin>(self) -> Self {
+        Self { path: Some(core::any::type_name::<Twin>()), ..self }
+    }
+
+    pub fn builtin(self, builtin: Builtin) -> Self {
+        Self { builtin: Some(builtin), ..self }
+    }
+}
+
+/// The last argument is `if true { unfound() } else { /* the copy */ found(slots) }`.
+pub fn describe<F: Facts>(syntax: &'static [u8], file: &'static str, _: Slot<F>) -> Description {
+    Description { syntax, file, path: None, builtin: None, facts: F::tell }
+}
+
+pub fn found<F>(_: F) -> Slot<F> {
+    Slot::NEW
+}
+
+pub fn unfound<F>() -> Slot<F> {
+    Slot::NEW
+}
+
+/// A type that stands for facts.
+pub trait Facts {
+    fn tell(to: &mut dyn FnMut(Fact));
+}
+
+impl Facts for () {
+    fn tell(_: &mut dyn FnMut(Fact)) {}
+}
+
+macro_rules! tuples {
+    () => {};
+    ($First:ident $($Rest:ident)*) => {
+        impl<$First: Facts, $($Rest: Facts),*> Facts for ($First, $($Rest,)*) {
+            fn tell(to: &mut dyn FnMut(Fact)) {
+                $First::tell(to);
+                $($Rest::tell(to);)*
+            }
+        }
+
+        tuples!($($Rest)*);
+    };
+}
+
+// The attribute nests more than 16.
+tuples!(A B C D E F G H I J K L M N O P);
 
 /// What rustc put in one slot.
 #[derive(Clone, Copy)]

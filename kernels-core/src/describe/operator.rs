@@ -1,3 +1,4 @@
+use super::fact::Facts;
 use super::{Fact, Sink, Slot};
 
 /// Implemented beside each marked `impl` of one of `core`'s traits, which has no room for a probe.
@@ -25,8 +26,8 @@ macro_rules! operators {
     (arithmetic: $($arithmetic:ident)*; other: $($other:ident)*;) => {
         /// One marker for each of `core`'s traits that a marked `impl` may implement.
         pub mod op {
-            $(pub enum $arithmetic {})*
-            $(pub enum $other {})*
+            $(pub struct $arithmetic;)*
+            $(pub struct $other;)*
         }
 
         $(#[diagnostic::do_not_recommend]
@@ -76,62 +77,88 @@ pub struct Operands<Op, L: ?Sized, R: ?Sized>(Slot<Op>, Slot<L>, Slot<R>);
 
 impl<Op, L: ?Sized, R: ?Sized> Operands<Op, L, R> {
     pub const NEW: Self = Self(Slot::NEW, Slot::NEW, Slot::NEW);
+}
 
-    pub fn of(left: Slot<L>, right: Slot<R>) -> Self {
-        Self(Slot::NEW, left, right)
-    }
-
-    /// Where no generic parameter can hide the `impl`, rustc reports an unmarked one.
-    pub fn required(left: Slot<L>, right: Slot<R>) -> Fact
-    where
-        L: Operator<Op, R>,
-    {
-        (&Self::of(left, right)).offers()
-    }
+pub fn operands<Op, L: ?Sized, R: ?Sized>(_: Op, _: Slot<L>, _: Slot<R>) -> Operands<Op, L, R> {
+    Operands::NEW
 }
 
 /// The operand of a `?`, and the result of the function around it.
-pub struct Propagation<A, B>(pub Slot<A>, pub Slot<B>);
+pub struct Propagation<A, B>(Slot<(A, B)>);
 
-pub trait Offered {
-    fn offers(self) -> Fact;
+pub fn propagation<A, B>(_: Slot<A>, _: Slot<B>) -> Propagation<A, B> {
+    Propagation(Slot::NEW)
+}
+
+/// A marked `impl` applies to these operands.
+pub struct Offer<Op, L: ?Sized, R: ?Sized>(Operands<Op, L, R>);
+
+impl<Op, L: Operator<Op, R> + ?Sized, R: ?Sized> Offer<Op, L, R> {
+    pub fn make(self, sink: &mut dyn Sink) {
+        L::offer(sink);
+    }
+}
+
+impl<Op, L: Operator<Op, R> + ?Sized, R: ?Sized> Facts for Offer<Op, L, R> {
+    fn tell(to: &mut dyn FnMut(Fact)) {
+        to(Fact::Offers(Some(L::offer)));
+    }
+}
+
+/// None does.
+pub struct Nothing;
+
+impl Nothing {
+    pub fn make(self, _: &mut dyn Sink) {}
+}
+
+impl Facts for Nothing {
+    fn tell(to: &mut dyn FnMut(Fact)) {
+        to(Fact::Offers(None));
+    }
+}
+
+pub trait Offered<Op, L: ?Sized, R: ?Sized>: Sized {
+    fn __offer(self) -> Offer<Op, L, R> {
+        Offer(Operands::NEW)
+    }
+
+    fn __require(self) -> Offer<Op, L, R> {
+        self.__offer()
+    }
 }
 
 pub trait NoOffer: Sized {
-    fn offers(self) -> Fact {
-        Fact::Offers(None)
+    fn __offer(self) -> Nothing {
+        Nothing
     }
 }
 
-// `(&operands).offers()` prefers these two.
-impl<Op, L: Operator<Op, R> + ?Sized, R: ?Sized> Offered for &Operands<Op, L, R> {
-    fn offers(self) -> Fact {
-        Fact::Offers(Some(L::offer))
+/// Where no generic parameter can hide the `impl`, rustc reports an unmarked one.
+pub trait Unmarked<Op, L: ?Sized, R: ?Sized>: Sized {
+    fn __require(self) -> Nothing
+    where
+        L: Operator<Op, R>,
+    {
+        Nothing
     }
 }
 
-impl<T, U, E, F: Operator<op::From, E>> Offered for &Propagation<Result<T, E>, Result<U, F>> {
-    fn offers(self) -> Fact {
-        Fact::Offers(Some(F::offer))
-    }
+// `operands.__offer()` prefers these two.
+impl<Op, L: Operator<Op, R> + ?Sized, R: ?Sized> Offered<Op, L, R> for Operands<Op, L, R> {}
+impl<T, U, E, F> Offered<op::From, F, E> for Propagation<Result<T, E>, Result<U, F>> where
+    F: Operator<op::From, E>
+{
 }
 
-impl<Op, L: ?Sized, R: ?Sized> NoOffer for &&Operands<Op, L, R> {}
-impl<A, B> NoOffer for &&Propagation<A, B> {}
+impl<Op, L: ?Sized, R: ?Sized> NoOffer for &Operands<Op, L, R> {}
+impl<Op, L: ?Sized, R: ?Sized> Unmarked<Op, L, R> for &Operands<Op, L, R> {}
+impl<A, B> NoOffer for &Propagation<A, B> {}
 
 impl<T, E> Slot<Result<T, E>> {
     /// The type that a `try_from` with this result makes.
     pub fn converted(self) -> Slot<T> {
         Slot::NEW
-    }
-}
-
-impl Fact {
-    /// Makes the offers in this fact, if it holds any.
-    pub fn offer_to(self, sink: &mut dyn Sink) {
-        if let Self::Offers(Some(offer)) = self {
-            offer(sink);
-        }
     }
 }
 
@@ -145,8 +172,8 @@ macro_rules! __offer_standard_traits {
             Iterator (), DoubleEndedIterator (), IntoIterator ());
     };
     ($T:ty, $sink:ident: $($op:ident $Right:ty),*) => {$(
-        (&$crate::__private::Operands::<$crate::__private::op::$op, $T, $Right>::NEW)
-            .offers()
-            .offer_to($sink);
+        $crate::__private::Operands::<$crate::__private::op::$op, $T, $Right>::NEW
+            .__offer()
+            .make($sink);
     )*};
 }

@@ -1,3 +1,4 @@
+use super::fact::Facts;
 use super::{Fact, Type};
 use crate::types::{DeviceType, Outlined};
 use core::marker::PhantomData;
@@ -19,36 +20,49 @@ impl<T: ?Sized> Slot<T> {
     pub fn of(_: &T) -> Self {
         Self::NEW
     }
+}
 
-    /// Catches the type of a place, and neither moves nor coerces it.
-    pub fn place<'a>(self, _: &T) -> &'a mut T {
-        dead()
-    }
-
-    /// For a primitive, which is known by identity alone.
-    pub fn primitive(self) -> Fact {
-        Fact::Type(Type::identity::<T>())
+/// A primitive is known by its identity alone.
+impl<T: ?Sized> Facts for Slot<T> {
+    fn tell(to: &mut dyn FnMut(Fact)) {
+        to(Fact::Type(Type::identity::<T>()));
     }
 }
 
-impl<T> Slot<T> {
-    pub fn any(self) -> T {
-        dead()
-    }
+pub fn note<T: ?Sized>(_: Slot<T>, _: &T) {}
 
-    /// Catches the type of a value after coercion.
-    pub fn is(self, value: T) -> T {
-        value
-    }
-
-    /// Like `is`, for a struct or enum being built.
-    pub fn built(self, value: T) -> T
-    where
-        T: Outlined,
-    {
-        value
-    }
+/// Catches the type of a place, and neither moves nor coerces it.
+pub fn place<'a, T: ?Sized>(_: Slot<T>, _: &T) -> &'a mut T {
+    dead()
 }
+
+pub fn any<T>(_: Slot<T>) -> T {
+    dead()
+}
+
+/// Catches the type of a value after coercion.
+pub fn is<T>(_: Slot<T>, value: T) -> T {
+    value
+}
+
+/// Like `is`, for a struct or enum being built.
+pub fn built<T>(_: Slot<T>, value: T) -> T
+where
+    (): Builds<T>,
+{
+    value
+}
+
+/// As a bound on `T` itself, this would draw the advice to borrow it.
+#[diagnostic::on_unimplemented(
+    message = "device code cannot use `{T}`",
+    label = "not a device type",
+    note = "put `#[derive(DeviceType)]` on its definition"
+)]
+pub trait Builds<T> {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Outlined> Builds<T> for () {}
 
 pub(crate) fn dead() -> ! {
     unreachable!("the dead copy of a function is only type-checked")
@@ -62,69 +76,36 @@ pub(crate) fn conjure<F: Copy>() -> F {
     unsafe { core::mem::zeroed() }
 }
 
-pub trait KnownFully {
-    fn type_in_slot(self) -> Type;
+/// Declares a degree of knowledge: its fact, and the trait whose method finds it.
+macro_rules! known {
+    ($($Trait:ident for $Receiver:ty where T: [$($bound:tt)*] => $Known:ident, $ty:path;)*) => {$(
+        pub struct $Known<T: ?Sized>(Slot<T>);
+
+        impl<T: $($bound)*> $Known<T> {
+            pub fn ty(self) -> Type {
+                $ty()
+            }
+        }
+
+        impl<T: $($bound)*> Facts for $Known<T> {
+            fn tell(to: &mut dyn FnMut(Fact)) {
+                to(Fact::Type($ty()));
+            }
+        }
+
+        pub trait $Trait<T: ?Sized>: Sized {
+            fn __known(self) -> $Known<T> {
+                $Known(Slot::NEW)
+            }
+        }
+
+        impl<T: $($bound)*> $Trait<T> for $Receiver {}
+    )*};
 }
 
-pub trait KnownInOutline {
-    fn type_in_slot(self) -> Type;
-}
-
-pub trait KnownByIdentity {
-    fn type_in_slot(self) -> Type;
-}
-
-// `(&&slot).type_in_slot()` takes the first of these that applies.
-impl<T: DeviceType> KnownFully for &&Slot<T> {
-    fn type_in_slot(self) -> Type {
-        Type::full::<T>()
-    }
-}
-
-impl<T: Outlined> KnownInOutline for &Slot<T> {
-    fn type_in_slot(self) -> Type {
-        Type::outlined::<T>()
-    }
-}
-
-impl<T: ?Sized> KnownByIdentity for Slot<T> {
-    fn type_in_slot(self) -> Type {
-        Type::identity::<T>()
-    }
-}
-
-/// Catches a closure that evaluates a constant, to be called when the kernel is compiled.
-pub struct Constant<V, F> {
-    pub value: Slot<V>,
-    evaluate: Slot<F>,
-}
-
-/// Is shown a constant by reference, so that a `static` need not be `Copy`.
-pub struct Receiver<'a, V>(&'a mut dyn FnMut(*const ()), Slot<V>);
-
-impl<V> Receiver<'_, V> {
-    pub fn show(self, value: &V) {
-        self.0(core::ptr::from_ref(value).cast());
-    }
-}
-
-impl<V, F> Clone for Constant<V, F> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<V, F> Copy for Constant<V, F> {}
-
-impl<V, F: Fn(Receiver<'_, V>) + Copy> Constant<V, F> {
-    pub const NEW: Self = Self { value: Slot::NEW, evaluate: Slot::NEW };
-
-    pub fn is(self, _: F) -> V {
-        let _ = self.evaluate;
-        dead()
-    }
-
-    pub fn fact(self, ty: Type) -> Fact {
-        Fact::Constant { ty, lend: |to| conjure::<F>()(Receiver(to, Slot::NEW)) }
-    }
+// `(&&slot).__known()` takes the first of these that applies.
+known! {
+    KnownFully for &&Slot<T> where T: [DeviceType] => Full, Type::full::<T>;
+    KnownInOutline for &Slot<T> where T: [Outlined] => InOutline, Type::outlined::<T>;
+    KnownByIdentity for Slot<T> where T: [?Sized] => Identity, Type::identity::<T>;
 }

@@ -4,9 +4,9 @@
 #![allow(non_snake_case, reason = "that is how a probe is named")]
 
 use super::select::Float;
-use crate::describe::{Probe, Sink};
+use crate::describe::{Closure, Description, Probe};
 
-type Refused<R> = Probe<R, fn(&mut dyn Sink)>;
+type Refused<R> = Probe<R, Closure<fn() -> Description>>;
 
 macro_rules! inexact {
     ($($probe:ident($($Argument:ty)?) -> $Result:ty, $advice:tt;)*) => {$(

@@ -2,10 +2,10 @@
 
 use super::{Part, Walker};
 use crate::names::{self, hidden};
+use crate::origin::{parse_quote, quote};
 use isokern_syntax::ExprKind;
 use proc_macro2::TokenStream;
-use quote::quote;
-use syn::{Expr, Result, parse_quote};
+use syn::{Expr, Result};
 
 impl Walker<'_> {
     pub fn assign(&mut self, assign: &syn::ExprAssign) -> Result<Part> {

@@ -1,11 +1,13 @@
 //! Blocks and their statements.
 
+use super::literal::Typing;
 use super::{Known, Part, Walker, line, refuse_types};
 use crate::item::{self, Context};
 use crate::names::{self, hidden};
-use isokern_syntax::{ExprKind, Statement, TypeRef};
+use crate::origin::{self, quote};
+use isokern_syntax::{ExprKind, Fields, Pattern, Statement, TypeRef};
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
+use quote::ToTokens;
 use syn::visit::Visit;
 use syn::{Block, Expr, Item, Pat, Result, Stmt};
 
@@ -18,7 +20,7 @@ impl Walker<'_> {
         if let ExprKind::Block { label, .. } = &mut node.kind {
             *label = Some(target);
         }
-        Ok(Part { node, copy: quote!(#name #copy), known: Known::Nothing })
+        Ok(Part::new(node.line, node.kind, quote!(#name #copy)))
     }
 
     pub fn statements(
@@ -31,7 +33,10 @@ impl Walker<'_> {
         for (index, statement) in block.stmts.iter().enumerate() {
             let is_last = index + 1 == block.stmts.len();
             match statement {
-                Stmt::Local(local) => statements.push(self.local(local, &mut copy)?),
+                Stmt::Local(local) => {
+                    let span = Some(local.let_token.span);
+                    statements.push(origin::near(span, || self.local(local, &mut copy))?);
+                }
                 Stmt::Item(item) => copy.extend(self.item(item)),
                 Stmt::Expr(expr, None) if is_last => tail = Some(describe_tail(self, expr)?),
                 Stmt::Macro(call) if is_last && call.semi_token.is_none() => {
@@ -60,7 +65,16 @@ impl Walker<'_> {
             untyped => (untyped, None),
         };
         refuse_types(|refuser| annotation.iter().for_each(|ty| refuser.visit_type(ty)))?;
-        let initial = local.init.as_ref().map(|init| self.expr(&init.expr)).transpose()?;
+        let value = local.init.as_ref().map(|init| &*init.expr);
+        if let (Pat::Tuple(names), Some(Expr::Tuple(parts)), None) = (written, value, annotation)
+            && names.elems.len() == parts.elems.len()
+            && names.elems.iter().all(|name| matches!(name, Pat::Ident(_)))
+            && local.init.as_ref().is_some_and(|init| init.diverge.is_none())
+        {
+            return self.locals(local, names, parts, copy);
+        }
+        let typing = annotation.and_then(names::primitive).map_or(Typing::Asked, Typing::Fixed);
+        let initial = value.map(|value| self.typed(value, typing)).transpose()?;
         let diverge = local.init.as_ref().and_then(|init| init.diverge.as_ref());
         let otherwise = diverge.map(|(_, otherwise)| self.expr(otherwise)).transpose()?;
         let known = annotation.map(Known::of).or(initial.as_ref().map(|part| part.known));
@@ -72,7 +86,9 @@ impl Walker<'_> {
             Some((annotation, None)) => {
                 let ((slot, catcher), name) = (self.facts.any_type(), hidden("annotated"));
                 let initial = value_copy.iter();
-                copy.extend(quote!(let #name: #annotation #(= #initial)*; #catcher.place(&#name);));
+                copy.extend(
+                    quote!(let #name: #annotation #(= #initial)*; __note(#catcher, &#name);),
+                );
                 value_copy = Some(name.into_token_stream());
                 TypeRef::Slot(slot)
             }
@@ -87,6 +103,31 @@ impl Walker<'_> {
         };
         let line = line(local.let_token.span);
         Ok(Statement::Let { pattern, ty, value, otherwise, line })
+    }
+
+    /// `let (a, b) = (x, y);`, which passes on what is known of each.
+    fn locals(
+        &mut self,
+        local: &syn::Local,
+        names: &syn::PatTuple,
+        tuple: &syn::ExprTuple,
+        copy: &mut TokenStream,
+    ) -> Result<Statement> {
+        let parts = tuple.elems.iter().map(|part| self.expr(part)).collect::<Result<Vec<_>>>()?;
+        let front =
+            names.elems.iter().zip(&parts).map(|(it, part)| self.irrefutable(it, part.known));
+        let fields = Fields::Ordered { front: front.collect::<Result<_>>()?, back: Vec::new() };
+        let (nodes, copies): (Vec<_>, Vec<_>) =
+            parts.into_iter().map(|it| (it.node, it.copy)).unzip();
+        copy.extend(quote!(let #names = (#(#copies,)*);));
+        let line = line(local.let_token.span);
+        Ok(Statement::Let {
+            pattern: Pattern::Data(String::new(), fields),
+            ty: TypeRef::Inferred,
+            value: Some(Box::new(isokern_syntax::Expr { line, kind: ExprKind::Tuple(nodes) })),
+            otherwise: None,
+            line,
+        })
     }
 
     /// A function inside a marked one is marked with it.

@@ -1,14 +1,17 @@
 //! Calls, which the copy makes to probes.
 
+use super::facts::{Call, Catcher};
+use super::literal::Typing;
 use super::path::{Callee, last_ident};
 use super::{Known, Part, Walker, line, refuse_types, source_file};
 use crate::names;
-use crate::number_methods::NUMBER_METHODS;
-use isokern_syntax::ExprKind;
+use crate::number_methods::{gives_scalar, parameter_count};
+use crate::origin::{format_ident, parse_quote, quote};
+use isokern_syntax::{self as syntax, ExprKind};
 use proc_macro2::TokenStream;
-use quote::{quote, quote_spanned};
+use quote::quote_spanned;
 use syn::visit::Visit;
-use syn::{Expr, ExprPath, Ident, Result, parse_quote};
+use syn::{Expr, ExprPath, Ident, Result};
 
 /// The most parameters for which a function can be tied to its probe.
 const MAX_TIED_PARAMETERS: usize = 8;
@@ -20,10 +23,10 @@ impl Walker<'_> {
         let path = match names::bare(&call.func) {
             Expr::Path(path) if self.variable(path).is_none() => path,
             callee => {
-                let (callee, copy) = self.expr(callee)?.split();
+                let Part { node: callee, copy, .. } = self.expr(callee)?;
                 let (line, (arguments, copies)) = (callee.line, self.list(&call.args)?);
-                let kind = ExprKind::CallValue(callee, arguments);
-                return Ok(Part::new(line, kind, quote!(#copy(#(#copies),*))));
+                let kind = ExprKind::CallValue(Box::new(callee), arguments);
+                return Ok(Part::new(line, kind, quote!((#copy)(#(#copies),*))));
             }
         };
         refuse_types(|refuser| refuser.visit_expr_path(path))?;
@@ -47,28 +50,44 @@ impl Walker<'_> {
             let advice = format!("device code cannot call `{name}`; put `#[gpu_hd]` on it");
             return Err(syn::Error::new(name.span(), advice));
         }
-        let (arguments, mut copies) = self.list(&call.args)?;
+        let (arguments, mut copies) = self.arguments(&call.args, Known::Nothing)?;
         let Callee { probe, is_free, is_guessed } = self.callee(path);
         // Only a bare name, or a guess, can mean one function natively and another's probe.
         let is_tied = (is_guessed || (is_free && path.path.segments.len() == 1))
             && copies.len() <= MAX_TIED_PARAMETERS
             && !self.in_unsafe;
-        let (callee, catcher) = self.facts.callee(is_tied);
+        let (callee, catcher) = self.facts.callee();
+        self.facts.type_in(catcher.result());
         if let [copy] = copies.as_mut_slice()
             && !is_free
-            && let Some((conversion, target)) = conversion(&names::last(&path.path), &catcher)
+            && let Some((conversion, target)) = conversion(&names::last(&path.path), catcher)
         {
             let source = self.facts.catcher();
-            self.facts.offer(conversion, target, &source);
-            *copy = quote!(#source.is(#copy));
+            self.facts.offer(conversion, target, source);
+            *copy = quote!(__is(#source, #copy));
         }
-        let copy = if is_tied {
-            quote!(#catcher.function(#path, #probe)(#(#copies),*))
-        } else {
-            quote!(#probe(#(#copies),*).called(#catcher))
-        };
         let kind = ExprKind::Call { callee, method: false, arguments };
-        Ok(Part::new(line(last_ident(path).span()), kind, copy))
+        let line = line(last_ident(path).span());
+        Ok(if is_tied {
+            let tie = format_ident!("__tie{}", copies.len());
+            Part::new(line, kind, quote!(#tie(#catcher, #path, #probe)(#(#copies),*)))
+        } else {
+            let copy = quote!(#probe(#(#copies),*).called(#catcher));
+            Part::new(line, kind, copy).caught_by(catcher.result())
+        })
+    }
+
+    /// `passed` is what the callee hands to a closure among them.
+    fn arguments<'e>(
+        &mut self,
+        arguments: impl IntoIterator<Item = &'e Expr>,
+        passed: Known,
+    ) -> Result<(Vec<syntax::Expr>, Vec<TokenStream>)> {
+        let parts = arguments.into_iter().map(|argument| match argument {
+            Expr::Closure(closure) => self.closure(closure, passed),
+            other => self.typed(other, Typing::Expected),
+        });
+        parts.map(|part| part.map(|part| (part.node, part.copy))).collect()
     }
 
     /// A receiver that does not compile if it is a float.
@@ -84,21 +103,24 @@ impl Walker<'_> {
             refuse_types(|refuser| refuser.visit_angle_bracketed_generic_arguments(turbofish))?;
         }
         let mut receiver = self.expr(&call.receiver)?;
-        let mut written = call.args.clone();
-        written.last_mut().into_iter().for_each(|last| spell_out_constructor(method, last));
-        let (mut arguments, copies) = self.list(&written)?;
-        let (callee, catcher) = self.facts.callee(false);
         let name = method.to_string();
-        if let Some((conversion, target)) =
-            conversion(&name, &catcher).filter(|_| copies.is_empty())
+        let constructor = call.args.last().and_then(|last| spelled_out_constructor(&name, last));
+        let written = call.args.iter().take(call.args.len() - constructor.iter().len());
+        let passed = receiver.known.passed_by(&name);
+        let (mut arguments, copies) = self.arguments(written.chain(&constructor), passed)?;
+        let (callee, catcher) = self.facts.callee();
+        if let Some((conversion, target)) = conversion(&name, catcher).filter(|_| copies.is_empty())
         {
             let source = self.catch(&mut receiver);
-            self.facts.offer(conversion, target, &source);
+            self.facts.offer(conversion, target, source);
         }
 
-        let of_numbers = NUMBER_METHODS.contains(&(name.as_str(), copies.len() + 1));
-        let is_scalar = (of_numbers && receiver.known == Known::Scalar && !name.contains("bytes"))
-            || (name == "len" && receiver.known.is_sequence());
+        let of_numbers = parameter_count(&name) == Some(copies.len() + 1);
+        let is_scalar = of_numbers && receiver.known == Known::Scalar && gives_scalar(&name);
+        let known = if is_scalar { Known::Scalar } else { receiver.known.after(&name) };
+        if known == Known::Nothing {
+            self.facts.type_in(catcher.result());
+        }
         let (receiver, mut copy) = receiver.split();
         if self.in_const_fn && crate::native::is_unspecified(call) {
             copy = self.unless_float(&copy, method.span());
@@ -119,30 +141,27 @@ impl Walker<'_> {
             ExprKind::Call { callee, method: true, arguments },
             copy,
         );
-        Ok(part.known(if is_scalar { Known::Scalar } else { Known::Nothing }))
+        Ok(part.known(known).caught_by(catcher.result()))
     }
 }
 
 /// The trait behind a conversion of this name, and the slot of the type that it makes.
-fn conversion(name: &str, call: &Ident) -> Option<(&'static str, TokenStream)> {
+fn conversion(name: &str, call: Call) -> Option<(&'static str, Catcher)> {
     match name {
-        "from" | "into" => Some(("From", quote!(#call.result))),
-        "try_from" | "try_into" => Some(("TryFrom", quote!(#call.result.converted()))),
+        "from" | "into" => Some(("From", call.result())),
+        "try_from" | "try_into" => Some(("TryFrom", call.converted())),
         _ => None,
     }
 }
 
 /// Alone, a constructor looks like a unit variant. As in `.map(Meters)`, it can only be a function.
-fn spell_out_constructor(method: &Ident, argument: &mut Expr) {
-    if let Expr::Path(path) = names::bare(argument)
-        && TAKE_A_FUNCTION_LAST.iter().any(|name| method == name)
-        && let name = names::last(&path.path)
+fn spelled_out_constructor(method: &str, argument: &Expr) -> Option<Expr> {
+    let Expr::Path(path) = names::bare(argument) else { return None };
+    let (name, field) = (names::last(&path.path), names::hidden("field"));
+    let is_constructor = TAKE_A_FUNCTION_LAST.contains(&method)
         && names::is_capitalised(&name)
-        && (name.contains(char::is_lowercase) || name.len() == 1)
-    {
-        let field = names::hidden("field");
-        *argument = parse_quote!(|#field| #path(#field));
-    }
+        && (name.contains(char::is_lowercase) || name.len() == 1);
+    is_constructor.then(|| parse_quote!(|#field| #path(#field)))
 }
 
 /// Whether a function without arguments gives a value that the host can work out once.

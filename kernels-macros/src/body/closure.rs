@@ -1,17 +1,20 @@
 use super::{Known, Part, Walker, line, refuse_types};
 use crate::names::{self, hidden};
+use crate::origin::quote;
 use isokern_syntax::{Closure, ExprKind, Parameter, TypeRef};
 use proc_macro2::TokenStream;
-use quote::quote;
 use syn::visit::Visit;
 use syn::{Pat, Result, ReturnType};
 
 impl Walker<'_> {
     /// The copy is wrapped in nothing, so that rustc infers its parameters as it does natively.
-    pub fn closure(&mut self, closure: &syn::ExprClosure) -> Result<Part> {
+    ///
+    /// `passed` is what its caller knows of every parameter.
+    pub fn closure(&mut self, closure: &syn::ExprClosure, passed: Known) -> Result<Part> {
         let syn::ExprClosure { lifetimes, capture, output, .. } = closure;
         refuse_types(|refuser| refuser.visit_return_type(output))?;
         let (mark, outer_result) = (self.scope.mark(), self.result_slot.take());
+        let outer_leaves_early = self.leaves_early;
         self.scope.enter_closure();
 
         let (mut parameters, mut inputs, mut bindings) =
@@ -27,11 +30,11 @@ impl Walker<'_> {
             let ty = annotation.and_then(names::primitive).map(TypeRef::Primitive);
             let ty = ty.unwrap_or_else(|| {
                 let (slot, catcher) = self.facts.any_type();
-                bindings.extend(quote!(#catcher.place(&#name);));
+                bindings.extend(quote!(__note(#catcher, &#name);));
                 TypeRef::Slot(slot)
             });
             bindings.extend(quote!(let #pattern = #name;));
-            let known = annotation.map_or(Known::Nothing, Known::of);
+            let known = annotation.map_or(passed, Known::of);
             parameters.push(Parameter { pattern: self.irrefutable(pattern, known)?, ty });
         }
         if matches!(output, ReturnType::Type(..)) {
@@ -40,14 +43,14 @@ impl Walker<'_> {
         let Part { node: body, copy, .. } = self.expr(&closure.body)?;
 
         let catcher = std::mem::replace(&mut self.result_slot, outer_result);
-        let result =
-            catcher.as_ref().map_or(TypeRef::Inferred, |it| TypeRef::Slot(self.facts.type_in(it)));
+        let result = catcher.map_or(TypeRef::Inferred, |it| TypeRef::Slot(self.facts.type_in(it)));
         let (captures, catcher) = (self.scope.leave_closure(), catcher.into_iter());
         self.scope.leave(mark);
+        self.leaves_early = outer_leaves_early;
         let copy = quote! {
             #lifetimes #capture |#(#inputs),*| #output {
                 loop {}
-                #(return #catcher.any();)*
+                #(return __any(#catcher);)*
                 #bindings
                 { #copy }
             }

@@ -1,10 +1,11 @@
 //! Branches, loops and jumps.
 
+use super::facts::Catcher;
 use super::{Known, Part, Walker, line};
 use crate::names;
+use crate::origin::quote;
 use isokern_syntax::{self as syntax, Arm, ExprKind, Label};
 use proc_macro2::{Span, TokenStream};
-use quote::quote;
 use syn::{BinOp, Block, Error, Expr, Result};
 
 impl Walker<'_> {
@@ -29,7 +30,7 @@ impl Walker<'_> {
     pub fn branch(&mut self, branch: &syn::ExprIf) -> Result<Part> {
         let (mark, if_token) = (self.scope.mark(), branch.if_token);
         let (condition, test) = self.condition(&branch.cond)?;
-        let Part { node, copy, known } = self.block(&branch.then_branch, None)?;
+        let Part { node, copy, known, .. } = self.block(&branch.then_branch, None)?;
         self.scope.leave(mark);
         let (otherwise, else_copy) = self.optional(branch.else_branch.as_ref().map(|it| &*it.1))?;
         let (kind, else_copy) =
@@ -81,7 +82,7 @@ impl Walker<'_> {
         if known == Known::Nothing && !is_adaptor && !self.context.model {
             let catcher = self.catch(&mut items);
             for name in ["IntoIterator", "Iterator"] {
-                self.facts.offer(name, &catcher, self.facts.no_operand());
+                self.facts.offer(name, catcher, Catcher::Unit);
             }
         }
         let (mark, label) = (self.scope.mark(), self.scope.enter_target(name.as_ref(), true));
@@ -116,6 +117,7 @@ impl Walker<'_> {
 
     pub fn leave(&mut self, jump: &syn::ExprReturn) -> Result<Part> {
         let (value, copy) = self.optional(jump.expr.as_deref())?;
+        self.leaves_early = true;
         Ok(Part::new(line(jump.return_token.span), ExprKind::Return(value), quote!(return #copy)))
     }
 

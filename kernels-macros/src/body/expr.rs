@@ -1,24 +1,31 @@
 //! Sorts expressions by kind, and describes those that only put values together or take them apart.
 
+use super::facts::Catcher;
+use super::literal::Typing;
 use super::{Known, Part, Walker, line, refuse_types};
 use crate::names;
+use crate::origin::{self, quote};
 use isokern_syntax::{self as syntax, ExprKind, TypeRef};
-use proc_macro2::TokenStream;
-use quote::quote;
+use proc_macro2::{Span, TokenStream};
+use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::visit::Visit;
-use syn::{Error, Expr, Member, Result};
+use syn::{Error, Expr, Ident, Member, Result};
 
 impl Walker<'_> {
     pub fn expr(&mut self, expr: &Expr) -> Result<Part> {
+        origin::near(landmark(expr), || self.sort(expr))
+    }
+
+    fn sort(&mut self, expr: &Expr) -> Result<Part> {
         match expr {
             Expr::Group(group) => self.expr(&group.expr),
             Expr::Paren(paren) => self.expr(&paren.expr),
-            Expr::Lit(literal) => self.literal(&literal.lit, false),
+            Expr::Lit(literal) => self.literal(&literal.lit, Typing::Asked),
             Expr::Path(path) => self.path(path),
             Expr::Const(block) => Ok(self.constant(block, "constant", block.const_token.span)),
-            Expr::Closure(closure) => self.closure(closure),
+            Expr::Closure(closure) => self.closure(closure, Known::Nothing),
             Expr::Tuple(tuple) => self.tuple(tuple),
             Expr::Array(array) => self.array(array),
             Expr::Repeat(repeat) => self.repeat(repeat),
@@ -37,9 +44,10 @@ impl Walker<'_> {
             Expr::Block(block) => self.block(&block.block, block.label.as_ref()),
             Expr::Unsafe(syn::ExprUnsafe { unsafe_token, block, .. }) => {
                 let outer = std::mem::replace(&mut self.in_unsafe, true);
-                let Part { node, copy, known } = self.block(block, None)?;
+                let block = self.block(block, None)?;
                 self.in_unsafe = outer;
-                Ok(Part { node, copy: quote!(#unsafe_token #copy), known })
+                let copy = &block.copy;
+                Ok(Part { copy: quote!(#unsafe_token #copy), ..block })
             }
             Expr::If(branch) => self.branch(branch),
             Expr::Match(selection) => self.selection(selection),
@@ -89,7 +97,7 @@ impl Walker<'_> {
         let (mut ty, mut copy) = (TypeRef::Inferred, quote!([#(#copies),*]));
         if nodes.is_empty() {
             let (slot, catcher) = self.facts.any_type();
-            (ty, copy) = (TypeRef::Slot(slot), quote!(#catcher.is(#copy)));
+            (ty, copy) = (TypeRef::Slot(slot), quote!(__is(#catcher, #copy)));
         }
         let line = line(array.bracket_token.span.open());
         Ok(Part::new(line, ExprKind::Array(nodes, ty), copy).known(Known::Sequence))
@@ -108,7 +116,7 @@ impl Walker<'_> {
         let element = self.expr(&repeat.expr)?;
         let (known, (node, copy), len) = (element.known.sequence(), element.split(), &repeat.len);
         let (slot, catcher) = self.facts.any_type();
-        let copy = quote!(#catcher.is([#copy; #len]));
+        let copy = quote!(__is(#catcher, [#copy; #len]));
         Ok(Part::new(line(span), ExprKind::Repeat(node, slot), copy).known(known))
     }
 
@@ -136,23 +144,33 @@ impl Walker<'_> {
         let is_standard = matches!(variant.as_str(), "Some" | "None" | "Ok" | "Err");
         if self.generic && !self.context.model && !is_standard {
             for name in ["PartialEq", "PartialOrd"] {
-                self.facts.offer(name, &catcher, &catcher);
+                self.facts.offer(name, catcher, catcher);
             }
             for name in ["Ord", "Clone", "Iterator"] {
-                self.facts.offer(name, &catcher, self.facts.no_operand());
+                self.facts.offer(name, catcher, Catcher::Unit);
             }
         }
         let span = path.segments[path.segments.len() - 1].ident.span();
-        let built = super::facts::located_at(quote!(#catcher.built), span);
+        let built = Ident::new("__built", origin::span().located_at(span));
         let kind = ExprKind::Build { ty, variant, fields, rest };
-        Ok(Part::new(line(span), kind, quote!(#built(#copy))))
+        let catcher_here = super::facts::located_at(catcher.into_token_stream(), span);
+        Ok(Part::new(line(span), kind, quote!(#built(#catcher_here, #copy))).caught_by(catcher))
     }
 
     fn range(&mut self, range: &syn::ExprRange) -> Result<Part> {
-        let first = range.start.as_deref().map(|start| self.expr(start)).transpose()?;
+        let (first, last) = match (range.start.as_deref(), range.end.as_deref()) {
+            (Some(start), Some(end)) => {
+                let (first, last) = self.peers(start, end)?;
+                (Some(first), Some(last))
+            }
+            (start, end) => (
+                start.map(|start| self.expr(start)).transpose()?,
+                end.map(|end| self.expr(end)).transpose()?,
+            ),
+        };
         let known = first.as_ref().map_or(Known::Sequence, |start| start.known.sequence());
         let (start, start_copy) = first.map(Part::split).unzip();
-        let (end, end_copy) = self.optional(range.end.as_deref())?;
+        let (end, end_copy) = last.map(Part::split).unzip();
         let (limits, inclusive) =
             (range.limits, matches!(range.limits, syn::RangeLimits::Closed(_)));
         let copy = quote!(#start_copy #limits #end_copy);
@@ -173,6 +191,25 @@ impl Walker<'_> {
         Ok(Part::new(line, ExprKind::Borrow { mutable, place }, quote!(&#mutability #copy))
             .known(known))
     }
+}
+
+/// A token of an expression that is no name, since editors would explain all that borrows one.
+fn landmark(expr: &Expr) -> Option<Span> {
+    Some(match expr {
+        Expr::Call(syn::ExprCall { paren_token, .. })
+        | Expr::MethodCall(syn::ExprMethodCall { paren_token, .. })
+        | Expr::Tuple(syn::ExprTuple { paren_token, .. })
+        | Expr::Paren(syn::ExprParen { paren_token, .. }) => paren_token.span.join(),
+        Expr::Array(syn::ExprArray { bracket_token, .. })
+        | Expr::Index(syn::ExprIndex { bracket_token, .. }) => bracket_token.span.join(),
+        Expr::Struct(structure) => structure.brace_token.span.open(),
+        Expr::Field(field) => field.dot_token.span,
+        Expr::Lit(literal) => literal.lit.span(),
+        Expr::Cast(cast) => cast.as_token.span,
+        Expr::Assign(assign) => assign.eq_token.span,
+        Expr::Binary(binary) => binary.op.span(),
+        _ => return None,
+    })
 }
 
 pub fn member_name(member: &Member) -> String {

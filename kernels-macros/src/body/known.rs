@@ -11,6 +11,8 @@ pub enum Known {
     Scalars,
     /// The same, of anything.
     Sequence,
+    /// One of `core`'s iterators, over primitives or references to them.
+    ScalarItems,
     Nothing,
 }
 
@@ -31,7 +33,27 @@ impl Known {
     }
 
     pub fn element(self) -> Self {
-        if self == Self::Scalars { Self::Scalar } else { Self::Nothing }
+        if matches!(self, Self::Scalars | Self::ScalarItems) { Self::Scalar } else { Self::Nothing }
+    }
+
+    /// Of the result of a method, other than a number's.
+    pub fn after(self, method: &str) -> Self {
+        match (self, method) {
+            (Self::Scalars | Self::Sequence, "len") => Self::Scalar,
+            (Self::Scalars, "iter" | "iter_mut" | "rev" | "step_by")
+            | (Self::ScalarItems, "rev" | "step_by" | "filter" | "copied" | "take" | "skip") => {
+                Self::ScalarItems
+            }
+            _ => Self::Nothing,
+        }
+    }
+
+    /// Of the parameters of a closure that is passed to a method.
+    pub fn passed_by(self, method: &str) -> Self {
+        match (self, method) {
+            (Self::ScalarItems, "filter" | "map" | "any" | "all" | "for_each") => Self::Scalar,
+            _ => Self::Nothing,
+        }
     }
 
     pub fn is_sequence(self) -> bool {

@@ -2,14 +2,47 @@
 
 use super::{Known, Part, Walker, line, refuse_types};
 use crate::names;
+use crate::origin::quote;
 use isokern_syntax::{ExprKind, Literal, TypeRef, UnaryOp};
-use quote::quote;
 use syn::visit::Visit;
 use syn::{Error, Expr, Lit, Result, Stmt};
 
+/// Where the type of a number without a suffix comes from.
+pub enum Typing {
+    /// From rustc, through a slot.
+    Asked,
+    /// From the cast around it. A slot would hide from rustc what it is cast to.
+    Cast,
+    /// From the parameter that it is passed to, or from the other operand.
+    Expected,
+    Fixed(String),
+}
+
 impl Walker<'_> {
-    /// The operand of a cast gets no slot, which would hide from rustc what it is cast to.
-    pub fn literal(&mut self, written: &Lit, is_cast: bool) -> Result<Part> {
+    /// Spares a slot if the expression is a number.
+    pub fn typed(&mut self, expr: &Expr, typing: Typing) -> Result<Part> {
+        match number(expr) {
+            Some(written) => self.literal(written, typing),
+            None => self.expr(expr),
+        }
+    }
+
+    /// Two operands that have the same primitive type if they are scalars.
+    pub fn peers(&mut self, left: &Expr, right: &Expr) -> Result<(Part, Part)> {
+        let beside = |other: &Part| match other.known {
+            Known::Scalar => Typing::Expected,
+            _ => Typing::Asked,
+        };
+        if number(left).is_some() && number(right).is_none() {
+            let right = self.expr(right)?;
+            return Ok((self.typed(left, beside(&right))?, right));
+        }
+        let left = self.expr(left)?;
+        let right = self.typed(right, beside(&left))?;
+        Ok((left, right))
+    }
+
+    pub fn literal(&mut self, written: &Lit, typing: Typing) -> Result<Part> {
         let line = line(written.span());
         match written {
             Lit::Str(text) => {
@@ -19,21 +52,26 @@ impl Walker<'_> {
             _ => {}
         }
         let (negative, literal) = value(written)?;
-        let (ty, copy) = match (written, written.suffix()) {
-            (Lit::Bool(_), _) => (TypeRef::Primitive("bool".into()), quote!(#written)),
-            (Lit::Byte(_), _) => (TypeRef::Primitive("u8".into()), quote!(#written)),
-            (_, "") if is_cast => (TypeRef::Inferred, quote!(#written)),
-            (_, "") => {
+        let mut caught = None;
+        let ty = match (written, written.suffix(), typing) {
+            (Lit::Bool(_), ..) => TypeRef::Primitive("bool".into()),
+            (Lit::Byte(_), ..) => TypeRef::Primitive("u8".into()),
+            (_, "", Typing::Cast) => TypeRef::Inferred,
+            (_, "", Typing::Expected) => TypeRef::Expected,
+            (_, "", Typing::Fixed(name)) => TypeRef::Primitive(name),
+            (_, "", Typing::Asked) => {
                 let (slot, catcher) = self.facts.primitive_type();
-                (TypeRef::Slot(slot), quote!(#catcher.is(#written)))
+                caught = Some(catcher);
+                TypeRef::Slot(slot)
             }
-            (_, suffix) => (TypeRef::Primitive(suffix.into()), quote!(#written)),
+            (_, suffix, _) => TypeRef::Primitive(suffix.into()),
         };
+        let copy = caught.map_or_else(|| quote!(#written), |it| quote!(__is(#it, #written)));
         let mut part = Part::new(line, ExprKind::Literal(literal, ty), copy);
         if negative {
             part = Part::new(line, ExprKind::Unary(UnaryOp::Neg, Box::new(part.node)), part.copy);
         }
-        Ok(part.known(Known::Scalar))
+        Ok(Part { catcher: caught, ..part.known(Known::Scalar) })
     }
 
     pub fn cast(&mut self, cast: &syn::ExprCast) -> Result<Part> {
@@ -48,7 +86,7 @@ impl Walker<'_> {
             Part::new(
                 line,
                 ExprKind::Cast(operand, TypeRef::Slot(slot)),
-                quote!(#catcher.is(#copy)),
+                quote!(__is(#catcher, #copy)),
             )
         })
     }
@@ -56,7 +94,7 @@ impl Walker<'_> {
     /// rustc carries a cast's type down to a literal through signs and blocks.
     pub fn cast_operand(&mut self, operand: &Expr) -> Result<Part> {
         match names::bare(operand) {
-            Expr::Lit(literal) => self.literal(&literal.lit, true),
+            Expr::Lit(literal) => self.literal(&literal.lit, Typing::Cast),
             Expr::Unary(unary) if !matches!(unary.op, syn::UnOp::Deref(_)) => {
                 self.unary(unary, true)
             }
@@ -68,6 +106,17 @@ impl Walker<'_> {
             other => self.expr(other),
         }
     }
+}
+
+/// A number without a sign.
+fn number(expr: &Expr) -> Option<&Lit> {
+    let Expr::Lit(syn::ExprLit { lit, .. }) = names::bare(expr) else { return None };
+    let digits = match lit {
+        Lit::Int(integer) => integer.base10_digits(),
+        Lit::Float(float) => float.base10_digits(),
+        _ => return None,
+    };
+    (!digits.starts_with('-')).then_some(lit)
 }
 
 /// The sign and the magnitude. Only a literal that another macro wrote can have a sign.

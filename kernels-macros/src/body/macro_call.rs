@@ -1,9 +1,10 @@
 use crate::names;
+use crate::origin::{parse_quote, quote};
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
+use quote::ToTokens;
 use syn::parse::ParseStream;
 use syn::punctuated::Punctuated;
-use syn::{Error, Expr, Pat, Result, Token, parse_quote};
+use syn::{Error, Expr, Pat, Result, Token};
 
 /// The arguments of one of the macros that device code may use.
 pub enum MacroCall {

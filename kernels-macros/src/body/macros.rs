@@ -3,9 +3,9 @@
 use super::macro_call::failed_assertion;
 use super::{Known, MacroCall, Part, Walker, line};
 use crate::names;
+use crate::origin::{parse_quote, quote};
 use isokern_syntax::{self as syntax, ExprKind, Piece};
-use quote::quote;
-use syn::{Error, Expr, Ident, LitStr, Macro, Result, parse_quote};
+use syn::{Error, Expr, Ident, LitStr, Macro, Result};
 
 impl Walker<'_> {
     pub fn macro_call(&mut self, call: &Macro) -> Result<Part> {
@@ -27,8 +27,9 @@ impl Walker<'_> {
                 if plain == name {
                     return Ok(assertion);
                 }
-                let (condition, test) =
-                    self.constant(quote!(::core::cfg!(debug_assertions)), "debug", span).split();
+                let (condition, test) = self
+                    .constant(::quote::quote!(::core::cfg!(debug_assertions)), "debug", span)
+                    .split();
                 let (then, copy) = assertion.split();
                 let kind = ExprKind::If { condition, then, otherwise: None };
                 Ok(Part::new(line(span), kind, quote!(if #test { #copy })))

@@ -26,22 +26,24 @@ pub use refuse::refuse_types;
 
 use crate::item::Context;
 use crate::names::{self, hidden};
-use facts::Facts;
+use crate::origin::{self, quote};
+use facts::{Catcher, Facts};
 use isokern_syntax::{self as syntax, ExprKind, Parameter, Pattern, TypeRef};
 use known::Known;
 use proc_macro2::{Span, TokenStream};
-use quote::quote;
 use scope::Scope;
 use syn::ext::IdentExt;
-use syn::visit::Visit;
 use syn::{Block, FnArg, Ident, Result, Signature, Type};
 
 /// A function to describe.
 pub struct Source<'a> {
     pub context: &'a Context,
     pub signature: &'a Signature,
+    pub parameters: Vec<ParameterType>,
     /// The result type, as a body can write it.
     pub result: Type,
+    /// That type had an `impl Trait`, which only the body can tell.
+    pub has_opaque_result: bool,
     pub block: &'a Block,
     pub inline: bool,
     pub track_caller: bool,
@@ -50,27 +52,25 @@ pub struct Source<'a> {
     pub free: bool,
 }
 
-/// The variable that holds the slot of a parameter.
-pub fn parameter_slot(index: usize) -> Ident {
-    hidden(format_args!("parameter{index}"))
+/// How the copy of a body gets the type of a parameter.
+pub enum ParameterType {
+    Written(Box<Type>),
+    /// It cannot be written there, and this variable holds its `Slot`.
+    Held(Ident),
 }
 
-/// A closure that hands the function's description to a sink.
+/// A block that gives the function's `Description`. What `copy` exports must be in scope.
 pub fn describe(source: &Source<'_>) -> TokenStream {
-    let (root, sink) = (source.context.root, hidden("sink"));
-    let body = try_describe(source, &sink).unwrap_or_else(syn::Error::into_compile_error);
-    quote!(move |#sink: &mut dyn #root::Sink| { #body })
+    let body = try_describe(source).unwrap_or_else(syn::Error::into_compile_error);
+    quote!({ #body })
 }
 
-fn try_describe(source: &Source<'_>, sink: &Ident) -> Result<TokenStream> {
+fn try_describe(source: &Source<'_>) -> Result<TokenStream> {
     let Source { context, signature, result, block, .. } = source;
     let root = context.root;
     let mut walker = Walker::new(source);
-    let (parameters, bindings) = walker.parameters(signature)?;
+    let (parameters, bindings) = walker.parameters(source)?;
     let result_type = walker.result(result);
-    let bounds =
-        walker.result_slot.as_ref().and_then(|it| opaque::constrain(&signature.output, it));
-    let catch_result = walker.result_slot.clone().into_iter();
     let body = if source.builtin.is_some() {
         Part::unit(line(signature.ident.span()))
     } else {
@@ -89,43 +89,36 @@ fn try_describe(source: &Source<'_>, sink: &Ident) -> Result<TokenStream> {
         result: result_type,
         body: body.node,
     };
-    let encoded = proc_macro2::Literal::byte_string(&function.encode());
-    let file = block.brace_token.span.open().file();
-    let path = some_if(source.free.then(|| quote!(::core::any::type_name::<Self>())));
-    let builtin = some_if(source.builtin.map(
-        |builtin| quote!({ use #root::{Adaptor, Atomic, Numeric}; #root::Builtin::#builtin }),
-    ));
-    let (unsafety, Facts { declarations, facts, .. }) = (signature.unsafety, walker.facts);
+    let encoded = syn::LitByteStr::new(&function.encode(), origin::span());
+    let file = syn::LitStr::new(&block.brace_token.span.open().file(), origin::span());
+    let twin = source.free.then(|| quote!(.of::<Self>()));
+    let builtin = source.builtin.map(|builtin| {
+        quote!(.builtin({ use #root::{Adaptor, Atomic, Numeric}; #root::Builtin::#builtin }))
+    });
     let copy = if source.builtin.is_some() { quote!(loop {}) } else { body.copy };
+    let copy = signature.unsafety.map_or_else(|| copy.clone(), |it| quote!(#it { #copy }));
+    // A closure is slower to check, so only what needs a function's result gets one.
+    let copy = if walker.leaves_early || source.has_opaque_result {
+        let catcher = walker.result_slot.iter();
+        let bounds = walker.result_slot.and_then(|it| opaque::constrain(&signature.output, it));
+        quote!(let _ = || -> #result { loop {} #(return __any(#catcher);)* #bounds #bindings #copy };)
+    } else {
+        quote!(#bindings let _: #result = #copy;)
+    };
+    let (facts, declarations) = (walker.facts.tuple(), walker.facts.declarations);
+    // What follows `loop {}` has its types checked, but not its moves and borrows.
     Ok(quote! {
-        use #root::{lookup::*, models::traits::*};
-        const __SYNTAX: &[u8] = #encoded;
-        #declarations
-        // What follows `loop {}` has its types checked, but not its moves and borrows.
-        let _ = || -> #result {
+        __describe(#encoded, #file, if true { __unfound() } else {
             loop {}
-            #(return #catch_result.any();)*
-            #bounds
-            #bindings
-            #unsafety { #copy }
-        };
-        #sink.function(&#root::Description {
-            syntax: __SYNTAX,
-            file: #file,
-            path: #path,
-            builtin: #builtin,
-            facts: &[#(#facts),*],
-        });
+            #declarations
+            #copy
+            __found(#facts)
+        }) #twin #builtin
     })
 }
 
-fn some_if(value: Option<TokenStream>) -> TokenStream {
-    let option = quote!(::core::option::Option);
-    value.map_or_else(|| quote!(#option::None), |value| quote!(#option::Some(#value)))
-}
-
 fn line(span: Span) -> u32 {
-    u32::try_from(span.start().line).unwrap_or(u32::MAX)
+    u32::try_from(span.unwrap().line()).unwrap_or(u32::MAX)
 }
 
 /// One expression, described.
@@ -133,11 +126,31 @@ struct Part {
     node: syntax::Expr,
     copy: TokenStream,
     known: Known,
+    /// Holds its type, if one does already.
+    catcher: Option<Catcher>,
+    /// Whether the copy can stand beside any operator as it is.
+    is_atom: bool,
 }
 
 impl Part {
     fn new(line: u32, kind: ExprKind, copy: TokenStream) -> Self {
-        Self { node: syntax::Expr { line, kind }, copy, known: Known::Nothing }
+        use ExprKind::{Build, Call, Constant, Field, Literal, Tuple, Variable};
+        let is_atom = matches!(
+            kind,
+            Variable(_)
+                | Literal(..)
+                | Constant(..)
+                | Field(..)
+                | Tuple(_)
+                | Build { .. }
+                | Call { .. }
+        );
+        let node = syntax::Expr { line, kind };
+        Self { node, copy, known: Known::Nothing, catcher: None, is_atom }
+    }
+
+    fn caught_by(self, catcher: Catcher) -> Self {
+        Self { catcher: Some(catcher), ..self }
     }
 
     fn unit(line: u32) -> Self {
@@ -151,7 +164,7 @@ impl Part {
     /// The node, and a copy that can stand beside any operator.
     fn split(self) -> (Box<syntax::Expr>, TokenStream) {
         let copy = self.copy;
-        (Box::new(self.node), quote!((#copy)))
+        (Box::new(self.node), if self.is_atom { copy } else { quote!((#copy)) })
     }
 }
 
@@ -166,75 +179,75 @@ struct Walker<'a> {
     scope: Scope,
     closures: Vec<syntax::Closure>,
     /// Catches the result of the innermost function or closure.
-    result_slot: Option<Ident>,
+    result_slot: Option<Catcher>,
+    /// Whether that has a `return` or a `?`.
+    leaves_early: bool,
     /// Statements for the start of the block being copied.
     preamble: TokenStream,
 }
 
 impl<'a> Walker<'a> {
     fn new(source: &Source<'a>) -> Self {
-        let mut anonymous = HasImplTrait(false);
-        source.signature.inputs.iter().for_each(|input| anonymous.visit_fn_arg(input));
+        let anonymous = source.parameters.iter().any(|it| matches!(it, ParameterType::Held(_)));
         let named = source.signature.generics.type_params().next().is_some();
         Self {
             context: source.context,
-            generic: source.context.generic || named || anonymous.0,
+            generic: source.context.generic || named || anonymous,
             in_unsafe: source.signature.unsafety.is_some(),
             in_const_fn: source.signature.constness.is_some(),
-            facts: Facts::new(source.context.root),
+            facts: Facts::default(),
             scope: Scope::default(),
             closures: Vec::new(),
             result_slot: None,
+            leaves_early: false,
             preamble: TokenStream::new(),
         }
     }
 
-    fn parameters(&mut self, signature: &Signature) -> Result<(Vec<Parameter>, TokenStream)> {
+    fn parameters(&mut self, source: &Source<'_>) -> Result<(Vec<Parameter>, TokenStream)> {
         let (mut parameters, mut bindings) = (Vec::new(), TokenStream::new());
-        for (index, input) in signature.inputs.iter().enumerate() {
-            let slot = parameter_slot(index);
-            let (pattern, written, ty) = match input {
+        for (input, ty) in source.signature.inputs.iter().zip(&source.parameters) {
+            let (pattern, written) = match input {
                 FnArg::Receiver(receiver) => {
-                    if let Some(modelled) = &self.context.modelled {
-                        self.facts.declare_modelled(&slot, receiver, modelled);
-                    }
                     let mutable = receiver.mutability.is_some() && receiver.reference.is_none();
                     let own = self.context.self_type.as_ref().map_or(Known::Nothing, Known::of);
-                    let variable = self.scope.declare(&hidden("self"), mutable, own);
-                    let (pattern, name) = (
-                        Pattern::Bind(variable, syntax::BindingMode::Default, None),
-                        hidden("self"),
-                    );
-                    (pattern, quote!(mut #name), &receiver.ty)
+                    let name = hidden("self");
+                    let variable = self.scope.declare(&name, mutable, own);
+                    (Pattern::Bind(variable, syntax::BindingMode::Default, None), quote!(mut #name))
                 }
                 FnArg::Typed(syn::PatType { pat, ty, .. }) => {
-                    (self.irrefutable(pat, Known::of(ty))?, quote!(#pat), ty)
+                    (self.irrefutable(pat, Known::of(ty))?, quote!(#pat))
                 }
             };
-            let ty = names::primitive(ty)
-                .map_or_else(|| TypeRef::Slot(self.facts.type_in(&slot)), TypeRef::Primitive);
+            let ty = match ty {
+                ParameterType::Written(ty) => {
+                    bindings.extend(quote!(let #written: #ty;));
+                    self.written_type(ty).0
+                }
+                ParameterType::Held(slot) => {
+                    bindings.extend(quote!(let #written = __any(#slot);));
+                    TypeRef::Slot(self.facts.push(quote!((&&#slot).__known())))
+                }
+            };
             parameters.push(Parameter { pattern, ty });
-            bindings.extend(quote!(let #written = #slot.any();));
         }
         Ok((parameters, bindings))
+    }
+
+    fn written_type(&mut self, ty: &Type) -> (TypeRef, Option<Catcher>) {
+        if let Some(primitive) = names::primitive(ty) {
+            return (TypeRef::Primitive(primitive), None);
+        }
+        let catcher = self.facts.catcher_of(ty);
+        (TypeRef::Slot(self.facts.type_in(catcher)), Some(catcher))
     }
 
     fn result(&mut self, ty: &Type) -> TypeRef {
         if matches!(ty, Type::Tuple(tuple) if tuple.elems.is_empty()) {
             return TypeRef::Inferred;
         }
-        names::primitive(ty).map(TypeRef::Primitive).unwrap_or_else(|| {
-            let (slot, catcher) = self.facts.any_type();
-            self.result_slot = Some(catcher);
-            TypeRef::Slot(slot)
-        })
-    }
-}
-
-struct HasImplTrait(bool);
-
-impl Visit<'_> for HasImplTrait {
-    fn visit_type_impl_trait(&mut self, _: &syn::TypeImplTrait) {
-        self.0 = true;
+        let (result, catcher) = self.written_type(ty);
+        self.result_slot = catcher;
+        result
     }
 }

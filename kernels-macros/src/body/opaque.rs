@@ -1,9 +1,10 @@
 //! Lets a result such as `impl Iterator<Item = u64>` steer inference in the copy, as it does natively.
 
+use super::facts::Catcher;
+use crate::origin::{format_ident, parse_quote, quote};
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
 use syn::visit_mut::VisitMut;
-use syn::{Ident, ReturnType, Type, TypeParamBound, parse_quote};
+use syn::{Ident, ReturnType, Type, TypeParamBound};
 
 /// Their arguments can be any types, so a function can be generic over those without more bounds.
 const STEERING_TRAITS: [&str; 7] = [
@@ -17,7 +18,7 @@ const STEERING_TRAITS: [&str; 7] = [
 ];
 
 /// Statements that put the bounds of an `impl Trait` result on the type in `catcher`.
-pub fn constrain(output: &ReturnType, catcher: &Ident) -> Option<TokenStream> {
+pub fn constrain(output: &ReturnType, catcher: Catcher) -> Option<TokenStream> {
     let ReturnType::Type(_, ty) = output else { return None };
     let Type::ImplTrait(opaque) = crate::names::bare_type(ty) else { return None };
     let mut lifted = Lifted::default();
@@ -34,7 +35,7 @@ pub fn constrain(output: &ReturnType, catcher: &Ident) -> Option<TokenStream> {
     let Lifted { parameters, arguments } = lifted;
     Some(quote!({
         fn __bounded<__Result: #(#bounds)+*, #(#parameters),*>(_: __Result) {}
-        __bounded::<_, #(#arguments),*>(#catcher.any());
+        __bounded::<_, #(#arguments),*>(__any(#catcher));
     }))
 }
 

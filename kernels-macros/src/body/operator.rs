@@ -1,21 +1,30 @@
 //! Operators, which may be overloaded.
 
+use super::facts::Catcher;
+use super::literal::Typing;
 use super::{Known, Part, Walker, line};
+use crate::origin::quote;
 use isokern_syntax::{BinaryOp, ExprKind, UnaryOp};
-use proc_macro2::{Span, TokenStream};
-use quote::{ToTokens, quote};
+use proc_macro2::Span;
 use syn::spanned::Spanned;
-use syn::{BinOp, Error, Ident, Result, UnOp};
+use syn::{BinOp, Error, Result, UnOp};
 
 impl Walker<'_> {
     /// Catches the type of an operand, without moving or coercing it.
-    pub fn catch(&mut self, operand: &mut Part) -> Ident {
-        let (catcher, copy) = (self.facts.catcher(), &operand.copy);
-        operand.copy = quote!(*#catcher.place(&(#copy)));
+    pub fn catch(&mut self, operand: &mut Part) -> Catcher {
+        if let Some(catcher) = operand.catcher {
+            return catcher;
+        }
+        let (catcher, is_new) = self.facts.catcher_for(&operand.node);
+        if is_new {
+            let copy = &operand.copy;
+            let borrow = if operand.is_atom { quote!(&#copy) } else { quote!(&(#copy)) };
+            (operand.copy, operand.is_atom) = (quote!(*__place(#catcher, #borrow)), false);
+        }
         catcher
     }
 
-    fn overload(&mut self, name: &str, left: &Ident, right: TokenStream, span: Span) {
+    fn overload(&mut self, name: &str, left: Catcher, right: Catcher, span: Span) {
         if self.generic || name.starts_with("Partial") {
             self.facts.offer(name, left, right);
         } else {
@@ -34,7 +43,7 @@ impl Walker<'_> {
         };
         if let Some(op) = op.filter(|_| known != Known::Scalar && !self.context.model) {
             let catcher = self.catch(&mut operand);
-            self.overload(&format!("{op:?}"), &catcher, self.facts.no_operand(), span);
+            self.overload(&format!("{op:?}"), catcher, Catcher::Unit, span);
             known = Known::Nothing;
         }
         let (operand, copy) = operand.split();
@@ -46,9 +55,18 @@ impl Walker<'_> {
     }
 
     pub fn binary(&mut self, binary: &syn::ExprBinary) -> Result<Part> {
-        let (mut left, mut right) = (self.expr(&binary.left)?, self.expr(&binary.right)?);
-        let (sign, line) = (binary.op, left.node.line);
-        let operation = operation(sign)?;
+        let (sign, operation) = (binary.op, operation(binary.op)?);
+        let (mut left, mut right) = match operation {
+            Some((BinaryOp::Shl | BinaryOp::Shr, _)) => {
+                // A number can be shifted by any integer, so nothing steers the amount's type.
+                let left = self.expr(&binary.left)?;
+                let is_scalar = left.known == Known::Scalar;
+                let typing = if is_scalar { Typing::Fixed("i32".into()) } else { Typing::Asked };
+                (left, self.typed(&binary.right, typing)?)
+            }
+            _ => self.peers(&binary.left, &binary.right)?,
+        };
+        let line = left.node.line;
         let (mut known, mut generic) = (Known::Scalar, Vec::new());
         if let Some((op, updates)) = operation
             && !(left.known == Known::Scalar && right.known == Known::Scalar)
@@ -56,10 +74,10 @@ impl Walker<'_> {
             if !self.context.model {
                 let (first, second) = (self.catch(&mut left), self.catch(&mut right));
                 if updates && self.generic {
-                    generic.extend([&first, &second].map(|catcher| self.facts.type_in(catcher)));
+                    generic.extend([first, second].map(|catcher| self.facts.type_in(catcher)));
                 }
                 let name = op.trait_name() + if updates { "Assign" } else { "" };
-                self.overload(&name, &first, second.into_token_stream(), sign.span());
+                self.overload(&name, first, second, sign.span());
             }
             known = if op.is_comparison() { Known::Scalar } else { Known::Nothing };
         }
@@ -74,7 +92,10 @@ impl Walker<'_> {
     }
 
     pub fn index(&mut self, index: &syn::ExprIndex) -> Result<Part> {
-        let (mut base, mut position) = (self.expr(&index.expr)?, self.expr(&index.index)?);
+        let mut base = self.expr(&index.expr)?;
+        let typing =
+            if base.known.is_sequence() { Typing::Fixed("usize".into()) } else { Typing::Asked };
+        let mut position = self.typed(&index.index, typing)?;
         let is_built_in = base.known.is_sequence() && position.known != Known::Nothing;
         let known = match position.known {
             Known::Scalar => base.known.element(),
@@ -84,7 +105,7 @@ impl Walker<'_> {
         if !is_built_in && !self.context.model {
             let (first, second) = (self.catch(&mut base), self.catch(&mut position));
             for name in ["Index", "IndexMut"] {
-                self.facts.offer(name, &first, &second);
+                self.facts.offer(name, first, second);
             }
         }
         let ((base, base_copy), (position, copy)) = (base.split(), position.split());
@@ -94,10 +115,10 @@ impl Walker<'_> {
 
     pub fn attempt(&mut self, attempt: &syn::ExprTry) -> Result<Part> {
         let mut operand = self.expr(&attempt.expr)?;
-        let (root, catcher) = (self.context.root, self.catch(&mut operand));
-        let facts = &mut self.facts;
+        let (catcher, facts) = (self.catch(&mut operand), &mut self.facts);
         let result = self.result_slot.get_or_insert_with(|| facts.catcher());
-        facts.push(quote!((&#root::Propagation(#catcher, #result)).offers()));
+        facts.push(quote!(__propagation(#catcher, #result).__offer()));
+        self.leaves_early = true;
         let ((operand, copy), question) = (operand.split(), attempt.question_token);
         Ok(Part::new(line(question.span), ExprKind::Try(operand), quote!(#copy #question)))
     }

@@ -3,12 +3,13 @@
 
 use super::{Known, Part, Walker, core_functions, line, refuse_types};
 use crate::names::{self, hidden};
-use crate::number_methods::NUMBER_METHODS;
+use crate::number_methods::parameter_count;
+use crate::origin::{format_ident, parse_quote, quote};
 use isokern_syntax::{ExprKind, VariableId};
 use proc_macro2::Span;
-use quote::{ToTokens, format_ident, quote};
+use quote::ToTokens;
 use syn::visit::Visit;
-use syn::{Expr, ExprPath, Ident, Result, parse_quote};
+use syn::{Expr, ExprPath, Ident, Result};
 
 /// The traits of the prelude that have a model, named `CloneModel` and so on.
 const MODELLED_TRAITS: [&str; 12] = [
@@ -72,8 +73,8 @@ impl Walker<'_> {
     }
 
     pub fn constant(&mut self, value: impl ToTokens, name: &str, span: Span) -> Part {
-        let (slot, copy) = self.facts.constant(value);
-        Part::new(line(span), ExprKind::Constant(slot, name.into()), copy)
+        let (slot, ty, copy) = self.facts.constant(value);
+        Part::new(line(span), ExprKind::Constant(slot, name.into()), copy).caught_by(ty)
     }
 
     fn function_value(&mut self, path: &ExprPath) -> Result<Part> {
@@ -83,15 +84,17 @@ impl Walker<'_> {
             return self.expr(&parse_quote!(|#(#arguments),*| #path(#(#arguments),*)));
         }
         let Callee { probe, is_free, is_guessed } = self.callee(path);
-        let (slot, catcher) = self.facts.callee(is_free || is_guessed);
+        let (slot, call) =
+            if is_free || is_guessed { self.facts.callee() } else { self.facts.unchecked_callee() };
+        self.facts.type_in(call.result());
         let line = line(last_ident(path).span());
-        Ok(Part::new(line, ExprKind::Function(slot), quote!(#catcher.function(#path, #probe))))
+        Ok(Part::new(line, ExprKind::Function(slot), quote!(__tie(#call, #path, #probe))))
     }
 
     /// The count of parameters, if the path names a number's own method, such as `f32::abs`.
     pub fn number_method(&self, path: &ExprPath) -> Option<usize> {
         names::primitive_owner(path, self.context.self_type.as_ref())?;
-        NUMBER_METHODS.iter().find(|(name, _)| last_ident(path) == name).map(|&(_, count)| count)
+        parameter_count(&last_ident(path).to_string())
     }
 
     /// `f32::abs(x)` as `x.abs()`.

@@ -4,8 +4,9 @@ use super::expr::member_name;
 use super::scope::Mark;
 use super::{Known, Walker, literal};
 use crate::names;
+use crate::origin::quote;
 use isokern_syntax::{BindingMode, Fields, Pattern, Value};
-use quote::{ToTokens, quote};
+use quote::ToTokens;
 use syn::{Error, Expr, Pat, Result};
 
 #[derive(Clone, Copy)]
@@ -145,8 +146,8 @@ impl Walker<'_> {
     }
 
     fn pattern_constant(&mut self, constant: impl ToTokens) -> Value {
-        let (slot, copy) = self.facts.constant(constant);
-        self.preamble.extend(quote!(#copy;));
+        let (slot, _, copy) = self.facts.constant(constant);
+        self.preamble.extend(quote!(let _ = #copy;));
         Value::Constant(slot)
     }
 }

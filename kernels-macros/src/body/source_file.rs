@@ -1,12 +1,14 @@
 //! What the file around a call says of the name that is called, which rustc does not tell a macro.
 
 use crate::names;
+use std::cell::RefCell;
+use std::collections::HashMap;
 use syn::visit::{self, Visit};
 use syn::{Attribute, File, Ident, Item};
 
 /// Whether the file imports `name` from `module`, and defines no such function.
 pub fn imports(module: &str, name: &Ident) -> bool {
-    let Some(file) = parse_if(name, |text| text.contains(&format!("{module}::"))) else {
+    let Some(file) = parse_if(name, |index| index.text.contains(&format!("{module}::"))) else {
         return false;
     };
     let mut search = Search::new(Some(module), name);
@@ -16,16 +18,7 @@ pub fn imports(module: &str, name: &Ident) -> bool {
 
 /// Whether `name` surely means a function of this file that has no attribute which could mark it.
 pub fn is_unmarked(name: &Ident) -> bool {
-    let starts = [format!("fn {name}("), format!("fn {name}<")];
-    let defines = |line: &str| starts.iter().any(|start| line.contains(start));
-    let is_marked = |line: &str| line.starts_with('#') && line.contains("gpu_");
-    let may_be = |text: &str| {
-        let lines: Vec<_> = text.lines().collect();
-        let definitions: Vec<_> = (0..lines.len()).filter(|&at| defines(lines[at])).collect();
-        let [at] = definitions[..] else { return false };
-        let above = lines[..at].iter().rev().take_while(|line| line.starts_with(['#', '/']));
-        !lines[at].starts_with(' ') && !above.chain([&lines[at]]).any(|line| is_marked(line))
-    };
+    let may_be = |index: &Index| index.seems_unmarked.get(&name.to_string()) == Some(&true);
     let Some(file) = parse_if(name, may_be) else { return false };
 
     let is_plain = |attribute: &Attribute| {
@@ -39,9 +32,40 @@ pub fn is_unmarked(name: &Ident) -> bool {
 }
 
 /// Parsing is slow, so the text is searched first.
-fn parse_if(token: &Ident, is_worth_it: impl Fn(&str) -> bool) -> Option<File> {
+fn parse_if(token: &Ident, is_worth_it: impl Fn(&Index) -> bool) -> Option<File> {
+    thread_local!(static LATEST: RefCell<Index> = RefCell::default());
     let text = std::fs::read_to_string(token.span().local_file()?).ok()?;
-    is_worth_it(&text).then(|| syn::parse_file(&text).ok())?
+    LATEST.with_borrow_mut(|index| {
+        if index.text != text {
+            *index = Index::of(text);
+        }
+        is_worth_it(index).then(|| syn::parse_file(&index.text).ok())?
+    })
+}
+
+/// What a glance at a file tells. It is kept, or each call in a file would search all of it.
+#[derive(Default)]
+struct Index {
+    text: String,
+    /// By function: whether it is defined once, at the margin, under no attribute of ours.
+    seems_unmarked: HashMap<String, bool>,
+}
+
+impl Index {
+    fn of(text: String) -> Self {
+        let (mut seems_unmarked, mut is_marked) = (HashMap::new(), false);
+        for line in text.lines() {
+            is_marked |= line.starts_with('#') && line.contains("gpu_");
+            let name = line.split_once("fn ").and_then(|(_, rest)| rest.split(['(', '<']).next());
+            if let Some(name) = name {
+                let is_first = !seems_unmarked.contains_key(name);
+                seems_unmarked
+                    .insert(name.into(), is_first && !is_marked && !line.starts_with(' '));
+            }
+            is_marked &= name.is_none() && line.starts_with(['#', '/']);
+        }
+        Self { text, seems_unmarked }
+    }
 }
 
 struct Search<'a> {

@@ -79,8 +79,7 @@ fn spell_arguments_as_declared(method: &mut ImplItemFn) {
 }
 
 fn probe(context: &Context, marks: &Marks, method: &ImplItemFn) -> TokenStream {
-    let probe =
-        Probe { context, marks, signature: &method.sig, home: Home::Impl }.define(&method.block);
-    let (visibility, conditions) = (&method.vis, &marks.conditions);
-    quote!(#(#conditions)* #[doc(hidden)] #visibility #probe)
+    let probe = Probe { context, marks, signature: &method.sig, home: Home::Impl };
+    let (probe, conditions) = (probe.define(&method.vis, &method.block), &marks.conditions);
+    quote!(#(#conditions)* #[doc(hidden)] #probe)
 }

@@ -2,12 +2,14 @@
 
 use super::options::Marks;
 use super::{Context, mirror};
-use crate::body::{self, Source};
+use crate::body::{self, ParameterType, Source};
 use crate::names::{self, hidden};
+use crate::origin::{self, parse_quote, quote};
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
+use quote::ToTokens;
+use syn::visit::Visit;
 use syn::visit_mut::{self, VisitMut};
-use syn::{Block, FnArg, GenericParam, Receiver, ReturnType, Signature, Type, parse_quote};
+use syn::{Block, FnArg, GenericParam, Receiver, ReturnType, Signature, Type, Visibility};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Home {
@@ -25,50 +27,68 @@ pub struct Probe<'a> {
 
 /// Whatever a lint would say of a probe, it has said of the native function.
 pub fn silence() -> TokenStream {
+    let clippy = origin::lex("clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction");
     quote! {
         #[allow(
             warnings, unused, nonstandard_style, overflowing_literals, unconditional_panic,
-            arithmetic_overflow, clippy::all, clippy::pedantic, clippy::nursery,
-            clippy::restriction
+            arithmetic_overflow, non_local_definitions, #clippy
         )]
     }
 }
 
 impl Probe<'_> {
     pub fn declare(&self) -> TokenStream {
-        let head = self.head();
+        let head = self.head(false);
         quote!(#head;)
     }
 
-    pub fn define(&self, body: &Block) -> TokenStream {
-        let (root, head) = (self.context.root, self.head());
-        let arguments: Vec<_> = self.arguments().collect();
-        let slots = arguments.iter().enumerate().map(|(index, argument)| {
-            let slot = body::parameter_slot(index);
-            quote!(let #slot = #root::Slot::of(&#argument);)
+    /// `#[inline]` spares each crate machine code for a function that nothing calls.
+    pub fn define(&self, visibility: &Visibility, body: &Block) -> TokenStream {
+        let (root, describe) = (self.context.root, self.describe(body));
+        let import = quote!(use #root::copy::*;);
+        if self.is_described_by_twin() {
+            let (head, twin) = (self.head(true), &self.signature.ident);
+            return quote! {
+                #[inline]
+                #visibility #head {
+                    impl #root::Describe for #twin {
+                        #[inline]
+                        fn describe() -> #root::Description { #import #describe }
+                    }
+                    #root::Probe::NEW
+                }
+            };
+        }
+        let (head, arguments) = (self.head(false), self.arguments());
+        let held = self.parameter_types().zip(self.arguments()).map(|pair| match pair {
+            (ParameterType::Held(slot), argument) => {
+                Some(quote!(let #slot = __Slot::of(&#argument);))
+            }
+            (ParameterType::Written(_), _) => None,
         });
-        let describe = self.describe(body);
         let probe = if self.has_opaque_result() {
             let native = self.native_path();
-            quote!(#root::Probe::returning(unsafe { #native(#(#arguments),*) }, #describe))
+            quote!(__returning(unsafe { #native(#(#arguments),*) }, move || #describe))
         } else {
-            quote!(#root::Probe::new(#describe))
+            quote!(__probe(move || #describe))
         };
-        quote!(#head { #(#slots)* #probe })
+        quote!(#[inline] #visibility #head { #import #(#held)* #probe })
     }
 
     /// The closure that describes the function, for use where it has no probe.
     pub fn describe_by_types(&self, body: &Block) -> TokenStream {
-        let root = self.context.root;
-        let slots = self.signature.inputs.iter().enumerate().map(|(i, input)| {
-            let (FnArg::Receiver(Receiver { ty, .. }) | FnArg::Typed(syn::PatType { ty, .. })) =
-                input;
-            let (slot, mut ty) = (body::parameter_slot(i), (**ty).clone());
-            erase(&mut ty);
-            quote!(let #slot = #root::Slot::<#ty>::NEW;)
-        });
-        let describe = self.describe(body);
-        quote!({ #(#slots)* #describe })
+        let (root, describe) = (self.context.root, self.describe(body));
+        quote!(|| { use #root::copy::*; #describe })
+    }
+
+    /// Without generic parameters, a type can describe it, which is quicker to check than a closure.
+    pub fn is_described_by_twin(&self) -> bool {
+        let generics = &self.signature.generics;
+        self.home == Home::Function
+            && generics.params.is_empty()
+            && generics.where_clause.is_none()
+            && !self.has_opaque_result()
+            && !self.signature.inputs.iter().any(|input| has_opaque(input_type(input)))
     }
 
     fn describe(&self, block: &Block) -> TokenStream {
@@ -77,7 +97,9 @@ impl Probe<'_> {
         body::describe(&Source {
             context: self.context,
             signature: self.signature,
+            parameters: self.parameter_types().collect(),
             result,
+            has_opaque_result: self.has_opaque_result(),
             block,
             inline: self.context.inline.unwrap_or(!self.marks.never_inline),
             track_caller: self.marks.track_caller || self.context.model,
@@ -86,7 +108,24 @@ impl Probe<'_> {
         })
     }
 
-    fn head(&self) -> TokenStream {
+    fn parameter_types(&self) -> impl Iterator<Item = ParameterType> {
+        self.signature.inputs.iter().enumerate().map(|(i, input)| {
+            let mut ty = match (input, &self.context.modelled) {
+                (FnArg::Receiver(Receiver { reference: Some(_), mutability, .. }), Some(ty)) => {
+                    parse_quote!(&#mutability #ty)
+                }
+                (FnArg::Receiver(_), Some(ty)) => ty.clone(),
+                _ => input_type(input).clone(),
+            };
+            if has_opaque(&ty) {
+                return ParameterType::Held(hidden(format_args!("parameter{i}")));
+            }
+            erase(&mut ty);
+            ParameterType::Written(Box::new(ty))
+        })
+    }
+
+    fn head(&self, by_twin: bool) -> TokenStream {
         let (root, name) = (self.context.root, &self.signature.ident);
         let name = match self.home {
             Home::Function => names::function_probe(name.span()),
@@ -103,13 +142,14 @@ impl Probe<'_> {
                 let mutability = receiver.mutability.filter(|_| receiver.reference.is_some());
                 Receiver { attrs: Vec::new(), mutability, ..receiver.clone() }.into_token_stream()
             }
+            (FnArg::Typed(syn::PatType { ty, .. }), _) if by_twin => quote!(_: #ty),
             (FnArg::Typed(syn::PatType { ty, .. }), argument) => quote!(#argument: #ty),
         });
         let (result, bounds) = (self.result(), &generics.where_clause);
+        let description = if by_twin { quote!(Self) } else { quote!(impl #root::Describe) };
         let naming = self.has_opaque_result().then(|| quote!(#root::Opaque));
         quote! {
-            fn #name #generics(#(#inputs),*) -> #root::Probe<#result, impl #root::Describe, #naming>
-            #bounds
+            fn #name #generics(#(#inputs),*) -> #root::Probe<#result, #description, #naming> #bounds
         }
     }
 
@@ -123,16 +163,17 @@ impl Probe<'_> {
     fn result(&self) -> Type {
         let root = self.context.root;
         match &self.signature.output {
-            ReturnType::Default => parse_quote!(()),
+            ReturnType::Default => Type::Tuple(syn::TypeTuple {
+                paren_token: syn::token::Paren(origin::span()),
+                elems: Default::default(),
+            }),
             ReturnType::Type(_, ty) if matches!(**ty, Type::Never(_)) => parse_quote!(#root::Never),
             ReturnType::Type(_, ty) => (**ty).clone(),
         }
     }
 
     fn has_opaque_result(&self) -> bool {
-        let mut erase = Erase { lifetimes: false, found_opaque: false };
-        erase.visit_type_mut(&mut self.result());
-        erase.found_opaque
+        matches!(&self.signature.output, ReturnType::Type(_, ty) if has_opaque(ty))
     }
 
     fn native_path(&self) -> TokenStream {
@@ -147,20 +188,35 @@ impl Probe<'_> {
     }
 }
 
-/// Leaves to inference the parts of a signature's type that a body cannot name.
-pub fn erase(ty: &mut Type) {
-    Erase { lifetimes: true, found_opaque: false }.visit_type_mut(ty);
+fn input_type(input: &FnArg) -> &Type {
+    let (FnArg::Receiver(Receiver { ty, .. }) | FnArg::Typed(syn::PatType { ty, .. })) = input;
+    ty
 }
 
-struct Erase {
-    lifetimes: bool,
-    found_opaque: bool,
+fn has_opaque(ty: &Type) -> bool {
+    struct Search(bool);
+
+    impl Visit<'_> for Search {
+        fn visit_type_impl_trait(&mut self, _: &syn::TypeImplTrait) {
+            self.0 = true;
+        }
+    }
+
+    let mut search = Search(false);
+    search.visit_type(ty);
+    search.0
 }
+
+/// Leaves to inference the parts of a signature's type that a body cannot name.
+pub fn erase(ty: &mut Type) {
+    Erase.visit_type_mut(ty);
+}
+
+struct Erase;
 
 impl VisitMut for Erase {
     fn visit_type_mut(&mut self, ty: &mut Type) {
         if matches!(ty, Type::ImplTrait(_)) {
-            self.found_opaque = true;
             *ty = parse_quote!(_);
         } else {
             visit_mut::visit_type_mut(self, ty);
@@ -168,8 +224,6 @@ impl VisitMut for Erase {
     }
 
     fn visit_lifetime_mut(&mut self, lifetime: &mut syn::Lifetime) {
-        if self.lifetimes {
-            *lifetime = parse_quote!('_);
-        }
+        *lifetime = parse_quote!('_);
     }
 }

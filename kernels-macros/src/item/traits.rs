@@ -6,7 +6,7 @@ use super::{Context, mirror};
 use crate::native;
 use proc_macro2::TokenStream;
 use quote::quote;
-use syn::{ItemTrait, TraitItem, TraitItemFn, parse_quote};
+use syn::{ItemTrait, TraitItem, TraitItemFn, Visibility, parse_quote};
 
 pub fn expand(context: &Context, mut definition: ItemTrait) -> TokenStream {
     let context = &Context { generic: true, ..context.clone() };
@@ -19,7 +19,9 @@ pub fn expand(context: &Context, mut definition: ItemTrait) -> TokenStream {
             continue;
         }
         let probe = Probe { context, marks: &marks, signature: sig, home: Home::Trait };
-        let probe = default.as_ref().map_or_else(|| probe.declare(), |body| probe.define(body));
+        let probe = default
+            .as_ref()
+            .map_or_else(|| probe.declare(), |body| probe.define(&Visibility::Inherited, body));
         let conditions = &marks.conditions;
         added.extend(quote!(#(#conditions)* #[doc(hidden)] #silence #probe));
         if let Some(body) = default {

@@ -99,6 +99,9 @@ impl Router<'_> {
 
     fn path(&mut self, path: &syn::ExprPath) -> Option<TokenStream> {
         let name = &path.path.segments.last()?.ident;
+        if path.qself.is_none() && path.path.segments.len() == 1 {
+            return None;
+        }
         self.needs_std |= NEED_STD.iter().any(|known| name == known);
         let float = names::primitive_owner(path, self.context.self_type.as_ref())?;
         if (float != "f32" && float != "f64") || !UNSPECIFIED.iter().any(|(n, _)| name == n) {

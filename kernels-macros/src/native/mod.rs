@@ -5,9 +5,10 @@ mod floats;
 pub use floats::is_unspecified;
 
 use crate::item::{Context, Marks};
-use proc_macro2::TokenStream;
+use crate::origin;
+use proc_macro2::{Span, TokenStream};
 use syn::visit_mut::{self, VisitMut};
-use syn::{Attribute, Block, Expr, Signature, parse_quote};
+use syn::{AttrStyle, Attribute, Block, Expr, Ident, MacroDelimiter, Meta, MetaList, Signature};
 
 /// Adjusts a function, and gives any errors.
 pub fn adjust(
@@ -32,9 +33,15 @@ pub fn adjust(
 /// Code that is not inlined into a kernel is compiled for the oldest processors, and runs many
 /// times slower.
 fn force_inlining(attributes: &mut Vec<Attribute>) {
-    attributes.retain(|it| !matches!(&it.meta, syn::Meta::Path(path) if path.is_ident("inline")));
+    attributes.retain(|it| !matches!(&it.meta, Meta::Path(path) if path.is_ident("inline")));
     if !attributes.iter().any(|attribute| attribute.path().is_ident("inline")) {
-        attributes.push(parse_quote!(#[cfg_attr(not(debug_assertions), inline(always))]));
+        let meta = Meta::List(MetaList {
+            path: Ident::new("cfg_attr", Span::call_site()).into(),
+            delimiter: MacroDelimiter::Paren(Default::default()),
+            tokens: origin::lex("not(debug_assertions), inline(always)"),
+        });
+        let (pound_token, bracket_token) = Default::default();
+        attributes.push(Attribute { pound_token, style: AttrStyle::Outer, bracket_token, meta });
     }
 }
 

@@ -22,6 +22,8 @@ mod generics;
 mod integers;
 mod iterators;
 mod known_faults;
+mod lints;
+mod numbers;
 mod operators;
 mod options;
 mod patterns;

@@ -13,7 +13,18 @@ use std::rc::Rc;
 const MAX_WRITTEN_OUT: u64 = 16;
 
 impl Frame<'_> {
-    pub(super) fn literal(&mut self, literal: &Literal, ty: &TypeRef) -> Flow<Value> {
+    pub(super) fn literal(
+        &mut self,
+        literal: &Literal,
+        ty: &TypeRef,
+        hint: Option<&Ty>,
+    ) -> Flow<Value> {
+        if matches!(ty, TypeRef::Expected) {
+            return match hint.and_then(|it| it.peeled().as_primitive()) {
+                None => self.internal("nothing tells the type of a number"),
+                expected => self.literal_as(literal, expected),
+            };
+        }
         let ty = self.resolve(self.source, ty)?;
         self.literal_as(literal, ty.map_or(self.cast_target, |ty| ty.as_primitive()))
     }
@@ -143,7 +154,7 @@ impl Frame<'_> {
             (None, None, _) => RangeKind::Full,
         };
         let bounds: Vec<_> = start.into_iter().chain(end).collect();
-        let bounds = self.in_order(bounds.len(), |frame, i| frame.expr(bounds[i]))?;
+        let bounds = self.peers(&bounds, Self::expr)?;
         Ok(self.range_of(kind, bounds))
     }
 

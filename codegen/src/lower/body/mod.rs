@@ -13,7 +13,7 @@ use super::Flow;
 use super::frame::Frame;
 use super::types::Ty;
 use super::value::Value;
-use isokern_syntax::{Expr, ExprKind};
+use isokern_syntax::{Expr, ExprKind, TypeRef};
 
 impl Frame<'_> {
     pub fn expr(&mut self, expr: &Expr) -> Flow<Value> {
@@ -40,7 +40,7 @@ impl Frame<'_> {
 
     fn dispatch(&mut self, expr: &Expr, hint: Option<&Ty>) -> Flow<Value> {
         match &expr.kind {
-            ExprKind::Literal(literal, ty) => self.literal(literal, ty),
+            ExprKind::Literal(literal, ty) => self.literal(literal, ty, hint),
             ExprKind::Text(text) => Ok(self.zero(&Ty::Text(text.as_str().into()))),
             ExprKind::Constant(slot, name) => self.constant(*slot, name),
             ExprKind::Function(slot) => self.function_value(*slot),
@@ -102,6 +102,21 @@ impl Frame<'_> {
             }
             ExprKind::Print(values, pieces) => self.print(values, pieces),
         }
+    }
+
+    /// Like `in_order`, for operands of which one may be a number that has the other's type.
+    fn peers(
+        &mut self,
+        operands: &[&Expr],
+        lower: impl Fn(&mut Self, &Expr) -> Flow<Value>,
+    ) -> Flow<Vec<Value>> {
+        let is_typeless = |it: &&Expr| matches!(it.kind, ExprKind::Literal(_, TypeRef::Expected));
+        let Some(at) = operands.iter().position(is_typeless) else {
+            return self.in_order(operands.len(), |frame, i| lower(frame, operands[i]));
+        };
+        let mut values = vec![lower(self, operands[1 - at])?];
+        values.insert(at, self.hinted(operands[at], Some(&values[0].ty))?);
+        Ok(values)
     }
 
     /// Lowers operands from left to right, so that none sees the effects of a later one.

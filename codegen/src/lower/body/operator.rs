@@ -7,7 +7,7 @@ use crate::lower::types::{Ty, scalar};
 use crate::lower::value::{Value, both, equal};
 use crate::lower::{Flow, Stop};
 use isokern_core::__private::Primitive;
-use isokern_syntax::{BinaryOp, Expr, Slot, TypeRef, UnaryOp};
+use isokern_syntax::{BinaryOp, Expr, ExprKind, Slot, TypeRef, UnaryOp};
 
 impl Frame<'_> {
     /// A primitive, read through any references.
@@ -40,8 +40,7 @@ impl Frame<'_> {
     }
 
     pub(super) fn binary(&mut self, op: BinaryOp, left: &Expr, right: &Expr) -> Flow<Value> {
-        let operands = self.in_order(2, |frame, i| {
-            let operand = [left, right][i];
+        let operands = self.peers(&[left, right], |frame, operand| {
             if !op.is_comparison() || !is_place(operand) {
                 return frame.expr(operand);
             }
@@ -121,7 +120,13 @@ impl Frame<'_> {
         };
         let is_generic = types.iter().any(is_parameter);
         let (mut on_target, place) = self.nested(|frame| frame.place(target, true))?;
-        let (mut on_value, operand) = self.nested(|frame| frame.expr(value))?;
+        let is_number = matches!(value.kind, ExprKind::Literal(..));
+        let hint = place.as_ref().filter(|_| is_number).map(|place| &place.ty);
+        if is_number && hint.is_none() {
+            self.body.append(&mut on_target);
+            return Err(Stop::Diverged);
+        }
+        let (mut on_value, operand) = self.nested(|frame| frame.hinted(value, hint))?;
         let is_primitive = |ty: Option<&Ty>| ty.is_none_or(|ty| ty.as_primitive().is_some());
         let value_first = !is_generic
             && is_primitive(place.as_ref().map(|it| &it.ty))

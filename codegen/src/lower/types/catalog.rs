@@ -1,8 +1,6 @@
 use super::name::guess;
 use super::{Kind, Ty, User};
-use isokern_core::__private::{
-    Description, Function, Outline, RangeKind, Shape, Sink, Split, Type,
-};
+use isokern_core::__private::{Function, Outline, RangeKind, Shape, Sink, Split, Type};
 use std::any::TypeId;
 use std::collections::{HashMap, HashSet};
 
@@ -175,7 +173,4 @@ impl Sink for Catalog {
             self.offers.push((method, function));
         }
     }
-
-    /// Descriptions of types hold no functions.
-    fn function(&mut self, _: &Description<'_>) {}
 }
