@@ -43,6 +43,13 @@ impl File<'_> {
         self.helper(float, format!("rs_{name}_{float}"), &format!("{float} x"), &body)
     }
 
+    /// Where GCC 12 sees `0.0 - (float)n` or `0.0 - fabs(x)`, it negates, and so makes `-0.0`.
+    pub fn difference(&mut self, scalar: Scalar) -> String {
+        let float = self.scalar(scalar);
+        let parameters = format!("{float} a, {float} b");
+        self.helper(float, format!("rs_subtract_{float}"), &parameters, "return a - b;")
+    }
+
     /// Records a failed check. The highest code wins, so the order of threads does not matter.
     pub fn report(&mut self) -> String {
         let parameters =

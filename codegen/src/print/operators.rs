@@ -53,6 +53,10 @@ impl Body<'_, '_> {
                 Code::atom(format!("{name}({}, {})", self.expr(left), self.expr(right)))
             }
             (BinaryOp::Remainder, Scalar::F32 | Scalar::F64) => self.math("fmod", &[left, right]),
+            (BinaryOp::Subtract, _) if matches!(left, Expr::Literal(_, 0) | Expr::Zero(_)) => {
+                let name = self.file.difference(scalar);
+                Code::atom(format!("{name}({}, {})", self.expr(left), self.expr(right)))
+            }
             // Operands have no effects, so it makes no difference that these may skip one.
             (BinaryOp::And, Scalar::Bool) => self.infix(Binding::And, left, "&&", right),
             (BinaryOp::Or, Scalar::Bool) => self.infix(Binding::Or, left, "||", right),
