@@ -30,6 +30,7 @@ mod bundle;
 mod device;
 mod error_log;
 mod guest;
+mod header;
 mod map;
 mod options;
 mod queue;
@@ -41,6 +42,7 @@ pub use backends::{BackendStatus, backends};
 pub use bundle::Bundle;
 pub use device::Device;
 pub use error_log::{ErrorLog, Raised};
+pub use header::{DeviceFn, Header};
 pub use isokern_core::*;
 pub use isokern_runtime::{Activity, Profile, ProfileRow};
 pub use isokern_runtime::{Buffer, Event, Lent, MemoryUse, Pending, Pinned, ThreadPool};
@@ -67,7 +69,7 @@ pub mod prelude {
 pub mod __private {
     pub use crate::backends::devices_of;
     pub use isokern_core::__private::*;
-    pub use isokern_macros::map_kernel;
+    pub use isokern_macros::{described, map_kernel};
 }
 
 #[cfg(doctest)]
@@ -97,3 +99,7 @@ struct GuestManual;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/bundles.md")]
 struct BundlesManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/headers.md")]
+struct HeadersManual;

@@ -5,6 +5,7 @@ mod devices;
 mod diff;
 mod emit;
 mod generate;
+mod header;
 mod progress;
 mod run;
 
@@ -42,6 +43,8 @@ enum Command {
     Bundle(bundle::Arguments),
     /// Print a kernel as CUDA, HIP or OpenCL source
     Emit(emit::Arguments),
+    /// Print detector code as a header for C++, CUDA and HIP
+    Header(header::Arguments),
     /// Tell where two .npz files differ
     Diff(diff::Arguments),
     /// Check that every backend gives the same bits
@@ -60,6 +63,7 @@ fn main() -> ExitCode {
         Command::Generate(arguments) => generate::run(&arguments).map(succeed),
         Command::Bundle(arguments) => bundle::run(&arguments).map(succeed),
         Command::Emit(arguments) => emit::run(&arguments).map(succeed),
+        Command::Header(arguments) => header::run(&arguments).map(succeed),
         Command::Diff(arguments) => diff::run(&arguments),
         Command::Conformance(arguments) => isokern_conformance::run(&arguments),
     };

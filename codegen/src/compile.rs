@@ -1,3 +1,4 @@
+use crate::export::Exports;
 use crate::{Error, PrintOptions, Program, Target, lower, print, specialize};
 use isokern_core::__private::KernelDescription;
 use std::{panic, thread};
@@ -15,13 +16,24 @@ pub fn compile(
     options: &PrintOptions,
     arguments: Option<&[u8]>,
 ) -> Result<Program, Error> {
-    let compile = || {
+    on_deep_stack(|| {
         let mut module = lower::lower(kernel)?;
         if let Some(arguments) = arguments {
             specialize::specialize(&mut module, arguments);
         }
         print::print(&module, target, options)
-    };
+    })
+}
+
+/// Prints functions and types as a header for C++, CUDA and HIP.
+pub fn header(exports: &Exports<'_>) -> Result<String, Error> {
+    on_deep_stack(|| {
+        let (module, interface) = lower::exports(exports)?;
+        print::header(module, interface, exports)
+    })
+}
+
+fn on_deep_stack<T: Send>(compile: impl FnOnce() -> Result<T, Error> + Send) -> Result<T, Error> {
     thread::scope(|scope| {
         match thread::Builder::new()
             .name("isokern-compile".into())

@@ -8,6 +8,7 @@
 mod check;
 mod compile;
 mod error;
+pub mod export;
 mod ir;
 mod lower;
 mod passes;

@@ -46,7 +46,7 @@ pub use event::Event;
 pub use failure::Failure;
 pub use float_mode::StandardFloatMode;
 pub use guest::ThreadPool;
-pub use isokern_codegen::{Error as LanguageError, Location, Program, Target};
+pub use isokern_codegen::{Error as LanguageError, Location, Program, Target, export};
 pub use kernel_handle::KernelHandle;
 pub use lent::Lent;
 pub use pinned::Pinned;

@@ -3,6 +3,7 @@
 mod bundles;
 mod contract;
 mod emulator;
+mod header;
 mod hiprtc;
 mod kernels;
 mod nvrtc;

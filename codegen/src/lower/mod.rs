@@ -7,6 +7,7 @@
 
 mod body;
 mod constant;
+mod export;
 mod frame;
 mod instance;
 mod library;
@@ -15,6 +16,8 @@ mod scratch;
 mod source;
 mod types;
 mod value;
+
+pub(crate) use export::lower as exports;
 
 use crate::ir::{self, Arena};
 use crate::{Check, Error, Location};

@@ -5,6 +5,7 @@ mod effects;
 mod hoist;
 mod inline;
 mod launch;
+mod library;
 mod phases;
 mod serial;
 mod slots;
@@ -15,6 +16,7 @@ mod verify;
 
 pub(crate) use effects::Effects;
 pub(crate) use launch::{Launch, Slot};
+pub(crate) use library::prepare as prepare_library;
 pub(crate) use usage::Usage;
 
 use crate::ir::{Module, Unit};

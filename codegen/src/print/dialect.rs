@@ -31,6 +31,8 @@ pub(super) struct Dialect {
     pub inline_function: &'static str,
     pub outline_function: &'static str,
     pub constant: &'static str,
+    /// Whether each constant lies in a function, which is how host and device can share one.
+    pub constants_are_local: bool,
     pub shared: &'static str,
     /// What goes before the type that a pointer points to.
     pub qualifier: fn(Space) -> &'static str,
@@ -105,6 +107,7 @@ typedef unsigned long long u64; typedef long long i64; typedef float f32;
     outline_function: "static __device__ __noinline__",
     // Not `__constant__`, which is small, and slow when threads read different elements.
     constant: "static __device__ const",
+    constants_are_local: false,
     // Aligned, so that neighbouring elements can be read as one vector.
     shared: "__shared__ __attribute__((aligned(16)))",
     qualifier: |space| if matches!(space, Space::Constant | Space::Input) { "const " } else { "" },
@@ -138,6 +141,22 @@ const HIP: Dialect = Dialect {
         cuda_kernel(threads, waves.min(MOST_WAVES))
     },
     warps: Warps::Hardware { shuffle: "__shfl($)", ballot: "(u64)__ballot($)" },
+    ..CUDA
+};
+
+/// For a header, which has no kernel.
+pub(super) const PORTABLE: Dialect = Dialect {
+    prelude: include_str!("header/prelude.hpp"),
+    long_suffix: "l",
+    to_bits: ["rs_to_bits($)"; 2],
+    from_bits: ["rs_to_f32($)", "rs_to_f64($)"],
+    count_ones: ["rs_count_ones((u32)($))", "rs_count_ones((u64)($))"],
+    leading_zeros: ["rs_leading_zeros((u32)($))", "rs_leading_zeros((u64)($))"],
+    multiply_high: "rs_multiply_high",
+    inline_function: "ISOKERN_FUNCTION",
+    outline_function: "static __attribute__((noinline)) ISOKERN_METHOD",
+    constant: "static const",
+    constants_are_local: true,
     ..CUDA
 };
 
@@ -183,6 +202,7 @@ typedef char i8; typedef short i16; typedef int i32; typedef long i64; typedef f
     // where PoCL takes it for memory of the function's own.
     outline_function: "__attribute__((noinline))",
     constant: "__constant",
+    constants_are_local: false,
     shared: "__local",
     qualifier: |space| match space {
         Space::Private => "",

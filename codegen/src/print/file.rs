@@ -72,10 +72,16 @@ impl<'a> File<'a> {
             (self.uses_f64, "typedef double f64;"),
         ];
         lines.into_iter().filter(|line| line.0).for_each(|line| text.add(line.1));
+        text = self.assemble_parts(text);
+        text.paragraph(entry);
+        text
+    }
+
+    /// Adds all that has been written to what comes before it.
+    pub fn assemble_parts(&mut self, mut text: Text) -> Text {
         for part in [&mut self.types, &mut self.constants, &mut self.helpers, &mut self.functions] {
             text.paragraph(mem::take(part));
         }
-        text.paragraph(entry);
         text
     }
 
@@ -92,7 +98,15 @@ impl<'a> File<'a> {
             let constant = &self.module.constants[id];
             let (name, ty) = (self.namer.constant(&constant.name), self.ty(constant.ty));
             let value = wrap(&self.initialiser(&constant.value));
-            self.constants.add(format!("{} {ty} {name} = {value};", self.dialect.constant));
+            let Dialect { constant, constants_are_local, inline_function, .. } = self.dialect;
+            let name = if *constants_are_local {
+                let body = Text::of(format!("{constant} {ty} value = {value};\nreturn value;"));
+                self.constants.block(&format!("{inline_function} const {ty}& {name}()"), body);
+                format!("{name}()")
+            } else {
+                self.constants.add(format!("{constant} {ty} {name} = {value};"));
+                name
+            };
             self.constant_names.insert(id, name);
         }
         self.constant_names[&id].clone()

@@ -15,7 +15,9 @@ impl Body<'_, '_> {
             let (mut format, mut arguments) = (String::new(), String::new());
             for piece in pieces {
                 match piece {
-                    Piece::Text(words) => format.extend(words.bytes().map(escape)),
+                    Piece::Text(words) => {
+                        format.extend(words.replace('%', "%%").bytes().map(escape))
+                    }
                     Piece::Value(value) => {
                         let (scalar, code) = (self.scalar(value), self.expr(value));
                         let long = self.file.dialect.long_suffix;
@@ -45,12 +47,16 @@ impl Body<'_, '_> {
     }
 }
 
-/// One byte of text inside a format string.
+/// A string literal.
+pub(super) fn quoted(text: &str) -> String {
+    format!("\"{}\"", text.bytes().map(escape).collect::<String>())
+}
+
+/// One byte of text inside a string literal.
 fn escape(byte: u8) -> String {
     match byte {
-        b'%' => "%%".to_owned(),
         b'\n' => "\\n".to_owned(),
-        // It would end the format, so it is shown as Rust writes it.
+        // It would end the string, so it is shown as Rust writes it.
         0 => "\\\\0".to_owned(),
         // Two question marks could start a trigraph.
         b'"' | b'\\' | b'?' => format!("\\{}", char::from(byte)),

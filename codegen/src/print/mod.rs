@@ -10,6 +10,7 @@ mod entry;
 mod expr;
 mod file;
 mod format;
+mod header;
 mod helpers;
 mod jump;
 mod literal;
@@ -21,6 +22,8 @@ mod text;
 mod types;
 mod unroll;
 mod warp;
+
+pub(crate) use header::print as header;
 
 use crate::passes::{self, Prepared};
 use crate::{Error, PrintOptions, Program, Target, ir, specialize};

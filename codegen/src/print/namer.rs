@@ -39,13 +39,12 @@ impl Namer {
     /// For a local, a field or a label. Lower case keeps it clear of nearly all macros.
     pub fn variable(&mut self, name: &str) -> String {
         let name = words(name).to_ascii_lowercase();
-        let is_keyword = |word: &str| RESERVED.split_whitespace().any(|known| known == word);
         let is_vector = name
             .strip_suffix("16")
             .or_else(|| name.strip_suffix(['2', '3', '4', '8']))
             .is_some_and(is_keyword);
         if !name.starts_with(|first: char| first.is_ascii_alphabetic())
-            || RESERVED_PREFIXES.iter().any(|prefix| format!("{name}_").starts_with(prefix))
+            || has_reserved_prefix(&name)
         {
             self.unique(format!("v{name}"), "")
         } else if is_keyword(&name) || is_vector || name.ends_with("_t") {
@@ -85,6 +84,23 @@ impl Namer {
     }
 }
 
+fn is_keyword(word: &str) -> bool {
+    RESERVED.split_whitespace().any(|known| known == word)
+}
+
+fn has_reserved_prefix(name: &str) -> bool {
+    RESERVED_PREFIXES.iter().any(|prefix| format!("{name}_").starts_with(prefix))
+}
+
+/// Whether the language, or a name that is made here, could clash with this one.
+pub(super) fn is_reserved(name: &str) -> bool {
+    is_keyword(name)
+        || has_reserved_prefix(name)
+        || name.contains("__")
+        || name.starts_with("ISOKERN_")
+        || ["_t", "_c"].iter().any(|suffix| name.ends_with(suffix))
+}
+
 /// The ASCII letters and digits of a name, with one underscore for each gap.
 fn words(name: &str) -> String {
     let mut name = name.replace("r#", "");
@@ -100,7 +116,7 @@ fn words(name: &str) -> String {
     joined.trim_end_matches('_').to_owned()
 }
 
-fn capitalised(name: &str, kind: &str) -> String {
+pub(super) fn capitalised(name: &str, kind: &str) -> String {
     let kind = if name.starts_with('&') { "Slice" } else { kind };
     let mut words = words(name);
     if !name.starts_with(|first: char| first.is_ascii_alphabetic()) {

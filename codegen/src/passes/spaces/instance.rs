@@ -3,7 +3,7 @@ use super::classes::{Classes, Variable};
 use super::flow::Flow;
 use super::tagged::{self, Case};
 use crate::ir::{
-    Arena, Expr, Field, Function, FunctionId, Local, Module, Place, Projection, Root, Space,
+    Arena, Entry, Expr, Field, Function, FunctionId, Local, Module, Place, Projection, Root, Space,
     Statement, Type, TypeId, Types, Typing,
 };
 use crate::{Error, Location};
@@ -23,14 +23,25 @@ pub(super) struct Instances<'a> {
     module: &'a Module,
     flows: &'a [Flow],
     made: HashMap<(FunctionId, Vec<Spaces>), FunctionId>,
-    pub types: Types,
-    pub functions: Arena<Function>,
+    types: Types,
+    functions: Arena<Function>,
 }
 
 impl<'a> Instances<'a> {
     pub fn new(module: &'a Module, flows: &'a [Flow]) -> Self {
         let types = module.types.clone();
         Self { module, flows, made: HashMap::new(), types, functions: Arena::default() }
+    }
+
+    pub fn into_module(self, entry: FunctionId) -> Module {
+        let Self { module, types, functions, .. } = self;
+        Module {
+            types,
+            functions,
+            constants: module.constants.clone(),
+            checks: module.checks.clone(),
+            entry: Entry { function: entry, ..module.entry.clone() },
+        }
     }
 
     /// The copy of a function for the given spaces of its signature.

@@ -19,16 +19,13 @@ pub(crate) use set::Spaces;
 
 use super::Launch;
 use crate::Error;
-use crate::ir::{Entry, LocalId, Module, Space};
+use crate::export::PublicFunction;
+use crate::ir::{LocalId, Module, Space};
 use flow::Flow;
 use instance::Instances;
 
 pub(super) fn infer(module: &Module) -> Result<Module, Error> {
-    let mut flows = Vec::new();
-    for (_, function) in module.functions.iter() {
-        flows.push(Flow::of(module, function, &flows));
-    }
-
+    let flows = flows(module);
     let entry = module.entry.function;
     let launch = Launch::of(&module.functions[entry]);
     let flow = &flows[entry.index()];
@@ -41,12 +38,35 @@ pub(super) fn infer(module: &Module) -> Result<Module, Error> {
 
     let mut instances = Instances::new(module, &flows);
     let id = instances.get(entry, signature)?;
-    let Instances { types, functions, .. } = instances;
-    Ok(Module {
-        types,
-        functions,
-        constants: module.constants.clone(),
-        checks: module.checks.clone(),
-        entry: Entry { function: id, ..module.entry.clone() },
-    })
+    Ok(instances.into_module(id))
+}
+
+/// For functions that are called from outside. Each is replaced by its copy.
+pub(super) fn infer_for_callers(
+    module: &Module,
+    public: &mut [PublicFunction],
+) -> Result<Module, Error> {
+    let flows = flows(module);
+    let mut instances = Instances::new(module, &flows);
+    for PublicFunction { function, mutable, .. } in &mut *public {
+        let flow = &flows[function.index()];
+        let mut pointers = flow.signature.iter().zip(&*mutable);
+        if pointers.any(|(&pointer, mutable)| flow.classes[pointer].written && !mutable) {
+            let reason = "C++ cannot call a function that writes through a shared view".into();
+            let location = module.functions[*function].location;
+            return Err(Error::Unsupported { location, reason });
+        }
+        let space =
+            |&mutable: &bool| Spaces::of(if mutable { Space::Output } else { Space::Input });
+        *function = instances.get(*function, mutable.iter().map(space).collect())?;
+    }
+    Ok(instances.into_module(public[0].function))
+}
+
+fn flows(module: &Module) -> Vec<Flow> {
+    let mut flows = Vec::new();
+    for (_, function) in module.functions.iter() {
+        flows.push(Flow::of(module, function, &flows));
+    }
+    flows
 }
