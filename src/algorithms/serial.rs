@@ -43,8 +43,7 @@ pub(super) fn read_ahead<T>(part: &[T]) {
 /// follows them, which the thread's next block will read.
 #[gpu_hd]
 pub(super) fn read_following<T>(values: &[T], step: usize, width: usize) {
-    let each = size_of::<T>();
-    if values.len() * each <= LONGEST_FOLLOWING {
+    if values.len() <= LONGEST_FOLLOWING / size_of::<T>().max(1) {
         let (part, apart) = (&values[..width / STREAMS], values.len() / STREAMS);
         for stream in 0..STREAMS {
             prefetch_after(part, values.len() + stream * apart + step * part.len());
