@@ -5,7 +5,7 @@ use anyhow::Result;
 use std::fs;
 use std::time::Instant;
 
-const ROUNDS: usize = 7;
+const ROUNDS: usize = 11;
 
 /// Four ordinary functions, which are repeated until there are 100. `#` is the number of the copy.
 const FUNCTIONS: &str = "
@@ -61,17 +61,21 @@ fn main() -> Result<(), isokern::Error> {
 struct Crate {
     is_program: bool,
     profile: &'static str,
+    /// Whether an edit adds a line, or lengthens one.
+    adds_line: bool,
     marked: bool,
 }
 
 pub fn run() -> Result<()> {
-    println!("crate    profile  with attributes  without  ratio");
-    for (is_program, profile) in [(false, "dev"), (false, "release"), (true, "dev")] {
+    println!("crate    profile  edit         with attributes  without  ratio");
+    for (is_program, profile, adds_line) in
+        [(false, "dev", true), (false, "dev", false), (false, "release", true), (true, "dev", true)]
+    {
         let mut seconds = [Vec::new(), Vec::new()];
         // The first round builds the dependencies, and does not count.
         for edit in 0..=ROUNDS {
             for (times, marked) in seconds.iter_mut().zip([true, false]) {
-                let time = Crate { is_program, profile, marked }.rebuild(edit)?;
+                let time = Crate { is_program, profile, adds_line, marked }.rebuild(edit)?;
                 times.extend((edit > 0).then_some(time));
             }
         }
@@ -80,7 +84,8 @@ pub fn run() -> Result<()> {
             times[ROUNDS / 2]
         });
         let (kind, ratio) = (if is_program { "program" } else { "library" }, marked / plain);
-        println!("{kind}  {profile:<7}  {marked:>13.2} s  {plain:>5.2} s  {ratio:>5.1}");
+        let edit = if adds_line { "adds a line" } else { "in one line" };
+        println!("{kind}  {profile:<7}  {edit}  {marked:>13.2} s  {plain:>5.2} s  {ratio:>5.1}");
     }
     Ok(())
 }
@@ -115,7 +120,7 @@ impl Crate {
         Ok(start.elapsed().as_secs_f64())
     }
 
-    /// The edit adds a line to a function in the middle.
+    /// The edit is to a function in the middle.
     fn source(self, edit: usize, dependency: &str) -> String {
         let [mark, derive] =
             [format!("#[{dependency}::gpu_hd]"), format!("#[derive({dependency}::DeviceType)]")]
@@ -123,7 +128,8 @@ impl Crate {
         let mut text = String::from(if self.is_program { "" } else { "#![no_std]\n" });
         text += &format!("{derive} pub struct Track {{ y: f32, sin_phi: f32, hits: u8 }}\n");
         for copy in 0..25 {
-            let changed = "1\n^ ".repeat(if copy == 12 { edit } else { 0 }) + "1";
+            let term = if self.adds_line { "1\n^ " } else { "1 ^ " };
+            let changed = term.repeat(if copy == 12 { edit } else { 0 }) + "1";
             text += &FUNCTIONS.replace('#', &copy.to_string()).replace("EDIT", &changed);
         }
         if self.is_program {

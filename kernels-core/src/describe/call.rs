@@ -4,8 +4,13 @@ use super::{Description, Fact, Function, Slot, Type};
 use core::any::type_name;
 
 /// Stands for one function, with all its generic arguments chosen.
-pub trait Describe {
+pub trait Describe: Sized {
     fn describe() -> Description;
+
+    /// A free function without generic parameters is described by the type of its name.
+    fn describe_with_path() -> Description {
+        Self::describe().of::<Self>()
+    }
 }
 
 /// Describes a generic function by a closure without data, which shares its parameters.
@@ -14,6 +19,10 @@ pub struct Closure<F>(Slot<F>);
 impl<F: Fn() -> Description + Copy> Describe for Closure<F> {
     fn describe() -> Description {
         conjure::<F>()()
+    }
+
+    fn describe_with_path() -> Description {
+        Self::describe()
     }
 }
 
@@ -55,7 +64,7 @@ impl Function {
     }
 
     pub(crate) fn of<D: Describe>() -> Self {
-        Self { id: typeid::of::<D>(), describe: D::describe }
+        Self { id: typeid::of::<D>(), describe: D::describe_with_path }
     }
 }
 

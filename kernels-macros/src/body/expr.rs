@@ -203,11 +203,8 @@ fn landmark(expr: &Expr) -> Option<Span> {
         Expr::Array(syn::ExprArray { bracket_token, .. })
         | Expr::Index(syn::ExprIndex { bracket_token, .. }) => bracket_token.span.join(),
         Expr::Struct(structure) => structure.brace_token.span.open(),
-        Expr::Field(field) => field.dot_token.span,
-        Expr::Lit(literal) => literal.lit.span(),
         Expr::Cast(cast) => cast.as_token.span,
         Expr::Assign(assign) => assign.eq_token.span,
-        Expr::Binary(binary) => binary.op.span(),
         _ => return None,
     })
 }

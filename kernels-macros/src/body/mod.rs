@@ -48,8 +48,8 @@ pub struct Source<'a> {
     pub inline: bool,
     pub track_caller: bool,
     pub builtin: Option<&'a TokenStream>,
-    /// It stands alone, and its probe hangs on a type of the same name.
-    pub free: bool,
+    /// Its probe hangs on a type of the same name, which is not itself the description.
+    pub names_twin: bool,
 }
 
 /// How the copy of a body gets the type of a parameter.
@@ -91,7 +91,7 @@ fn try_describe(source: &Source<'_>) -> Result<TokenStream> {
     };
     let encoded = syn::LitByteStr::new(&function.encode(), origin::span());
     let file = syn::LitStr::new(&block.brace_token.span.open().file(), origin::span());
-    let twin = source.free.then(|| quote!(.of::<Self>()));
+    let twin = source.names_twin.then(|| quote!(.of::<Self>()));
     let builtin = source.builtin.map(|builtin| {
         quote!(.builtin({ use #root::{Adaptor, Atomic, Numeric}; #root::Builtin::#builtin }))
     });

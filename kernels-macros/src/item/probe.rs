@@ -104,7 +104,7 @@ impl Probe<'_> {
             inline: self.context.inline.unwrap_or(!self.marks.never_inline),
             track_caller: self.marks.track_caller || self.context.model,
             builtin: self.marks.builtin.as_ref(),
-            free: self.home == Home::Function,
+            names_twin: self.home == Home::Function && !self.is_described_by_twin(),
         })
     }
 
