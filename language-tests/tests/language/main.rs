@@ -26,6 +26,7 @@ mod lints;
 mod numbers;
 mod operators;
 mod options;
+mod parameters;
 mod patterns;
 mod printing;
 mod references;
