@@ -50,6 +50,8 @@ impl Program {
 pub struct PrintOptions {
     /// No block has more threads.
     pub max_block_size: u32,
+    /// No block has fewer, either. A phase's stride is then a constant.
+    pub exact_block_size: bool,
     /// How many blocks should fit on one multiprocessor, or 0 to leave that open.
     pub min_resident_blocks: u32,
     /// Leaves contraction to the compiler.

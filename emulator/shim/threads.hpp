@@ -70,6 +70,7 @@ template <class T> static T shuffle(u64 lanes, T value, u32 source, u32 line) {
 #define __forceinline__ inline
 #define __noinline__ __attribute__((noinline))
 #define __launch_bounds__(...)
+#define __builtin_assume(truth) ((truth) ? (void)0 : __builtin_trap())
 // A section of its own lets the emulator measure shared memory, and dirty it between blocks.
 #define __shared__ static __attribute__((section("emulator_shared")))
 

@@ -5,6 +5,9 @@ use isokern_core::{Kernel, KernelOptions, LaunchBounds, Unit};
 use std::any::{TypeId, type_name};
 use std::fmt;
 
+/// On every device that CUDA or HIP drives.
+const LARGEST_GPU_BLOCK: u32 = 1024;
+
 /// A kernel as a value, to print or check without a device.
 #[derive(Clone, Copy)]
 pub struct KernelHandle {
@@ -56,15 +59,22 @@ impl KernelHandle {
     /// The kernel as a device of `architecture` would be given it.
     #[doc(hidden)]
     pub fn program(&self, target: Target, architecture: &str) -> Result<Program, Error> {
-        let options = self.print_options(architecture, target != Target::OpenCl);
+        let options = self.print_options(target, architecture, target != Target::OpenCl);
         self.print(target, &options, None).map_err(|it| Error::from(it).in_kernel(self.name()))
     }
 
     /// What the kernel itself asks for.
-    pub(crate) fn print_options(&self, architecture: &str, narrow_indices: bool) -> PrintOptions {
+    pub(crate) fn print_options(
+        &self,
+        target: Target,
+        architecture: &str,
+        narrow_indices: bool,
+    ) -> PrintOptions {
         let bounds = (self.bounds)(architecture);
         PrintOptions {
             max_block_size: bounds.block_size,
+            // Launch bounds make these compilers leave room for the whole block.
+            exact_block_size: target != Target::OpenCl && bounds.block_size <= LARGEST_GPU_BLOCK,
             min_resident_blocks: bounds.min_resident_blocks,
             fast_math: self.options.fast_math(),
             narrow_indices,

@@ -46,13 +46,14 @@ impl General {
         // On a CPU, 32-bit indices gain nothing and hinder vectorisation.
         let is_for_gpu = target != Target::OpenCl || class == DeviceClass::Gpu;
         let narrow_indices = settings.narrow_indices.unwrap_or(is_for_gpu) && !is_large;
-        let mut options = kernel.print_options(architecture, narrow_indices);
+        let mut options = kernel.print_options(target, architecture, narrow_indices);
         // There, threads only take turns, and one that strides over a phase is not vectorised.
         options.serial = !is_for_gpu && settings.block_size.is_none_or(|threads| threads == 1);
         let usual_size = if options.serial { 1 } else { options.max_block_size };
         let block_size = settings.block_size.unwrap_or(usual_size);
         // Smaller blocks then share one source, and so one entry of the kernel cache.
         options.max_block_size = options.max_block_size.max(block_size);
+        options.exact_block_size &= settings.block_size.is_none();
         options.fast_math |= settings.fast_math;
 
         let mut program = kernel.print(target, &options, None)?;

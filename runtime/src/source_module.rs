@@ -50,7 +50,7 @@ impl SourceModule {
 
         let module = compile::load(context, kernel.name(), &program, fast_math)?;
         if let Some(exact) = program.block_size {
-            let what = "the block size of a kernel with a `PerItem`";
+            let what = "the block size that the kernel was printed for";
             Failure::limit(what, exact as usize, module.max_block_size() as usize)?;
         }
         let block_size = wanted_block_size.min(module.max_block_size()).max(1);

@@ -4,7 +4,7 @@ use super::inline::Inliner;
 use crate::PrintOptions;
 use crate::ir::{
     Arena, BinaryOp, Expr, Field, Function, Inlining, Local, LocalId, Module, Place, Scalar,
-    Statement, Type, TypeId, Types,
+    Statement, Type, TypeId, Types, walk_mut,
 };
 
 /// The parameters of a prepared module's entry function.
@@ -83,10 +83,32 @@ pub(super) fn wrap_entry(module: &mut Module, is_narrow: bool) -> Vec<Slot> {
 
 /// Tells later passes, and the vendor's compiler, what the host has promised of a count.
 fn narrow(count: &mut Expr) {
-    let low = Expr::Cast(Scalar::U32, Box::new(count.take()));
-    let masked =
-        Expr::binary(BinaryOp::And, low, Expr::Literal(Scalar::U32, PrintOptions::MAX_NARROW));
-    *count = Expr::Cast(Scalar::U64, Box::new(masked));
+    *count = Expr::Cast(Scalar::U64, Box::new(masked(low(count.take()))));
+}
+
+fn low(count: Expr) -> Expr {
+    Expr::Cast(Scalar::U32, Box::new(count))
+}
+
+fn masked(low: Expr) -> Expr {
+    Expr::binary(BinaryOp::And, low, Expr::Literal(Scalar::U32, PrintOptions::MAX_NARROW))
+}
+
+/// Drops the mask from the unit's index, once the passes have learnt from it. NVRTC would merge it
+/// with the scaling of each address, which otherwise takes one instruction.
+pub(super) fn unmask_index(module: &mut Module) {
+    let entry = &mut module.functions[module.entry.function];
+    let index = low(Expr::local(Launch::of(entry).index));
+    let with_mask = masked(index.clone());
+    walk_mut(&mut entry.body, &mut |statement| {
+        for operand in statement.operands_mut() {
+            operand.rewrite(&mut |expr| {
+                if *expr == with_mask {
+                    *expr = index.clone();
+                }
+            });
+        }
+    });
 }
 
 fn without_pointers(types: &mut Types, ty: TypeId) -> TypeId {

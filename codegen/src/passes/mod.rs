@@ -57,10 +57,15 @@ pub(crate) fn prepare(module: &Module, options: &PrintOptions) -> Result<Prepare
             tidy::narrow(&mut module, function);
         }
     }
+    if narrow_indices {
+        launch::unmask_index(&mut module);
+    }
     if serial {
         hoist::hoist_checks(&mut module);
     } else if module.entry.unit == Unit::Block {
         barriers::insert(&mut module);
     }
-    Ok(Prepared { module, slots, block_size: (has_slots || serial).then_some(threads) })
+    let is_exact =
+        has_slots || serial || (options.exact_block_size && module.entry.unit != Unit::Item);
+    Ok(Prepared { module, slots, block_size: is_exact.then_some(threads) })
 }

@@ -17,6 +17,7 @@ const OWN_NAMES_IN_ENTRY: &[&str] = &[
     "threads",
     "block_memory",
     "skip",
+    "turn",
     "round",
     "received",
 ];
@@ -36,6 +37,8 @@ pub(super) struct Body<'f, 'a> {
     /// The jumps that leave a stretch. The variable `skip` holds 1 plus an index here.
     pub skips: Vec<Option<Statement>>,
     pub unshared: Unshared,
+    /// In the entry, if it is known.
+    pub block_size: Option<u32>,
 }
 
 /// Decides what a failed check does.
@@ -75,6 +78,8 @@ pub(super) struct Needs {
     pub failed: bool,
     /// The word of shared memory through which threads learn of each other's failures.
     pub flag: bool,
+    /// What that word holds if they are to stop at the current barrier.
+    pub turn: bool,
     /// The word of shared memory through which they vote.
     pub vote: bool,
     /// The words of shared memory through which the lanes of simulated warps exchange values.
@@ -98,6 +103,7 @@ impl<'f, 'a> Body<'f, 'a> {
             needs: Needs::default(),
             skips: Vec::new(),
             unshared: Unshared::default(),
+            block_size: None,
         }
     }
 
@@ -130,7 +136,12 @@ impl<'f, 'a> Body<'f, 'a> {
         }
 
         let mut text = Text::default();
-        let own = [(self.needs.failure, "u32 failure;"), (self.needs.failed, "b8 failed = false;")];
+        let failed = if self.reports_late() { "u32 failed = 0;" } else { "b8 failed = false;" };
+        let own = [
+            (self.needs.failure, "u32 failure;"),
+            (self.needs.failed, failed),
+            (self.needs.turn, "u32 turn = 1;"),
+        ];
         own.into_iter().filter(|line| line.0).for_each(|line| text.add(line.1));
         text.append(statements);
         text

@@ -52,6 +52,10 @@ pub(super) struct Dialect {
     pub barrier: &'static str,
     /// Whether no barrier may be inside a branch. See [`lockstep`](super::lockstep).
     pub needs_lockstep: bool,
+    /// Whether a barrier that votes costs little more than a plain one. AMD's waits three times.
+    pub votes_cheaply: bool,
+    /// Whether to ask for small loops to be [unrolled](super::unroll) in any kernel.
+    pub unrolls: bool,
     pub warps: Warps,
 }
 
@@ -123,6 +127,8 @@ typedef unsigned long long u64; typedef long long i64; typedef float f32;
     item: "(blockIdx.x * blockDim.x + threadIdx.x)",
     barrier: "__syncthreads();",
     needs_lockstep: false,
+    votes_cheaply: true,
+    unrolls: true,
     warps: Warps::Hardware { shuffle: "__shfl_sync(~0u, $)", ballot: "(u64)__ballot_sync(~0u, $)" },
 };
 
@@ -140,6 +146,7 @@ const HIP: Dialect = Dialect {
         let waves = threads.saturating_mul(resident).div_ceil(THREADS_FOR_ONE_WAVE_EACH);
         cuda_kernel(threads, waves.min(MOST_WAVES))
     },
+    votes_cheaply: false,
     warps: Warps::Hardware { shuffle: "__shfl($)", ballot: "(u64)__ballot($)" },
     ..CUDA
 };
@@ -157,6 +164,7 @@ pub(super) const PORTABLE: Dialect = Dialect {
     outline_function: "static __attribute__((noinline)) ISOKERN_METHOD",
     constant: "static const",
     constants_are_local: true,
+    unrolls: false,
     ..CUDA
 };
 
@@ -222,5 +230,7 @@ typedef char i8; typedef short i16; typedef int i32; typedef long i64; typedef f
     item: "get_global_id(0)",
     barrier: "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);",
     needs_lockstep: true,
+    votes_cheaply: false,
+    unrolls: false,
     warps: Warps::Simulated,
 };

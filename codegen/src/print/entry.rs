@@ -33,6 +33,7 @@ pub(super) fn print(
     ];
 
     let mut body = Body::new(file, function, Role::Entry);
+    body.block_size = block_size;
     body.names.insert(launch.arguments, "p.arguments".to_owned());
     body.names.insert(launch.count, "p.count".to_owned());
     let own = [(launch.index, "index"), (launch.shared, "shared"), (launch.mailbox, "mailbox")];
@@ -107,24 +108,20 @@ fn unit_index(
             )
         }
         _ if options.serial => format!("u64 {index} = {p}.first + {block};"),
-        // The promise lets the compiler drop the mask that narrows the index.
-        Unit::Item if options.narrow_indices && *is_cpp => {
-            let (unit, most) = (body.namer.variable("unit"), PrintOptions::MAX_NARROW);
-            format!(
-                "u32 {unit} = {p}.first + {item};\n\
-                 if ({unit} >= {p}.end) return;\n\
-                 if ({unit} > {most:#x}u) __builtin_unreachable();\n\
-                 u64 {index} = {unit};"
-            )
+        Unit::Item if options.narrow_indices => {
+            format!("u64 {index} = {p}.first + {item};\nif ((u32){index} >= {p}.end) return;")
         }
         Unit::Item => format!("u64 {index} = {p}.first + {item};\nif ({index} >= {p}.end) return;"),
         Unit::Block | Unit::Thread => {
             let block_size = exact_size.map_or(block_size.to_string(), |size| size.to_string());
             // PoCL can lose a phase if a test of this is computed before an earlier barrier.
             let qualifier = if *needs_lockstep { "volatile" } else { "const" };
+            let is_bounded = *is_cpp && exact_size.is_some();
+            let promise = if is_bounded { "__builtin_assume(thread < threads);\n" } else { "" };
             format!(
                 "{qualifier} u32 thread = {thread};\n\
                  const u32 threads = {block_size};\n\
+                 {promise}\
                  u64 {index} = {p}.first + {block};"
             )
         }

@@ -6,6 +6,7 @@ use super::body::{Body, Construct, Frame, Role};
 use super::lockstep::Unshared;
 use super::text::Text;
 use crate::ir::Statement;
+use crate::passes::Effects;
 
 impl Body<'_, '_> {
     /// `head { body }`, with the labels that jumps out of it need.
@@ -54,6 +55,9 @@ impl Body<'_, '_> {
             self.leave(Construct::Steps, true).or_else(|| self.leave(Construct::Once, false));
         self.needs.failed |= alone.is_some();
         let leave = match alone {
+            Some(leave) if self.reports_late() => {
+                return format!("{{ if (failed < {code}) failed = {code}; {leave} }}");
+            }
             Some(leave) => format!("failed = true; {leave}"),
             None if self.threads_diverge() && self.needs_lockstep() => {
                 (self.needs.failed, self.unshared) = (true, Unshared::ALL);
@@ -62,6 +66,20 @@ impl Body<'_, '_> {
             None => self.jump(&Statement::Return(None)),
         };
         format!("{{ {}(status, {code}); {leave} }}", self.file.report())
+    }
+
+    /// Whether `failed` holds the highest code of a thread's steps, to be reported once after them.
+    /// A GPU takes ten instructions for each report, which would swell a phase's loop.
+    pub fn reports_late(&self) -> bool {
+        self.file.dialect.is_cpp && !self.file.is_serial && !self.threads_diverge()
+    }
+
+    /// Adds that report to a printed `Steps` or `Once`.
+    pub fn then_report(&mut self, mut text: Text, body: &[Statement]) -> Text {
+        if self.reports_late() && Effects::of_block(body, self.typing, &self.file.effects).fails {
+            text.add(format!("if (failed) {}(status, failed);", self.file.report()));
+        }
+        text
     }
 
     /// Goes to the end of a construct or to its next round, if the statement is inside it.

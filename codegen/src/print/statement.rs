@@ -19,7 +19,7 @@ impl Body<'_, '_> {
             for local in due {
                 text.add(format!("{};", self.declare(local)));
             }
-            if self.file.is_serial && unroll::is_wanted(block, position) {
+            if unroll::is_wanted(self.file, block, position) {
                 text.add("#pragma unroll");
             }
             text.append(self.statement(statement, declares));
@@ -75,9 +75,13 @@ impl Body<'_, '_> {
             Statement::Print(pieces) => self.printf(pieces),
             Statement::Phase { .. } => unreachable!("the passes expand every phase"),
             Statement::Steps { index, count, body, rounds } => {
-                self.steps(*index, count, body, *rounds)
+                let text = self.steps(*index, count, body, *rounds);
+                self.then_report(text, body)
             }
-            Statement::Once(body) => self.framed(Construct::Once, "if (thread == 0)", body),
+            Statement::Once(body) => {
+                let text = self.framed(Construct::Once, "if (thread == 0)", body);
+                self.then_report(text, body)
+            }
             Statement::Barrier { heeds_failures: false } => Text::of(self.file.dialect.barrier),
             Statement::Barrier { .. } => Text::of(format!("if ({}) return;", self.any_failed())),
             Statement::Thread { op, .. } => assign(self.thread_op(op, false)),
@@ -103,6 +107,9 @@ impl Body<'_, '_> {
             }
             return text;
         }
+        let is_one_round = matches!((count, self.block_size),
+            (Expr::Literal(_, steps), Some(threads)) if *steps <= threads.into());
+        let rounds = rounds.or((is_one_round && self.file.dialect.is_cpp).then_some(1));
         let Some(rounds) = rounds.filter(|&rounds| rounds <= MOST_UNROLLED) else {
             let head = format!("for ({declaration} = thread; {more}; {name} += threads)");
             return self.framed(Construct::Steps, &head, body);

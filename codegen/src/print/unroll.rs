@@ -1,16 +1,24 @@
 //! Finds the short loops to unroll. PoCL unrolls none unless asked, and then neither keeps a small
-//! array in registers nor vectorises the loop around it.
+//! array in registers nor vectorises the loop around it. NVRTC and hiprtc stop short of
+//! the loops over a tile, whose reads of shared memory then stay single.
 
+use super::file::File;
 use crate::ir::{BinaryOp, Expr, Statement, size};
 
 const MOST_ROUNDS: u64 = 16;
 /// In statements and expression nodes, once unrolled.
-const LONGEST: usize = 2500;
+const LONGEST_ON_A_PROCESSOR: usize = 2500;
+const LONGEST: usize = 12_000;
 
 /// Whether the statement at `position` is such a loop. The answer is only ever a hint.
-pub(super) fn is_wanted(block: &[Statement], position: usize) -> bool {
+pub(super) fn is_wanted(file: &File<'_>, block: &[Statement], position: usize) -> bool {
+    let longest = match (file.is_serial, file.dialect.unrolls) {
+        (true, _) => LONGEST_ON_A_PROCESSOR,
+        (false, true) => LONGEST,
+        (false, false) => return false,
+    };
     matches!(block[position], Statement::Loop(..))
-        && unrolled_size(block, position).is_some_and(|size| size <= LONGEST)
+        && unrolled_size(block, position).is_some_and(|size| size <= longest)
 }
 
 /// `None` if it holds a call, or a loop that stays.

@@ -79,6 +79,13 @@ impl Body<'_, '_> {
     /// Waits for the block, and tells whether a check has failed in any of its threads.
     pub fn any_failed(&mut self) -> String {
         self.needs.failed = true;
+        if self.reports_late() && !self.file.dialect.votes_cheaply {
+            (self.needs.flag, self.needs.turn) = (true, true);
+            return format!(
+                "{}(failed, &block_memory.as.flag, &turn)",
+                self.file.any_failed_in_turn()
+            );
+        }
         if let Warps::Hardware { .. } = self.file.dialect.warps {
             return self.block_vote("failed");
         }

@@ -42,7 +42,9 @@ fn emulated_cuda_keeps_the_meaning() {
         let target = isokern_runtime::Target::Cuda;
         let machine = Machine { target, warp_width: WarpWidth::Narrow, order };
         let Some(device) = emulator(machine) else { return };
-        trials(seeds).for_each(|trial| trial.check_on(&*device, Target::Cuda, &[1, 3, 33]));
+        trials(seeds.clone()).for_each(|trial| trial.check_on(&*device, Target::Cuda, &[1, 3, 33]));
+        let blocks = trials(seeds.start + 100..seeds.start + 106).skip(1).step_by(2);
+        blocks.for_each(|trial| trial.exactly(5).check_on(&*device, Target::Cuda, &[5]));
     }
 }
 

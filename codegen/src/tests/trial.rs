@@ -18,6 +18,7 @@ pub struct Trial {
     module: Module,
     is_narrow: bool,
     is_serial: bool,
+    block_size: Option<u32>,
     /// The type and the contents of the output, and then of the input.
     buffers: [(TypeId, Vec<u8>); 2],
 }
@@ -52,6 +53,7 @@ impl Trial {
             buffers,
             is_narrow: seed % 4 >= 2,
             is_serial: false,
+            block_size: None,
         }
     }
 
@@ -59,9 +61,15 @@ impl Trial {
         Self { name: format!("{}, serial", self.name), is_serial: true, ..self }
     }
 
+    /// Printed for that block size alone.
+    pub fn exactly(self, threads: u32) -> Self {
+        Self { block_size: Some(threads), ..self }
+    }
+
     fn options(&self) -> PrintOptions {
         PrintOptions {
-            max_block_size: 256,
+            max_block_size: self.block_size.unwrap_or(256),
+            exact_block_size: self.block_size.is_some(),
             min_resident_blocks: 0,
             fast_math: false,
             narrow_indices: self.is_narrow,

@@ -1,6 +1,8 @@
 use crate::support::{devices, failure};
 use isokern::prelude::*;
-use isokern::{Kernel, KernelHandle, Target};
+use isokern::{DeviceOptions, Kernel, KernelHandle, Target};
+use isokern_emulator::{Machine, Order, WarpWidth};
+use isokern_test_support::emulator;
 
 fn check_count<K: Kernel>() -> usize {
     KernelHandle::of::<K>().program(Target::Cuda, "").unwrap().checks.len()
@@ -55,6 +57,34 @@ fn two_faults(block: Block, out: &mut [u32]) {
         *element = 1;
     });
     block.for_each_mut(out, |_, element| *element = 2);
+}
+
+#[kernel]
+fn fails_in_round(block: Block, out: &mut [u32], culprit: usize, last: u32) {
+    for round in 1..10 {
+        block.for_each_mut(&mut *out, |i, element| {
+            assert!(i != culprit || round != last, "the culprit");
+            *element = round;
+        });
+    }
+}
+
+/// The culprit runs first in one order and last in the other, so that it fails both before and
+/// after the others have left the barrier that ends the previous round.
+#[test]
+fn on_hip_every_thread_ends_the_phase_that_fails() {
+    for order in [Order::Ascending, Order::Descending] {
+        let machine = Machine { target: Target::Hip, warp_width: WarpWidth::Wide, order };
+        let Some(backend) = emulator(machine) else { return };
+        let options = DeviceOptions::new().cache_folder(None).self_test(false);
+        let device = Device::from_backend(backend, &options).unwrap();
+        for last in [1, 2, 3] {
+            let mut out = device.zeroed::<u32>(4).unwrap();
+            let launched = device.launch::<fails_in_round>(1, (out.view_mut().chunks(4), 0, last));
+            assert!(failure(launched).ends_with("the culprit"));
+            assert_eq!(out.to_vec().unwrap(), [last - 1, last, last, last]);
+        }
+    }
 }
 
 /// With blocks of 4, one thread meets both faults.

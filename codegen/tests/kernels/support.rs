@@ -24,6 +24,7 @@ pub fn source<K: Kernel>(target: Target) -> String {
 pub fn serial_source<K: Kernel>() -> String {
     let options = PrintOptions {
         max_block_size: 1,
+        exact_block_size: true,
         min_resident_blocks: 0,
         fast_math: false,
         narrow_indices: false,

@@ -3,7 +3,7 @@
 use super::forward::Forwarder;
 use crate::PrintOptions;
 use crate::ir::{
-    BinaryOp, Expr, FunctionId, LocalId, Module, Scalar, Statement, Type, Typing, walk_mut,
+    BinaryOp, Expr, FunctionId, LocalId, Module, Scalar, Statement, Type, Typing, size, walk_mut,
 };
 use crate::passes::Usage;
 use std::collections::HashMap;
@@ -21,7 +21,7 @@ impl Forwarder<'_> {
         if let Some(local) = statement.target() {
             let fits = match statement {
                 Statement::Assign(place, value) => place.path.is_empty() && self.fits(value),
-                Statement::Steps { count, .. } => self.fits(count),
+                Statement::Steps { count, body, .. } => self.fits(count) && !is_streaming(body),
                 _ => false,
             };
             *locals.entry(local).or_insert(true) &= fits;
@@ -40,6 +40,12 @@ impl Forwarder<'_> {
             *new = self.narrowed(old);
         }
         match (expr, &mut copy) {
+            // A sum that cannot wrap lets a constant term become part of the load or store.
+            (Expr::Offset(_, sum), Expr::Offset(_, count)) => {
+                if let Expr::Binary(BinaryOp::Add, a, b) = &**sum {
+                    **count = Expr::binary(BinaryOp::Add, self.narrowed(a), self.narrowed(b));
+                }
+            }
             (Expr::Binary(op, a, b), Expr::Binary(_, left, right))
                 if self.fits(a) && self.fits(b) =>
             {
@@ -60,6 +66,13 @@ impl Forwarder<'_> {
         }
         copy
     }
+}
+
+/// Whether a step does little but load and store at its own index. If that index is wide, the
+/// vendor's compiler unrolls the phase and moves each pointer on once for several steps.
+fn is_streaming(step: &[Statement]) -> bool {
+    const LONGEST: usize = 60;
+    size(step) <= LONGEST && step.iter().all(|it| matches!(it, Statement::Assign(..)))
 }
 
 /// Makes a `u32` of each `u64` local that only ever holds narrow values.

@@ -28,7 +28,8 @@ isokern_histogram(
     const u8* __restrict__ buffer_2
 ) {
     const u32 thread = threadIdx.x;
-    const u32 threads = blockDim.x;
+    const u32 threads = 256;
+    __builtin_assume(thread < threads);
     u64 index = (u32)p.first + blockIdx.x;
 
     __shared__ __attribute__((aligned(16))) BlockMemory_t block_memory;
@@ -36,16 +37,17 @@ isokern_histogram(
     __syncthreads();
     Array_u32_64_t* shared = &block_memory.as.data;
 
-    b8 failed = false;
-    u32 block_index = (u32)index & 0x7fffffffu;
+    u32 failed = 0;
+    u32 block_index = (u32)index;
     u32 t = (u32)p.arguments.v1.len & 0x7fffffffu;
     u32* peak = buffer + block_index;
     u32* counts_cells = &shared->at[0];
     for (u32 i = thread; i < t; i += threads) {
         u32 t_2 = (u32)buffer_2[i];
-        if (t_2 >= 64u) { rs_report(status, 1); failed = true; continue; } // snapshots.rs: index out of bounds
+        if (t_2 >= 64u) { if (failed < 1) failed = 1; continue; } // snapshots.rs: index out of bounds
         atomicAdd(counts_cells + t_2, 1u);
     }
+    if (failed) rs_report(status, failed);
     if (__syncthreads_or(failed)) return;
     u32* t_3 = &shared->at[0];
     u32 t_4 = 0u;

@@ -60,12 +60,10 @@ isokern_profile(
     u16* __restrict__ buffer,
     const Hit_t* __restrict__ buffer_2
 ) {
-    u32 unit = (u32)p.first + (blockIdx.x * blockDim.x + threadIdx.x);
-    if (unit >= (u32)p.end) return;
-    if (unit > 0x7fffffffu) __builtin_unreachable();
-    u64 index = unit;
+    u64 index = (u32)p.first + (blockIdx.x * blockDim.x + threadIdx.x);
+    if ((u32)index >= (u32)p.end) return;
 
-    u32 item_index = (u32)index & 0x7fffffffu;
+    u32 item_index = (u32)index;
     u16* out = buffer + item_index;
     u32 layer = item_index % 4u;
     Option_f32_t t = fn_mean_charge(Slice_Hit_t{buffer_2, (u64)((u32)p.arguments.v1.len & 0x7fffffffu)}, (u8)layer);

@@ -31,12 +31,10 @@ isokern_triad(
     const f32* __restrict__ buffer_2,
     const f32* __restrict__ buffer_3
 ) {
-    u32 unit = (u32)p.first + (blockIdx.x * blockDim.x + threadIdx.x);
-    if (unit >= (u32)p.end) return;
-    if (unit > 0x7fffffffu) __builtin_unreachable();
-    u64 index = unit;
+    u64 index = (u32)p.first + (blockIdx.x * blockDim.x + threadIdx.x);
+    if ((u32)index >= (u32)p.end) return;
 
-    u32 item_index = (u32)index & 0x7fffffffu;
+    u32 item_index = (u32)index;
     f32* out = buffer + item_index;
     if (item_index >= ((u32)p.arguments.v1.len & 0x7fffffffu)) { rs_report(status, 1); return; } // snapshots.rs: index out of bounds
     if (item_index >= ((u32)p.arguments.v2.len & 0x7fffffffu)) { rs_report(status, 1); return; } // snapshots.rs: index out of bounds
