@@ -72,6 +72,31 @@ PEER(peer_matmul) {
     vstore16(sum3, x, corner + 3 * n);
 }
 
+// The same on a processor, where PoCL would keep the sums in memory because of the barriers. A group
+// is one item.
+PEER(peer_matmul_alone) {
+    float16 b_tile[64][4], sums[64][4] = {0};
+    const size_t column = get_group_id(0) * 64, row = get_group_id(1) * 64;
+    for (size_t depth = 0; depth < n; depth += 64) {
+        for (size_t k = 0; k < 64; ++k)
+            for (size_t x = 0; x < 4; ++x) b_tile[k][x] = vload16(x, b + (depth + k) * n + column);
+        for (size_t step = 0; step < 64; ++step) {
+            const size_t y = step / 4 * 4, x = step % 4;
+            global const float* rows = a + (row + y) * n + depth;
+            float16 sum0 = sums[y][x], sum1 = sums[y + 1][x], sum2 = sums[y + 2][x], sum3 = sums[y + 3][x];
+            for (size_t k = 0; k < 64; ++k) {
+                sum0 += rows[k] * b_tile[k][x];
+                sum1 += rows[n + k] * b_tile[k][x];
+                sum2 += rows[2 * n + k] * b_tile[k][x];
+                sum3 += rows[3 * n + k] * b_tile[k][x];
+            }
+            sums[y][x] = sum0, sums[y + 1][x] = sum1, sums[y + 2][x] = sum2, sums[y + 3][x] = sum3;
+        }
+    }
+    for (size_t y = 0; y < 64; ++y)
+        for (size_t x = 0; x < 4; ++x) vstore16(sums[y][x], x, out + (row + y) * n + column);
+}
+
 PEER(peer_nbody) {
     const size_t i = get_global_id(0);
     global const float *x = a, *y = a + n, *z = a + 2 * n;

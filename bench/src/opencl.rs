@@ -4,7 +4,7 @@ use crate::report::Rival;
 use crate::workload::{self, Workload};
 use crate::{Peer, Session};
 use anyhow::{Context, Result};
-use isokern::Device;
+use isokern::{Device, DeviceClass};
 use ocl::{Buffer, Kernel, Platform, ProQue, SpatialDims};
 
 pub fn measure(session: &mut Session) -> Result<()> {
@@ -22,7 +22,7 @@ pub fn measure(session: &mut Session) -> Result<()> {
     let classics = workload::classics().into_iter().map(|workload| (workload, hand_written));
     for (workload, rival) in classics.chain([(workload::empty_launch(), raw)]) {
         session.compare(&device, &workload, rival, |inputs| {
-            OpenClPeer::new(&program, &workload, inputs)
+            OpenClPeer::new(&program, device.info().class, &workload, inputs)
         })?;
     }
     Ok(())
@@ -47,11 +47,17 @@ struct OpenClPeer {
 }
 
 /// Each kernel of a workload, with its global and local size.
-fn launches(workload: &Workload) -> Vec<(&'static str, SpatialDims, SpatialDims)> {
+fn launches(
+    class: DeviceClass,
+    workload: &Workload,
+) -> Vec<(&'static str, SpatialDims, SpatialDims)> {
     let n = workload.size;
     match workload.function {
         "dot" => vec![("dot", (n / 16384).into(), 16.into()), ("dot_total", 1.into(), 1.into())],
         "stencil" => vec![("stencil", (n, n).into(), SpatialDims::Unspecified)],
+        "matmul" if class == DeviceClass::Cpu => {
+            vec![("matmul_alone", (n / 64, n / 64).into(), (1, 1).into())]
+        }
         "matmul" => vec![("matmul", (n / 16, n / 4).into(), (4, 16).into())],
         "nbody" => vec![("nbody", n.into(), 64.into())],
         other => vec![(other, n.into(), SpatialDims::Unspecified)],
@@ -59,7 +65,12 @@ fn launches(workload: &Workload) -> Vec<(&'static str, SpatialDims, SpatialDims)
 }
 
 impl OpenClPeer {
-    fn new(program: &ProQue, workload: &Workload, [a, b]: &[Vec<f32>; 2]) -> Result<Self> {
+    fn new(
+        program: &ProQue,
+        class: DeviceClass,
+        workload: &Workload,
+        [a, b]: &[Vec<f32>; 2],
+    ) -> Result<Self> {
         let buffer = |len: usize| Buffer::<f32>::builder().queue(program.queue().clone()).len(len);
         let (output, scratch) = (buffer(workload.output_len), buffer(1 << 16).build()?);
         let output = output.fill_val(0.0).build()?;
@@ -72,7 +83,7 @@ impl OpenClPeer {
             kernel.arg(&output).arg(&a).arg(&b).arg(&scratch).arg(workload.size as u32);
             kernel.global_work_size(global).local_work_size(local).build()
         };
-        let kernels = launches(workload).into_iter().map(build).collect::<Result<_, _>>()?;
+        let kernels = launches(class, workload).into_iter().map(build).collect::<Result<_, _>>()?;
         Ok(Self { queue: program.queue().clone(), kernels, output })
     }
 }
