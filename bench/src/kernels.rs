@@ -1,7 +1,7 @@
 //! Each kernel is written once, for every backend, with its bounds checks on.
 
-use isokern::math;
 use isokern::prelude::*;
+use isokern::{PerItem, Scatter, math};
 
 pub const SCALAR: f32 = 0.4;
 
@@ -99,64 +99,93 @@ pub fn stencil(block: Block, row: &mut [f32], grid: &[f32]) {
     });
 }
 
-/// A block makes this many rows of the product, and a step makes 4 × 16 sums at a time.
+/// A block makes a square of the product with this side.
 pub const TILE: usize = 64;
-const DEPTH: usize = 64;
 
+/// `TILE` rows of one factor and `TILE` columns of the other, each in `RUNS` runs of `RUN` terms.
 #[derive(Clone, Copy, DeviceType)]
-pub struct Tiles {
-    a: [[f32; DEPTH]; TILE],
-    b: [[f32; TILE]; DEPTH],
-    sums: [[[f32; 16]; 4]; TILE],
+pub struct Tiles<const RUN: usize, const RUNS: usize> {
+    a: [[f32; RUN]; RUNS],
+    b: [[f32; RUN]; RUNS],
 }
 
-#[kernel(block_size = 64)]
-pub fn matmul(block: Block, #[shared] tiles: &mut Tiles, rows: &mut [f32], a: &[f32], b: &[f32]) {
-    let n = rows.len() / TILE;
-    let top = block.index() * TILE;
-    for left in (0..n).step_by(TILE) {
-        for depth in (0..n).step_by(DEPTH) {
-            block.for_each_mut((&mut tiles.a, &mut tiles.b), |r, (a_row, b_row)| {
-                a_row.copy_from_slice(&a[(top + r) * n + depth..][..DEPTH]);
-                b_row.copy_from_slice(&b[(depth + r) * n + left..][..TILE]);
-            });
-            let (a_tile, b_tile) = (&tiles.a, &tiles.b);
-            block.for_each_mut(&mut tiles.sums, |step, sums| {
-                let (y, x) = (step / 4 * 4, step % 4 * 16);
-                let mut held = if depth == 0 { [[0.0; 16]; 4] } else { *sums };
-                for k in 0..DEPTH {
-                    for r in 0..4 {
-                        for c in 0..16 {
-                            held[r][c] = a_tile[y + r][k].mul_add(b_tile[k][x + c], held[r][c]);
-                        }
+/// Vectors want long rows of sums.
+pub type CpuMatmul = matmul<16, 64, 64, 64>;
+/// One step and one run for each thread.
+pub type GpuMatmul = matmul<4, 256, 4, 256>;
+
+/// Each of the `STEPS` keeps 4 × `WIDTH` sums. No result depends on the four constants.
+#[kernel]
+pub fn matmul<const WIDTH: usize, const STEPS: usize, const RUN: usize, const RUNS: usize>(
+    block: Block,
+    #[shared] tiles: &mut Tiles<RUN, RUNS>,
+    product: Scatter<'_, f32>,
+    a: &[f32],
+    b: &[f32],
+    n: u32,
+) {
+    let across = n / TILE as u32;
+    let (top, left) = (block.index() as u32 / across, block.index() as u32 % across);
+    let (top, left, n) = (top as usize * TILE, left as usize * TILE, n as usize);
+    let depth = RUN * RUNS / TILE;
+    let corner = |step: usize| (step / (TILE / WIDTH) * 4, step % (TILE / WIDTH) * WIDTH);
+
+    let mut sums = PerItem::<[[f32; WIDTH]; 4], STEPS>::new(block, STEPS, [[0.0; WIDTH]; 4]);
+    for round in 0..n / depth {
+        block.for_each_mut((&mut tiles.a, &mut tiles.b), |run, (a_run, b_run)| {
+            let (at, done) = (run * RUN, round * depth);
+            a_run.copy_from_slice(&a[(top + at / depth) * n + done + at % depth..][..RUN]);
+            b_run.copy_from_slice(&b[(done + at / TILE) * n + left + at % TILE..][..RUN]);
+        });
+        let (a_tile, b_tile) = (&tiles.a, &tiles.b);
+        block.for_each_mut(&mut sums, |step, sums| {
+            let ((y, x), mut held) = (corner(step), *sums);
+            for k in 0..depth {
+                let terms = &b_tile[k * (TILE / RUN) + x / RUN][x % RUN..][..WIDTH];
+                for r in 0..4 {
+                    let factor = a_tile[(y + r) * (depth / RUN) + k / RUN][k % RUN];
+                    for c in 0..WIDTH {
+                        held[r][c] = factor.mul_add(terms[c], held[r][c]);
                     }
                 }
-                *sums = held;
-            });
-        }
-        let sums = &tiles.sums;
-        block.for_each_mut(isokern::Chunks::new(&mut *rows, n), |r, row| {
-            for x in 0..4 {
-                row[left + 16 * x..][..16].copy_from_slice(&sums[r / 4 * 4 + x][r % 4]);
             }
+            *sums = held;
         });
     }
+    block.for_each_mut(&mut sums, |step, sums| {
+        let (y, x) = corner(step);
+        let write = |r: usize| {
+            // SAFETY: no other step of any block has this part of the row.
+            let part = unsafe { product.slice((top + y + r) * n + left + x, WIDTH) };
+            part.copy_from_slice(&sums[r]);
+        };
+        // hiprtc does not unroll a loop with a check in it, and would keep the sums in memory.
+        write(0);
+        write(1);
+        write(2);
+        write(3);
+    });
 }
 
 pub const SOFTENING: f32 = 0.01;
-pub const BODIES_PER_ITEM: usize = 16;
 
-/// Each body's pulls are summed in order, so the vectors go across the bodies of an item.
+/// An item has `BODIES` bodies. Each one's pulls are summed in order, so a processor's vectors go
+/// across those bodies, and a GPU's thread needs only one.
 #[kernel]
-pub fn nbody(item: Item, accelerations: &mut [f32], positions: &[f32], masses: &[f32]) {
-    let (first, n) = (item.index() * BODIES_PER_ITEM, masses.len());
+pub fn nbody<const BODIES: usize>(
+    item: Item,
+    accelerations: &mut [f32],
+    positions: &[f32],
+    masses: &[f32],
+) {
+    let (first, n) = (item.index() * BODIES, masses.len());
     let (x, y, z) = (&positions[..n], &positions[n..][..n], &positions[2 * n..][..n]);
-    let own_x = &x[first..][..BODIES_PER_ITEM];
-    let own_y = &y[first..][..BODIES_PER_ITEM];
-    let own_z = &z[first..][..BODIES_PER_ITEM];
-    let mut sums = [[0.0_f32; BODIES_PER_ITEM]; 3];
+    let own_x = &x[first..][..BODIES];
+    let own_y = &y[first..][..BODIES];
+    let own_z = &z[first..][..BODIES];
+    let mut sums = [[0.0_f32; BODIES]; 3];
     for other in 0..n {
-        for own in 0..BODIES_PER_ITEM {
+        for own in 0..BODIES {
             let (dx, dy, dz) =
                 (x[other] - own_x[own], y[other] - own_y[own], z[other] - own_z[own]);
             let squared = dx.mul_add(dx, dy.mul_add(dy, dz.mul_add(dz, SOFTENING)));
@@ -166,7 +195,7 @@ pub fn nbody(item: Item, accelerations: &mut [f32], positions: &[f32], masses: &
             sums[2][own] = pull.mul_add(dz, sums[2][own]);
         }
     }
-    for own in 0..BODIES_PER_ITEM {
+    for own in 0..BODIES {
         for axis in 0..3 {
             accelerations[3 * own + axis] = sums[axis][own];
         }
@@ -185,8 +214,8 @@ mod tests {
             KernelHandle::of::<dot>(),
             KernelHandle::of::<dot_total>(),
             KernelHandle::of::<stencil>(),
-            KernelHandle::of::<matmul>(),
-            KernelHandle::of::<nbody>(),
+            KernelHandle::of::<CpuMatmul>(),
+            KernelHandle::of::<nbody<16>>(),
         ];
         kernels.iter().for_each(|kernel| kernel.check().unwrap());
     }

@@ -14,6 +14,8 @@ mod cpp;
 mod cpu;
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 mod disassembly;
+#[cfg(feature = "gpu")]
+mod gpu;
 mod kernels;
 mod measure;
 #[cfg(feature = "opencl")]
@@ -51,6 +53,10 @@ struct Arguments {
     #[cfg(feature = "costs")]
     #[arg(long, hide = true, value_name = "BACKEND")]
     first_result: Option<String>,
+    /// Time nothing, and tabulate the code that is compiled for sm_90 and gfx90a
+    #[cfg(feature = "gpu")]
+    #[arg(long, conflicts_with_all = ["quick", "json", "plot"])]
+    gpu_code: bool,
     /// Measure only rows whose "BACKEND NAME" contains one of these, such as "cpu triad"
     filters: Vec<String>,
 }
@@ -60,6 +66,10 @@ fn main() -> Result<()> {
     #[cfg(feature = "costs")]
     if let Some(backend) = &arguments.first_result {
         return costs::first_result(backend);
+    }
+    #[cfg(feature = "gpu")]
+    if arguments.gpu_code {
+        return gpu::code::print(&arguments.filters);
     }
     let Arguments { quick, json, plot, filters, .. } = arguments;
     ensure!(!cfg!(debug_assertions), "this is a debug build: use `cargo xtask bench`");
@@ -86,8 +96,11 @@ fn main() -> Result<()> {
     session.notes.push("Skipped opencl: this program was built without that backend".to_owned());
     #[cfg(feature = "costs")]
     costs::measure(&mut session)?;
+    #[cfg(feature = "gpu")]
+    gpu::measure(&mut session)?;
     println!("\n{}", session.notes.join("\n"));
 
+    ensure!(!session.rows.is_empty() || !session.filters.is_empty(), "nothing could be measured");
     ensure!(!session.rows.is_empty(), "no row matches {:?}", session.filters);
     if let Some(json) = json {
         json.finish(&serde_json::to_string_pretty(&session.rows)?)?;

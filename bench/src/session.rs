@@ -19,10 +19,14 @@ pub struct Session {
     pub notes: Vec<String>,
 }
 
+pub fn is_wanted(filters: &[String], backend: &str, name: &str) -> bool {
+    let title = format!("{backend} {name}");
+    filters.is_empty() || filters.iter().any(|filter| title.contains(filter))
+}
+
 impl Session {
     pub fn wants(&self, backend: &str, name: &str) -> bool {
-        let title = format!("{backend} {name}");
-        self.filters.is_empty() || self.filters.iter().any(|filter| title.contains(filter))
+        is_wanted(&self.filters, backend, name)
     }
 
     pub fn add(&mut self, backend: &'static str, name: &str, rival: Rival, timing: &Timing) {

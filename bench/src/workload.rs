@@ -1,6 +1,6 @@
 use crate::kernels;
 use anyhow::{Result, ensure};
-use isokern::{Device, Error, Kernel, View, ViewMut};
+use isokern::{Device, Error, Kernel, KernelHandle, Scatter, View, ViewMut};
 use std::ops::Range;
 
 /// Three arrays of this many `f32` fit in two cores' second-level caches.
@@ -27,6 +27,8 @@ pub struct Workload {
     pub size: usize,
     pub output_len: usize,
     pub launch: Launch,
+    /// The kernel that does nearly all of the work.
+    pub kernel: KernelHandle,
     input_lens: [usize; 2],
     input_range: Range<f32>,
     /// An element of the output, in higher precision.
@@ -54,6 +56,7 @@ macro_rules! elementwise {
             size: $size,
             output_len: $size,
             launch: each::<kernels::$kernel>,
+            kernel: KernelHandle::of::<kernels::$kernel>(),
             input_lens: [$size; 2],
             input_range: $range,
             expected: |_, a, b, i| {
@@ -64,21 +67,44 @@ macro_rules! elementwise {
     };
 }
 
+fn streams(size: usize) -> [Workload; 4] {
+    const SCALAR: f64 = kernels::SCALAR as f64;
+    [
+        elementwise!(copy, size, 0.0..1.0, |a, _| a),
+        elementwise!(mul, size, 0.0..1.0, |a, _| SCALAR * a),
+        elementwise!(add, size, 0.0..1.0, |a, b| a + b),
+        elementwise!(triad, size, 0.0..1.0, |a, b| a + SCALAR * b),
+    ]
+}
+
 /// What C++ and OpenCL C have peers for.
 pub fn classics() -> Vec<Workload> {
-    const SCALAR: f64 = kernels::SCALAR as f64;
-    let triad = |size| elementwise!(triad, size, 0.0..1.0, |a, b| a + SCALAR * b);
-    vec![
-        elementwise!(copy, OUT_OF_CACHE, 0.0..1.0, |a, _| a),
-        elementwise!(mul, OUT_OF_CACHE, 0.0..1.0, |a, _| SCALAR * a),
-        elementwise!(add, OUT_OF_CACHE, 0.0..1.0, |a, b| a + b),
-        triad(OUT_OF_CACHE),
-        Workload { name: "triad in cache".to_owned(), ..triad(IN_CACHE) },
-        dot(),
-        stencil(),
-        matmul(),
-        nbody(),
-    ]
+    let [.., triad] = streams(IN_CACHE);
+    let others = [
+        Workload { name: "triad in cache".to_owned(), ..triad },
+        dot(OUT_OF_CACHE),
+        stencil(4096),
+        matmul::<kernels::CpuMatmul>(768),
+        nbody::<16>(4096),
+    ];
+    streams(OUT_OF_CACHE).into_iter().chain(others).collect()
+}
+
+/// An array is whole blocks of the dot product, a matrix whole tiles, and the bodies a multiple of
+/// 256.
+#[derive(Clone, Copy)]
+pub struct GpuSizes {
+    pub array: usize,
+    pub grid: usize,
+    pub matrix: usize,
+    pub bodies: usize,
+}
+
+/// The same kernels, with the constants that suit a GPU.
+pub fn for_gpu(GpuSizes { array, grid, matrix, bodies }: GpuSizes) -> Vec<Workload> {
+    let others =
+        [dot(array), stencil(grid), matmul::<kernels::GpuMatmul>(matrix), nbody::<1>(bodies)];
+    streams(array).into_iter().chain(others).collect()
 }
 
 /// What glibc has peers for.
@@ -95,6 +121,7 @@ pub fn lookup() -> Workload {
     Workload {
         name: "lookup".to_owned(),
         launch: |device, n, out, a, table| device.launch::<kernels::lookup>(n, (out, a, table)),
+        kernel: KernelHandle::of::<kernels::lookup>(),
         input_lens: [MATH, kernels::TABLE],
         expected: |_, a, table, i| f64::from(table[kernels::table_index(a[i])]),
         ..elementwise!(copy, MATH, 0.0..1.0, |a, _| a)
@@ -106,34 +133,35 @@ pub fn empty_launch() -> Workload {
     Workload { name: "empty launch".to_owned(), ..elementwise!(empty, 1, 0.0..1.0, |_, _| 0.0) }
 }
 
-fn dot() -> Workload {
+fn dot(size: usize) -> Workload {
     Workload {
         name: "dot".to_owned(),
         function: "dot",
-        size: OUT_OF_CACHE,
+        size,
         output_len: 1,
         launch: |device, n, out, a, b| {
             let mut partials = device.zeroed(n / kernels::DOT_BLOCK)?;
             device.launch::<kernels::dot>(partials.len(), (partials.view_mut(), a, b))?;
             device.launch::<kernels::dot_total>(1, (out, partials.view()))
         },
-        input_lens: [OUT_OF_CACHE; 2],
+        kernel: KernelHandle::of::<kernels::dot>(),
+        input_lens: [size; 2],
         input_range: 0.0..1.0,
         expected: |_, a, b, _| a.iter().zip(b).map(|(&a, &b)| f64::from(a) * f64::from(b)).sum(),
     }
 }
 
-fn stencil() -> Workload {
-    const SIDE: usize = 4096;
+fn stencil(side: usize) -> Workload {
     Workload {
         name: "stencil".to_owned(),
         function: "stencil",
-        size: SIDE,
-        output_len: SIDE * SIDE,
+        size: side,
+        output_len: side * side,
         launch: |device, n, out, grid, _| {
             device.launch::<kernels::stencil>(n, (out.chunks(n), grid))
         },
-        input_lens: [(SIDE + 2) * (SIDE + 2), 1],
+        kernel: KernelHandle::of::<kernels::stencil>(),
+        input_lens: [(side + 2) * (side + 2), 1],
         input_range: 0.0..1.0,
         expected: |n, grid, _, i| {
             let (pitch, at) = (n + 2, (i / n + 1) * (n + 2) + i % n + 1);
@@ -145,18 +173,20 @@ fn stencil() -> Workload {
     }
 }
 
-fn matmul() -> Workload {
-    const SIDE: usize = 768;
+fn matmul<K>(side: usize) -> Workload
+where
+    K: for<'a> Kernel<Args<'a> = (Scatter<'a, f32>, &'a [f32], &'a [f32], u32)>,
+{
     Workload {
         name: "matrix product".to_owned(),
         function: "matmul",
-        size: SIDE,
-        output_len: SIDE * SIDE,
+        size: side,
+        output_len: side * side,
         launch: |device, n, out, a, b| {
-            device
-                .launch::<kernels::matmul>(n / kernels::TILE, (out.chunks(n * kernels::TILE), a, b))
+            device.launch::<K>((n / kernels::TILE).pow(2), (out, a, b, n as u32))
         },
-        input_lens: [SIDE * SIDE; 2],
+        kernel: KernelHandle::of::<K>(),
+        input_lens: [side * side; 2],
         input_range: 0.0..1.0,
         expected: |n, a, b, i| {
             (0..n).map(|k| f64::from(a[i / n * n + k]) * f64::from(b[k * n + i % n])).sum()
@@ -164,18 +194,17 @@ fn matmul() -> Workload {
     }
 }
 
-fn nbody() -> Workload {
-    const BODIES: usize = 4096;
+fn nbody<const EACH: usize>(bodies: usize) -> Workload {
     Workload {
         name: "n-body".to_owned(),
         function: "nbody",
-        size: BODIES,
-        output_len: 3 * BODIES,
+        size: bodies,
+        output_len: 3 * bodies,
         launch: |device, n, out, a, b| {
-            let each = kernels::BODIES_PER_ITEM;
-            device.launch::<kernels::nbody>(n / each, (out.chunks(3 * each), a, b))
+            device.launch::<kernels::nbody<EACH>>(n / EACH, (out.chunks(3 * EACH), a, b))
         },
-        input_lens: [3 * BODIES, BODIES],
+        kernel: KernelHandle::of::<kernels::nbody<EACH>>(),
+        input_lens: [3 * bodies, bodies],
         input_range: 0.0..1.0,
         expected: |n, positions, masses, i| {
             let pull = |j: usize| {
@@ -206,7 +235,7 @@ impl Workload {
             let (found, expected) =
                 (f64::from(output[index]), (self.expected)(self.size, a, b, index));
             // A sum of pulls can cancel to nearly nothing.
-            let floor = if self.function == "nbody" { 100.0 } else { 0.0 };
+            let floor = if self.function == "nbody" { self.size as f64 / 41.0 } else { 0.0 };
             ensure!(
                 (found - expected).abs() <= 1e-4 * expected.abs().max(floor),
                 "{}: element {index} from {who} is {found}, and should be {expected}",

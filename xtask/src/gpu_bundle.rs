@@ -39,7 +39,7 @@ pub fn run(options: &Options) -> Result<()> {
         ensure!(!is_inside, "the bundle cannot lie inside {}", reference.display());
         bytes += copy(reference, &bundle.join("reference"))?;
     }
-    bytes += add_program(&bundle)?;
+    bytes += add_programs(&bundle)?;
     let megabytes = bytes.div_ceil(MEGABYTE);
     ensure!(bytes < LIMIT, "the bundle would take {megabytes} MB; carry fewer reference cases");
 
@@ -49,7 +49,7 @@ pub fn run(options: &Options) -> Result<()> {
     fs::rename(bundle, &output)?;
     let cases = if reference.is_some() { "with" } else { "without" };
     println!("Made {} ({megabytes} MB), {cases} reference cases.", output.display());
-    println!("Copy it to the GPU machine, and start its ./run there.");
+    println!("Copy it to the GPU machine, and start its ./run and ./bench there.");
     Ok(())
 }
 
@@ -59,24 +59,32 @@ fn is_replaceable(folder: &Path) -> bool {
 }
 
 /// Returns the bytes that it added.
-fn add_program(bundle: &Path) -> Result<u64> {
-    let mut install = cargo::anywhere("install")?;
-    install.args(["--locked", "--no-track", "--features", &cargo::backend_features().join(",")]);
-    install.arg("--path").arg(cargo::workspace().join("cli")).arg("--root").arg(bundle);
-    // Cargo would advise putting the folder on the path.
-    let path = env::var_os("PATH").unwrap_or_default();
-    let path = env::split_paths(&path).chain([bundle.join("bin")]);
-    process::run(install.env("PATH", env::join_paths(path)?))?;
-    let program = bundle.join("bin/isokern");
-    process::run(Command::new("strip").arg(&program))?;
-    let mut bytes = fs::metadata(program)?.len();
+fn add_programs(bundle: &Path) -> Result<u64> {
+    let backends = cargo::backend_features().join(",");
+    let mut bytes = install(bundle, "cli", "isokern", &["--features", &backends])?;
+    let gpu_rows = ["--no-default-features", "--features", "gpu"];
+    bytes += install(bundle, "bench", "isokern-bench", &gpu_rows)?;
 
-    // The program links the OpenCL loader, and would not start on a machine without one.
+    // `isokern` links the OpenCL loader, and would not start on a machine without one.
     if let Some(loader) = cargo::opencl_loader() {
         fs::create_dir(bundle.join("lib"))?;
         bytes += copy(&loader, &bundle.join("lib/libOpenCL.so.1"))?;
     }
     Ok(bytes)
+}
+
+/// Builds the program of one of the workspace's folders, and returns its size.
+fn install(bundle: &Path, folder: &str, program: &str, features: &[&str]) -> Result<u64> {
+    let mut install = cargo::anywhere("install")?;
+    install.args(["--locked", "--no-track"]).args(features);
+    install.arg("--path").arg(cargo::workspace().join(folder)).arg("--root").arg(bundle);
+    // Cargo would advise putting the folder on the path.
+    let path = env::var_os("PATH").unwrap_or_default();
+    let path = env::split_paths(&path).chain([bundle.join("bin")]);
+    process::run(install.env("PATH", env::join_paths(path)?))?;
+    let program = bundle.join("bin").join(program);
+    process::run(Command::new("strip").arg(&program))?;
+    Ok(fs::metadata(program)?.len())
 }
 
 /// Follows links, and returns the bytes that it copied.

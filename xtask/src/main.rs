@@ -28,7 +28,7 @@ enum Task {
     Conformance(cargo::Forwarded),
     /// Runs every test, conformance and the examples, and lists what was skipped
     Test(test::Options),
-    /// Makes a folder that checks conformance on a GPU machine with no Rust and no network
+    /// Makes a folder that checks conformance and speed on a GPU machine with no Rust and no network
     GpuBundle(gpu_bundle::Options),
     /// Installs the vendors' compilers and the OpenCL implementations that the tests use
     Install,

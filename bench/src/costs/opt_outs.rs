@@ -43,7 +43,7 @@ const CHECKS: (&str, &str) = ("cost of checks", "unchecked_indexing");
 /// What is measured, the opt-out, the workload and the launch of its opted-out kernel.
 const ROWS: [((&str, &str), &str, Launch); 5] = [
     (IDENTITY, "n-body", |device, n, out, a, b| {
-        device.launch::<Fast<kernels::nbody>>(n / 16, (out.chunks(3 * 16), a, b))
+        device.launch::<Fast<kernels::nbody<16>>>(n / 16, (out.chunks(3 * 16), a, b))
     }),
     (IDENTITY, "ln", |device, n, out, a, b| device.launch::<Fast<kernels::ln>>(n, (out, a, b))),
     (CHECKS, "stencil", |device, n, out, grid, _| {

@@ -1,0 +1,128 @@
+//! `peers/library.cu`, built and loaded.
+
+use anyhow::{Context, Result, bail, ensure};
+use bytemuck::Pod;
+use std::ffi::{CStr, c_char, c_int};
+use std::io::ErrorKind;
+use std::process::Command;
+use std::{env, fs, ptr};
+
+/// Null, or the text of an error.
+type Status = *const c_char;
+
+/// It is never unloaded, since the CUDA runtime inside it cleans up at exit.
+pub struct Library(&'static libloading::Library);
+
+impl Library {
+    /// `None` if there is no nvcc.
+    pub fn with_nvcc(architecture: &str) -> Result<Option<Self>> {
+        let mut nvcc = Command::new(env::var_os("NVCC").unwrap_or_else(|| "nvcc".into()));
+        nvcc.args(["-O3", "-Xcompiler=-fPIC", &format!("--gpu-architecture={architecture}")]);
+        Self::build(&mut nvcc)
+    }
+
+    /// `None` if there is no such compiler.
+    pub fn build(compiler: &mut Command) -> Result<Option<Self>> {
+        let folder = tempfile::tempdir()?;
+        let (source, library) = (folder.path().join("peers.cu"), folder.path().join("peers.so"));
+        fs::write(&source, include_str!("../../peers/library.cu"))?;
+        let status = match compiler.args(["-shared", "-o"]).args([&library, &source]).status() {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+            status => status.with_context(|| format!("cannot start {compiler:?}"))?,
+        };
+        ensure!(status.success(), "the peers that use CUB do not compile");
+        // SAFETY: its only initialisers are those of the CUDA runtime.
+        Ok(Some(Self(Box::leak(Box::new(unsafe { libloading::Library::new(library) }?)))))
+    }
+
+    /// # Safety
+    /// `F` points to a function with the signature of `peer_NAME`.
+    unsafe fn call<F: Copy>(&self, name: &str, call: impl FnOnce(F) -> Status) -> Result<()> {
+        // SAFETY: the caller's promise.
+        let status = call(*unsafe { self.0.get::<F>(format!("peer_{name}").as_bytes()) }?);
+        if !status.is_null() {
+            // SAFETY: the text of a CUDA error is static, and ends in NUL.
+            bail!(
+                "the peer's {name} failed: {}",
+                unsafe { CStr::from_ptr(status) }.to_string_lossy()
+            );
+        }
+        Ok(())
+    }
+
+    /// # Safety
+    /// Both addresses, on the host or on the device, have room for `bytes`.
+    unsafe fn copy(&self, to: *mut u8, from: *const u8, bytes: usize) -> Result<()> {
+        type Copy = unsafe extern "C" fn(*mut u8, *const u8, usize) -> Status;
+        // SAFETY: that is its signature, and the caller vouches for the addresses.
+        unsafe { self.call("copy", |copy: Copy| copy(to, from, bytes)) }
+    }
+
+    /// Three arrays on the device. The input and the output start as `words`.
+    pub fn arrays<T: Pod>(&self, words: &[T]) -> Result<Arrays<'_>> {
+        const { assert!(size_of::<T>() == size_of::<u32>()) };
+        type Allocate = unsafe extern "C" fn(*mut *mut u8, usize) -> Status;
+        let bytes = size_of_val(words);
+        let mut arrays = Arrays { library: self, addresses: [ptr::null_mut(); 3], bytes };
+        for address in &mut arrays.addresses {
+            // SAFETY: that is its signature, and the address is then that of so many bytes.
+            unsafe {
+                self.call("allocate", |allocate: Allocate| allocate(address, bytes))?;
+                self.copy(*address, words.as_ptr().cast(), bytes)?;
+            }
+        }
+        Ok(arrays)
+    }
+}
+
+/// An input, an output and a spare, all of one length.
+pub struct Arrays<'a> {
+    library: &'a Library,
+    addresses: [*mut u8; 3],
+    bytes: usize,
+}
+
+#[derive(Clone, Copy)]
+pub enum Algorithm {
+    Scan,
+    Sum,
+    Sort,
+}
+
+impl Arrays<'_> {
+    pub fn copy_input(&self) -> Result<()> {
+        // SAFETY: both have that size.
+        unsafe { self.library.copy(self.addresses[1], self.addresses[0], self.bytes) }
+    }
+
+    pub fn run(&self, algorithm: Algorithm) -> Result<()> {
+        type Run = unsafe extern "C" fn(*const u8, *mut u8, *mut u8, c_int) -> Status;
+        let name = match algorithm {
+            Algorithm::Scan => "scan",
+            Algorithm::Sum => "sum",
+            Algorithm::Sort => "sort",
+        };
+        let [input, output, spare] = self.addresses;
+        let len = c_int::try_from(self.bytes / size_of::<u32>())?;
+        // SAFETY: every algorithm has that signature, and keeps to so many words of each array.
+        unsafe { self.library.call(name, |run: Run| run(input, output, spare, len)) }
+    }
+
+    pub fn output<T: Pod>(&self) -> Result<Vec<T>> {
+        let mut words = vec![T::zeroed(); self.bytes / size_of::<T>()];
+        let (to, bytes) = (words.as_mut_ptr().cast(), size_of_val(&words[..]));
+        // SAFETY: neither has fewer bytes.
+        unsafe { self.library.copy(to, self.addresses[1], bytes)? };
+        Ok(words)
+    }
+}
+
+impl Drop for Arrays<'_> {
+    fn drop(&mut self) {
+        type Free = unsafe extern "C" fn(*mut u8) -> Status;
+        for address in self.addresses {
+            // SAFETY: that is its signature, and the address is null or this value's own.
+            drop(unsafe { self.library.call("free", |free: Free| free(address)) });
+        }
+    }
+}
