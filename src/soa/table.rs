@@ -37,6 +37,14 @@ impl<S: Soa> Table<S> {
         &mut self.memory[used]
     }
 
+    /// The bytes, in the table's own allocation, where they need no longer be aligned.
+    pub fn into_bytes(mut self) -> Vec<u8> {
+        let used = self.used();
+        self.memory.truncate(used.end);
+        self.memory.drain(..used.start);
+        self.memory
+    }
+
     /// The members, for reading.
     pub fn view(&self) -> S::View<'_> {
         self.layout.view(self.bytes()).expect(FITS)

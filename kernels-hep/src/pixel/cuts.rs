@@ -25,9 +25,9 @@ pub struct Region {
 #[gpu_hd]
 impl Region {
     fn contains(self, track: &Track) -> bool {
-        math::abs(track.state.tip()) < self.max_tip
-            && track.pt > self.min_pt
-            && math::abs(track.state.zip()) < self.max_zip
+        (math::abs(track.state.tip()) < self.max_tip)
+            & (track.pt > self.min_pt)
+            & (math::abs(track.state.zip()) < self.max_zip)
     }
 }
 
@@ -84,8 +84,9 @@ impl Cuts for Phase1Cuts {
     }
 
     fn is_high_purity(&self, track: &Track) -> bool {
-        let region = if track.hits > 3 { self.quadruplet } else { self.triplet };
-        region.contains(track)
+        // Trying both is cheaper than a mispredicted branch.
+        let is_long = track.hits > 3;
+        (is_long & self.quadruplet.contains(track)) | (!is_long & self.triplet.contains(track))
     }
 }
 

@@ -60,15 +60,16 @@ pub fn store_tracks<T: Topology>(
     stored: Tracks<'_>,
 ) {
     let (start, end) = (hits.offsets[item.index()], hits.offsets[item.index() + 1]);
-    let mut layers = 0i8;
-    let mut last_layer = u8::MAX;
-    for (entry, hit) in hits.entries[start as usize..end as usize].iter().enumerate() {
-        let module = hits.modules[*hit as usize];
+    let list = &hits.entries[start as usize..end as usize];
+    let (modules, tracks) =
+        (&mut stored.entry_modules[..list.len()], &mut stored.entry_tracks[..list.len()]);
+    let (mut layers, mut last_layer) = (0i8, u8::MAX);
+    for entry in 0..list.len() {
+        let module = hits.modules[list[entry] as usize];
         let layer = T::layer(module);
         layers = layers.wrapping_add((layer != last_layer) as i8);
         last_layer = layer;
-        stored.entry_modules[entry] = module as u32;
-        stored.entry_tracks[entry] = item.index() as u32;
+        (modules[entry], tracks[entry]) = (module as u32, item.index() as u32);
     }
 
     let track = Track { state: fit.state(), pt: fit.pt(), chi2: fit.chi2(), hits: end - start };
@@ -90,8 +91,23 @@ pub fn store_tracks<T: Topology>(
     *stored.quality = quality as u8;
 }
 
-/// Copies one entry of the hit lists, from the last to the first, and counts it for its hit. A
-/// stable sort by hit then lists each hit's tracks in descending order, as CMSSW does on a CPU.
+/// Copies one entry of the hit lists, from the last to the first. A stable sort by hit then lists
+/// each hit's tracks in descending order, as CMSSW does on a CPU.
+#[kernel]
+pub fn reverse_entries(
+    item: Item,
+    entry_hits: &[u32],
+    entry_tracks: &[u32],
+    hit: &mut u32,
+    track: &mut u32,
+) {
+    let entry = item.count() - 1 - item.index();
+    *hit = entry_hits[entry];
+    *track = entry_tracks[entry];
+}
+
+/// [`reverse_entries`], which also counts the entry for its hit. [`count_tracks`] does that faster
+/// on a CPU.
 #[kernel]
 pub fn list_entries(
     item: Item,
@@ -101,10 +117,21 @@ pub fn list_entries(
     track: &mut u32,
     tracks_of_hits: Atomics<'_, u32>,
 ) {
-    let entry = item.count() - 1 - item.index();
-    *hit = entry_hits[entry];
-    *track = entry_tracks[entry];
+    reverse_entries(item, entry_hits, entry_tracks, hit, track);
     tracks_of_hits.add(*hit as usize, 1);
+}
+
+/// The hits of one block of [`count_tracks`].
+pub const COUNTED_HITS: usize = 1024;
+
+/// Adds up the entries of some consecutive hits, given the hits of all entries in ascending order.
+#[kernel]
+pub fn count_tracks(block: Block, sorted_hits: &[u32], tracks_of_hits: &mut [u32]) {
+    let first = block.index() * COUNTED_HITS;
+    let entries_below = |limit: usize| sorted_hits.partition_point(|hit| (*hit as usize) < limit);
+    let own = &sorted_hits[entries_below(first)..entries_below(first + tracks_of_hits.len())];
+    let counts = block.atomics(tracks_of_hits);
+    block.for_each(own.len(), |entry| counts.add(own[entry] as usize - first, 1));
 }
 
 /// [`State::from_dense`] for one row.

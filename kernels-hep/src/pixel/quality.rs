@@ -63,14 +63,12 @@ pub struct Track {
 impl Track {
     /// The quality of a track that is not an early duplicate.
     pub fn grade<C: Cuts>(&self, cuts: &C) -> Quality {
-        if self.hits < 3 || self.state.has_nan() {
-            Quality::Bad
-        } else if cuts.fails_strict_cut(self) {
-            Quality::Strict
-        } else if cuts.is_high_purity(self) {
-            Quality::HighPurity
-        } else {
-            Quality::Tight
-        }
+        let is_bad = (self.hits < 3) | self.state.has_nan();
+        let fitted = 2 * cuts.fails_strict_cut(self) as usize + cuts.is_high_purity(self) as usize;
+        if is_bad { Quality::Bad } else { GRADES[fitted] }
     }
 }
+
+/// By failing the strict cut, and then by purity. A CPU would mispredict branches on those.
+const GRADES: [Quality; 4] =
+    [Quality::Tight, Quality::HighPurity, Quality::Strict, Quality::Strict];

@@ -57,7 +57,7 @@ pub(super) fn fill<const LISTS: usize, const HITS: usize>(
         device.launch::<store_offsets>(LISTS + 1, (fitted.offsets.view(), lists.offsets))?;
         values(device, content, lists.content)?;
     }
-    Ok(Box::new(move || Ok(table.download()?.bytes().to_vec().into())))
+    Ok(Box::new(move || Ok(table.download()?.into_bytes().into())))
 }
 
 /// Fills the start of `member`.

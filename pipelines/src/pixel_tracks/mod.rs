@@ -12,8 +12,10 @@ use crate::{Error, Options, Rejection};
 use cuts::FromSettings;
 use isokern::algorithms::{self, sort_pairs_by_low_bits};
 use isokern::{Buffer, Device, KernelHandle};
+use isokern_hep::pixel::{
+    COUNTED_HITS, count_tracks, pack_dense, reverse_entries, store_tracks, unpack_dense,
+};
 use isokern_hep::pixel::{HeavyIon, PARAMETERS, Phase1, Phase2, Topology};
-use isokern_hep::pixel::{list_entries, pack_dense, store_tracks, unpack_dense};
 use tracks::{FittedTracks, StoredTracks};
 
 pub(crate) const PIPELINE: Pipeline = Pipeline {
@@ -38,7 +40,8 @@ fn kernels() -> Vec<KernelHandle> {
         KernelHandle::of::<store_tracks<Phase1>>(),
         KernelHandle::of::<store_tracks<HeavyIon>>(),
         KernelHandle::of::<store_tracks<Phase2>>(),
-        KernelHandle::of::<list_entries>(),
+        KernelHandle::of::<reverse_entries>(),
+        KernelHandle::of::<count_tracks>(),
         KernelHandle::of::<pack_dense>(),
         KernelHandle::of::<unpack_dense>(),
     ];
@@ -131,14 +134,17 @@ impl<T: Topology> PixelTracks<'_, T> {
     ) -> Result<(), Error> {
         let (entry_hits, hit_count) = (self.fitted.entries.view(), self.fitted.modules.len());
         let entries = entry_hits.len();
-        let (mut hits, mut tracks) = (device.zeroed(entries)?, device.zeroed(entries)?);
-        let offsets = Offsets::from_counts(device, hit_count, |counts| {
-            let (hits, tracks) = (hits.view_mut(), tracks.view_mut());
-            let arguments = (entry_hits, entry_tracks.view(), hits, tracks, counts);
-            Ok(device.launch::<list_entries>(entries, arguments)?)
-        })?;
+        // SAFETY: the launch writes an element of each for each entry.
+        let (mut hits, mut tracks) =
+            unsafe { (device.uncleared(entries)?, device.uncleared(entries)?) };
+        let arguments = (entry_hits, entry_tracks.view(), hits.view_mut(), tracks.view_mut());
+        device.launch::<reverse_entries>(entries, arguments)?;
         let hit_bits = hit_count.next_power_of_two().trailing_zeros();
         sort_pairs_by_low_bits(device, &mut hits, tracks.view_mut(), hit_bits)?;
+        let offsets = Offsets::from_counts(device, hit_count, |counts| {
+            let arguments = (hits.view(), counts.chunks(COUNTED_HITS));
+            Ok(device.launch::<count_tracks>(hit_count.div_ceil(COUNTED_HITS), arguments)?)
+        })?;
         results.add("hit_track_offsets", offsets.into_buffer());
         results.add("hit_tracks", tracks);
         Ok(())

@@ -108,10 +108,13 @@ macro_rules! stored_tracks {
                 fitted: &FittedTracks<'_>,
                 cuts: T::Cuts,
             ) -> Result<Self, Error> {
-                let mut stored = Self {
-                    $($field: device.zeroed(fitted.len())?,)*
-                    entry_modules: device.zeroed(fitted.entries.len())?,
-                    entry_tracks: device.zeroed(fitted.entries.len())?,
+                // SAFETY: `store_tracks` writes all of each track and of its entries.
+                let mut stored = unsafe {
+                    Self {
+                        $($field: device.uncleared(fitted.len())?,)*
+                        entry_modules: device.uncleared(fitted.entries.len())?,
+                        entry_tracks: device.uncleared(fitted.entries.len())?,
+                    }
                 };
                 let views = TracksHost {
                     $($field: stored.$field.view_mut(),)*

@@ -58,7 +58,8 @@ fn load<'a>(inputs: &Inputs<'a>, _: &Options) -> Result<Box<dyn Job + 'a>, Error
 impl Job for Occupancy<'_> {
     fn compute(&self, device: &Device, results: &mut Results) -> Result<(), Error> {
         let slices = self.slices;
-        let mut counts = device.zeroed::<Counters>(slices * BLOCKS)?;
+        // SAFETY: each block of `fill` writes its counters of every slice.
+        let mut counts = unsafe { device.uncleared::<Counters>(slices * BLOCKS)? };
         let mut occupancy = device.zeroed(slices)?;
         if let Some(width) = self.slice_width {
             let mut late = FirstFault::new(device)?;

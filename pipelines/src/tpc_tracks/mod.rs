@@ -99,7 +99,9 @@ impl Job for Tracks<'_> {
         let (order, kept) = self.order(device, kept_hits.view())?;
         let sources = head(&order, kept);
 
-        let mut references = device.zeroed(word_offsets.total()?)?;
+        let words = word_offsets.total()?;
+        // SAFETY: `write_references` writes each word of a kept track, and the others have none.
+        let mut references = unsafe { device.uncleared(words)? };
         let blocks = references.view_mut().segments(word_offsets.view());
         let arguments =
             (self.hits.views(), self.clusters.views().offsets, kept_hits.view(), blocks);

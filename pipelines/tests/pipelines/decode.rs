@@ -135,3 +135,8 @@ fn randomly_damaged_pages_give_only_real_pads_and_the_same_on_every_device() {
     }
     assert!(statuses.iter().all(|&count| count > 0), "{statuses:?}");
 }
+
+#[test]
+fn the_kernel_for_single_records_can_be_printed() {
+    isokern::KernelHandle::of::<isokern_hep::tpc::decode::decode>().check().unwrap();
+}

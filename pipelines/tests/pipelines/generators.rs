@@ -55,3 +55,19 @@ fn what_cannot_be_generated_is_refused() {
         "cannot generate input for pixel-tracks: it has no variant \"phase3\", only phase1, heavy-ion, phase2"
     );
 }
+
+#[test]
+fn no_output_depends_on_what_reused_memory_held() {
+    for pipeline in Pipeline::all() {
+        let size = if pipeline.size_unit() == "tracks" { 150 } else { 20_000 };
+        for variant in pipeline.variants() {
+            let output = |device, seed| {
+                let input = pipeline.generate_variant(variant, size, seed).unwrap();
+                pipeline.run(device, &input, &Options::default()).unwrap().arrays
+            };
+            let (used, fresh) = (cpu(), cpu());
+            output(&used, 2);
+            assert_same(&output(&used, 1), &output(&fresh, 1));
+        }
+    }
+}

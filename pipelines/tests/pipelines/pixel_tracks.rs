@@ -1,5 +1,5 @@
-use crate::support::{assert_same, case, pipeline, run, values, without};
-use isokern_hep::pixel::{Phase1Cuts, Phase2, Quality, Topology};
+use crate::support::{assert_same, case, cpu, pipeline, run, values, without};
+use isokern_hep::pixel::{Phase1Cuts, Phase2, Quality, Topology, list_entries};
 
 #[test]
 fn qualities_are_found_by_their_exact_names() {
@@ -54,4 +54,16 @@ fn full_containers_have_the_offsets_that_cmssw_measures() {
         assert_eq!(word(detector_indices + 1_048_576) as usize, modules.len());
         assert_eq!(word(detector_indices + 1_048_584), modules[0]);
     }
+}
+
+#[test]
+fn entries_can_be_reversed_and_counted_in_one_launch() {
+    let device = cpu();
+    let [hits, tracks] = [[2u32, 0, 2], [0, 0, 1]].map(|it| device.upload(&it).unwrap());
+    let mut outputs = [(); 3].map(|()| device.zeroed::<u32>(3).unwrap());
+    let [reversed_hits, reversed_tracks, counts] = outputs.each_mut().map(|it| it.view_mut());
+    let arguments = (hits.view(), tracks.view(), reversed_hits, reversed_tracks, counts);
+    device.launch::<list_entries>(3, arguments).unwrap();
+    assert_eq!(outputs.map(|it| it.to_vec().unwrap()), [[2, 0, 2], [1, 0, 0], [1, 0, 2]]);
+    isokern::KernelHandle::of::<list_entries>().check().unwrap();
 }

@@ -1,5 +1,5 @@
-use super::polynomial::Located;
-use super::{AXES, COEFFICIENTS, Charges, Grid, MapRange, PadMaps};
+use super::polynomial::{Located, evaluate};
+use super::{COEFFICIENTS, Charges, Grid, MapRange, PadMaps};
 use crate::tpc::geometry::{PADS, REGIONS, ROCS, Row, SECTORS};
 use isokern_core::{prefetch, prelude::*};
 
@@ -7,8 +7,8 @@ use isokern_core::{prefetch, prelude::*};
 pub const STACK_PARAMETERS: usize = 8;
 
 /// Tables hold the peak charge's part first, and then the total's.
-const MAX: usize = 0;
-const TOT: usize = 1;
+pub(super) const MAX: usize = 0;
+pub(super) const TOT: usize = 1;
 
 const MAX_SIN_PHI_SQUARED: f32 = 0.99;
 /// The greatest inclination for which each ROC's stack correction holds.
@@ -79,21 +79,25 @@ pub struct Calibration<'a> {
 
 /// A cluster whose calibration is half done.
 #[derive(Clone, Copy, Debug, DeviceType)]
-pub struct LookedUp {
+pub(super) struct LookedUp {
     pad: u32,
     rel_pad: f32,
     tan_theta: f32,
     uncorrected_tot: f32,
     maps: PadMaps<f32>,
-    /// By kind.
-    located: [Located; 2],
 }
 
 #[gpu_hd]
 impl Calibration<'_> {
     /// Calibrates one cluster.
     pub fn apply(&self, cluster: Cluster) -> Calibrated {
-        self.finish(cluster, &self.look_up(cluster))
+        let found = self.look_up(cluster);
+        let mut factors = [0.0; 2];
+        if !self.grids.is_empty() {
+            let located = [self.locate(MAX, cluster, &found), self.locate(TOT, cluster, &found)];
+            factors = evaluate::<2>(&located, self.cells);
+        }
+        self.finish(cluster, &found, factors)
     }
 
     /// Starts to load what [`look_up`](Self::look_up) needs.
@@ -102,7 +106,7 @@ impl Calibration<'_> {
         prefetch(self.pad_codes, pad_index(sector, row, nearest_pad(pad, row)));
     }
 
-    /// Reads the pad's maps, and starts to load what [`finish`](Self::finish) needs.
+    /// Reads the pad's maps.
     pub(super) fn look_up(&self, cluster: Cluster) -> LookedUp {
         let row = Row::at(cluster.row);
         let pad = nearest_pad(cluster.pad, row);
@@ -114,28 +118,34 @@ impl Calibration<'_> {
         let sin_phi_squared = at_most(cluster.sin_phi * cluster.sin_phi, MAX_SIN_PHI_SQUARED);
         let tan_lambda_squared = cluster.tan_lambda * cluster.tan_lambda;
         let tan_theta = math::sqrt(tan_lambda_squared * (1.0 / (1.0 - sin_phi_squared)));
-
-        let mut tot = Located { cell: 0, point: [0.0; AXES], scale: 0.0 };
-        let mut max = tot;
-        if !self.grids.is_empty() {
-            let (z, sin_phi) = (math::abs(cluster.z), math::abs(cluster.sin_phi));
-            tot = self.locate(TOT, row, [z, tan_theta, sin_phi, maps.threshold, uncorrected_tot]);
-            max = self.locate(MAX, row, [z, tan_theta, sin_phi, rel_pad, cluster.rel_time]);
-        }
-        LookedUp { pad, rel_pad, tan_theta, uncorrected_tot, maps, located: [max, tot] }
+        LookedUp { pad, rel_pad, tan_theta, uncorrected_tot, maps }
     }
 
-    pub(super) fn finish(&self, cluster: Cluster, found: &LookedUp) -> Calibrated {
-        let LookedUp { pad, rel_pad, tan_theta, uncorrected_tot, maps, .. } = *found;
+    /// Finds the cluster on the grid of one kind, of which there must be some.
+    pub(super) fn locate(&self, kind: usize, cluster: Cluster, found: &LookedUp) -> Located {
+        let (fourth, fifth) = if kind == TOT {
+            (found.maps.threshold, found.uncorrected_tot)
+        } else {
+            (found.rel_pad, cluster.rel_time)
+        };
+        let point =
+            [math::abs(cluster.z), found.tan_theta, math::abs(cluster.sin_phi), fourth, fifth];
+        self.grids[kind * REGIONS + Row::at(cluster.row).region as usize].locate(point)
+    }
+
+    /// `factors` has the polynomials' values by kind, if there are grids.
+    pub(super) fn finish(
+        &self,
+        cluster: Cluster,
+        found: &LookedUp,
+        factors: [f32; 2],
+    ) -> Calibrated {
+        let LookedUp { pad, rel_pad, tan_theta, uncorrected_tot, maps } = *found;
         let topology = if self.grids.is_empty() {
             let sec_phi_squared = 1.0 / (1.0 - cluster.sin_phi * cluster.sin_phi);
             let path = math::sqrt(tan_theta * tan_theta + sec_phi_squared);
             Charges { tot: path, max: path }
         } else {
-            let mut factors = [0.0; 2];
-            for (factor, located) in factors.iter_mut().zip(found.located.iter()) {
-                *factor = located.evaluate(self.cells);
-            }
             Charges { tot: factors[TOT], max: factors[MAX] }
         };
         let row = Row::at(cluster.row);
@@ -153,12 +163,6 @@ impl Calibration<'_> {
         };
         let pad = pad as u8;
         Calibrated { charges, pad, rel_pad, tan_theta, uncorrected_tot, maps, topology, stack }
-    }
-
-    fn locate(&self, kind: usize, row: Row, point: [f32; AXES]) -> Located {
-        let located = self.grids[kind * REGIONS + row.region as usize].locate(point);
-        prefetch(self.cells, located.cell as usize);
-        located
     }
 
     fn stack_factor(&self, kind: usize, row: Row, cluster: Cluster) -> f32 {

@@ -1,7 +1,8 @@
-use super::calibration::LookedUp;
+use super::calibration::{LookedUp, MAX, TOT};
+use super::polynomial::{Located, evaluate};
 use super::{Accumulator, Calibration, Charges, Cluster, Storage, Truncation};
 use crate::tpc::geometry::ROCS;
-use isokern_core::prelude::*;
+use isokern_core::{Chunks, prefetch, prelude::*};
 
 /// The samples of all tracks, in columns. A sample is a [`Cluster`] or a sub-threshold mark.
 #[derive(DeviceType, Arguments)]
@@ -32,6 +33,23 @@ pub struct Samples<'a> {
 
 #[gpu_hd]
 impl Samples<'_> {
+    /// Some of the samples. Checking each column once frees a GPU's registers of its length.
+    pub(super) fn part(&self, start: usize, len: usize) -> Self {
+        Self {
+            offsets: self.offsets,
+            subthreshold: &self.subthreshold[start..][..len],
+            row: &self.row[start..][..len],
+            sector: &self.sector[start..][..len],
+            q_tot: &self.q_tot[start..][..len],
+            q_max: &self.q_max[start..][..len],
+            sin_phi: &self.sin_phi[start..][..len],
+            tan_lambda: &self.tan_lambda[start..][..len],
+            z: &self.z[start..][..len],
+            pad: &self.pad[start..][..len],
+            rel_time: &self.rel_time[start..][..len],
+        }
+    }
+
     pub(super) fn is_cluster(&self, sample: usize) -> bool {
         self.subthreshold[sample] == 0
     }
@@ -66,29 +84,61 @@ pub struct DedxColumns<'a> {
 /// The samples of one block of [`calibrate`].
 pub const CALIBRATION_BATCH: usize = 64;
 
+/// The polynomials that one step evaluates: those of two samples.
+const LANES: usize = 4;
+
+/// What the phases of [`calibrate`] pass on, for each sample.
+#[derive(Clone, Copy, DeviceType)]
+pub struct Batch {
+    /// A block reads its samples once, so that a GPU need not hold on to eleven columns.
+    clusters: [Option<Cluster>; CALIBRATION_BATCH],
+    found: [LookedUp; CALIBRATION_BATCH],
+    /// By sample and kind, like the factors. A mark's lie in the first cell.
+    located: [Located; 2 * CALIBRATION_BATCH],
+    factors: [[f32; LANES]; 2 * CALIBRATION_BATCH / LANES],
+}
+
 /// Calibrates the clusters among a batch of samples. The pad maps and the polynomials are too
-/// large for a CPU's cache, so each phase starts to load what the next one needs.
+/// large for a CPU's cache, so each phase starts to load what a later one needs.
 #[kernel(block_size = 64)]
 pub fn calibrate(
     block: Block,
-    #[shared] found: &mut [LookedUp; CALIBRATION_BATCH],
+    #[shared] batch: &mut Batch,
     samples: Samples<'_>,
     calibration: Calibration<'_>,
     charges: &mut [Charges],
 ) {
-    let (first, len) = (block.index() * CALIBRATION_BATCH, charges.len());
-    block.for_each(len, |i| {
-        let sample = first + i;
-        calibration.expect(samples.sector[sample], samples.row[sample], samples.pad[sample]);
+    let len = charges.len();
+    let samples = samples.part(block.index() * CALIBRATION_BATCH, len);
+    let Batch { clusters, found, located, factors } = batch;
+    block.for_each_mut(&mut clusters[..len], |i, slot| {
+        let cluster = samples.cluster(i);
+        *slot = samples.is_cluster(i).then_some(cluster);
+        calibration.expect(cluster.sector, cluster.row, cluster.pad);
     });
     block.for_each_mut(&mut found[..len], |i, found| {
-        if samples.is_cluster(first + i) {
-            *found = calibration.look_up(samples.cluster(first + i));
+        if let Some(cluster) = clusters[i] {
+            *found = calibration.look_up(cluster);
         }
     });
+    if !calibration.grids.is_empty() {
+        block.for_each_mut(Chunks::new(&mut located[..2 * len], 2), |i, located| {
+            if let Some(cluster) = clusters[i] {
+                located[MAX] = calibration.locate(MAX, cluster, &found[i]);
+                located[TOT] = calibration.locate(TOT, cluster, &found[i]);
+                prefetch(calibration.cells, located[MAX].cell());
+                prefetch(calibration.cells, located[TOT].cell());
+            }
+        });
+        block.for_each_mut(&mut factors[..(2 * len).div_ceil(LANES)], |i, factors| {
+            *factors = evaluate::<LANES>(&located[LANES * i..LANES * (i + 1)], calibration.cells);
+        });
+    }
     block.for_each_mut(charges, |i, charges| {
-        if samples.is_cluster(first + i) {
-            *charges = calibration.finish(samples.cluster(first + i), &found[i]).charges;
+        if let Some(cluster) = clusters[i] {
+            let (factors, at) = (&factors[2 * i / LANES], 2 * i % LANES);
+            let factors = [factors[at], factors[at + 1]];
+            *charges = calibration.finish(cluster, &found[i], factors).charges;
         }
     });
 }

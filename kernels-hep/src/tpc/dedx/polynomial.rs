@@ -23,14 +23,16 @@ pub struct Grid {
     scale: f32,
 }
 
-/// A point on a [`Grid`].
+/// A point on a [`Grid`]. Its two arrays lie apart, so that each is written as one vector.
 #[derive(Clone, Copy, Debug, DeviceType)]
+#[repr(C)]
 pub(super) struct Located {
-    /// In the table of all grids' cells.
-    pub cell: u32,
     /// Limited to the grid.
-    pub point: [f32; AXES],
-    pub scale: f32,
+    point: [f32; AXES],
+    first_cell: u32,
+    /// How far each axis leads from the grid's first cell.
+    steps: [f32; AXES],
+    scale: f32,
 }
 
 impl Grid {
@@ -56,42 +58,106 @@ impl Grid {
     pub(super) fn locate(&self, point: [f32; AXES]) -> Located {
         let (mut limited, mut steps) = (point, [0.0f32; AXES]);
         for axis in 0..AXES {
-            let (x, low, last_cell) = (point[axis], self.low[axis], self.cells[axis] - 1.0);
+            // All are read first, so that the choices below need no branch.
+            let (x, low, high) = (point[axis], self.low[axis], self.high[axis]);
+            let (cells, last_cell) = (self.cells[axis], self.cells[axis] - 1.0);
             let index = (x - low) * self.cells_per_unit[axis];
             let not_below = if x < low { low } else { x };
-            limited[axis] = if index >= self.cells[axis] { self.high[axis] } else { not_below };
+            limited[axis] = if index >= cells { high } else { not_below };
             let index = if index > 0.0 { index } else { 0.0 };
             let index = if index < last_cell { index } else { last_cell };
             steps[axis] = math::trunc(index) * self.strides[axis];
         }
-        let cell = (steps[0] + steps[1]) + (steps[2] + steps[3]) + steps[4];
-        Located { cell: self.first_cell + cell as u32, point: limited, scale: self.scale }
+        Located { point: limited, steps, first_cell: self.first_cell, scale: self.scale }
     }
 }
 
 #[gpu_hd]
 impl Located {
-    pub fn evaluate(&self, cells: &[[f32; COEFFICIENTS]]) -> f32 {
-        self.scale * cubic(&cells[self.cell as usize], self.point)
+    /// Its place in the table of all grids' cells.
+    pub fn cell(&self) -> usize {
+        let steps = &self.steps;
+        let within = (steps[0] + steps[1]) + (steps[2] + steps[3]) + steps[4];
+        self.first_cell as usize + within as i32 as usize
     }
 }
 
-/// The coefficients go by degree, and within one in dictionary order. Each degree is summed from
-/// the back, which fixes the rounding.
+/// The factors at `N` points. They advance side by side, because each sum is one long chain that
+/// would leave a CPU waiting.
 #[gpu_hd]
-fn cubic(c: &[f32; COEFFICIENTS], x: [f32; AXES]) -> f32 {
-    let (mut first, mut second, mut third) = (0.0f32, 0.0f32, 0.0f32);
-    let (mut pair, mut triple) = (LAST_QUADRATIC, COEFFICIENTS - 1);
-    for i in (0..AXES).rev() {
-        first += c[1 + i] * x[i];
-        for j in (i..AXES).rev() {
-            second += c[pair] * (x[i] * x[j]);
-            pair -= 1;
-            for k in (j..AXES).rev() {
-                third += c[triple] * (x[i] * (x[j] * x[k]));
-                triple -= 1;
+#[allow(clippy::needless_range_loop, reason = "a lane has its place in several arrays")]
+pub(super) fn evaluate<const N: usize>(
+    points: &[Located],
+    cells: &[[f32; COEFFICIENTS]],
+) -> [f32; N] {
+    let (c, x) = ([&cells[points[0].cell()]; N], [[0.0; N]; AXES]);
+    let mut cubics = Cubics { c, x, first: [0.0; N], second: [0.0; N], third: [0.0; N] };
+    for lane in 0..N {
+        let located = &points[lane];
+        cubics.c[lane] = &cells[located.cell()];
+        for axis in 0..AXES {
+            cubics.x[axis][lane] = located.point[axis];
+        }
+    }
+    // Spelt out, so that every coefficient's index is a constant.
+    cubics.add_terms::<4>();
+    cubics.add_terms::<3>();
+    cubics.add_terms::<2>();
+    cubics.add_terms::<1>();
+    cubics.add_terms::<0>();
+    let Cubics { c, first, second, third, .. } = cubics;
+    let mut factors = [0.0; N];
+    for lane in 0..N {
+        factors[lane] =
+            points[lane].scale * (c[lane][0] + (first[lane] + (second[lane] + third[lane])));
+    }
+    factors
+}
+
+/// The coefficients, the coordinates, and the sum so far of each degree.
+#[derive(DeviceType)]
+struct Cubics<'a, const N: usize> {
+    c: [&'a [f32; COEFFICIENTS]; N],
+    x: [[f32; N]; AXES],
+    first: [f32; N],
+    second: [f32; N],
+    third: [f32; N],
+}
+
+#[gpu_hd]
+#[allow(clippy::needless_range_loop, reason = "the indices are those of the formula")]
+impl<const N: usize> Cubics<'_, N> {
+    /// Adds the terms whose lowest axis is `I`. The coefficients go by degree, and within one in
+    /// dictionary order. Each degree is summed from the back, which fixes the rounding.
+    fn add_terms<const I: usize>(&mut self) {
+        for lane in 0..N {
+            self.first[lane] += self.c[lane][1 + I] * self.x[I][lane];
+        }
+        self.add_products::<I, 4>();
+        self.add_products::<I, 3>();
+        self.add_products::<I, 2>();
+        self.add_products::<I, 1>();
+        self.add_products::<I, 0>();
+    }
+
+    /// Adds the terms whose two lowest axes are `I` and `J`, in that order.
+    fn add_products<const I: usize, const J: usize>(&mut self) {
+        if J >= I {
+            let (c, x) = (&self.c, &self.x);
+            let (above_i, above_j) = (AXES - 1 - I, AXES - 1 - J);
+            let pairs = |axes: usize| axes * (axes + 1) / 2;
+            let pair = LAST_QUADRATIC - pairs(above_i) - above_j;
+            let last_triple =
+                COEFFICIENTS - 1 - pairs(above_i) * (above_i + 2) / 3 - pairs(above_j);
+            for lane in 0..N {
+                self.second[lane] += c[lane][pair] * (x[I][lane] * x[J][lane]);
+            }
+            for back in 0..above_j + 1 {
+                let (k, triple) = (AXES - 1 - back, last_triple - back);
+                for lane in 0..N {
+                    self.third[lane] += c[lane][triple] * (x[I][lane] * (x[J][lane] * x[k][lane]));
+                }
             }
         }
     }
-    c[0] + (first + (second + third))
 }

@@ -81,7 +81,7 @@ pub fn trace(
     storage: Storage,
     record: Trace<'_>,
 ) {
-    let cluster = samples.cluster(*sample as usize);
+    let cluster = samples.part(*sample as usize, 1).cluster(0);
     let row = Row::at(cluster.row);
     let calibrated = calibration.apply(cluster);
     let stored = storage.stored(calibrated.charges);

@@ -3,8 +3,9 @@ use isokern_core::prelude::*;
 /// The most charges that a track keeps: one for each pad row.
 pub const MAX_ENTRIES: usize = 152;
 
-/// A CPU compares this many charges in one turn of its loop, so padding spares it the rest.
-const LANES: usize = 32;
+/// A CPU compares this many charges at once, each with as many others, so padding spares its loops
+/// their rest.
+const LANES: usize = 8;
 const PADDED_ENTRIES: usize = MAX_ENTRIES.next_multiple_of(LANES);
 
 /// The part of the sorted charges that is averaged, in 128ths.
@@ -51,14 +52,19 @@ fn keys_by_rank(charges: &[f32]) -> [i32; MAX_ENTRIES] {
     for (key, charge) in keys[..count].iter_mut().zip(charges.iter()) {
         *key = flip_negative(math::to_bits(*charge) as i32);
     }
-    let padded = &keys[..count.next_multiple_of(LANES)];
-    let mut by_rank = [i32::MIN; MAX_ENTRIES];
-    for key in keys[..count].iter() {
-        let mut rank = 0u32;
-        for other in padded.iter() {
-            rank += (*other < *key) as u32;
+    let (padded, mut ranks) = (count.next_multiple_of(LANES), [0u32; PADDED_ENTRIES]);
+    for others in keys[..padded].chunks_exact(LANES) {
+        for (rank, key) in ranks[..padded].iter_mut().zip(keys[..padded].iter()) {
+            let mut smaller = *rank;
+            for other in 0..LANES {
+                smaller += (others[other] < *key) as u32;
+            }
+            *rank = smaller;
         }
-        by_rank[rank as usize] = *key;
+    }
+    let mut by_rank = [i32::MIN; MAX_ENTRIES];
+    for (rank, key) in ranks[..count].iter().zip(keys.iter()) {
+        by_rank[*rank as usize] = *key;
     }
     by_rank
 }

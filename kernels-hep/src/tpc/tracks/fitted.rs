@@ -26,6 +26,11 @@ impl TrackFlags {
 /// A hit with any of these was rejected by the fit, or is too steeply inclined.
 const NOT_GOOD: u8 = 0xE0;
 
+#[gpu_hd]
+pub(super) fn is_good(state: u8) -> bool {
+    state & NOT_GOOD == 0
+}
+
 /// The hits of all tracks, in columns. A hit links a track to a cluster.
 #[derive(DeviceType, Arguments)]
 pub struct Hits<'a> {
@@ -52,7 +57,7 @@ impl Hits<'_> {
     }
 
     pub(super) fn is_good(&self, hit: usize) -> bool {
-        self.state[hit] & NOT_GOOD == 0
+        is_good(self.state[hit])
     }
 
     pub(super) fn is_on_side_c(&self, hit: usize) -> bool {
@@ -62,7 +67,7 @@ impl Hits<'_> {
     pub(super) fn count_good(&self, track: usize) -> u32 {
         let mut count = 0;
         for state in self.state[self.start(track)..self.end(track)].iter() {
-            count += (*state & NOT_GOOD == 0) as u32;
+            count += is_good(*state) as u32;
         }
         count
     }

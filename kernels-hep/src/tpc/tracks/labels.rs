@@ -16,6 +16,9 @@ const BALLOT: usize = 32;
 /// consecutive ids far apart, so that no usual order of votes keeps displacing candidates.
 const SCRAMBLE: u64 = 0x9E37_79B9_7F4A_7C15;
 
+/// The hits whose clusters fill a cache line.
+const STRIDE: usize = 16;
+
 /// The Monte Carlo labels of all clusters.
 #[derive(DeviceType, Arguments)]
 pub struct Labels<'a> {
@@ -95,12 +98,17 @@ impl Labels<'_> {
 
     /// The particle with the most votes from a track's good hits. Of equals, the earliest wins.
     fn elect(&self, hits: &Hits<'_>, track: usize) -> Candidate {
-        self.expect(&hits.cluster[hits.start(track)..hits.end(track)]);
+        let (start, end) = (hits.start(track), hits.end(track));
+        for hit in (start..end).step_by(STRIDE) {
+            prefetch(hits.cluster, hit);
+            prefetch(hits.state, hit);
+        }
+        self.expect(&hits.cluster[start..end]);
         let mut winner = NOBODY;
         let mut ballot = Ballot { candidates: [NOBODY; BALLOT], len: 0, first: 0, last: u64::MAX };
         loop {
             let mut vote = 0;
-            for hit in hits.start(track)..hits.end(track) {
+            for hit in start..end {
                 if hits.is_good(hit) {
                     let cluster = hits.cluster[hit] as usize;
                     for index in self.offsets[cluster]..self.offsets[cluster + 1] {

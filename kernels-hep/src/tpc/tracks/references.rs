@@ -1,4 +1,5 @@
 use super::Hits;
+use super::fitted::is_good;
 use crate::tpc::clusters::group;
 use isokern_core::prelude::*;
 
@@ -22,18 +23,32 @@ pub fn write_references(
     if count == 0 {
         return;
     }
-    for word in words[count..].iter_mut() {
-        *word = 0;
-    }
-    let mut written = 0;
-    for hit in hits.start(track.index())..hits.end(track.index()) {
-        if hits.is_good(hit) {
-            let (sector, row) = (hits.sector[hit], hits.row[hit]);
-            words[written] = hits.cluster[hit] - cluster_offsets[group(sector, row)];
-            set_byte(words, 4 * count + written, sector);
-            set_byte(words, 5 * count + written, row);
+    let (start, end) = (hits.start(track.index()), hits.end(track.index()));
+    let (clusters, states) = (&hits.cluster[start..end], &hits.state[start..end]);
+    let (sectors, rows) = (&hits.sector[start..end], &hits.row[start..end]);
+    let (indices, bytes) = words.split_at_mut(count);
+    // The last four sectors and rows, with the latest in the highest byte.
+    let (mut written, mut last_sectors, mut last_rows) = (0, 0u32, 0u32);
+    for hit in 0..clusters.len() {
+        if is_good(states[hit]) {
+            let (sector, row) = (sectors[hit], rows[hit]);
+            indices[written] = clusters[hit] - cluster_offsets[group(sector, row)];
+            last_sectors = last_sectors >> 8 | (sector as u32) << 24;
+            last_rows = last_rows >> 8 | (row as u32) << 24;
+            if written % 4 == 3 {
+                bytes[written / 4] = last_sectors;
+            }
+            if (count + written) % 4 == 3 {
+                bytes[(count + written) / 4] = last_rows;
+            }
             written += 1;
         }
+    }
+    if count % 2 == 1 {
+        bytes[count / 2] = last_rows >> 16;
+    }
+    if !count.is_multiple_of(4) {
+        bytes[count / 4] |= last_sectors >> (32 - 8 * (count % 4));
     }
 }
 
@@ -49,10 +64,4 @@ pub fn locate_references(
 ) {
     *first_word = word_offsets[*source as usize];
     *count = kept_hits[*source as usize];
-}
-
-/// The byte must still be zero.
-#[gpu_hd]
-fn set_byte(words: &mut [u32], index: usize, byte: u8) {
-    words[index / 4] |= (byte as u32) << (8 * (index % 4));
 }
