@@ -118,8 +118,7 @@ impl Walker<'_> {
         let of_numbers = parameter_count(&name) == Some(copies.len() + 1);
         let is_scalar = of_numbers && receiver.known == Known::Scalar && gives_scalar(&name);
         let known = if is_scalar { Known::Scalar } else { receiver.known.after(&name) };
-        // Only a method that is generic over its result needs to be told what that is made of.
-        if known == Known::Nothing && !of_numbers {
+        if known == Known::Nothing {
             self.facts.type_in(catcher.result());
         }
         let (receiver, mut copy) = receiver.split();
