@@ -18,7 +18,6 @@ const DEBIAN_PACKAGES: &[&str] = &[
     "cmake",
     "make",
     "pkg-config",
-    "libtbb-dev",
     "libopenmpi-dev",
     "openmpi-bin",
     // rusticl

@@ -17,6 +17,7 @@ struct Hit {
 }
 
 #[derive(Clone, Copy, DeviceType)]
+#[allow(clippy::enum_variant_names, reason = "C++ forbids a member with its struct's name")]
 enum Seen {
     Nothing,
     Hit(Hit),

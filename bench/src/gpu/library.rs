@@ -42,10 +42,8 @@ impl Library {
         let status = call(*unsafe { self.0.get::<F>(format!("peer_{name}").as_bytes()) }?);
         if !status.is_null() {
             // SAFETY: the text of a CUDA error is static, and ends in NUL.
-            bail!(
-                "the peer's {name} failed: {}",
-                unsafe { CStr::from_ptr(status) }.to_string_lossy()
-            );
+            let reason = unsafe { CStr::from_ptr(status) }.to_string_lossy();
+            bail!("the peer's {name} failed: {reason}");
         }
         Ok(())
     }

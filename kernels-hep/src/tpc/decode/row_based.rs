@@ -103,8 +103,8 @@ pub(super) fn unpack_pads(bytes: Bytes<'_>, runs_at: usize, count: usize, pads: 
     while start < count {
         let (first_pad, end) = (bytes.byte(at) as u8, bytes.byte(at + 1) as usize);
         let number = |run: &mut [u8]| {
-            for step in 0..run.len() {
-                run[step] = first_pad.wrapping_add(step as u8);
+            for (step, pad) in run.iter_mut().enumerate() {
+                *pad = first_pad.wrapping_add(step as u8);
             }
         };
         if end <= start + USUAL_PADS && start + USUAL_PADS <= pads.len() {

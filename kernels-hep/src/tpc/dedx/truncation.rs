@@ -56,8 +56,8 @@ fn keys_by_rank(charges: &[f32]) -> [i32; MAX_ENTRIES] {
     for others in keys[..padded].chunks_exact(LANES) {
         for (rank, key) in ranks[..padded].iter_mut().zip(keys[..padded].iter()) {
             let mut smaller = *rank;
-            for other in 0..LANES {
-                smaller += (others[other] < *key) as u32;
+            for other in &others[..LANES] {
+                smaller += (*other < *key) as u32;
             }
             *rank = smaller;
         }
