@@ -133,7 +133,7 @@ fn cpp_gets_the_bits_that_rust_does() {
     Gains { by_layer: &[1.1, 0.7], offset: Some(&0.3) }.apply(&mut hit);
     let expected = format!(
         "{:x} {:x}\n1 3.3 0\n64 6402 0 2\n7fc00000 1\n\
-         0 header.rs:36: index out of bounds\nidentical\n",
+         0 header.rs:37: index out of bounds\nidentical\n",
         first.to_bits(),
         hit.charge.to_bits()
     );
