@@ -29,11 +29,6 @@ impl Offsets {
         self.0.view()
     }
 
-    /// The offsets without the last.
-    pub fn starts(&self) -> View<'_, u32> {
-        head(&self.0, self.0.len() - 1)
-    }
-
     pub fn total(&self) -> Result<usize, Error> {
         let mut total = [0];
         self.0.read_into(self.0.len() - 1, &mut total)?;

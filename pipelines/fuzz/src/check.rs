@@ -3,7 +3,8 @@
 
 use crate::tpc::decode::format::{CHANNELS, MAX_LINKS, PAGE_BYTES, format_header, raw_header};
 use crate::tpc::decode::{Digits, Frame, PadPosition, Page, Record};
-use crate::tpc::decode::{decode, decode_page, list_records, needs_channel_map, survey};
+use crate::tpc::decode::{decode, list_records, survey};
+use crate::tpc::decode::{decode_page, needs_channel_map, promised_digits};
 use crate::tpc::geometry::{REGIONS, Row, SECTORS};
 use isokern_core::{Item, Thread, Unit};
 
@@ -60,9 +61,21 @@ fn check_page(pages: &[Page], page: usize, last_time_bin: u32) -> Outcome {
 
     let map = if needs_channel_map(&pages[page]) { &CHANNEL_MAP[..] } else { &[] };
     let (mut whole, mut singly) = (Columns::new(digits), Columns::new(digits));
-    let (thread, all) = (Thread::at(0, 1), whole.part(0, digits));
-    decode_page(thread, &[0, listed as u32], &records, &offsets, frame(), map, all);
-    // A GPU's threads have about a record each, and so less room for whole batches.
+    let decode_into = |columns: &mut Columns| {
+        let (mut verdict, mut found) = (u8::MAX, u32::MAX);
+        let (thread, all) = (Thread::at(page, pages.len()), columns.all());
+        decode_page(thread, frame(), map, all, &mut verdict, (&mut found, &mut 0));
+        assert_eq!((verdict, found), (status, digits));
+    };
+    decode_into(&mut whole);
+    let mut promised = 0;
+    promised_digits(item, frame(), &mut promised);
+    assert!(promised >= digits && (promised as usize) < PAGE_BYTES);
+    if promised > digits {
+        decode_into(&mut Columns::new(promised));
+        decode_into(&mut Columns::new(0));
+    }
+    // A GPU's threads have a record each, and so less room for whole batches.
     for (record, ends) in records.iter().zip(offsets.windows(2)) {
         decode(item, record, frame(), map, singly.part(ends[0], ends[1]));
     }
@@ -98,6 +111,10 @@ impl Columns {
         let len = digits as usize;
         let [sector, row, pad] = [(); 3].map(|()| vec![u8::MAX; len]);
         Self { sector, row, pad, time: vec![u32::MAX; len], charge: vec![f32::NAN; len] }
+    }
+
+    fn all(&mut self) -> Digits<'_> {
+        self.part(0, self.charge.len() as u32)
     }
 
     fn part(&mut self, start: u32, end: u32) -> Digits<'_> {

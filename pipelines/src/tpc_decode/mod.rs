@@ -7,7 +7,7 @@ mod mapping;
 pub use encode::{Digit, Format, Unencodable, encode};
 pub use mapping::ChannelMap;
 
-use crate::buffers::{Offsets, head_mut};
+use crate::buffers::Offsets;
 use crate::inputs::Inputs;
 use crate::job::{Job, Results};
 use crate::pipeline::{Pipeline, Sizes, Variant};
@@ -17,7 +17,7 @@ use isokern::algorithms::{self, Sum};
 use isokern::{Buffer, Device, KernelHandle};
 use isokern_hep::tpc::decode::format::{CHANNELS, PAGE_BYTES};
 use isokern_hep::tpc::decode::{DigitsHost, FrameHost, PadPosition, Page, needs_channel_map};
-use isokern_hep::tpc::decode::{decode_page, list_records, survey};
+use isokern_hep::tpc::decode::{decode_page, promised_digits};
 
 /// No page gives as many digits as it has bytes, so those of so many can be counted in 32 bits.
 const MAX_PAGES: usize = (1 << 32) / PAGE_BYTES;
@@ -43,11 +43,7 @@ pub(crate) const PIPELINE: Pipeline = Pipeline {
 };
 
 fn kernels() -> Vec<KernelHandle> {
-    let own = [
-        KernelHandle::of::<survey>(),
-        KernelHandle::of::<list_records>(),
-        KernelHandle::of::<decode_page>(),
-    ];
+    let own = [KernelHandle::of::<promised_digits>(), KernelHandle::of::<decode_page>()];
     [&own[..], &algorithms::kernels::scan::<u32, Sum>()].concat()
 }
 
@@ -89,54 +85,47 @@ impl Decoding<'_> {
 }
 
 impl Job for Decoding<'_> {
+    /// The headers tell where each page's digits go. If a page then gives fewer, a second round has
+    /// the true counts. A time cut would all but ensure that, so its first round only counts.
     fn compute(&self, device: &Device, results: &mut Results) -> Result<(), Error> {
         let pages = self.pages.len();
         let (mut status, mut page_digits) = (device.zeroed(pages)?, device.zeroed(pages)?);
-        let mut first_digits = device.zeroed(pages + 1)?;
-        let first_records = Offsets::from_counts(device, pages, |records| {
-            let (digits, again) = (page_digits.view_mut(), head_mut(&mut first_digits, pages));
-            let arguments = (self.frame(), status.view_mut(), records, digits, again);
-            Ok(device.launch::<survey>(pages, arguments)?)
+        let mut offsets = Offsets::from_counts(device, pages, |counts| {
+            if self.last_time_bin == u32::MAX {
+                device.launch::<promised_digits>(pages, (self.frame(), counts))?;
+            }
+            Ok(())
         })?;
-        let first_digits = Offsets::add_up(device, first_digits)?;
-        let (record_count, digit_count) = (first_records.total()?, first_digits.total()?);
-
-        // SAFETY: `list_records` lists all that `survey` counted, and the last offset comes here.
-        let (mut records, mut offsets) =
-            unsafe { (device.uncleared(record_count)?, device.uncleared(record_count + 1)?) };
-        offsets.write_from(record_count, &[digit_count as u32])?;
-        let arguments = (
-            self.frame(),
-            first_digits.starts(),
-            records.view_mut().segments(first_records.view()),
-            offsets.view_mut().segments(first_records.view()),
-        );
-        device.launch::<list_records>(pages, arguments)?;
-
-        // SAFETY: the records cover all digits, and `decode_page` fills each of their columns.
-        let (mut sector, mut row, mut pad, mut time, mut charge) = unsafe {
-            let bytes = || device.uncleared(digit_count);
-            let (time, charge) = (device.uncleared(digit_count)?, device.uncleared(digit_count)?);
-            (bytes()?, bytes()?, bytes()?, time, charge)
-        };
-        let digits = DigitsHost {
-            sector: sector.view_mut().segments(first_digits.view()),
-            row: row.view_mut().segments(first_digits.view()),
-            pad: pad.view_mut().segments(first_digits.view()),
-            time: time.view_mut().segments(first_digits.view()),
-            charge: charge.view_mut().segments(first_digits.view()),
-        };
-        let (map, listed) = (self.channel_map.view(), first_records.view());
-        let arguments = (listed, records.view(), offsets.view(), self.frame(), map, digits);
-        device.launch::<decode_page>(pages, arguments)?;
-
-        results.add("sector", sector);
-        results.add("row", row);
-        results.add("pad", pad);
-        results.add("time", time);
-        results.add("charge", charge);
-        results.add("page_digits", page_digits);
-        results.add("page_status", status);
-        Ok(())
+        loop {
+            let room = offsets.total()?;
+            // SAFETY: they are kept only if each page has just enough room, and then fills it.
+            let (mut sector, mut row, mut pad, mut time, mut charge) = unsafe {
+                let bytes = || device.uncleared(room);
+                (bytes()?, bytes()?, bytes()?, device.uncleared(room)?, device.uncleared(room)?)
+            };
+            offsets = Offsets::from_counts(device, pages, |counts| {
+                let digits = DigitsHost {
+                    sector: sector.view_mut().segments(offsets.view()),
+                    row: row.view_mut().segments(offsets.view()),
+                    pad: pad.view_mut().segments(offsets.view()),
+                    time: time.view_mut().segments(offsets.view()),
+                    charge: charge.view_mut().segments(offsets.view()),
+                };
+                let (map, counts) = (self.channel_map.view(), (page_digits.view_mut(), counts));
+                let arguments = (self.frame(), map, digits, status.view_mut(), counts);
+                Ok(device.launch::<decode_page>(pages, arguments)?)
+            })?;
+            // A round's errors all have one sign, so equal totals leave none.
+            if offsets.total()? == room {
+                results.add("sector", sector);
+                results.add("row", row);
+                results.add("pad", pad);
+                results.add("time", time);
+                results.add("charge", charge);
+                results.add("page_digits", page_digits);
+                results.add("page_status", status);
+                return Ok(());
+            }
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Version 4: a block for each time bin, with a short descriptor for each link and then the samples
 //! of all. The last block of a page may go on in the next.
 
-use super::format::{PAGE_BYTES, WORD_BYTES, format_header, raw_header};
+use super::format::{PAGE_BYTES, WORD_BYTES, format_header, raw_header, version};
 use super::page::{Continued, Source};
 use super::record::ChannelMask;
 use super::walk::{Sink, Walk};
@@ -62,6 +62,14 @@ struct Link {
     at: u16,
 }
 
+#[derive(Clone, Copy, DeviceType)]
+struct SoundBlock {
+    time: u32,
+    link_count: usize,
+    /// In half bytes.
+    samples_at: usize,
+}
+
 #[gpu_hd]
 pub(super) fn walk_blocks<S: Sink>(walk: &mut Walk<'_>, frame: &Frame<'_>, sink: &mut S) -> Status {
     let flags = walk.bytes.byte(walk.header + format_header::FLAGS);
@@ -82,34 +90,41 @@ pub(super) fn walk_blocks<S: Sink>(walk: &mut Walk<'_>, frame: &Frame<'_>, sink:
         if continues && (walk.page + 1 == frame.pages.len() || !is_numbered_next(bytes)) {
             return Status::NoContinuation;
         }
-        let status = if continues {
-            walk_block(walk, bytes, &mut at, 2 * PAGE_BYTES, payload_end, sink)
+        let mut links = [Link { number: 0, samples: 0, at: 0 }; MAX_BLOCK_LINKS];
+        let (block, cut) = if continues {
+            (check_block(walk, bytes, &mut at, 2 * PAGE_BYTES, &mut links), payload_end)
         } else {
-            walk_block(walk, bytes.first, &mut at, payload_end, PAGE_BYTES, sink)
+            (check_block(walk, bytes.first, &mut at, payload_end, &mut links), PAGE_BYTES)
         };
-        if !matches!(status, Status::Intact) {
-            return status;
+        let SoundBlock { time, link_count, mut samples_at } = match block {
+            Ok(block) => block,
+            Err(status) => return status,
+        };
+        for link in links[..link_count].iter() {
+            let source = walk.link_source(link.number as u32);
+            let mut record = walk.record(time, source, link.at as usize, samples_at);
+            record.cut = cut as u16;
+            walk.accept::<{ version::DENSE }, S>(record, link.samples as u32, sink);
+            samples_at += 3 * link.samples as usize;
         }
     }
     Status::Intact
 }
 
-/// Moves `at` past one block, which must end by `limit`. From `cut` on it lies in the next page.
+/// Moves `at` past one block, which must end by `limit`, and lists its links.
 #[gpu_hd]
-fn walk_block<B: Source, S: Sink>(
-    walk: &mut Walk<'_>,
+fn check_block<B: Source>(
+    walk: &Walk<'_>,
     bytes: B,
     at: &mut usize,
     limit: usize,
-    cut: usize,
-    sink: &mut S,
-) -> Status {
+    links: &mut [Link; MAX_BLOCK_LINKS],
+) -> Result<SoundBlock, Status> {
     let head = bytes.half(*at);
     *at += 2;
-    let mut links = [Link { number: 0, samples: 0, at: 0 }; MAX_BLOCK_LINKS];
-    let links = &mut links[..head as usize % 16];
+    let link_count = head as usize % 16;
     let (mut samples, mut links_exist) = (0, true);
-    for link in links.iter_mut() {
+    for link in links[..link_count].iter_mut() {
         let descriptor = Descriptor::read(bytes, *at);
         let count = descriptor.packed.count();
         *link = Link { number: descriptor.link as u8, samples: count as u8, at: *at as u16 };
@@ -117,30 +132,21 @@ fn walk_block<B: Source, S: Sink>(
         links_exist &= walk.has_link(descriptor.link);
         *at = descriptor.end;
     }
-    let mut samples_at = 2 * *at;
+    let samples_at = 2 * *at;
     if *at > limit {
-        return Status::Overrun;
+        return Err(Status::Overrun);
     }
     if samples > walk.samples_left {
-        return Status::WrongSampleCount;
+        return Err(Status::WrongSampleCount);
     }
     *at += (3 * samples as usize).div_ceil(2);
     if *at > limit {
-        return Status::Overrun;
+        return Err(Status::Overrun);
     }
     if !links_exist {
-        return Status::Malformed;
+        return Err(Status::Malformed);
     }
-
-    let time = walk.time_bin(head / 16);
-    for link in links.iter() {
-        let source = walk.link_source(link.number as u32);
-        let mut record = walk.record(time, source, link.at as usize, samples_at);
-        record.cut = cut as u16;
-        walk.accept(record, link.samples as u32, sink);
-        samples_at += 3 * link.samples as usize;
-    }
-    Status::Intact
+    Ok(SoundBlock { time: walk.time_bin(head / 16), link_count, samples_at })
 }
 
 #[gpu_hd]

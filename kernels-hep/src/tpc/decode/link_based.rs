@@ -1,7 +1,7 @@
 //! Version 3: a record for each link and time bin, which opens with a mask of its channels.
 
 use super::Status;
-use super::format::{WORD_BYTES, format_header};
+use super::format::{WORD_BYTES, format_header, version};
 use super::page::{Bytes, Source};
 use super::record::ChannelMask;
 use super::walk::{Sink, Walk};
@@ -34,7 +34,7 @@ pub(super) fn walk_records<S: Sink>(walk: &mut Walk<'_>, sink: &mut S) -> Status
         }
         let time = walk.time_bin(start_crossing + crossing);
         let record = walk.record(time, walk.link_source(link), at, 2 * (at + WORD_BYTES));
-        walk.accept(record, samples, sink);
+        walk.accept::<{ version::LINK }, S>(record, samples, sink);
         at = end;
     }
     if at > walk.used_size { Status::Overrun } else { Status::Intact }

@@ -14,12 +14,13 @@ const ROW_BITS: u32 = 0x7FFF;
 const USUAL_PADS: usize = 16;
 
 #[gpu_hd]
-pub(super) fn walk_blocks<S: Sink>(walk: &mut Walk<'_>, sink: &mut S) -> Status {
+pub(super) fn walk_blocks<const VERSION: u8, S: Sink>(walk: &mut Walk<'_>, sink: &mut S) -> Status {
     let bytes = walk.bytes;
     let (region_start, region_end) = (REGION_STARTS[walk.region], REGION_STARTS[walk.region + 1]);
     let middle = region_start + (region_end - region_start) / 2;
     let (first_row, end_row) =
         if walk.endpoint == 0 { (region_start, middle) } else { (middle, region_end) };
+    let sample_bits = if VERSION == version::ROW_10 { 10 } else { 12 };
     let first_time = walk.time_bin(walk.field(format_header::START_CROSSING));
 
     let mut at = walk.header + format_header::SHORT_BYTES;
@@ -40,21 +41,19 @@ pub(super) fn walk_blocks<S: Sink>(walk: &mut Walk<'_>, sink: &mut S) -> Status 
             let runs = bytes.byte(at) as usize;
             let samples_at = at + 1 + 2 * runs;
             let samples = bytes.byte(samples_at - 1);
-            let end = samples_at + (samples as usize * sample_bits(walk.version)).div_ceil(8);
+            let end = samples_at + (samples as usize * sample_bits).div_ceil(8);
             if end > walk.used_size {
                 return Status::Overrun;
             }
             let is_listed = index == 0 || bytes.half(mask_at + 2 * index) as usize == at;
-            if !is_listed
-                || !(sink.is_surveyed() || runs_fit(bytes, at + 1, runs, Row::at(row).pads))
-            {
+            if !is_listed || !runs_fit(bytes, at + 1, runs, Row::at(row).pads) {
                 return Status::Malformed;
             }
             if samples > walk.samples_left {
                 return Status::WrongSampleCount;
             }
             let record = walk.record(first_time + block, row as usize, at + 1, 2 * samples_at);
-            walk.accept(record, samples, sink);
+            walk.accept::<VERSION, S>(record, samples, sink);
             at = end;
         }
     }
@@ -89,11 +88,6 @@ fn runs_fit(bytes: Bytes<'_>, runs_at: usize, runs: usize, pads: u8) -> bool {
         check(word);
     }
     runs > 0 && faults & TOPS == 0
-}
-
-#[gpu_hd]
-fn sample_bits(page_version: u8) -> usize {
-    if page_version == version::ROW_10 { 10 } else { 12 }
 }
 
 /// Writes the `count` pads of the runs at `runs_at` to the start of `pads`, and anything to the rest.

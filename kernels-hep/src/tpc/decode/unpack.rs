@@ -10,59 +10,39 @@ use super::record::ChannelMask;
 use super::{Digits, Frame, PadPosition, Record, link_based, row_based};
 use isokern_core::prelude::*;
 
-/// Unpacks consecutive records of one page. `first_digits` has where each one's digits start, and
-/// then where they end; the first of those is the start of `digits`.
-#[gpu_hd]
-pub(super) fn unpack(
-    records: &[Record],
-    first_digits: &[u32],
-    frame: &Frame<'_>,
-    channel_map: &[[PadPosition; CHANNELS]],
-    digits: &mut Digits<'_>,
-) {
-    let Some(first) = records.first() else { return };
-    let page = Bytes { page: &frame.pages[first.page as usize] };
-    let work = Work { records, first_digits, frame, page, channel_map };
-    match first.version as u8 {
-        version::ROW_10 => work.unpack::<{ version::ROW_10 }>(digits),
-        version::ROW_12 => work.unpack::<{ version::ROW_12 }>(digits),
-        version::LINK => work.unpack::<{ version::LINK }>(digits),
-        _ => work.unpack::<{ version::DENSE }>(digits),
-    }
-}
-
+/// Unpacks the records of one page.
 #[derive(Clone, Copy, DeviceType)]
-struct Work<'a> {
-    records: &'a [Record],
-    first_digits: &'a [u32],
+pub(super) struct Unpacker<'a> {
     frame: &'a Frame<'a>,
     page: Bytes<'a>,
     channel_map: &'a [[PadPosition; CHANNELS]],
 }
 
 #[gpu_hd]
-impl Work<'_> {
-    fn unpack<const VERSION: u8>(self, digits: &mut Digits<'_>) {
-        let (len, mut start) = (digits.len(), 0);
-        for (record, end) in self.records.iter().zip(self.first_digits[1..].iter()) {
-            let (record, end) = (*record, (*end - self.first_digits[0]) as usize);
-            let (count, room) = (end - start, &mut digits.part(start..len));
-            start = end;
-            match VERSION {
-                version::ROW_10 => self.unpack_samples::<10, 0, 24>(record, count, room),
-                version::LINK => self.unpack_samples::<12, 4, 20>(record, count, room),
-                _ => self.unpack_samples::<12, 0, 24>(record, count, room),
-            }
-            if VERSION < version::LINK {
-                row_based::unpack_pads(self.page, record.pads_at as usize, count, room.pad);
-            } else {
-                let mut channels = self.channels::<VERSION>(record);
-                let (positions, own) =
-                    (&self.channel_map[record.source as usize], room.part(0..count));
-                for digit in 0..count {
-                    let position = positions[channels.pop()];
-                    (own.row[digit], own.pad[digit]) = (position.row, position.pad);
-                }
+impl<'a> Unpacker<'a> {
+    pub fn new(
+        frame: &'a Frame<'a>,
+        page: usize,
+        channel_map: &'a [[PadPosition; CHANNELS]],
+    ) -> Self {
+        Self { frame, page: Bytes { page: &frame.pages[page] }, channel_map }
+    }
+
+    /// Writes a record's `count` digits to the start of `room`, and anything to the rest.
+    pub fn unpack<const VERSION: u8>(self, record: Record, count: usize, room: &mut Digits<'_>) {
+        match VERSION {
+            version::ROW_10 => self.unpack_samples::<10, 0, 24>(record, count, room),
+            version::LINK => self.unpack_samples::<12, 4, 20>(record, count, room),
+            _ => self.unpack_samples::<12, 0, 24>(record, count, room),
+        }
+        if VERSION < version::LINK {
+            row_based::unpack_pads(self.page, record.pads_at as usize, count, room.pad);
+        } else {
+            let mut channels = self.channels::<VERSION>(record);
+            let (positions, own) = (&self.channel_map[record.source as usize], room.part(0..count));
+            for digit in 0..count {
+                let position = positions[channels.pop()];
+                (own.row[digit], own.pad[digit]) = (position.row, position.pad);
             }
         }
     }

@@ -12,10 +12,8 @@ use isokern_core::prelude::*;
 /// Takes the records of a page that have digits to give, in order.
 #[gpu_hd]
 pub(super) trait Sink {
-    fn take(&mut self, record: Record, digits: u32);
-
-    /// Whether an earlier walk found no fault up to the next record that will be taken.
-    fn is_surveyed(&self) -> bool;
+    /// `VERSION` is the page's.
+    fn take<const VERSION: u8>(&mut self, record: Record, digits: u32);
 }
 
 /// A walk over a page whose headers are sound.
@@ -72,21 +70,32 @@ impl Walk<'_> {
 
     /// Counts a record's samples, of which enough are left, and passes it on unless they are
     /// dropped.
-    pub fn accept<S: Sink>(&mut self, record: Record, samples: u32, sink: &mut S) {
+    pub fn accept<const VERSION: u8, S: Sink>(
+        &mut self,
+        record: Record,
+        samples: u32,
+        sink: &mut S,
+    ) {
         self.samples_left -= samples;
         if samples > 0 && self.orbits < MAX_ORBITS && record.time <= self.last_time_bin {
-            sink.take(record, samples);
+            sink.take::<VERSION>(record, samples);
         }
+    }
+
+    /// The digits that the page gives if it is intact and no time is cut, and otherwise more.
+    pub fn promised_digits(&self) -> u32 {
+        // No page gives as many digits as it has bytes.
+        if self.orbits < MAX_ORBITS { self.samples_left.min(PAGE_BYTES as u32 - 1) } else { 0 }
     }
 }
 
-/// Passes on the records of a page up to its first fault.
+/// Reads the headers of a page. If it has no records to look for, it gives the page's status.
 #[gpu_hd]
-pub(super) fn walk_page<S: Sink>(frame: &Frame<'_>, page: usize, sink: &mut S) -> Status {
+pub(super) fn open<'a>(frame: &Frame<'a>, page: usize) -> Result<Walk<'a>, Status> {
     let bytes = Bytes { page: &frame.pages[page] };
     let used_size = bytes.used_size();
     if used_size == raw_header::BYTES {
-        return Status::Intact;
+        return Err(Status::Intact);
     }
     let is_dense = bytes.is_dense();
     let is_link_based = !is_dense && bytes.byte(raw_header::BYTES) == version::LINK as u32;
@@ -94,41 +103,49 @@ pub(super) fn walk_page<S: Sink>(frame: &Frame<'_>, page: usize, sink: &mut S) -
     let header_size =
         if is_signed { format_header::LONG_BYTES } else { format_header::SHORT_BYTES };
     if used_size < raw_header::BYTES + header_size || used_size > PAGE_BYTES {
-        return Status::Malformed;
+        return Err(Status::Malformed);
     }
     let header = if is_dense { used_size - header_size } else { raw_header::BYTES };
     if is_signed && bytes.byte(header + format_header::SIGNATURE) != format_header::SIGNED {
-        return Status::WrongSignature;
+        return Err(Status::WrongSignature);
     }
     let source = bytes.half(raw_header::SOURCE);
     let cru = (source >> (raw_header::ENDPOINT_BIT + 1)) as usize;
     if cru >= CRUS || cru != bytes.half(header + format_header::CRU) as usize {
-        return Status::Malformed;
+        return Err(Status::Malformed);
     }
-
-    let mut walk = Walk {
+    let page_version = bytes.byte(header + format_header::VERSION) as u8;
+    if is_dense != (page_version == version::DENSE) {
+        return Err(Status::Malformed);
+    }
+    Ok(Walk {
         bytes,
         page,
         used_size,
         header,
-        version: bytes.byte(header + format_header::VERSION) as u8,
+        version: page_version,
         region: cru % REGIONS,
         endpoint: (source >> raw_header::ENDPOINT_BIT) & 1,
         samples_left: bytes.half(header + format_header::SAMPLE_COUNT),
         sector: (cru / REGIONS) as u16,
         orbits: (bytes.number(raw_header::ORBIT, 4) as u32).wrapping_sub(frame.first_orbit),
         last_time_bin: frame.last_time_bin,
+    })
+}
+
+/// Passes on the records of a page up to its first fault.
+#[gpu_hd]
+pub(super) fn walk_page<S: Sink>(frame: &Frame<'_>, page: usize, sink: &mut S) -> Status {
+    let mut walk = match open(frame, page) {
+        Ok(walk) => walk,
+        Err(status) => return status,
     };
-    let status = if is_dense != (walk.version == version::DENSE) {
-        Status::Malformed
-    } else if is_dense {
-        dense::walk_blocks(&mut walk, frame, sink)
-    } else if is_link_based {
-        link_based::walk_records(&mut walk, sink)
-    } else if walk.version == version::ROW_10 || walk.version == version::ROW_12 {
-        row_based::walk_blocks(&mut walk, sink)
-    } else {
-        Status::Malformed
+    let status = match walk.version {
+        version::ROW_10 => row_based::walk_blocks::<{ version::ROW_10 }, S>(&mut walk, sink),
+        version::ROW_12 => row_based::walk_blocks::<{ version::ROW_12 }, S>(&mut walk, sink),
+        version::LINK => link_based::walk_records(&mut walk, sink),
+        version::DENSE => dense::walk_blocks(&mut walk, frame, sink),
+        _ => Status::Malformed,
     };
     if matches!(status, Status::Intact) && walk.samples_left > 0 {
         Status::WrongSampleCount
