@@ -23,6 +23,26 @@ extern "C" float any_order_sum(const float* values, size_t n) {
     return sum;
 }
 
+// There is one more part than there are threads: the first is scanned while the others are summed.
+extern "C" void exclusive_sum(uint32_t* values, size_t n, bool in_vectors) {
+    const auto scan = in_vectors ? scan_in_vectors : scan_singly;
+    std::vector<uint32_t> totals(omp_get_max_threads());
+#pragma omp parallel
+    {
+        const size_t thread = omp_get_thread_num(), parts = omp_get_num_threads() + 1;
+        const size_t start = n * thread / parts, end = n * (thread + 1) / parts;
+        uint32_t total = 0;
+        if (thread == 0) total = scan(values, start, end, 0);
+        else
+            for (size_t i = start; i < end; ++i) total += values[i];
+        totals[thread] = total;
+#pragma omp barrier
+        uint32_t before = 0;
+        for (size_t part = 0; part <= thread; ++part) before += totals[part];
+        scan(values, end, n * (thread + 2) / parts, before);
+    }
+}
+
 // Counts, and then copies without a branch on the values.
 extern "C" size_t keep_odd(const uint32_t* __restrict values, size_t n, uint32_t* __restrict kept) {
     std::vector<size_t> counts(omp_get_max_threads());

@@ -2,10 +2,6 @@
 
 #include <cmath>
 #include <cstddef>
-#include <cstdint>
-#include <vector>
-
-#include <omp.h>
 
 #define PEER(name)                                                          \
     extern "C" void name(float* __restrict out, const float* __restrict a, \
@@ -73,15 +69,20 @@ PEER(peer_stencil) {
     }
 }
 
-// A packed panel of B stays in the first-level cache, and 4 x 16 sums stay in registers.
+// A packed panel of B stays in the first-level cache, and 4 x 2 vectors of sums stay in registers.
 PEER(peer_matmul) {
-    typedef float Vector __attribute__((vector_size(32), aligned(4)));
+#ifdef __AVX512F__
+    constexpr size_t lanes = 16;
+#else
+    constexpr size_t lanes = 8;
+#endif
+    typedef float Vector __attribute__((vector_size(4 * lanes), aligned(4)));
 #pragma omp parallel for schedule(static)
-    for (size_t column = 0; column < n; column += 16) {
+    for (size_t column = 0; column < n; column += 2 * lanes) {
         alignas(64) Vector panel[n][2];
         for (size_t k = 0; k < n; ++k)
             for (size_t half = 0; half < 2; ++half)
-                panel[k][half] = *reinterpret_cast<const Vector*>(b + k * n + column + 8 * half);
+                panel[k][half] = *reinterpret_cast<const Vector*>(b + k * n + column + lanes * half);
         for (size_t row = 0; row < n; row += 4) {
             Vector sums[4][2] = {};
             for (size_t k = 0; k < n; ++k)
@@ -90,7 +91,7 @@ PEER(peer_matmul) {
                         sums[r][half] += a[(row + r) * n + k] * panel[k][half];
             for (size_t r = 0; r < 4; ++r)
                 for (size_t half = 0; half < 2; ++half)
-                    *reinterpret_cast<Vector*>(out + (row + r) * n + column + 8 * half) = sums[r][half];
+                    *reinterpret_cast<Vector*>(out + (row + r) * n + column + lanes * half) = sums[r][half];
         }
     }
 }
@@ -114,33 +115,5 @@ PEER(peer_nbody) {
         }
         for (size_t i = 0; i < lanes; ++i)
             for (size_t axis = 0; axis < 3; ++axis) out[3 * (first + i) + axis] = sums[axis][i];
-    }
-}
-
-// There is one more part than there are threads: the first is scanned while the others are summed.
-extern "C" void exclusive_sum(uint32_t* values, size_t n) {
-    std::vector<uint32_t> totals(omp_get_max_threads());
-#pragma omp parallel
-    {
-        const size_t thread = omp_get_thread_num(), parts = omp_get_num_threads() + 1;
-        const auto scan = [=](size_t part, uint32_t sum) {
-            const size_t start = n * part / parts, end = n * (part + 1) / parts;
-#pragma omp simd reduction(inscan, + : sum)
-            for (size_t i = start; i < end; ++i) {
-                sum += values[i];
-#pragma omp scan inclusive(sum)
-                values[i] = sum - values[i];
-            }
-            return sum;
-        };
-        uint32_t total = 0;
-        if (thread == 0) total = scan(0, 0);
-        else
-            for (size_t i = n * thread / parts, end = n * (thread + 1) / parts; i < end; ++i) total += values[i];
-        totals[thread] = total;
-#pragma omp barrier
-        uint32_t before = 0;
-        for (size_t part = 0; part <= thread; ++part) before += totals[part];
-        scan(thread + 1, before);
     }
 }

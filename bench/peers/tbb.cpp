@@ -26,20 +26,11 @@ extern "C" void sort_64(uint64_t* keys, size_t n) { tbb::parallel_sort(keys, key
 extern "C" void stable_sort_32(uint32_t* keys, size_t n) { std::stable_sort(std::execution::par, keys, keys + n); }
 extern "C" void stable_sort_64(uint64_t* keys, size_t n) { std::stable_sort(std::execution::par, keys, keys + n); }
 
-extern "C" void exclusive_sum(uint32_t* values, size_t n) {
-    const auto scan = [values](const Range& range, uint32_t before, bool is_final) {
+extern "C" void exclusive_sum(uint32_t* values, size_t n, bool in_vectors) {
+    const auto scan = [=](const Range& range, uint32_t sum, bool is_final) {
         const size_t start = range.begin(), end = range.end();
-        uint32_t sum = before;
-        if (!is_final) {
-            for (size_t i = start; i < end; ++i) sum += values[i];
-            return sum;
-        }
-#pragma omp simd reduction(inscan, + : sum)
-        for (size_t i = start; i < end; ++i) {
-            sum += values[i];
-#pragma omp scan inclusive(sum)
-            values[i] = sum - values[i];
-        }
+        if (is_final) return (in_vectors ? scan_in_vectors : scan_singly)(values, start, end, sum);
+        for (size_t i = start; i < end; ++i) sum += values[i];
         return sum;
     };
     tbb::parallel_scan(Range(0, n, grain), uint32_t{0}, scan, std::plus<>());

@@ -8,6 +8,8 @@ use std::{env, fs};
 /// Without the last, no loop with a square root is vectorised.
 const FLAGS: &[&str] = &["-O3", "-march=native", "-fopenmp", "-fno-math-errno"];
 
+const SCAN: &str = include_str!("../peers/scan.cpp");
+
 pub type Function = unsafe extern "C" fn(out: *mut f32, a: *const f32, b: *const f32, n: usize);
 
 /// It is never unloaded, since their threads outlive it.
@@ -15,12 +17,14 @@ pub struct Peers(&'static Library);
 
 impl Peers {
     pub fn compile() -> Result<Self> {
-        let text = [include_str!("../peers/kernels.cpp"), include_str!("../peers/algorithms.cpp")];
+        let text =
+            [include_str!("../peers/kernels.cpp"), SCAN, include_str!("../peers/algorithms.cpp")];
         Self::build(&text.concat(), &[], "a C++ compiler with OpenMP; name one in CXX")
     }
 
     pub fn compile_with_tbb() -> Result<Self> {
-        Self::build(include_str!("../peers/tbb.cpp"), &["-ltbb"], "oneTBB (Debian: libtbb-dev)")
+        let text = [SCAN, include_str!("../peers/tbb.cpp")];
+        Self::build(&text.concat(), &["-ltbb"], "oneTBB (Debian: libtbb-dev)")
     }
 
     fn build(text: &str, libraries: &[&str], needs: &str) -> Result<Self> {

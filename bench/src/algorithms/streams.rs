@@ -12,13 +12,21 @@ use isokern::prelude::*;
 const SUM_LEN: usize = 64 << 20;
 const BINS: usize = 256;
 
-/// Each side scans its array in place, again and again.
+/// Against the faster of the peer's two loops.
 pub fn scan(setting: &Setting, peers: &Peers) -> Result<Timing> {
+    let (singly, in_vectors) =
+        (scan_with(setting, peers, false)?, scan_with(setting, peers, true)?);
+    Ok(std::cmp::min_by(singly, in_vectors, |a, b| a.ratio.median.total_cmp(&b.ratio.median)))
+}
+
+/// Each side scans its array in place, again and again.
+fn scan_with(setting: &Setting, peers: &Peers, in_vectors: bool) -> Result<Timing> {
     let Setting { effort, device, input, .. } = setting;
     // SAFETY: that is its signature.
-    let scan = unsafe { peers.symbol::<unsafe extern "C" fn(*mut u32, usize)>("exclusive_sum") }?;
+    let scan =
+        unsafe { peers.symbol::<unsafe extern "C" fn(*mut u32, usize, bool)>("exclusive_sum") }?;
     // SAFETY: it keeps to the slice.
-    let peer = |values: &mut [u32]| unsafe { scan(values.as_mut_ptr(), values.len()) };
+    let peer = |values: &mut [u32]| unsafe { scan(values.as_mut_ptr(), values.len(), in_vectors) };
     let (mut theirs, mut ours) = (input.to_vec(), input.to_vec());
     let run = |view: ViewMut<'_, u32>| algorithms::exclusive_scan(device, view, Sum);
     peer(&mut theirs);
