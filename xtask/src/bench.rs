@@ -3,5 +3,5 @@ use anyhow::Result;
 
 pub fn run(forwarded: &cargo::Forwarded) -> Result<()> {
     let features: &[&str] = if cargo::links_opencl() { &["opencl"] } else { &[] };
-    process::run(cargo::run_release("isokern-bench", features)?.args(&forwarded.arguments))
+    process::run(cargo::run("release", "isokern-bench", features)?.args(&forwarded.arguments))
 }

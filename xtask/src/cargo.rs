@@ -47,10 +47,14 @@ pub fn with_tools(mut command: Command) -> Result<Command> {
     Ok(command)
 }
 
-/// `cargo run --release` of a package, ready for the program's own arguments.
-pub fn run_release(package: &str, features: &[&str]) -> Result<Command> {
+/// The profile that optimises little but the kernels.
+pub const CHECKS: &str = "checks";
+
+/// `cargo run` of a package, ready for the program's own arguments.
+pub fn run(profile: &str, package: &str, features: &[&str]) -> Result<Command> {
     let mut command = command("run")?;
-    command.args(["--release", "--package", package, "--features", &features.join(","), "--"]);
+    command.args(["--profile", profile, "--package", package]);
+    command.args(["--features", &features.join(","), "--"]);
     Ok(command)
 }
 

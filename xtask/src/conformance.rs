@@ -11,7 +11,7 @@ pub fn run(forwarded: &cargo::Forwarded) -> Result<()> {
 
 /// `isokern conformance`, optimised: only then do the instruction sets run different code.
 pub fn command() -> Result<Command> {
-    let mut program = cargo::run_release("isokern-cli", cargo::backend_features())?;
+    let mut program = cargo::run(cargo::CHECKS, "isokern-cli", cargo::backend_features())?;
     program.arg("conformance");
     Ok(program)
 }

@@ -63,7 +63,7 @@ pub fn run(options: &Options) -> Result<()> {
     }
 
     // The move shows that the package is relocatable.
-    let (prefix, build) = (outside.join("installed"), options.build.clone());
+    let (prefix, build) = (outside.join("installed"), options.build.clone().for_checks());
     install_package::run(&install_package::Options { prefix: prefix.clone(), build })?;
     fs::rename(prefix, outside.join("moved"))?;
 

@@ -3,6 +3,6 @@ use anyhow::Result;
 
 pub fn run(forwarded: &cargo::Forwarded) -> Result<()> {
     let features: &[&str] = if cargo::links_opencl() { &["opencl"] } else { &[] };
-    let mut command = cargo::run_release("isokern-fuzz", features)?;
+    let mut command = cargo::run("release", "isokern-fuzz", features)?;
     process::run(command.args(&forwarded.arguments))
 }

@@ -4,6 +4,7 @@ use anyhow::{Context, Result};
 use std::fs;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 /// What Rust's standard library needs on Linux.
 const SYSTEM_LIBRARIES: &str = "-lgcc_s -lutil -lrt -lpthread -lm -ldl";
@@ -25,9 +26,30 @@ pub struct Build {
     /// Build without optimising
     #[arg(long)]
     debug: bool,
+    /// In place of the release profile.
+    #[arg(skip)]
+    profile: Option<&'static str>,
 }
 
 impl Build {
+    /// It shares all that it can with `cargo xtask conformance`.
+    pub fn for_checks(self) -> Self {
+        Self { profile: Some(cargo::CHECKS), ..self }
+    }
+
+    /// Builds the program and the C library.
+    pub fn command(&self) -> Result<Command> {
+        let mut cargo = cargo::command("build")?;
+        cargo.args(["--package", "isokern-cli", "--package", "isokern-capi"]);
+        cargo.args(["--features", &self.features(), "--profile", self.profile_and_folder().0]);
+        Ok(cargo)
+    }
+
+    fn profile_and_folder(&self) -> (&str, &str) {
+        let optimised = self.profile.unwrap_or("release");
+        if self.debug { ("dev", "debug") } else { (optimised, optimised) }
+    }
+
     pub fn features(&self) -> String {
         self.features
             .as_ref()
@@ -42,12 +64,8 @@ pub fn run(Options { prefix, build }: &Options) -> Result<()> {
     let staging = tempfile::tempdir_in(prefix).with_context(cannot_write)?;
     let (crates, features) = (Crates::published()?, build.features());
 
-    // Built together, the two share their dependencies with `cargo xtask conformance`.
-    let mut cargo = cargo::command("build")?;
-    cargo.args(["--package", "isokern-cli", "--package", "isokern-capi", "--features", &features]);
-    process::run(cargo.args((!build.debug).then_some("--release")))?;
-
-    let built = crates.target.join(if build.debug { "debug" } else { "release" });
+    process::run(&mut build.command()?)?;
+    let built = crates.target.join(build.profile_and_folder().1);
     let capi = cargo::workspace().join("capi");
     let mut installed = Vec::new();
     let mut place = |path: &'static str| -> Result<PathBuf> {

@@ -1,11 +1,24 @@
 use anyhow::{Context, Result, ensure};
 use std::os::unix::process::CommandExt;
-use std::process::{Command, ExitStatus};
+use std::process::{Child, Command, ExitStatus, Stdio};
 
 /// Runs `command` on this terminal, and fails if it does.
 pub fn run(command: &mut Command) -> Result<()> {
     let status = command.status().with_context(|| cannot_start(command))?;
     check(command, status)
+}
+
+/// Starts `command` silently, on whatever time other processes leave.
+pub fn when_idle(command: &Command) -> Result<Child> {
+    let mut nice = Command::new("nice");
+    nice.args(["-n", "19"]).arg(command.get_program()).args(command.get_args());
+    for (name, value) in command.get_envs() {
+        match value {
+            Some(value) => nice.env(name, value),
+            None => nice.env_remove(name),
+        };
+    }
+    nice.stdout(Stdio::null()).stderr(Stdio::null()).spawn().with_context(|| cannot_start(&nice))
 }
 
 /// Replaces this process, so that the command has the last word and gives the exit status.

@@ -1,9 +1,11 @@
+use crate::install_package::Build;
 use crate::{cargo, conformance, examples, fuzz_pages, install, process};
 use anyhow::{Context, Result, ensure};
 use std::collections::BTreeSet;
 use std::io::{self, BufRead, BufReader, Write};
 use std::path::PathBuf;
 use std::process::Stdio;
+use std::thread;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -24,6 +26,9 @@ pub fn run(options: &Options) -> Result<()> {
         install::run()?;
     }
 
+    // Tests often leave a core idle. What fails here fails again below, with its message.
+    let mut later_builds = process::when_idle(&Build::default().for_checks().command()?)?;
+
     let mut tests = cargo::command("test")?;
     tests.args(["--workspace", "--no-fail-fast"]);
     if cargo::links_opencl() {
@@ -41,6 +46,7 @@ pub fn run(options: &Options) -> Result<()> {
     let printed = BufReader::new(child.stdout.take().expect("the output is piped"));
     let skips = relay(printed, io::stdout());
     let status = child.wait()?;
+    later_builds.wait()?;
     let mut skips = skips?;
 
     let mut suite = conformance::command()?;
@@ -50,17 +56,21 @@ pub fn run(options: &Options) -> Result<()> {
     if options.install {
         suite.args(["--require", conformance::WITHOUT_A_GPU]);
     }
-    let conforms = process::run(&mut suite);
-    let survives_fuzzing = if options.install { fuzz_pages::run_briefly() } else { Ok(()) };
-
     let missing = examples::missing_tool();
     skips.extend(missing.map(|tool| format!("SKIPPED: the examples: {tool} is not installed")));
-    let embeds = missing.map_or_else(|| examples::run(&examples::Options::default()), |_| Ok(()));
+    let (report, survives_fuzzing, embeds) = thread::scope(|scope| {
+        let report = scope.spawn(|| suite.stderr(Stdio::inherit()).output());
+        let fuzzed = if options.install { fuzz_pages::run_briefly() } else { Ok(()) };
+        let embeds = missing.map_or_else(|| examples::run(&Default::default()), |_| Ok(()));
+        (report.join().expect("waiting does not panic"), fuzzed, embeds)
+    });
+    let report = report.with_context(|| process::cannot_start(&suite))?;
+    io::stdout().write_all(&report.stdout)?;
 
     println!();
     skips.iter().for_each(|skip| println!("{skip}"));
     process::check(&tests, status)?;
-    conforms?;
+    process::check(&suite, report.status)?;
     survives_fuzzing?;
     embeds?;
     ensure!(!options.install || skips.is_empty(), "with --install, nothing may be skipped");

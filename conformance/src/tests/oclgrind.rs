@@ -18,8 +18,6 @@ const BUILD_OPTIONS: &str = "OCLGRIND_BUILD_OPTIONS";
 /// A case with a larger output takes an interpreter long, and runs only for a kernel that no
 /// smaller case launches.
 const MOST_VALUES: usize = 1 << 20;
-/// Pipelines that count digits or clusters have samples ten times this size.
-const SMALL_SAMPLE: usize = 2000;
 
 /// Optimised code runs several times faster, but may use an intrinsic that Oclgrind lacks.
 struct OptimisedIfPossible {
@@ -84,13 +82,21 @@ fn log_of(work: impl FnOnce(&Device)) -> Option<String> {
     })
 }
 
+/// An interpreter is slow, and several blocks are enough.
+fn small_size(pipeline: &Pipeline) -> usize {
+    match pipeline.name() {
+        "tpc-dedx" => 10,
+        _ if pipeline.size_unit() == "tracks" => 60,
+        _ => 2000,
+    }
+}
+
 fn small_suite() -> Suite {
     let mut suite = Suite::chosen(&parse(&[])).unwrap();
     for group in &mut suite.groups {
-        let counts_hits = |pipeline: &&Pipeline| pipeline.size_unit() != "tracks";
-        let Some(pipeline) = Pipeline::named(group.name).filter(counts_hits) else { continue };
+        let Some(pipeline) = Pipeline::named(group.name) else { continue };
         let case = |variant: &str| {
-            let input = pipeline.generate_variant(variant, SMALL_SAMPLE, 1).unwrap();
+            let input = pipeline.generate_variant(variant, small_size(pipeline), 1).unwrap();
             let name = format!("{} {variant}", pipeline.name());
             Case::of_pipeline(name, pipeline, input, Options::default())
         };
