@@ -11,7 +11,7 @@ use isokern::{Buffer, Device};
 pub fn measure(session: &mut Session) -> Result<()> {
     let (device, peers) = (Device::open("cpu")?, Peers::compile()?);
     let groups = [
-        (workload::classics(), "", Rival { peer: "C++, OpenMP", target: Some(0.95) }),
+        (workload::classics(&device), "", Rival { peer: "C++, OpenMP", target: Some(0.95) }),
         (workload::math(), "", Rival { peer: "glibc, scalar", target: Some(2.0) }),
         (workload::math(), "vector_", Rival { peer: "glibc, vector", target: None }),
     ];

@@ -111,6 +111,8 @@ pub struct Tiles<const RUN: usize, const RUNS: usize> {
 
 /// Vectors want long rows of sums.
 pub type CpuMatmul = matmul<16, 64, 64, 64>;
+/// AVX-512 has room for four times the sums.
+pub type WideMatmul = matmul<64, 16, 64, 64>;
 /// One step and one run for each thread.
 pub type GpuMatmul = matmul<4, 256, 4, 256>;
 

@@ -19,7 +19,7 @@ pub fn measure(session: &mut Session) -> Result<()> {
     let program = compile(&device)?;
     let hand_written = Rival { peer: "OpenCL C", target: Some(0.95) };
     let raw = Rival { peer: "the raw API", target: Some(0.9) };
-    let classics = workload::classics().into_iter().map(|workload| (workload, hand_written));
+    let classics = workload::classics(&device).into_iter().map(|workload| (workload, hand_written));
     for (workload, rival) in classics.chain([(workload::empty_launch(), raw)]) {
         session.compare(&device, &workload, rival, |inputs| {
             OpenClPeer::new(&program, device.info().class, &workload, inputs)

@@ -78,13 +78,16 @@ fn streams(size: usize) -> [Workload; 4] {
 }
 
 /// What C++ and OpenCL C have peers for.
-pub fn classics() -> Vec<Workload> {
+pub fn classics(device: &Device) -> Vec<Workload> {
     let [.., triad] = streams(IN_CACHE);
     let others = [
         Workload { name: "triad in cache".to_owned(), ..triad },
         dot(OUT_OF_CACHE),
         stencil(4096),
-        matmul::<kernels::CpuMatmul>(768),
+        match device.info().architecture.as_str() {
+            "avx512" => matmul::<kernels::WideMatmul>(768),
+            _ => matmul::<kernels::CpuMatmul>(768),
+        },
         nbody::<16>(4096),
     ];
     streams(OUT_OF_CACHE).into_iter().chain(others).collect()

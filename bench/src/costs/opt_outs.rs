@@ -65,7 +65,8 @@ fn lookup_unchecked(_: Item, out: &mut f32, a: &f32, table: &[f32]) {
 }
 
 pub fn measure(session: &mut Session, device: &Device) -> Result<()> {
-    let workloads = [workload::classics(), workload::math(), vec![workload::lookup()]].concat();
+    let workloads =
+        [workload::classics(device), workload::math(), vec![workload::lookup()]].concat();
     for ((cost, peer), name, launch) in ROWS {
         let found = workloads.iter().find(|workload| workload.name == name);
         let mut workload = found.context("a workload is missing")?.clone();
