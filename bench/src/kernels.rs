@@ -58,32 +58,28 @@ pub fn dot(
     b: &[f32],
 ) {
     let first = block.index() * DOT_BLOCK;
-    for start in (first..first + DOT_ROW).step_by(DOT_LANES) {
-        let reach = (DOT_ROWS - 1) * DOT_ROW + DOT_LANES;
-        let (a, b) = (&a[start..][..reach], &b[start..][..reach]);
-        block.for_each_mut(&mut *sums, |lane, sum| {
-            let mut part = 0.0;
+    let (a, b) = (&a[first..][..DOT_BLOCK], &b[first..][..DOT_BLOCK]);
+    let mut held = PerItem::<f32, DOT_LANES>::new(block, DOT_LANES, 0.0);
+    for round in 0..DOT_ROW / DOT_LANES {
+        block.for_each_mut(&mut held, |lane, sum| {
             for row in 0..DOT_ROWS {
-                part += a[row * DOT_ROW + lane] * b[row * DOT_ROW + lane];
+                let at = row * DOT_ROW + round * DOT_LANES + lane;
+                *sum = a[at].mul_add(b[at], *sum);
             }
-            *sum += part;
         });
     }
-    *partial = total(sums);
+    block.for_each_mut((&mut *sums, &mut held), |_, (sum, held)| *sum = *held);
+    *partial = total(block, sums);
 }
 
 #[kernel]
-pub fn dot_total(_: Item, out: &mut f32, partials: &[f32]) {
-    *out = total(partials);
+pub fn dot_total(block: Block, out: &mut f32, partials: &[f32]) {
+    *out = total(block, partials);
 }
 
-#[gpu_hd]
-fn total(values: &[f32]) -> f32 {
-    let mut sum = 0.0;
-    for value in values {
-        sum += *value;
-    }
-    sum
+#[gpu_d]
+fn total(block: Block, values: &[f32]) -> f32 {
+    block.reduce(values.len(), 0.0, |i| values[i], |a, b| a + b)
 }
 
 /// The mean of five points. The grid has a border of one, and a block makes one row.
