@@ -135,7 +135,8 @@ impl Labels<'_> {
 }
 
 /// Labels one output track, which has `good_hits`.
-#[kernel(block_size = 64)]
+// With larger blocks, NVIDIA's assembler spills a register to fit more of them.
+#[kernel(block_size = 32)]
 pub fn label(
     _item: Item,
     source: &u32,
