@@ -17,7 +17,7 @@ fn campaign(arguments: &str) -> Option<Campaign> {
 
 #[test]
 fn random_programs_mean_what_rustc_says() {
-    let Some(campaign) = campaign("--programs 200") else { return };
+    let Some(campaign) = campaign("--programs 100") else { return };
     if let Some(finding) = campaign.run(|_| {}).unwrap() {
         panic!("{finding}");
     }

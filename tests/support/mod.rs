@@ -38,7 +38,9 @@ pub(crate) use on_every_backend;
 
 /// With each instruction set, and with the blocks out of order.
 pub fn on_the_cpu(check: fn(&Device)) {
-    for &instructions in InstructionSet::available() {
+    // Without optimisation, all of them run the same code.
+    let distinct = if cfg!(debug_assertions) { 1 } else { usize::MAX };
+    for &instructions in InstructionSet::available().iter().rev().take(distinct) {
         let options = options().instruction_set(instructions).schedule(Schedule::Shuffled(1));
         check(&Device::open_with("cpu", &options).unwrap());
     }

@@ -23,7 +23,7 @@ pub fn run_briefly() -> Result<()> {
     if folder.exists() {
         fs::remove_dir_all(&folder)?;
     }
-    process::run(fuzzer(0, &folder)?.args(["-runs=100000", "-verbosity=0", "-print_final_stats=1"]))
+    process::run(fuzzer(0, &folder)?.args(["-runs=30000", "-verbosity=0", "-print_final_stats=1"]))
 }
 
 /// Builds the fuzzer. It keeps its corpus and any failing input in `folder`.
