@@ -15,14 +15,9 @@ impl Offsets {
         count: impl FnOnce(ViewMut<'_, u32>) -> Result<(), Error>,
     ) -> Result<Self, Error> {
         let mut offsets = device.zeroed(items + 1)?;
-        count(head_mut(&mut offsets, items))?;
-        Self::add_up(device, offsets)
-    }
-
-    /// Adds up sizes, after which there is room for the total.
-    pub fn add_up(device: &Device, mut sizes: Buffer<u32>) -> Result<Self, Error> {
-        exclusive_scan(device, sizes.view_mut(), Sum)?;
-        Ok(Self(sizes))
+        count(offsets.view_mut().get(0..items).expect("the total has a place of its own"))?;
+        exclusive_scan(device, offsets.view_mut(), Sum)?;
+        Ok(Self(offsets))
     }
 
     pub fn view(&self) -> View<'_, u32> {
@@ -43,11 +38,6 @@ impl Offsets {
 /// The first `len` elements.
 pub(crate) fn head<T: Plain>(buffer: &Buffer<T>, len: usize) -> View<'_, T> {
     buffer.view().get(0..len).expect("the buffer is long enough")
-}
-
-/// The first `len` elements.
-pub(crate) fn head_mut<T: Plain>(buffer: &mut Buffer<T>, len: usize) -> ViewMut<'_, T> {
-    buffer.view_mut().get(0..len).expect("the buffer is long enough")
 }
 
 /// The least index at which a kernel found bad input.
