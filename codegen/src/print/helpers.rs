@@ -43,11 +43,11 @@ impl File<'_> {
         self.helper(float, format!("rs_{name}_{float}"), &format!("{float} x"), &body)
     }
 
-    /// Where GCC 12 sees `0.0 - (float)n` or `0.0 - fabs(x)`, it negates, and so makes `-0.0`.
-    pub fn difference(&mut self, scalar: Scalar) -> String {
-        let float = self.scalar(scalar);
-        let parameters = format!("{float} a, {float} b");
-        self.helper(float, format!("rs_subtract_{float}"), &parameters, "return a - b;")
+    /// `+` or `-` in a function, so that a parser cannot simplify it with its operands.
+    pub fn sealed_sum(&mut self, sign: &str, scalar: Scalar) -> String {
+        let (float, name) = (self.scalar(scalar), if sign == "+" { "add" } else { "subtract" });
+        let (parameters, body) = (format!("{float} a, {float} b"), format!("return a {sign} b;"));
+        self.helper(float, format!("rs_{name}_{float}"), &parameters, &body)
     }
 
     /// Records a failed check. The highest code wins, so the order of threads does not matter.

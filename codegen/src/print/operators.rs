@@ -5,7 +5,7 @@
 
 use super::body::Body;
 use super::expr::{Binding, Code};
-use crate::ir::{BinaryOp, Expr, Scalar, UnaryOp};
+use crate::ir::{BinaryOp, Expr, Root, Scalar, UnaryOp};
 
 impl Body<'_, '_> {
     pub fn unary(&mut self, op: UnaryOp, operand: &Expr) -> Code {
@@ -53,8 +53,8 @@ impl Body<'_, '_> {
                 Code::atom(format!("{name}({}, {})", self.expr(left), self.expr(right)))
             }
             (BinaryOp::Remainder, Scalar::F32 | Scalar::F64) => self.math("fmod", &[left, right]),
-            (BinaryOp::Subtract, _) if matches!(left, Expr::Literal(_, 0) | Expr::Zero(_)) => {
-                let name = self.file.difference(scalar);
+            (BinaryOp::Add | BinaryOp::Subtract, _) if self.risks_negative_zero(left, right) => {
+                let name = self.file.sealed_sum(symbol(op).1, scalar);
                 Code::atom(format!("{name}({}, {})", self.expr(left), self.expr(right)))
             }
             // Operands have no effects, so it makes no difference that these may skip one.
@@ -67,6 +67,31 @@ impl Body<'_, '_> {
             _ => join(symbol(op), self.expr(left), self.expr(right)),
         };
         if op.is_comparison() { code } else { self.narrowed(code, scalar) }
+    }
+
+    /// Where GCC 12's parser can reduce a sum to `0.0 - (float)n` or `0.0 - fabs(x)`, it negates,
+    /// and so makes `-0.0`.
+    fn risks_negative_zero(&self, left: &Expr, right: &Expr) -> bool {
+        let is_nonzero = |expr: &Expr| match *expr {
+            Expr::Literal(scalar, bits) => bits << (65 - scalar.bits()) != 0,
+            _ => false,
+        };
+        [left, right].iter().all(|operand| self.may_show_its_sign(operand) && !is_nonzero(operand))
+    }
+
+    /// Whether a C parser might work out the value or the sign of a float.
+    fn may_show_its_sign(&self, float: &Expr) -> bool {
+        let shows = |operand: &Expr| self.may_show_its_sign(operand);
+        match float {
+            Expr::Literal(..) | Expr::Zero(_) | Expr::Bitcast(..) => true,
+            Expr::Unary(op, operand) => *op == UnaryOp::Abs || shows(operand),
+            Expr::Cast(_, operand) => !self.scalar(operand).is_float() || shows(operand),
+            Expr::Binary(_, left, right) => shows(left) && shows(right),
+            Expr::MulAdd(operands) => operands.iter().all(shows),
+            Expr::Select(operands) => operands[1..].iter().any(shows),
+            Expr::Read(place) => matches!(place.root, Root::Constant(_)),
+            Expr::Address(_) | Expr::Offset(..) | Expr::Compose(..) => false,
+        }
     }
 
     /// The operation in the unsigned type. Bits above those of `scalar` may be wrong.

@@ -10,7 +10,10 @@ macro_rules! float {
             }
             cases {
                 a + b, a - b, a * b, a / b, a % b, -a, a * b + a, a * 0.1, a / 3.0, a + 0.0, 0.0 - a,
-                0.0 - (a as i16) as $T, 0.0 - a.abs(),
+                // GCC 12 would reduce each to a negation, which gives the wrong zero.
+                0.0 - (a as i16) as $T, 0.0 - a.abs(), -((a as u16) as $T) + 0.0, 0.0 + -a.abs(),
+                (a as i32) as $T * -1.0 + 0.0, -((a as u8) as $T) - -0.0,
+                (b as u32 >> 16 >> 16) as $T - (a as i32) as $T,
                 (a < b, a <= b, a == b), (a > b, a >= b, a != b), (!(a < b), !(a >= b)),
                 a.partial_cmp(&b), a.total_cmp(&b), a.min(b), a.max(b), a.clamp(-bound, bound),
                 ($T::min(a, b), $T::max(a, b), $T::abs(a)), if a < b { a } else { b },
