@@ -12,6 +12,7 @@ mod native;
 mod number_methods;
 mod origin;
 mod soa;
+mod tokens;
 
 use names::Root;
 use proc_macro::TokenStream;

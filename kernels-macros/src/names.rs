@@ -1,6 +1,7 @@
 //! What generated code calls things, and what the spelling of a name says about it.
 
-use crate::origin::{self, quote};
+use crate::origin;
+use crate::tokens::Append;
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident};
 use syn::ext::IdentExt;
@@ -22,10 +23,11 @@ pub enum Root {
 
 impl ToTokens for Root {
     fn to_tokens(&self, tokens: &mut TokenStream) {
-        tokens.extend(match self {
-            Self::Core => quote!(::isokern_core::__private),
-            Self::Facade => quote!(::isokern::__private),
-        });
+        let name = match self {
+            Self::Core => "isokern_core",
+            Self::Facade => "isokern",
+        };
+        tokens.sign("::").word(name).sign("::").word("__private");
     }
 }
 

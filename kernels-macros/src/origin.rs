@@ -2,12 +2,17 @@
 //!
 //! After an edit, rustc checks again all that a macro wrote further down in the file, since the
 //! macro's call has moved by some bytes. Tokens that claim to be the author's own are spared that,
-//! unless their lines move. So a probe borrows a span of the function's where it can.
+//! unless their lines move. So a probe borrows spans of the function's where it can. If those
+//! enclose the function's tokens, and the probe counts lines from its own start, then moved lines
+//! cost it no more passes than they cost the function.
 
 use proc_macro2::{Span, TokenStream};
 use std::cell::Cell;
 
-thread_local!(static BORROWED: Cell<Option<Span>> = const { Cell::new(None) });
+thread_local! {
+    static BORROWED: Cell<Option<Span>> = const { Cell::new(None) };
+    static FIRST_LINE: Cell<u32> = const { Cell::new(0) };
+}
 
 /// Runs `generate` with a borrowed span, or with the macro's own.
 pub fn with<T>(borrowed: Option<Span>, generate: impl FnOnce() -> T) -> T {
@@ -25,6 +30,31 @@ pub fn near<T>(span: Option<Span>, generate: impl FnOnce() -> T) -> T {
 
 pub fn span() -> Span {
     BORROWED.get().unwrap_or_else(Span::call_site)
+}
+
+/// Runs `generate` with lines counted from where `Location::caller` would find a call that it
+/// writes, if that is known. Otherwise they count from the top of the file. Tells it which.
+pub fn counting_lines<T>(generate: impl FnOnce(bool) -> T) -> T {
+    let call = BORROWED.get().filter(|span| expansion(*span) == "#0");
+    let outer = FIRST_LINE.replace(call.map_or(0, line_in_file));
+    let generated = generate(call.is_some());
+    FIRST_LINE.set(outer);
+    generated
+}
+
+/// Stable Rust shows a span's expansion only in its debug form, `#7 bytes(10..12)`. What no macro
+/// wrote has `#0`.
+pub fn expansion(span: Span) -> String {
+    format!("{span:?}").split(' ').next().unwrap_or_default().to_owned()
+}
+
+/// It wraps for a token from further up, which `macro_rules!` can pass in.
+pub fn line(span: Span) -> u32 {
+    line_in_file(span).wrapping_sub(FIRST_LINE.get())
+}
+
+fn line_in_file(span: Span) -> u32 {
+    u32::try_from(span.unwrap().line()).unwrap_or(u32::MAX)
 }
 
 /// For a local variable.

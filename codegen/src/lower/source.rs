@@ -9,7 +9,8 @@ use std::rc::Rc;
 pub struct Source {
     pub id: TypeId,
     pub syntax: syntax::Function,
-    pub file: &'static str,
+    file: &'static str,
+    first_line: u32,
     path: Option<&'static str>,
     pub builtin: Option<Builtin>,
     pub facts: Vec<Fact>,
@@ -17,7 +18,12 @@ pub struct Source {
 
 impl Source {
     pub fn location(&self) -> Location {
-        Location { file: self.file, line: self.syntax.line }
+        self.locate(self.syntax.line)
+    }
+
+    /// Where a line of the syntax tree is.
+    pub fn locate(&self, line: u32) -> Location {
+        Location { file: self.file, line: self.first_line.wrapping_add(line) }
     }
 
     /// What rustc inferred for a type that has a slot.
@@ -57,19 +63,23 @@ impl Compiler {
         if let Some(source) = self.sources.get(&function.id) {
             return Ok(source.clone());
         }
-        let Description { syntax, file, path, builtin, facts: tell } = (function.describe)();
+        let Description { syntax, file, first_line, path, builtin, facts: tell } =
+            (function.describe)();
         let syntax = syntax::Function::decode(syntax).ok_or_else(|| Error::Internal {
             location: Location { file: file!(), line: line!() },
             detail: "a function's description cannot be read".into(),
         })?;
         let mut facts = Vec::new();
         tell(&mut |fact| facts.push(fact));
-        let source = Rc::new(Source { id: function.id, syntax, file, path, builtin, facts });
+        let source =
+            Rc::new(Source { id: function.id, syntax, file, first_line, path, builtin, facts });
         for fact in &source.facts {
             match *fact {
-                Fact::Type(ty) => self.catalog.mention(ty),
+                Fact::Type(ty) | Fact::Call { result: ty, .. } | Fact::Constant { ty, .. } => {
+                    self.catalog.mention(ty);
+                }
                 Fact::Offers(Some(offer)) => offer(&mut self.catalog),
-                Fact::Offers(None) | Fact::Call { .. } | Fact::Constant { .. } => {}
+                Fact::Offers(None) => {}
             }
         }
         self.sources.insert(function.id, source.clone());

@@ -1,5 +1,5 @@
 use super::fact::Facts;
-use super::slot::{conjure, dead};
+use super::slot::{Catcher, conjure, dead};
 use super::{Description, Fact, Function, Slot, Type};
 use core::any::type_name;
 
@@ -69,7 +69,7 @@ impl Function {
 }
 
 /// Catches a callee: its result, its description and, if it is named by a path, its native item.
-pub struct Call<R, D, N> {
+pub struct Call<R: ?Sized, D, N> {
     pub result: Slot<R>,
     _callee: Slot<(D, N)>,
 }
@@ -82,10 +82,16 @@ impl<R, D, N> Clone for Call<R, D, N> {
 
 impl<R, D, N> Copy for Call<R, D, N> {}
 
+impl<R, D: Describe, N> Catcher for Call<R, D, N> {
+    fn fact(result: Type) -> Fact {
+        let native = (typeid::of::<N>() != typeid::of::<()>()).then(type_name::<N>);
+        Fact::Call { callee: Function::of::<D>(), result, native }
+    }
+}
+
 impl<R, D: Describe, N> Facts for Call<R, D, N> {
     fn tell(to: &mut dyn FnMut(Fact)) {
-        let native = (typeid::of::<N>() != typeid::of::<()>()).then(type_name::<N>);
-        to(Fact::Call { callee: Function::of::<D>(), result: Type::identity::<R>(), native });
+        to(Self::fact(Type::identity::<R>()));
     }
 }
 

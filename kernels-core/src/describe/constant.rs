@@ -1,9 +1,8 @@
-use super::fact::Facts;
-use super::slot::{conjure, dead};
+use super::slot::{Catcher, conjure, dead};
 use super::{Fact, Slot, Type};
 
 /// Catches a closure that evaluates a constant, to be called when the kernel is compiled.
-pub struct Constant<V, F> {
+pub struct Constant<V: ?Sized, F> {
     pub value: Slot<V>,
     _evaluate: Slot<F>,
 }
@@ -27,9 +26,9 @@ pub fn show<V>(receiver: Receiver<'_, V>, value: &V) {
     receiver.0(core::ptr::from_ref(value).cast());
 }
 
-impl<V, F: Fn(Receiver<'_, V>) + Copy> Facts for Constant<V, F> {
-    fn tell(to: &mut dyn FnMut(Fact)) {
+impl<V, F: Fn(Receiver<'_, V>) + Copy> Catcher for Constant<V, F> {
+    fn fact(ty: Type) -> Fact {
         let lend = |to: &mut dyn FnMut(*const ())| conjure::<F>()(Receiver(to, Slot::NEW));
-        to(Fact::Constant { ty: Type::identity::<V>(), lend });
+        Fact::Constant { ty, lend }
     }
 }

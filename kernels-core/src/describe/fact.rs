@@ -1,5 +1,6 @@
 use super::{Builtin, Outline, Slot, Type};
 use core::any::TypeId;
+use core::panic::Location;
 
 /// Receives descriptions, so that the describing side needs no allocator.
 pub trait Sink {
@@ -21,6 +22,8 @@ pub struct Description {
     /// An encoded `isokern_syntax::Function`.
     pub syntax: &'static [u8],
     pub file: &'static str,
+    /// The line that those in `syntax` count from.
+    pub first_line: u32,
     /// The path of a free function, to tell it from an unmarked one that shadows it.
     pub path: Option<&'static str>,
     /// Set if the code generator supplies the body.
@@ -40,17 +43,26 @@ impl Description {
     }
 }
 
-/// The last argument is `if true { unfound() } else { /* the copy */ found(slots) }`.
-pub fn describe<F: Facts>(syntax: &'static [u8], file: &'static str, _: Slot<F>) -> Description {
-    Description { syntax, file, path: None, builtin: None, facts: F::tell }
+/// The last argument is `'copy: { break 'copy unfound(); /* the copy */ (/* the slots */) }`.
+pub fn describe<F: Facts>(syntax: &'static [u8], file: &'static str, _: F) -> Description {
+    Description { syntax, file, first_line: 0, path: None, builtin: None, facts: F::tell }
 }
 
-pub fn found<F>(_: F) -> Slot<F> {
+/// For a tree that counts lines from this call, which then stays the same when an edit moves it.
+#[track_caller]
+pub fn describe_here<F: Facts>(syntax: &'static [u8], file: &'static str, facts: F) -> Description {
+    Description { first_line: Location::caller().line(), ..describe(syntax, file, facts) }
+}
+
+pub fn found<T>(_: T) -> Slot<T> {
     Slot::NEW
 }
 
-pub fn unfound<F>() -> Slot<F> {
-    Slot::NEW
+pub fn unfound<F: Facts>() -> F {
+    const { assert!(size_of::<F>() == 0) };
+    // SAFETY: no other crate can name `Facts`. All that implement it are made of slots, so they are
+    // inhabited, and have no bytes to get wrong.
+    unsafe { core::mem::zeroed() }
 }
 
 /// A type that stands for facts.

@@ -22,7 +22,7 @@ mod slot;
 pub use builtin::{Adaptor, Atomic, Builtin, Numeric, ThreadOp};
 pub use call::{Closure, Describe, Mirrored, Never, Opaque, Probe};
 pub use fact::{Description, Fact, Function, Sink};
-pub use operator::{Operands, Operator, op};
+pub use operator::{Operator, op};
 pub use outline::{Derived, Outline, Primitive, RangeKind, Shape, Split, Type, Variant};
 pub use slot::Slot;
 pub(crate) use slot::conjure;
@@ -37,9 +37,10 @@ pub mod lookup {
 pub mod copy {
     pub use super::call::copy::*;
     pub use super::constant::{constant as __constant, show as __show};
-    pub use super::fact::{describe as __describe, found as __found, unfound as __unfound};
+    pub use super::fact::{describe as __describe, describe_here as __describe_here};
+    pub use super::fact::{found as __found, unfound as __unfound};
     pub use super::lookup::*;
-    pub use super::operator::{op as __op, operands as __operands, propagation as __propagation};
+    pub use super::operator::{op as __op, propagation as __propagation};
     pub use super::slot::{Slot as __Slot, any as __any, built as __built, is as __is};
     pub use super::slot::{note as __note, place as __place};
     pub use crate::models::traits::*;

@@ -72,16 +72,8 @@ forward! {
     PartialOrd: &T, &R;
 }
 
-/// The operand types at one use of an operator.
-pub struct Operands<Op, L: ?Sized, R: ?Sized>(Slot<Op>, Slot<L>, Slot<R>);
-
-impl<Op, L: ?Sized, R: ?Sized> Operands<Op, L, R> {
-    pub const NEW: Self = Self(Slot::NEW, Slot::NEW, Slot::NEW);
-}
-
-pub fn operands<Op, L: ?Sized, R: ?Sized>(_: Op, _: Slot<L>, _: Slot<R>) -> Operands<Op, L, R> {
-    Operands::NEW
-}
+/// One use of an operator, with the types of its operands.
+pub type Operands<Op, L, R> = (Op, Slot<L>, Slot<R>);
 
 /// The operand of a `?`, and the result of the function around it.
 pub struct Propagation<A, B>(Slot<(A, B)>);
@@ -91,7 +83,7 @@ pub fn propagation<A, B>(_: Slot<A>, _: Slot<B>) -> Propagation<A, B> {
 }
 
 /// A marked `impl` applies to these operands.
-pub struct Offer<Op, L: ?Sized, R: ?Sized>(Operands<Op, L, R>);
+pub struct Offer<Op, L: ?Sized, R: ?Sized>(Slot<Operands<Op, L, R>>);
 
 impl<Op, L: Operator<Op, R> + ?Sized, R: ?Sized> Offer<Op, L, R> {
     pub fn make(self, sink: &mut dyn Sink) {
@@ -120,7 +112,7 @@ impl Facts for Nothing {
 
 pub trait Offered<Op, L: ?Sized, R: ?Sized>: Sized {
     fn __offer(self) -> Offer<Op, L, R> {
-        Offer(Operands::NEW)
+        Offer(Slot::NEW)
     }
 
     fn __require(self) -> Offer<Op, L, R> {
@@ -172,7 +164,11 @@ macro_rules! __offer_standard_traits {
             Iterator (), DoubleEndedIterator (), IntoIterator ());
     };
     ($T:ty, $sink:ident: $($op:ident $Right:ty),*) => {$(
-        $crate::__private::Operands::<$crate::__private::op::$op, $T, $Right>::NEW
+        (
+            $crate::__private::op::$op,
+            $crate::__private::Slot::<$T>::NEW,
+            $crate::__private::Slot::<$Right>::NEW,
+        )
             .__offer()
             .make($sink);
     )*};

@@ -1,3 +1,5 @@
+use super::call::Call;
+use super::constant::Constant;
 use super::fact::Facts;
 use super::{Fact, Type};
 use crate::types::{DeviceType, Outlined};
@@ -76,36 +78,49 @@ pub(crate) fn conjure<F: Copy>() -> F {
     unsafe { core::mem::zeroed() }
 }
 
+/// What catches a type, and has a fact to tell about it.
+pub trait Catcher {
+    fn fact(caught: Type) -> Fact;
+}
+
+impl<T: ?Sized> Catcher for Slot<T> {
+    fn fact(caught: Type) -> Fact {
+        Fact::Type(caught)
+    }
+}
+
 /// Declares a degree of knowledge: its fact, and the trait whose method finds it.
 macro_rules! known {
-    ($($Trait:ident for $Receiver:ty where T: [$($bound:tt)*] => $Known:ident, $ty:path;)*) => {$(
-        pub struct $Known<T: ?Sized>(Slot<T>);
+    ($($Trait:ident by $Receiver:ty where T: [$($bound:tt)*] => $Known:ident, $ty:path;)*) => {$(
+        pub struct $Known<T: ?Sized, C>(Slot<T>, Slot<C>);
 
-        impl<T: $($bound)*> $Known<T> {
+        impl<T: $($bound)*, C> $Known<T, C> {
             pub fn ty(self) -> Type {
                 $ty()
             }
         }
 
-        impl<T: $($bound)*> Facts for $Known<T> {
+        impl<T: $($bound)*, C: Catcher> Facts for $Known<T, C> {
             fn tell(to: &mut dyn FnMut(Fact)) {
-                to(Fact::Type($ty()));
+                to(C::fact($ty()));
             }
         }
 
         pub trait $Trait<T: ?Sized>: Sized {
-            fn __known(self) -> $Known<T> {
-                $Known(Slot::NEW)
+            fn __known(self: $Receiver) -> $Known<T, Self> {
+                $Known(Slot::NEW, Slot::NEW)
             }
         }
 
-        impl<T: $($bound)*> $Trait<T> for $Receiver {}
+        impl<T: $($bound)*> $Trait<T> for Slot<T> {}
+        impl<T: $($bound)*, D, N> $Trait<T> for Call<T, D, N> {}
+        impl<T: $($bound)*, F> $Trait<T> for Constant<T, F> {}
     )*};
 }
 
-// `(&&slot).__known()` takes the first of these that applies.
+// `catcher.__known()` takes the first of these that applies.
 known! {
-    KnownFully for &&Slot<T> where T: [DeviceType] => Full, Type::full::<T>;
-    KnownInOutline for &Slot<T> where T: [Outlined] => InOutline, Type::outlined::<T>;
-    KnownByIdentity for Slot<T> where T: [?Sized] => Identity, Type::identity::<T>;
+    KnownFully by Self where T: [DeviceType] => Full, Type::full::<T>;
+    KnownInOutline by &Self where T: [Outlined] => InOutline, Type::outlined::<T>;
+    KnownByIdentity by &mut Self where T: [?Sized] => Identity, Type::identity::<T>;
 }

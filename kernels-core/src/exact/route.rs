@@ -15,7 +15,7 @@ macro_rules! receivers {
         impl<$($generics)*> FloatReceiver for $Receiver {
             type Float = $Float;
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn float(&self) -> $Float {
                 let $it = self;
                 $float
@@ -36,7 +36,7 @@ pub mod routing {
     use super::{FloatReceiver, Floats, Others};
 
     pub trait OnFloat: FloatReceiver {
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn float_operands(&self) -> Floats<Self::Float> {
             Floats(self.float(), self.float())
         }
@@ -44,7 +44,7 @@ pub mod routing {
 
     pub trait OnOther {
         /// With `&self`, this would tie with `OnFloat` on a reference to a float.
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn float_operands(&mut self) -> Others {
             Others
         }
@@ -70,13 +70,13 @@ pub struct Floats<F>(F, F);
 pub struct Others;
 
 impl<F: Ieee> Floats<F> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn argument(&mut self, argument: F) -> F {
         self.1 = argument;
         argument
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn borrowed<'a>(&mut self, argument: &'a F) -> &'a F {
         self.1 = *argument;
         argument
@@ -84,12 +84,12 @@ impl<F: Ieee> Floats<F> {
 }
 
 impl Others {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn argument<T>(&mut self, argument: T) -> T {
         argument
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn borrowed<T>(&mut self, argument: T) -> T {
         argument
     }
@@ -99,7 +99,7 @@ macro_rules! results {
     ($it:ident; $($method:ident($($operand:expr),*) -> $Result:ty;)*) => {
         #[allow(clippy::wrong_self_convention, reason = "the names are those of the methods")]
         impl<F: Ieee> Floats<F> {$(
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             pub fn $method(self, _unspecified: $Result) -> $Result {
                 let $it = self;
                 super::$method($($operand),*)
@@ -108,7 +108,7 @@ macro_rules! results {
 
         #[allow(clippy::wrong_self_convention, reason = "the names are those of the methods")]
         impl Others {$(
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             pub fn $method<T>(self, result: T) -> T {
                 result
             }

@@ -16,7 +16,7 @@ impl Walker<'_> {
             return self.expr(&parse_quote!({ let #pattern = #value; #(#assignments)* }));
         }
         let (target, target_copy) = self.expr(target)?.split();
-        let (value, value_copy) = self.expr(value)?.split();
+        let (value, value_copy) = self.expr(value)?.alone();
         let line = target.line;
         Ok(Part::new(line, ExprKind::Assign(target, value), quote!(#target_copy = #value_copy)))
     }

@@ -5,8 +5,9 @@ use super::{Known, Part, Walker, line, refuse_types};
 use crate::item::{self, Context};
 use crate::names::{self, hidden};
 use crate::origin::{self, quote};
+use crate::tokens::{Append, group};
 use isokern_syntax::{ExprKind, Fields, Pattern, Statement, TypeRef};
-use proc_macro2::TokenStream;
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::visit::Visit;
 use syn::{Block, Expr, Item, Pat, Result, Stmt};
@@ -53,9 +54,11 @@ impl Walker<'_> {
         self.scope.leave(mark);
         let preamble = std::mem::replace(&mut self.preamble, outer_preamble);
         let known = tail.as_ref().map_or(Known::Nothing, |tail| tail.known);
-        let (tail, tail_copy) = tail.map(Part::split).unzip();
+        let (tail, tail_copy) = tail.map(Part::alone).unzip();
         let kind = ExprKind::Block { label: None, statements, tail };
-        let copy = quote!({ #preamble #copy #tail_copy });
+        copy.add(&tail_copy);
+        let copy = if preamble.is_empty() { copy } else { quote!(#preamble #copy) };
+        let copy = TokenTree::from(group(Delimiter::Brace, copy));
         Ok(Part::new(line(block.brace_token.span.open()), kind, copy).known(known))
     }
 
@@ -78,7 +81,8 @@ impl Walker<'_> {
         let diverge = local.init.as_ref().and_then(|init| init.diverge.as_ref());
         let otherwise = diverge.map(|(_, otherwise)| self.expr(otherwise)).transpose()?;
         let known = annotation.map(Known::of).or(initial.as_ref().map(|part| part.known));
-        let (value, mut value_copy) = initial.map(Part::split).unzip();
+        let (value, mut value_copy) =
+            initial.map(if diverge.is_some() { Part::split } else { Part::alone }).unzip();
 
         let ty = match annotation.map(|ty| (ty, names::primitive(ty))) {
             None => TypeRef::Inferred,
@@ -89,7 +93,7 @@ impl Walker<'_> {
                 copy.extend(
                     quote!(let #name: #annotation #(= #initial)*; __note(#catcher, &#name);),
                 );
-                value_copy = Some(name.into_token_stream());
+                value_copy = Some(TokenTree::from(name).into());
                 TypeRef::Slot(slot)
             }
         };
@@ -142,7 +146,7 @@ impl Walker<'_> {
 }
 
 fn discard(part: Part, copy: &mut TokenStream) -> Statement {
-    let (node, statement) = part.split();
-    copy.extend(quote!(#statement;));
+    let (node, statement) = part.alone();
+    copy.add(&statement).sign(";");
     Statement::Expr(*node)
 }

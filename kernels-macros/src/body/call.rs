@@ -7,6 +7,7 @@ use super::{Known, Part, Walker, line, refuse_types, source_file};
 use crate::names;
 use crate::number_methods::{gives_scalar, parameter_count};
 use crate::origin::{format_ident, parse_quote, quote};
+use crate::tokens::Fragment;
 use isokern_syntax::{self as syntax, ExprKind};
 use proc_macro2::TokenStream;
 use quote::quote_spanned;
@@ -57,14 +58,13 @@ impl Walker<'_> {
             && copies.len() <= MAX_TIED_PARAMETERS
             && !self.in_unsafe;
         let (callee, catcher) = self.facts.callee();
-        self.facts.type_in(catcher.result());
         if let [copy] = copies.as_mut_slice()
             && !is_free
             && let Some((conversion, target)) = conversion(&names::last(&path.path), catcher)
         {
             let source = self.facts.catcher();
             self.facts.offer(conversion, target, source);
-            *copy = quote!(__is(#source, #copy));
+            *copy = quote!(__is(#source, #copy)).into();
         }
         let kind = ExprKind::Call { callee, method: false, arguments };
         let line = line(last_ident(path).span());
@@ -82,7 +82,7 @@ impl Walker<'_> {
         &mut self,
         arguments: impl IntoIterator<Item = &'e Expr>,
         passed: Known,
-    ) -> Result<(Vec<syntax::Expr>, Vec<TokenStream>)> {
+    ) -> Result<(Vec<syntax::Expr>, Vec<Fragment>)> {
         let parts = arguments.into_iter().map(|argument| match argument {
             Expr::Closure(closure) => self.closure(closure, passed),
             other => self.typed(other, Typing::Expected),
@@ -91,7 +91,7 @@ impl Walker<'_> {
     }
 
     /// A receiver that does not compile if it is a float.
-    fn unless_float(&self, receiver: &TokenStream, span: proc_macro2::Span) -> TokenStream {
+    fn unless_float(&self, receiver: &Fragment, span: proc_macro2::Span) -> TokenStream {
         let (root, name) = (self.context.root, names::hidden("receiver"));
         let check = super::facts::located_at(quote!(unrouted((&*#name).float_operands())), span);
         quote!((*{ let #name = &#receiver; { use #root::exact::routing::*; #check; } #name }))
@@ -118,12 +118,12 @@ impl Walker<'_> {
         let of_numbers = parameter_count(&name) == Some(copies.len() + 1);
         let is_scalar = of_numbers && receiver.known == Known::Scalar && gives_scalar(&name);
         let known = if is_scalar { Known::Scalar } else { receiver.known.after(&name) };
-        if known == Known::Nothing {
-            self.facts.type_in(catcher.result());
+        if known != Known::Nothing {
+            self.facts.leave_unknown(callee, catcher);
         }
         let (receiver, mut copy) = receiver.split();
         if self.in_const_fn && crate::native::is_unspecified(call) {
-            copy = self.unless_float(&copy, method.span());
+            copy = self.unless_float(&copy, method.span()).into();
         }
         // A number's own method wins over a trait's, so its probe must too.
         if of_numbers {
@@ -131,7 +131,7 @@ impl Walker<'_> {
             // rustc blames the receiver for a method that is refused.
             let span = method.span();
             let select = Ident::new(if of_floats { "select_float" } else { "select_number" }, span);
-            copy = quote_spanned!(span=> (*(&#copy).#select()));
+            copy = quote_spanned!(span=> (*(&#copy).#select())).into();
         }
         arguments.insert(0, *receiver);
         let probe = names::method_probe(method);

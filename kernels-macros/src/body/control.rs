@@ -4,13 +4,14 @@ use super::facts::Catcher;
 use super::{Known, Part, Walker, line};
 use crate::names;
 use crate::origin::quote;
+use crate::tokens::{Append, Fragment};
 use isokern_syntax::{self as syntax, Arm, ExprKind, Label};
 use proc_macro2::{Span, TokenStream};
 use syn::{BinOp, Block, Error, Expr, Result};
 
 impl Walker<'_> {
     /// Leaves in scope what the condition binds.
-    fn condition(&mut self, condition: &Expr) -> Result<(Box<syntax::Expr>, TokenStream)> {
+    fn condition(&mut self, condition: &Expr) -> Result<(Box<syntax::Expr>, Fragment)> {
         let (line, kind, copy) = match condition {
             Expr::Let(syn::ExprLet { let_token, pat, expr, .. }) => {
                 let (value, copy) = self.expr(expr)?.split();
@@ -24,7 +25,7 @@ impl Walker<'_> {
             }
             plain => return Ok(self.expr(plain)?.split()),
         };
-        Ok((Box::new(syntax::Expr { line, kind }), copy))
+        Ok((Box::new(syntax::Expr { line, kind }), copy.into()))
     }
 
     pub fn branch(&mut self, branch: &syn::ExprIf) -> Result<Part> {
@@ -46,9 +47,13 @@ impl Walker<'_> {
             let mark = self.scope.mark();
             let pattern = self.refutable(pat)?;
             let (guard, test) = guard.as_ref().map(|it| self.condition(&it.1)).transpose()?.unzip();
-            let ((body, copy), test) = (self.expr(body)?.split(), test.iter());
+            let (body, copy) = self.expr(body)?.alone();
             self.scope.leave(mark);
-            copies.extend(quote!(#pat #(if #test)* => #copy,));
+            copies.add(pat);
+            if let Some(test) = test {
+                copies.word("if").add(&test);
+            }
+            copies.sign("=>").add(&copy).sign(",");
             arms.push(Arm { pattern, guard: guard.map(|guard| *guard), body: *body });
         }
         let match_token = selection.match_token;

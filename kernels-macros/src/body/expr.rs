@@ -5,6 +5,7 @@ use super::literal::Typing;
 use super::{Known, Part, Walker, line, refuse_types};
 use crate::names;
 use crate::origin::{self, quote};
+use crate::tokens::Fragment;
 use isokern_syntax::{self as syntax, ExprKind, TypeRef};
 use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;
@@ -47,7 +48,7 @@ impl Walker<'_> {
                 let block = self.block(block, None)?;
                 self.in_unsafe = outer;
                 let copy = &block.copy;
-                Ok(Part { copy: quote!(#unsafe_token #copy), ..block })
+                Ok(Part { copy: quote!(#unsafe_token #copy).into(), ..block })
             }
             Expr::If(branch) => self.branch(branch),
             Expr::Match(selection) => self.selection(selection),
@@ -72,14 +73,14 @@ impl Walker<'_> {
     pub fn list<'e>(
         &mut self,
         list: impl IntoIterator<Item = &'e Expr>,
-    ) -> Result<(Vec<syntax::Expr>, Vec<TokenStream>)> {
+    ) -> Result<(Vec<syntax::Expr>, Vec<Fragment>)> {
         list.into_iter().map(|expr| self.expr(expr).map(|part| (part.node, part.copy))).collect()
     }
 
     pub fn optional(
         &mut self,
         expr: Option<&Expr>,
-    ) -> Result<(Option<Box<syntax::Expr>>, Option<TokenStream>)> {
+    ) -> Result<(Option<Box<syntax::Expr>>, Option<Fragment>)> {
         Ok(expr.map(|expr| self.expr(expr).map(Part::split)).transpose()?.unzip())
     }
 

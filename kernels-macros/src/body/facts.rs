@@ -2,8 +2,9 @@
 
 use crate::names::hidden;
 use crate::origin::{self, format_ident, quote};
+use crate::tokens::{Append, group};
 use isokern_syntax::{Expr, ExprKind, Slot, VariableId};
-use proc_macro2::{Group, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::Ident;
 
@@ -25,22 +26,20 @@ pub enum Catcher {
 impl ToTokens for Catcher {
     fn to_tokens(&self, tokens: &mut TokenStream) {
         match *self {
-            Self::Variable(index) => variable(index).to_tokens(tokens),
-            Self::ResultOfCall(index) => tokens.extend(member(index, quote!(result))),
-            Self::Converted(index) => tokens.extend(member(index, quote!(result.converted()))),
-            Self::ValueOfConstant(index) => tokens.extend(member(index, quote!(value))),
-            Self::Unit => tokens.extend(quote!(__found(()))),
-        }
+            Self::Variable(index) => tokens.add(&variable(index)),
+            Self::ResultOfCall(index) => tokens.add(&variable(index)).sign(".").word("result"),
+            Self::Converted(index) => {
+                let result = tokens.add(&Self::ResultOfCall(index));
+                result.sign(".").word("converted").in_parentheses(|none| none)
+            }
+            Self::ValueOfConstant(index) => tokens.add(&variable(index)).sign(".").word("value"),
+            Self::Unit => tokens.add(&quote!(__found(()))),
+        };
     }
 }
 
 fn variable(index: usize) -> Ident {
     hidden(format_args!("slot{index}"))
-}
-
-fn member(index: usize, name: TokenStream) -> TokenStream {
-    let variable = variable(index);
-    quote!(#variable.#name)
 }
 
 /// Catches a callee.
@@ -63,18 +62,45 @@ impl ToTokens for Call {
     }
 }
 
+/// An expression whose type stands for the fact of one slot.
+enum Fact {
+    /// A catcher, or the variable of a call. It tells only the identity of the type in it.
+    Bare(Catcher),
+    /// The same, with all that is known of that type.
+    Known(Catcher),
+    /// A trait's name, its operands, and the method that looks for its marked `impl`.
+    Offer(Ident, Catcher, Catcher, Ident),
+    Other(TokenStream),
+}
+
+impl ToTokens for Fact {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        match self {
+            Self::Bare(catcher) => tokens.add(catcher),
+            Self::Known(catcher) => {
+                tokens.add(catcher).sign(".").word("__known").in_parentheses(|none| none)
+            }
+            Self::Offer(name, left, right, method) => {
+                tokens.in_parentheses(|operands| {
+                    let operator = operands.word("__op").sign("::").add(name);
+                    operator.sign(",").add(left).sign(",").add(right)
+                });
+                tokens.sign(".").add(method).in_parentheses(|none| none)
+            }
+            Self::Other(fact) => tokens.add(fact),
+        };
+    }
+}
+
 /// A variable, and the fields that lead from it to a place.
 type Place = (VariableId, Vec<String>);
 
 #[derive(Default)]
 pub struct Facts {
-    variables: usize,
-    /// Declares the variables, which never get a value.
-    pub declarations: TokenStream,
-    /// For each slot, an expression whose type stands for its fact.
-    facts: Vec<TokenStream>,
+    /// For each variable, its type if that is written. None ever gets a value.
+    variables: Vec<Option<TokenStream>>,
+    facts: Vec<Fact>,
     caught: Vec<(Place, Catcher)>,
-    offered: Vec<(String, Catcher, Catcher)>,
 }
 
 impl Facts {
@@ -85,7 +111,7 @@ impl Facts {
 
     /// A catcher that holds a type from the start.
     pub fn catcher_of(&mut self, ty: impl ToTokens) -> Catcher {
-        Catcher::Variable(self.declare(Some(quote!(: __Slot<#ty>))))
+        Catcher::Variable(self.declare(Some(quote!(__Slot<#ty>))))
     }
 
     /// The catcher for an expression, and whether it is new. A place needs catching only once.
@@ -100,7 +126,7 @@ impl Facts {
     }
 
     pub fn type_in(&mut self, catcher: Catcher) -> Slot {
-        self.push(quote!((&&#catcher).__known()))
+        self.add(Fact::Known(catcher))
     }
 
     pub fn any_type(&mut self) -> (Slot, Catcher) {
@@ -110,73 +136,96 @@ impl Facts {
 
     pub fn primitive_type(&mut self) -> (Slot, Catcher) {
         let catcher = self.catcher();
-        (self.push(catcher.into_token_stream()), catcher)
+        (self.add(Fact::Bare(catcher)), catcher)
     }
 
     /// The fact also tells which function native code calls, if the copy ties it to the probe.
     pub fn callee(&mut self) -> (Slot, Call) {
         let call = Call(self.declare(None));
-        (self.push(call.into_token_stream()), call)
+        (self.add(Fact::Known(Catcher::Variable(call.0))), call)
+    }
+
+    /// Spares rustc looking up a callee's result type, where the generator knows it anyway.
+    pub fn leave_unknown(&mut self, callee: Slot, call: Call) {
+        self.facts[callee.0] = Fact::Bare(Catcher::Variable(call.0));
     }
 
     /// For a tie that only settles generic arguments.
     pub fn unchecked_callee(&mut self) -> (Slot, Call) {
         let call = Call(self.declare(None));
-        (self.push(quote!(#call.unchecked())), call)
+        (self.push(quote!(#call.unchecked().__known())), call)
     }
 
     /// The slot of a constant expression, its type, and the copy that stands for it.
     pub fn constant(&mut self, value: impl ToTokens) -> (Slot, Catcher, TokenStream) {
         let (index, receiver) = (self.declare(None), hidden("receiver"));
         let (name, ty) = (variable(index), Catcher::ValueOfConstant(index));
-        self.type_in(ty);
-        let slot = self.push(name.to_token_stream());
+        let slot = self.add(Fact::Known(Catcher::Variable(index)));
         (slot, ty, quote!(__constant(#name, |#receiver| __show(#receiver, &(#value)))))
     }
 
     /// Offers the marked `impl` of a trait of `core` for the types in two catchers, if it has one.
     pub fn offer(&mut self, name: &str, left: Catcher, right: Catcher) {
-        if let Some(name) = self.first_offer(name, left, right) {
-            self.push(quote!(__operands(__op::#name, #left, #right).__offer()));
-        }
+        self.offer_once(name, left, right, || format_ident!("__offer"));
     }
 
     /// The same, but rustc reports at `span` if it has none.
     pub fn require(&mut self, name: &str, left: Catcher, right: Catcher, span: Span) {
-        if let Some(name) = self.first_offer(name, left, right) {
-            let require = Ident::new("__require", origin::span().located_at(span));
-            self.push(quote!(__operands(__op::#name, #left, #right).#require()));
+        let method = || Ident::new("__require", origin::span().located_at(span));
+        self.offer_once(name, left, right, method);
+    }
+
+    fn offer_once(
+        &mut self,
+        name: &str,
+        left: Catcher,
+        right: Catcher,
+        method: impl FnOnce() -> Ident,
+    ) {
+        let is_same = |fact: &Fact| matches!(fact, Fact::Offer(other, a, b, _) if (*a, *b) == (left, right) && other == name);
+        if !self.facts.iter().any(is_same) {
+            self.add(Fact::Offer(format_ident!("{name}"), left, right, method()));
         }
     }
 
-    fn first_offer(&mut self, name: &str, left: Catcher, right: Catcher) -> Option<Ident> {
-        let offer = (name.to_owned(), left, right);
-        (!self.offered.contains(&offer)).then(|| {
-            self.offered.push(offer);
-            format_ident!("{name}")
-        })
+    pub fn push(&mut self, fact: TokenStream) -> Slot {
+        self.add(Fact::Other(fact))
     }
 
-    pub fn push(&mut self, fact: TokenStream) -> Slot {
+    fn add(&mut self, fact: Fact) -> Slot {
         self.facts.push(fact);
         Slot(self.facts.len() - 1)
     }
 
     /// All facts in order, as nested tuples.
-    pub fn tuple(&mut self) -> TokenStream {
-        let mut parts = std::mem::take(&mut self.facts);
-        while parts.len() > MAX_TUPLE {
-            parts = parts.chunks(MAX_TUPLE).map(|chunk| quote!((#(#chunk,)*))).collect();
-        }
-        quote!((#(#parts,)*))
+    pub fn tuple(&self) -> Group {
+        nest(&self.facts)
     }
 
-    fn declare(&mut self, annotation: Option<TokenStream>) -> usize {
-        let name = variable(self.variables);
-        self.declarations.extend(quote!(let #name #annotation;));
-        self.variables += 1;
-        self.variables - 1
+    /// Declares all variables. One `let` is quicker to check than many.
+    pub fn declarations(&self) -> TokenStream {
+        let (mut typed, mut untyped) = (TokenStream::new(), TokenStream::new());
+        for (index, ty) in self.variables.iter().enumerate() {
+            match ty {
+                Some(ty) => typed.word("let").add(&variable(index)).sign(":").add(ty).sign(";"),
+                None => untyped.add(&variable(index)).sign(","),
+            };
+        }
+        typed.word("let").add(&group(Delimiter::Parenthesis, untyped)).sign(";");
+        typed
     }
+
+    fn declare(&mut self, ty: Option<TokenStream>) -> usize {
+        self.variables.push(ty);
+        self.variables.len() - 1
+    }
+}
+
+fn nest(parts: &[impl ToTokens]) -> Group {
+    if parts.len() > MAX_TUPLE {
+        return nest(&parts.chunks(MAX_TUPLE).map(nest).collect::<Vec<_>>());
+    }
+    group(Delimiter::Parenthesis, quote!(#(#parts,)*))
 }
 
 fn place(expr: &Expr) -> Option<Place> {

@@ -3,7 +3,9 @@
 use super::{Known, Part, Walker, line, refuse_types};
 use crate::names;
 use crate::origin::quote;
+use crate::tokens::Fragment;
 use isokern_syntax::{ExprKind, Literal, TypeRef, UnaryOp};
+use proc_macro2::TokenTree;
 use syn::visit::Visit;
 use syn::{Error, Expr, Lit, Result, Stmt};
 
@@ -66,7 +68,11 @@ impl Walker<'_> {
             }
             (_, suffix, _) => TypeRef::Primitive(suffix.into()),
         };
-        let copy = caught.map_or_else(|| quote!(#written), |it| quote!(__is(#it, #written)));
+        let copy: Fragment = match (caught, written) {
+            (Some(catcher), _) => quote!(__is(#catcher, #written)).into(),
+            (None, Lit::Int(integer)) if !negative => TokenTree::from(integer.token()).into(),
+            (None, _) => quote!(#written).into(),
+        };
         let mut part = Part::new(line, ExprKind::Literal(literal, ty), copy);
         if negative {
             part = Part::new(line, ExprKind::Unary(UnaryOp::Neg, Box::new(part.node)), part.copy);

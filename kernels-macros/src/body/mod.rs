@@ -26,11 +26,12 @@ pub use refuse::refuse_types;
 
 use crate::item::Context;
 use crate::names::{self, hidden};
-use crate::origin::{self, quote};
+use crate::origin::{self, format_ident, line, quote};
+use crate::tokens::Fragment;
 use facts::{Catcher, Facts};
 use isokern_syntax::{self as syntax, ExprKind, Parameter, Pattern, TypeRef};
 use known::Known;
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::TokenStream;
 use scope::Scope;
 use syn::ext::IdentExt;
 use syn::{Block, FnArg, Ident, Result, Signature, Type};
@@ -59,13 +60,15 @@ pub enum ParameterType {
     Held(Ident),
 }
 
-/// A block that gives the function's `Description`. What `copy` exports must be in scope.
+/// An expression that gives the function's `Description`. What `copy` exports must be in scope.
 pub fn describe(source: &Source<'_>) -> TokenStream {
-    let body = try_describe(source).unwrap_or_else(syn::Error::into_compile_error);
-    quote!({ #body })
+    origin::counting_lines(|from_here| try_describe(source, from_here)).unwrap_or_else(|error| {
+        let errors = error.into_compile_error();
+        quote!({ #errors })
+    })
 }
 
-fn try_describe(source: &Source<'_>) -> Result<TokenStream> {
+fn try_describe(source: &Source<'_>, counts_from_here: bool) -> Result<TokenStream> {
     let Source { context, signature, result, block, .. } = source;
     let root = context.root;
     let mut walker = Walker::new(source);
@@ -95,8 +98,14 @@ fn try_describe(source: &Source<'_>) -> Result<TokenStream> {
     let builtin = source.builtin.map(|builtin| {
         quote!(.builtin({ use #root::{Adaptor, Atomic, Numeric}; #root::Builtin::#builtin }))
     });
-    let copy = if source.builtin.is_some() { quote!(loop {}) } else { body.copy };
-    let copy = signature.unsafety.map_or_else(|| copy.clone(), |it| quote!(#it { #copy }));
+    let copy = match (source.builtin, signature.unsafety) {
+        (Some(_), _) => quote!(loop {}).into(),
+        (None, Some(unsafety)) => {
+            let block = body.copy;
+            quote!(#unsafety #block).into()
+        }
+        (None, None) => body.copy,
+    };
     // A closure is slower to check, so only what needs a function's result gets one.
     let copy = if walker.leaves_early || source.has_opaque_result {
         let catcher = walker.result_slot.iter();
@@ -105,26 +114,23 @@ fn try_describe(source: &Source<'_>) -> Result<TokenStream> {
     } else {
         quote!(#bindings let _: #result = #copy;)
     };
-    let (facts, declarations) = (walker.facts.tuple(), walker.facts.declarations);
-    // What follows `loop {}` has its types checked, but not its moves and borrows.
+    let (facts, declarations) = (walker.facts.tuple(), walker.facts.declarations());
+    let describe = format_ident!("__describe{}", if counts_from_here { "_here" } else { "" });
+    // What follows the `break` has its types checked, but not its moves and borrows.
     Ok(quote! {
-        __describe(#encoded, #file, if true { __unfound() } else {
-            loop {}
+        #describe(#encoded, #file, '__copy: {
+            break '__copy __unfound();
             #declarations
             #copy
-            __found(#facts)
+            #facts
         }) #twin #builtin
     })
-}
-
-fn line(span: Span) -> u32 {
-    u32::try_from(span.unwrap().line()).unwrap_or(u32::MAX)
 }
 
 /// One expression, described.
 struct Part {
     node: syntax::Expr,
-    copy: TokenStream,
+    copy: Fragment,
     known: Known,
     /// Holds its type, if one does already.
     catcher: Option<Catcher>,
@@ -133,7 +139,7 @@ struct Part {
 }
 
 impl Part {
-    fn new(line: u32, kind: ExprKind, copy: TokenStream) -> Self {
+    fn new(line: u32, kind: ExprKind, copy: impl Into<Fragment>) -> Self {
         use ExprKind::{Build, Call, Constant, Field, Literal, Tuple, Variable};
         let is_atom = matches!(
             kind,
@@ -146,7 +152,7 @@ impl Part {
                 | Call { .. }
         );
         let node = syntax::Expr { line, kind };
-        Self { node, copy, known: Known::Nothing, catcher: None, is_atom }
+        Self { node, copy: copy.into(), known: Known::Nothing, catcher: None, is_atom }
     }
 
     fn caught_by(self, catcher: Catcher) -> Self {
@@ -162,9 +168,14 @@ impl Part {
     }
 
     /// The node, and a copy that can stand beside any operator.
-    fn split(self) -> (Box<syntax::Expr>, TokenStream) {
+    fn split(self) -> (Box<syntax::Expr>, Fragment) {
         let copy = self.copy;
-        (Box::new(self.node), if self.is_atom { copy } else { quote!((#copy)) })
+        (Box::new(self.node), if self.is_atom { copy } else { copy.in_parentheses() })
+    }
+
+    /// The node, and a copy that is to stand alone.
+    fn alone(self) -> (Box<syntax::Expr>, Fragment) {
+        (Box::new(self.node), self.copy)
     }
 }
 
@@ -226,7 +237,7 @@ impl<'a> Walker<'a> {
                 }
                 ParameterType::Held(slot) => {
                     bindings.extend(quote!(let #written = __any(#slot);));
-                    TypeRef::Slot(self.facts.push(quote!((&&#slot).__known())))
+                    TypeRef::Slot(self.facts.push(quote!(#slot.__known())))
                 }
             };
             parameters.push(Parameter { pattern, ty });

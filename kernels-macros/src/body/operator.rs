@@ -18,8 +18,11 @@ impl Walker<'_> {
         let (catcher, is_new) = self.facts.catcher_for(&operand.node);
         if is_new {
             let copy = &operand.copy;
-            let borrow = if operand.is_atom { quote!(&#copy) } else { quote!(&(#copy)) };
-            (operand.copy, operand.is_atom) = (quote!(*__place(#catcher, #borrow)), false);
+            let caught = match operand.is_atom {
+                true => quote!(*__place(#catcher, &#copy)),
+                false => quote!(*__place(#catcher, &(#copy))),
+            };
+            (operand.copy, operand.is_atom) = (caught.into(), false);
         }
         catcher
     }

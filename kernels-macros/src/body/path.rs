@@ -6,7 +6,7 @@ use crate::names::{self, hidden};
 use crate::number_methods::parameter_count;
 use crate::origin::{format_ident, parse_quote, quote};
 use isokern_syntax::{ExprKind, VariableId};
-use proc_macro2::Span;
+use proc_macro2::{Span, TokenTree};
 use quote::ToTokens;
 use syn::visit::Visit;
 use syn::{Expr, ExprPath, Ident, Result};
@@ -43,9 +43,12 @@ impl Walker<'_> {
     pub fn path(&mut self, path: &ExprPath) -> Result<Part> {
         let (name, span) = (names::last(&path.path), last_ident(path).span());
         if let Some((written, variable, known)) = self.variable(path) {
-            return Ok(
-                Part::new(line(span), ExprKind::Variable(variable), quote!(#written)).known(known)
-            );
+            return Ok(Part::new(
+                line(span),
+                ExprKind::Variable(variable),
+                TokenTree::from(written),
+            )
+            .known(known));
         }
         refuse_types(|refuser| refuser.visit_expr_path(path))?;
         let argument = hidden("argument");
@@ -86,7 +89,6 @@ impl Walker<'_> {
         let Callee { probe, is_free, is_guessed } = self.callee(path);
         let (slot, call) =
             if is_free || is_guessed { self.facts.callee() } else { self.facts.unchecked_callee() };
-        self.facts.type_in(call.result());
         let line = line(last_ident(path).span());
         Ok(Part::new(line, ExprKind::Function(slot), quote!(__tie(#call, #path, #probe))))
     }

@@ -1,6 +1,7 @@
 //! Resolves the names of variables and labels.
 
 use super::Known;
+use crate::origin;
 use isokern_syntax::{Label, Variable, VariableId};
 use syn::ext::IdentExt;
 use syn::{Ident, Lifetime};
@@ -99,8 +100,6 @@ fn innermost<'a, T>(declared: impl Iterator<Item = (&'a Ident, T)>, name: &Ident
     exact.flatten().map(|at| alike.swap_remove(at)).or_else(|| alike.pop()).map(|(_, it)| it)
 }
 
-/// Stable Rust shows a span's expansion only in its debug form, `#7 bytes(10..12)`.
 fn same_origin(a: &Ident, b: &Ident) -> bool {
-    let [a, b] = [a, b].map(|name| format!("{:?}", name.span()));
-    a.split(' ').next() == b.split(' ').next()
+    origin::expansion(a.span()) == origin::expansion(b.span())
 }

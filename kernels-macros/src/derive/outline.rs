@@ -38,7 +38,7 @@ pub fn expand(root: Root, data: &Data<'_>) -> TokenStream {
                 sink.outline(&#root::Outline {
                     ty: #root::Type::identity::<Self>(),
                     shape: #shape,
-                    parts: &[#((&&#root::Slot::<#types>::NEW).__known().ty()),*],
+                    parts: &[#({ #root::Slot::<#types>::NEW }.__known().ty()),*],
                     // SAFETY: a `Split` is given the address of a live value of its type.
                     split: |address, pass| match unsafe { address.cast::<Self>().as_ref() } {
                         #(#splits)*

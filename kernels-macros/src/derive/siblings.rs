@@ -7,6 +7,7 @@
 
 use proc_macro2::Span;
 use quote::ToTokens;
+use std::cmp::Ordering;
 use syn::DeriveInput;
 
 /// The words in the type's `derive` lists.
@@ -28,9 +29,16 @@ fn attributes_up_to(source: &str, line: usize, column: usize) -> String {
     let (mut before, mut after) = (String::new(), String::new());
     for (number, text) in (1..).zip(source.lines()) {
         let code = text.split("//").next().unwrap_or_default();
-        let cut = if number < line { usize::MAX } else { column * usize::from(number == line) };
-        before.extend(code.chars().take(cut).chain((number < line).then_some(' ')));
-        after.extend(code.chars().skip(cut).chain((number >= line).then_some(' ')));
+        let cut = match number.cmp(&line) {
+            Ordering::Less => code.len(),
+            Ordering::Equal => code.char_indices().nth(column).map_or(code.len(), |(at, _)| at),
+            Ordering::Greater => 0,
+        };
+        before.extend([&code[..cut], if number < line { " " } else { "" }]);
+        after.extend([&code[cut..], if number < line { "" } else { " " }]);
+        if after.contains(')') {
+            break;
+        }
     }
     let before = before.rsplit([';', '{', '}']).next().unwrap_or_default();
     format!("{before}{})", after.split(')').next().unwrap_or_default())

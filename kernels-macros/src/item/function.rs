@@ -27,15 +27,15 @@ pub fn expand_with_twin(context: &Context, mut function: ItemFn, twin: &Generics
     let probe = Probe { context, marks: &marks, signature: &function.sig, home: Home::Function };
     // Lints take borrowed tokens for the author's, and the copy lacks the author's exemptions.
     let may_borrow = probe.is_described_by_twin() && !exempts_from_lints(&function);
-    let probe = origin::with(may_borrow.then(|| function.block.brace_token.span.open()), || {
+    let probe = origin::with(may_borrow.then(|| function.block.brace_token.span.join()), || {
         let (name, probe) = (&function.sig.ident, probe.define(&function.vis, &function.block));
         let silence = silence();
-        origin::quote!(#silence impl #name<#(#any),*> { #[doc(hidden)] #probe })
+        origin::quote!(#silence impl #name<#(#any),*> { #probe })
     });
     let ItemFn { attrs, sig, block, .. } = &mut function;
     let errors = native::adjust(context, &marks, attrs, sig, block);
     let (visibility, name, conditions) = (&function.vis, &function.sig.ident, &marks.conditions);
-    let hide = origin::lex("#[doc(hidden)] #[allow(nonstandard_style, dead_code)]");
+    let hide = origin::lex("#[doc(hidden)] #[allow(non_camel_case_types, dead_code)]");
     let types = twin.type_params().map(|parameter| &parameter.ident);
     let marker = (!parameters.is_empty())
         .then(|| quote!(marker: ::core::marker::PhantomData<(#(fn() -> #types,)*)>));

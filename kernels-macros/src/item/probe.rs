@@ -27,12 +27,17 @@ pub struct Probe<'a> {
 
 /// Whatever a lint would say of a probe, it has said of the native function.
 pub fn silence() -> TokenStream {
-    let clippy = origin::lex("clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction");
+    let clippy = origin::lex(
+        "#[cfg_attr(
+            clippy, allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)
+        )]",
+    );
     quote! {
         #[allow(
             warnings, unused, nonstandard_style, overflowing_literals, unconditional_panic,
-            arithmetic_overflow, non_local_definitions, #clippy
+            arithmetic_overflow, non_local_definitions
         )]
+        #clippy
     }
 }
 
@@ -45,15 +50,14 @@ impl Probe<'_> {
     /// `#[inline]` spares each crate machine code for a function that nothing calls.
     pub fn define(&self, visibility: &Visibility, body: &Block) -> TokenStream {
         let (root, describe) = (self.context.root, self.describe(body));
-        let import = quote!(use #root::copy::*;);
         if self.is_described_by_twin() {
-            let (head, twin) = (self.head(true), &self.signature.ident);
+            let (head, Signature { fn_token, ident: twin, .. }) = (self.head(true), self.signature);
             return quote! {
                 #[inline]
                 #visibility #head {
                     impl #root::Describe for #twin {
                         #[inline]
-                        fn describe() -> #root::Description { #import #describe }
+                        #fn_token describe() -> #root::Description { use #root::copy::*; #describe }
                     }
                     #root::Probe::NEW
                 }
@@ -72,7 +76,7 @@ impl Probe<'_> {
         } else {
             quote!(__probe(move || #describe))
         };
-        quote!(#[inline] #visibility #head { #import #(#held)* #probe })
+        quote!(#[inline] #visibility #head { use #root::copy::*; #(#held)* #probe })
     }
 
     /// The closure that describes the function, for use where it has no probe.
@@ -148,8 +152,10 @@ impl Probe<'_> {
         let (result, bounds) = (self.result(), &generics.where_clause);
         let description = if by_twin { quote!(Self) } else { quote!(impl #root::Describe) };
         let naming = self.has_opaque_result().then(|| quote!(#root::Opaque));
+        let fn_token = self.signature.fn_token;
         quote! {
-            fn #name #generics(#(#inputs),*) -> #root::Probe<#result, #description, #naming> #bounds
+            #fn_token #name #generics(#(#inputs),*) -> #root::Probe<#result, #description, #naming>
+            #bounds
         }
     }
 

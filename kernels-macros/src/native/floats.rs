@@ -86,14 +86,13 @@ impl Router<'_> {
         let (receiver, method) = (&call.receiver, format_ident!("{name}"));
         let routed = quote! {
             match { use #root::exact::routing::*; (&#receiver).float_operands() } {
-                #[allow(unused_mut)]
                 mut #operands => match #call { #result => #operands.#method(#result) }
             }
         };
         // Unlike a `let`, a `match` keeps temporaries alive as long as the original call did.
-        let nested = steps.iter().rfold(routed, |inner, (name, value)| {
-            quote!(match #value { #[allow(unused_mut)] mut #name => #inner })
-        });
+        let nested = steps
+            .iter()
+            .rfold(routed, |inner, (name, value)| quote!(match #value { mut #name => #inner }));
         Some(quote!((#nested)))
     }
 

@@ -49,7 +49,7 @@ impl Frame<'_> {
         self.learn(self.source, result, &ty);
         let function = ir::Function {
             name,
-            location: crate::Location { file: self.source.file, line: self.line },
+            location: self.source.locate(self.line),
             inlining: if syntax.inline || closure.is_some() {
                 Inlining::Always
             } else {

@@ -80,7 +80,7 @@ impl<'a> Frame<'a> {
 
     /// The same, for what does not end up in the function.
     pub fn peek_location(&self) -> Location {
-        self.caller.unwrap_or(Location { file: self.source.file, line: self.line })
+        self.caller.unwrap_or(self.source.locate(self.line))
     }
 
     pub fn refuse<T>(&self, reason: impl Into<String>) -> Flow<T> {
@@ -88,7 +88,7 @@ impl<'a> Frame<'a> {
     }
 
     pub fn internal<T>(&self, detail: impl Into<String>) -> Flow<T> {
-        let location = Location { file: self.source.file, line: self.line };
+        let location = self.source.locate(self.line);
         Err(Error::Internal { location, detail: detail.into() }.into())
     }
 
