@@ -3,14 +3,27 @@
 
 use super::clusters::{Clusters, GROUPS, time_bin};
 use core::num::NonZeroU16;
-use isokern_core::prelude::*;
+use isokern_core::{prefetch, prelude::*};
 
 /// The groups that one block of [`fill`] counts. They lie side by side in the histogram, so the
 /// block writes a word for each slice instead of scattered counters.
 pub const BLOCK_GROUPS: usize = 4;
 
+/// A block tallies each cluster in one of these rows, so that counting needs no branch.
+const TALLY_ROWS: usize = 1024;
+/// The last row is for clusters beyond the last slice.
+const LATE_ROW: usize = TALLY_ROWS - 1;
+/// The clusters of other passes are spread over these, so that few wait for one counter.
+const SPARE_ROWS: usize = 16;
 /// The slices that a block counts in one pass over its clusters.
-const PASS_SLICES: usize = 1024;
+const PASS_SLICES: usize = LATE_ROW - SPARE_ROWS;
+
+/// The clusters whose cells are worked out at a time, which a CPU does with vectors.
+const RUN: usize = 1024;
+/// Neighbouring clusters often share a cell, and a CPU would wait for one increment to start the
+/// next. So a step counts this many that lie far apart.
+const STREAMS: usize = 4;
+
 const SUM_LANES: usize = 57;
 const LANE_WORDS: usize = 24;
 const _: () = assert!(SUM_LANES * LANE_WORDS * BLOCK_GROUPS == GROUPS);
@@ -47,7 +60,8 @@ impl Slicing {
 #[kernel]
 pub fn fill(
     block: Block,
-    #[shared] tally: &mut [u32; BLOCK_GROUPS * PASS_SLICES],
+    #[shared] tally: &mut [u32; TALLY_ROWS * BLOCK_GROUPS],
+    #[shared] cells: &mut [u16; RUN],
     clusters: Clusters<'_>,
     slicing: Slicing,
     counts: Column<'_, Counters>,
@@ -55,33 +69,57 @@ pub fn fill(
 ) {
     let mut counts = counts;
     let slices = counts.len();
-    for pass in 0..slices.div_ceil(PASS_SLICES) {
-        let first_slice = pass * PASS_SLICES;
-        let pass_slices = PASS_SLICES.min(slices - first_slice);
-        if pass > 0 {
+    let offsets = &clusters.offsets[block.index() * BLOCK_GROUPS..][..BLOCK_GROUPS + 1];
+    for first_slice in (0..slices).step_by(PASS_SLICES) {
+        if first_slice > 0 {
             block.for_each_mut(&mut *tally, |_, count| *count = 0);
         }
         for lane in 0..BLOCK_GROUPS {
-            let group = block.index() * BLOCK_GROUPS + lane;
-            let (start, end) = (clusters.offsets[group], clusters.offsets[group + 1]);
-            let times = &clusters.time_flags[start as usize..end as usize];
-            let tally = block.atomics(tally);
-            block.for_each(times.len(), |i| {
-                let slice = slicing.slice(times[i]) as usize;
-                let in_pass = slice.wrapping_sub(first_slice);
-                if in_pass < pass_slices {
-                    tally.add(in_pass * BLOCK_GROUPS + lane, 1);
-                } else if slice >= slices {
-                    first_late.min(0, start + i as u32);
-                }
-            });
+            let times = &clusters.time_flags[offsets[lane] as usize..offsets[lane + 1] as usize];
+            for run in times.chunks(RUN) {
+                let cells = &mut cells[..run.len()];
+                block.for_each_mut(&mut *cells, |i, cell| {
+                    let slice = slicing.slice(run[i]);
+                    let in_pass = slice.wrapping_sub(first_slice as u32);
+                    let spare = PASS_SLICES as u32 + i as u32 % SPARE_ROWS as u32;
+                    let row =
+                        if slice < slices as u32 { in_pass.min(spare) } else { LATE_ROW as u32 };
+                    *cell = (row * BLOCK_GROUPS as u32 + lane as u32) as u16;
+                });
+                count(block, cells, tally, run);
+            }
         }
-        block.for_each_mut(counts.rows(first_slice, pass_slices), |slice, counters| {
+        let rows = counts.rows(first_slice, PASS_SLICES.min(slices - first_slice));
+        block.for_each_mut(rows, |slice, counters| {
             for lane in 0..BLOCK_GROUPS {
                 counters[lane] = tally[slice * BLOCK_GROUPS + lane] as u16;
             }
         });
     }
+    if tally[LATE_ROW * BLOCK_GROUPS..].iter().any(|late| *late > 0) {
+        let times = &clusters.time_flags[offsets[0] as usize..offsets[BLOCK_GROUPS] as usize];
+        block.for_each(times.len(), |i| {
+            if slicing.slice(times[i]) as usize >= slices {
+                first_late.min(0, offsets[0] + i as u32);
+            }
+        });
+    }
+}
+
+/// Adds one to each of `cells`, and meanwhile loads the clusters that follow `run`.
+#[gpu_d]
+fn count(block: Block, cells: &[u16], tally: &mut [u32; TALLY_ROWS * BLOCK_GROUPS], run: &[u32]) {
+    let (apart, tally) = (cells.len() / STREAMS, block.atomics(tally));
+    let add = |cell: u16| tally.add(cell as usize % (TALLY_ROWS * BLOCK_GROUPS), 1);
+    let stream = |number: usize| &cells[number * apart..][..apart];
+    let streams = [stream(0), stream(1), stream(2), stream(3)];
+    block.for_each(apart, |step| {
+        prefetch(run, RUN + step * STREAMS);
+        for stream in 0..STREAMS {
+            add(streams[stream][step]);
+        }
+    });
+    block.for_each(cells.len() % STREAMS, |i| add(cells[STREAMS * apart + i]));
 }
 
 /// Adds up the counters of one slice.
