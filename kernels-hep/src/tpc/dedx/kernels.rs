@@ -50,6 +50,20 @@ impl Samples<'_> {
         }
     }
 
+    /// Starts to load one sample, which may lie past the end.
+    fn expect(&self, sample: usize) {
+        prefetch(self.subthreshold, sample);
+        prefetch(self.row, sample);
+        prefetch(self.sector, sample);
+        prefetch(self.q_tot, sample);
+        prefetch(self.q_max, sample);
+        prefetch(self.sin_phi, sample);
+        prefetch(self.tan_lambda, sample);
+        prefetch(self.z, sample);
+        prefetch(self.pad, sample);
+        prefetch(self.rel_time, sample);
+    }
+
     pub(super) fn is_cluster(&self, sample: usize) -> bool {
         self.subthreshold[sample] == 0
     }
@@ -83,6 +97,9 @@ pub struct DedxColumns<'a> {
 
 /// The samples of one block of [`calibrate`].
 pub const CALIBRATION_BATCH: usize = 64;
+
+/// The samples whose floats fill a cache line.
+const SAMPLES_IN_LINE: usize = 16;
 
 /// The polynomials that one step evaluates: those of two samples.
 const LANES: usize = 4;
@@ -135,6 +152,9 @@ pub fn calibrate(
         });
     }
     block.for_each_mut(charges, |i, charges| {
+        if i % SAMPLES_IN_LINE == 0 {
+            samples.expect(CALIBRATION_BATCH + i);
+        }
         if let Some(cluster) = clusters[i] {
             let (factors, at) = (&factors[2 * i / LANES], 2 * i % LANES);
             let factors = [factors[at], factors[at + 1]];
