@@ -17,7 +17,7 @@ use isokern::algorithms::{self, sort_pairs};
 use isokern::{Buffer, Device, KernelHandle, View};
 use isokern_hep::tpc::geometry::ROWS;
 use isokern_hep::tpc::tracks::{Parameters, PlacedHost, TimingHost};
-use isokern_hep::tpc::tracks::{identify, label, locate_references, order_keys, place, select};
+use isokern_hep::tpc::tracks::{identify, label, locate_references, order_keys, place_all, select};
 use isokern_hep::tpc::tracks::{link_segments, skip_segments, write_references};
 use loopers::Loopers;
 use settings::Settings;
@@ -44,7 +44,7 @@ fn kernels() -> Vec<KernelHandle> {
         KernelHandle::of::<locate_references>(),
         KernelHandle::of::<link_segments>(),
         KernelHandle::of::<skip_segments>(),
-        KernelHandle::of::<place>(),
+        KernelHandle::of::<place_all>(),
         KernelHandle::of::<identify>(),
         KernelHandle::of::<label>(),
     ];
@@ -179,7 +179,7 @@ impl Tracks<'_> {
             sides: "side_flags",
         }| {
             let arguments = (sources, timing, self.hits.views(), self.clusters.views(), placed);
-            device.launch::<place>(sources.len(), arguments)?
+            device.launch::<place_all>(sources.len(), arguments)?
         });
         Ok(())
     }

@@ -31,6 +31,12 @@ pub(super) fn is_good(state: u8) -> bool {
     state & NOT_GOOD == 0
 }
 
+/// [`is_good`] for all four bytes.
+#[gpu_hd]
+pub(super) fn are_good(states: u32) -> bool {
+    states & u32::from_le_bytes([NOT_GOOD; 4]) == 0
+}
+
 /// The hits of all tracks, in columns. A hit links a track to a cluster.
 #[derive(DeviceType, Arguments)]
 pub struct Hits<'a> {

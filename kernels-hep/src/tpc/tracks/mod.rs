@@ -15,7 +15,7 @@ pub use loopers::{link_segments, skip_segments};
 pub use references::{locate_references, reference_words, write_references};
 pub use selection::{DedxCut, Selection, order_keys, select};
 pub use species::{Identification, SPECIES, identify};
-pub use timing::{Drift, Placed, PlacedHost, Timing, TimingHost, place};
+pub use timing::{Drift, Placed, PlacedHost, Timing, TimingHost, place, place_all};
 
 use super::geometry::ROCS;
 

@@ -1,5 +1,5 @@
 use super::Hits;
-use super::fitted::is_good;
+use super::fitted::{are_good, is_good};
 use crate::tpc::clusters::group;
 use isokern_core::prelude::*;
 
@@ -27,28 +27,66 @@ pub fn write_references(
     let (clusters, states) = (&hits.cluster[start..end], &hits.state[start..end]);
     let (sectors, rows) = (&hits.sector[start..end], &hits.row[start..end]);
     let (indices, bytes) = words.split_at_mut(count);
-    // The last four sectors and rows, with the latest in the highest byte.
-    let (mut written, mut last_sectors, mut last_rows) = (0, 0u32, 0u32);
-    for hit in 0..clusters.len() {
+    let index = |cluster: u32, sector: u8, row: u8| cluster - cluster_offsets[group(sector, row)];
+    let (mut packed_sectors, mut packed_rows) = (Packer::at(0), Packer::at(count));
+    let (mut hit, mut written) = (0, 0);
+    while hit < states.len() {
+        if hit + 4 <= states.len() && are_good(word_at(states, hit)) {
+            let (sectors, rows) = (&sectors[hit..][..4], &rows[hit..][..4]);
+            let (clusters, indices) = (&clusters[hit..][..4], &mut indices[written..][..4]);
+            for i in 0..4 {
+                indices[i] = index(clusters[i], sectors[i], rows[i]);
+            }
+            packed_sectors.push(bytes, word_at(sectors, 0), 4);
+            packed_rows.push(bytes, word_at(rows, 0), 4);
+            (hit, written) = (hit + 4, written + 4);
+            continue;
+        }
         if is_good(states[hit]) {
-            let (sector, row) = (sectors[hit], rows[hit]);
-            indices[written] = clusters[hit] - cluster_offsets[group(sector, row)];
-            last_sectors = last_sectors >> 8 | (sector as u32) << 24;
-            last_rows = last_rows >> 8 | (row as u32) << 24;
-            if written % 4 == 3 {
-                bytes[written / 4] = last_sectors;
-            }
-            if (count + written) % 4 == 3 {
-                bytes[(count + written) / 4] = last_rows;
-            }
+            indices[written] = index(clusters[hit], sectors[hit], rows[hit]);
+            packed_sectors.push(bytes, sectors[hit] as u32, 1);
+            packed_rows.push(bytes, rows[hit] as u32, 1);
             written += 1;
         }
+        hit += 1;
     }
     if count % 2 == 1 {
-        bytes[count / 2] = last_rows >> 16;
+        bytes[count / 2] = packed_rows.held;
     }
     if !count.is_multiple_of(4) {
-        bytes[count / 4] |= last_sectors >> (32 - 8 * (count % 4));
+        bytes[count / 4] |= packed_sectors.held;
+    }
+}
+
+#[gpu_hd]
+fn word_at(bytes: &[u8], start: usize) -> u32 {
+    let bytes = &bytes[start..][..4];
+    u32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]])
+}
+
+/// Packs bytes into words, and writes each word once it is full.
+#[derive(Clone, Copy, DeviceType)]
+struct Packer {
+    next_byte: usize,
+    /// The word that is not yet full.
+    held: u32,
+}
+
+#[gpu_hd]
+impl Packer {
+    fn at(next_byte: usize) -> Self {
+        Self { next_byte, held: 0 }
+    }
+
+    fn push(&mut self, words: &mut [u32], bytes: u32, len: usize) {
+        let filled = self.next_byte % 4;
+        let joined = self.held as u64 | (bytes as u64) << (8 * filled);
+        self.held = joined as u32;
+        if filled + len >= 4 {
+            words[self.next_byte / 4] = self.held;
+            self.held = (joined >> 32) as u32;
+        }
+        self.next_byte += len;
     }
 }
 

@@ -1,7 +1,7 @@
 use super::fitted::{SIN_PHI, Z};
 use super::{Hits, Parameters, TrackFlags};
 use crate::tpc::clusters::Clusters;
-use isokern_core::prelude::*;
+use isokern_core::{prefetch, prelude::*};
 
 const MAX_SIN_PHI: f32 = 0.99999;
 /// The least uncertainty of the time of a crossing, in time bins.
@@ -148,4 +148,45 @@ pub fn place(
     } else {
         HAS_SIDE_A
     };
+}
+
+/// How many tracks each load of [`place_all`] runs ahead of the one that depends on it.
+const LOOKAHEAD: usize = 4;
+
+/// [`place`], given the sources of all output tracks. A CPU would wait for three loads in turn, so
+/// it starts those of the tracks to come.
+#[kernel]
+pub fn place_all(
+    item: Item,
+    sources: &[u32],
+    timing: Timing<'_>,
+    hits: Hits<'_>,
+    clusters: Clusters<'_>,
+    placed: Placed<'_>,
+) {
+    let ahead = |steps: usize| at_or_zero(sources, item.index() + steps * LOOKAHEAD) as usize;
+    let ends = |track: usize| {
+        [at_or_zero(hits.offsets, track), at_or_zero(hits.offsets, track + 1).wrapping_sub(1)]
+    };
+    let track = ahead(3);
+    prefetch(hits.offsets, track);
+    prefetch(timing.first_segments, track);
+    prefetch(timing.time_offsets, track);
+    prefetch(timing.inner, track);
+    prefetch(timing.outer, track);
+    for hit in ends(ahead(2)) {
+        prefetch(hits.state, hit as usize);
+        prefetch(hits.sector, hit as usize);
+        prefetch(hits.cluster, hit as usize);
+    }
+    for hit in ends(ahead(1)) {
+        prefetch(clusters.time_flags, at_or_zero(hits.cluster, hit as usize) as usize);
+    }
+    place(item, &sources[item.index()], timing, hits, clusters, placed);
+}
+
+/// It cannot fail, so printed source loses it together with the prefetch that it serves.
+#[gpu_hd]
+fn at_or_zero(values: &[u32], index: usize) -> u32 {
+    if index < values.len() { values[index] } else { 0 }
 }
