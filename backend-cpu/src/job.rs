@@ -19,7 +19,6 @@ const PATIENCE: Duration = Duration::from_micros(50);
 pub(crate) struct Job {
     task: Task,
     shares: Box<[Share]>,
-    workers: Arc<Workers>,
     /// Workers that have been asked to join.
     called: AtomicUsize,
     unfinished: AtomicUsize,
@@ -44,7 +43,6 @@ impl Job {
         let job = Arc::new(Self {
             task,
             shares,
-            workers: Arc::clone(workers),
             called: AtomicUsize::new(0),
             unfinished: AtomicUsize::new(pieces),
             failure: OnceLock::new(),
@@ -52,27 +50,27 @@ impl Job {
             finished: Condvar::new(),
         });
         if let Some(pool) = workers.host_pool() {
-            pool.run(threads, &|thread| job.take_part(thread));
+            pool.run(threads, &|thread| job.take_part(thread, workers));
         }
         // It also does whatever a host's pool has left out.
         let started = Instant::now();
-        job.take_part(0);
+        job.take_part(0, workers);
         job.wait(started);
         job.failure.get().cloned().map_or(Ok(()), Err)
     }
 
-    fn take_part(self: &Arc<Self>, thread: usize) {
+    fn take_part(self: &Arc<Self>, thread: usize, workers: &Arc<Workers>) {
         let _mode = StandardFloatMode::enter();
-        self.finish(self.work(thread));
+        self.finish(self.work(thread, workers));
     }
 
     /// Takes pieces until there are none, and counts them. The launching thread is number 0.
-    pub fn work(self: &Arc<Self>, thread: usize) -> usize {
+    pub fn work(self: &Arc<Self>, thread: usize, workers: &Arc<Workers>) -> usize {
         // Waking a thread takes microseconds, so each that joins wakes only two more.
-        let workers = self.shares.len() - 1;
-        if self.called.load(Ordering::Relaxed) < workers && !self.is_finished() {
-            for worker in (self.called.fetch_add(2, Ordering::Relaxed)..workers).take(2) {
-                self.workers.call(worker, Arc::clone(self));
+        let wanted = self.shares.len() - 1;
+        if self.called.load(Ordering::Relaxed) < wanted && !self.is_finished() {
+            for worker in (self.called.fetch_add(2, Ordering::Relaxed)..wanted).take(2) {
+                workers.call(worker, Arc::clone(self));
             }
         }
         let (before, from_own) = self.shares.split_at(thread % self.shares.len());

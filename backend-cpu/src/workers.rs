@@ -71,14 +71,14 @@ impl Workers {
     }
 
     /// Works on a job, and on those that follow it closely.
-    fn serve(&self, first: Arc<Job>) {
+    fn serve(self: &Arc<Self>, first: Arc<Job>) {
         self.queued.fetch_sub(1, Ordering::Relaxed);
         let _mode = StandardFloatMode::enter();
         let worker = rayon::current_thread_index().expect("the pool's threads have indices");
         let (mailbox, mut next) = (&self.mailboxes[worker], Some(first));
         while let Some(job) = next {
             let started = Instant::now();
-            let done = job.work(worker + 1);
+            let done = job.work(worker + 1, self);
             // The next launch can start as soon as this one is over.
             mailbox.open();
             job.finish(done);
