@@ -20,7 +20,8 @@ pub struct Loaded<'a> {
 impl Loaded<'_> {
     /// Runs the kernels. A fault that only they can see still rejects the input.
     pub fn compute(&self) -> Result<Results, Error> {
-        let mut results = Results { arrays: Vec::new(), unused: self.unused.clone() };
+        let (device, unused) = (self.device.clone(), self.unused.clone());
+        let mut results = Results { device, arrays: Vec::new(), unused };
         self.job.compute(self.device, &mut results)?;
         Ok(results)
     }
@@ -30,6 +31,7 @@ type Download = Box<dyn FnOnce() -> Result<Array, isokern::Error>>;
 
 /// A pipeline's output, still on its device.
 pub struct Results {
+    device: Device,
     arrays: Vec<(&'static str, Download)>,
     unused: Vec<String>,
 }
@@ -55,10 +57,13 @@ impl Results {
     }
 
     /// Writes the file that [`Arrays::write`] would, with only one array on the host at a time.
+    /// The device gives up its spare memory on the way.
     pub fn write(mut self, path: impl AsRef<Path>) -> Result<(), ArchiveError> {
         self.arrays.sort_by_key(|(name, _)| *name);
-        let arrays = (self.arrays.into_iter())
-            .map(|(name, download)| Ok((name, download().map_err(io::Error::other)?)));
+        let arrays = self.arrays.into_iter().map(|(name, download)| {
+            self.device.trim();
+            Ok((name, download().map_err(io::Error::other)?))
+        });
         write_archive(path.as_ref(), arrays)
     }
 
