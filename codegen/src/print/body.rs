@@ -20,6 +20,7 @@ const OWN_NAMES_IN_ENTRY: &[&str] = &[
     "turn",
     "round",
     "received",
+    "report",
 ];
 
 /// The state of printing one function.
@@ -72,8 +73,10 @@ pub(super) enum Construct {
 /// The printer's own variables that the statements turned out to use.
 #[derive(Default)]
 pub(super) struct Needs {
-    /// A callee's status code.
+    /// The status code of a callee, or of a check on its way to the report.
     pub failure: bool,
+    /// The label of that report.
+    pub report: bool,
     /// Whether one of this thread's steps failed.
     pub failed: bool,
     /// The word of shared memory through which threads learn of each other's failures.
@@ -143,7 +146,7 @@ impl<'f, 'a> Body<'f, 'a> {
             (self.needs.turn, "u32 turn = 1;"),
         ];
         own.into_iter().filter(|line| line.0).for_each(|line| text.add(line.1));
-        text.append(statements);
+        text.append(self.with_last_report(statements));
         text
     }
 }

@@ -63,6 +63,13 @@ impl Body<'_, '_> {
                 (self.needs.failed, self.unshared) = (true, Unshared::ALL);
                 format!("failed = true; {}", self.jump(&Statement::Return(None)))
             }
+            None if self.reports_late() => {
+                (self.needs.failure, self.needs.report) = (true, true);
+                return match code {
+                    "failure" => "goto report;".to_owned(),
+                    _ => format!("{{ failure = {code}; goto report; }}"),
+                };
+            }
             None => self.jump(&Statement::Return(None)),
         };
         format!("{{ {}(status, {code}); {leave} }}", self.file.report())
@@ -79,6 +86,18 @@ impl Body<'_, '_> {
         if self.reports_late() && Effects::of_block(body, self.typing, &self.file.effects).fails {
             text.add(format!("if (failed) {}(status, failed);", self.file.report()));
         }
+        text
+    }
+
+    /// Adds the one report that the failed checks outside phases go to.
+    pub fn with_last_report(&mut self, mut statements: Text) -> Text {
+        if !self.needs.report {
+            return statements;
+        }
+        statements.add("return;");
+        let mut text = Text::default();
+        text.block("", statements);
+        text.add(format!("report:\n{}(status, failure);", self.file.report()));
         text
     }
 

@@ -44,7 +44,9 @@ fn prefix_sum(block: Block, #[shared] tile: &mut [u32; 64], out: &mut [u32]) {
 #[test]
 fn a_serial_loop_has_no_barrier_inside() {
     let text = source::<prefix_sum>(Target::Cuda);
-    assert!(text.lines().all(|line| !line.starts_with("        __syncthreads")), "{text}");
+    let depth = |code| text.lines().filter_map(move |line| line.find(code));
+    let outermost = depth("if (thread == 0)").min();
+    assert_eq!(depth("__syncthreads").max(), outermost, "{text}");
     for device in devices(5) {
         let mut out = device.zeroed::<u32>(6).unwrap();
         device.launch::<prefix_sum>(1, (out.view_mut().chunks(6),)).unwrap();

@@ -34,9 +34,15 @@ isokern_triad(
     u64 index = (u32)p.first + (blockIdx.x * blockDim.x + threadIdx.x);
     if ((u32)index >= (u32)p.end) return;
 
-    u32 item_index = (u32)index;
-    f32* out = buffer + item_index;
-    if (item_index >= ((u32)p.arguments.v1.len & 0x7fffffffu)) { rs_report(status, 1); return; } // snapshots.rs: index out of bounds
-    if (item_index >= ((u32)p.arguments.v2.len & 0x7fffffffu)) { rs_report(status, 1); return; } // snapshots.rs: index out of bounds
-    *out = buffer_2[item_index] + p.arguments.v3 * buffer_3[item_index];
+    u32 failure;
+    {
+        u32 item_index = (u32)index;
+        f32* out = buffer + item_index;
+        if (item_index >= ((u32)p.arguments.v1.len & 0x7fffffffu)) { failure = 1; goto report; } // snapshots.rs: index out of bounds
+        if (item_index >= ((u32)p.arguments.v2.len & 0x7fffffffu)) { failure = 1; goto report; } // snapshots.rs: index out of bounds
+        *out = buffer_2[item_index] + p.arguments.v3 * buffer_3[item_index];
+        return;
+    }
+    report:
+    rs_report(status, failure);
 }
