@@ -24,6 +24,9 @@ pub struct DeviceInfo {
     pub warp_width: u32,
     /// Whether kernels may compute with `f64`.
     pub has_f64: bool,
+    /// The threads that run native code, or 0 on a device that compiles source.
+    #[doc(hidden)]
+    pub native_threads: usize,
 }
 
 /// The kind of hardware behind a device.
@@ -51,6 +54,7 @@ impl DeviceInfo {
             max_argument_size: usize::MAX,
             warp_width: 1,
             has_f64: true,
+            native_threads: 0,
         }
     }
 }

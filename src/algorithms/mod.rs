@@ -31,6 +31,7 @@ mod reduce;
 mod scan;
 mod segments;
 mod serial;
+mod serial_scan;
 
 pub use compact::{Predicate, compact};
 pub use counted::Counted;

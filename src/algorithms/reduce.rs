@@ -76,12 +76,17 @@ pub(super) fn total_spans<T: Plain, M: Monoid<T>>(
 ) {
     let values = &values[span_of(block, SPAN, values.len(), count)];
     *total = if is_serial() && M::EXACT {
-        let add = |total: T, value: &T| monoid.combine(total, *value);
-        let [early, late] = fold_halves(values, monoid.neutral(), add);
-        monoid.combine(early, late)
+        total_serially(monoid, values)
     } else {
         block_total(block, lanes, monoid, values)
     };
+}
+
+#[gpu_hd]
+pub(super) fn total_serially<T: Plain, M: Monoid<T>>(monoid: M, values: &[T]) -> T {
+    let add = |total: T, value: &T| monoid.combine(total, *value);
+    let [early, late] = fold_halves(values, monoid.neutral(), add);
+    monoid.combine(early, late)
 }
 
 /// Each whole piece holds one multiple of [`PIECE`] among its positions, and that names its block.

@@ -4,7 +4,8 @@
 use super::counted::in_use;
 use super::geometry::{LANES, RUN, SPAN, TILE};
 use super::reduce::{scan_run_totals, span_totals, total_spans};
-use super::serial::{GROUP, is_serial, read_ahead};
+use super::serial::is_serial;
+use super::serial_scan::{scan_serially, start_parts};
 use super::{Counted, Launcher, Monoid};
 use crate::prelude::*;
 use crate::{Chunks, Error, KernelHandle, ViewMut};
@@ -57,6 +58,10 @@ pub(super) fn scan<T: Plain, M: Monoid<T>>(
     monoid: M,
 ) -> Result<(), Error> {
     let (values, count) = values.check(on)?;
+    let threads = on.device().info().native_threads;
+    if M::EXACT && threads > 0 && count.0.is_none() && values.len() > (threads + 1) * SPAN {
+        return scan_in_parts(on, kind, values, monoid, threads);
+    }
     let spans = values.len().div_ceil(SPAN);
     let mut before = None;
     if spans > 1 {
@@ -70,6 +75,24 @@ pub(super) fn scan<T: Plain, M: Monoid<T>>(
     } else {
         on.launch::<scan_spans<T, M, 1>>(spans, arguments)
     }
+}
+
+/// With one more part than the CPU has threads, the first part and the last are read only once.
+fn scan_in_parts<T: Plain, M: Monoid<T>>(
+    on: &mut Launcher<'_>,
+    kind: Kind,
+    mut values: ViewMut<'_, T>,
+    monoid: M,
+    threads: usize,
+) -> Result<(), Error> {
+    const INSIDE: &str = "all parts but the last are whole";
+    let (len, part) = (values.len(), values.len().div_ceil(threads + 1));
+    let mut totals = on.zeroed(threads)?;
+    let early = values.reborrow().get(0..threads * part).expect(INSIDE).chunks(part);
+    on.launch::<start_parts<T, M>>(threads, (kind, monoid, early, totals.view_mut()))?;
+    scan(on, Kind::Inclusive, (&mut totals).into(), monoid)?;
+    let late = values.get(part..len).expect(INSIDE).chunks(part);
+    on.launch::<scan_spans<T, M, TILE>>(threads, (kind, monoid, Some(totals.view()), late, None))
 }
 
 /// The kernels of either scan.
@@ -96,12 +119,7 @@ fn scan_spans<T: Plain, M: Monoid<T>, const STAGE: usize>(
     let len = in_use(count, block.index() * SPAN, span.len());
     let mut before = before.map_or(monoid.neutral(), |before| *before);
     if is_serial() && M::EXACT {
-        let (whole, rest) = span[..len].split_at_mut(len / GROUP * GROUP);
-        for group in whole.chunks_exact_mut(GROUP) {
-            read_ahead(group);
-            before = scan_run(kind, monoid, before, group);
-        }
-        scan_run(kind, monoid, before, rest);
+        scan_serially(kind, monoid, before, &mut span[..len]);
         return;
     }
     for tile in span[..len].chunks_mut(TILE) {
@@ -135,7 +153,12 @@ pub(super) fn scan_tile<T: Plain, M: Monoid<T>>(
 
 /// Returns what comes before the next run.
 #[gpu_hd]
-fn scan_run<T: Plain, M: Monoid<T>>(kind: Kind, monoid: M, before: T, run: &mut [T]) -> T {
+pub(super) fn scan_run<T: Plain, M: Monoid<T>>(
+    kind: Kind,
+    monoid: M,
+    before: T,
+    run: &mut [T],
+) -> T {
     let mut so_far = before;
     match kind {
         Kind::Inclusive => {

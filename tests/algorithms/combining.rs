@@ -88,6 +88,20 @@ pub fn rough_float(rng: &mut Rng) -> f32 {
 }
 
 #[test]
+fn long_scans_of_integers_agree_on_any_number_of_threads() {
+    for (threads, len) in [(1, 30_721), (2, 46_081), (2, 100_003), (7, 122_881), (7, 200_000)] {
+        let device = Device::open_with("cpu", &support::options().threads(threads)).unwrap();
+        let case = Case { len, seed: 1, unused: 0 };
+        let words = case.values(|rng| rng.u32(..));
+        assert_agrees(&run(&device, case, &words, Sum), &model(case, &words, Sum));
+        let falling = Vec::from_iter((0..).zip(&words).map(|(i, word)| (word % 99) as i32 - i));
+        assert_agrees(&run(&device, case, &falling, Min), &model(case, &falling, Min));
+        let wide = case.values(|rng| rng.u64(..));
+        assert_agrees(&run(&device, case, &wide, Sum), &model(case, &wide, Sum));
+    }
+}
+
+#[test]
 fn a_segment_sums_to_the_same_bits_wherever_it_lies() {
     let device = Device::open("cpu").unwrap();
     for len in [5, 1023, 1024, 5000] {

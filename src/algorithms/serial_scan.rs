@@ -1,0 +1,90 @@
+//! How one thread of a CPU scans, where every tree gives the same bits.
+
+use super::Monoid;
+use super::reduce::total_serially;
+use super::scan::{Kind, scan_run};
+use super::serial::{GROUP, read_ahead};
+use crate::prelude::*;
+
+/// The results in one vector.
+const WIDTH: usize = 4;
+
+/// The windows that are totalled at a time. They stay in the first cache.
+const WINDOWS: usize = 512;
+
+/// Wider values make too short a vector to pay for combining each four times.
+const LARGEST_IN_VECTORS: usize = 4;
+
+/// Scans the first part, and totals each.
+#[kernel]
+pub(super) fn start_parts<T: Plain, M: Monoid<T>>(
+    item: Item,
+    kind: Kind,
+    monoid: M,
+    part: &mut [T],
+    total: &mut T,
+) {
+    *total = if item.index() == 0 {
+        scan_serially(kind, monoid, monoid.neutral(), part)
+    } else {
+        total_serially(monoid, part)
+    };
+}
+
+/// Returns what comes after `values`.
+#[gpu_hd]
+pub(super) fn scan_serially<T: Plain, M: Monoid<T>>(
+    kind: Kind,
+    monoid: M,
+    before: T,
+    values: &mut [T],
+) -> T {
+    let (mut before, mut done) = (before, 0);
+    if size_of::<T>() <= LARGEST_IN_VECTORS && values.len() >= WINDOWS + WIDTH {
+        let mut windows = [before; WINDOWS];
+        for stretch in values.chunks_exact_mut(WINDOWS + WIDTH) {
+            before = scan_in_vectors(kind, monoid, before, stretch, &mut windows);
+            done += stretch.len();
+        }
+    }
+    let rest = &mut values[done..];
+    let (whole, rest) = rest.split_at_mut(rest.len() / GROUP * GROUP);
+    for group in whole.chunks_exact_mut(GROUP) {
+        read_ahead(group);
+        before = scan_run(kind, monoid, before, group);
+    }
+    scan_run(kind, monoid, before, rest)
+}
+
+/// Each result is the one four places earlier, with the window of values between the two. So no
+/// step waits for its neighbour.
+#[gpu_hd]
+fn scan_in_vectors<T: Plain, M: Monoid<T>>(
+    kind: Kind,
+    monoid: M,
+    before: T,
+    stretch: &mut [T],
+    windows: &mut [T; WINDOWS],
+) -> T {
+    let values = &stretch[(kind == Kind::Inclusive) as usize..][..WINDOWS + WIDTH - 1];
+    for i in 0..WINDOWS {
+        let early = monoid.combine(values[i], values[i + 1]);
+        windows[i] = monoid.combine(early, monoid.combine(values[i + 2], values[i + 3]));
+    }
+    let last_value = stretch[WINDOWS + WIDTH - 1];
+    let mut results: [T; WIDTH] = [stretch[0], stretch[1], stretch[2], stretch[3]];
+    scan_run(kind, monoid, before, &mut results);
+    let (groups, end) = stretch.split_at_mut(WINDOWS);
+    for (group, windows) in groups.chunks_exact_mut(GROUP).zip(windows.chunks_exact(GROUP)) {
+        read_ahead(group);
+        for i in 0..GROUP {
+            group[i] = results[i % WIDTH];
+            results[i % WIDTH] = monoid.combine(results[i % WIDTH], windows[i]);
+        }
+    }
+    end.copy_from_slice(&results);
+    match kind {
+        Kind::Inclusive => results[WIDTH - 1],
+        Kind::Exclusive => monoid.combine(results[WIDTH - 1], last_value),
+    }
+}
