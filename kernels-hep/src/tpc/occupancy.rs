@@ -115,8 +115,8 @@ fn count(block: Block, cells: &[u16], tally: &mut [u32; TALLY_ROWS * BLOCK_GROUP
     let streams = [stream(0), stream(1), stream(2), stream(3)];
     block.for_each(apart, |step| {
         prefetch(run, RUN + step * STREAMS);
-        for stream in 0..STREAMS {
-            add(streams[stream][step]);
+        for stream in streams {
+            add(stream[step]);
         }
     });
     block.for_each(cells.len() % STREAMS, |i| add(cells[STREAMS * apart + i]));
