@@ -59,6 +59,13 @@ pub enum TypeRef {
     Slot(Slot),
     /// A primitive, by its name.
     Primitive(String),
+    /// These three are made only of each other and of primitives.
+    Reference {
+        mutable: bool,
+        target: Box<TypeRef>,
+    },
+    Slice(Box<TypeRef>),
+    Array(Box<TypeRef>, u64),
     /// Whatever the value turns out to be.
     Inferred,
     /// For a number: that of the parameter which it is passed to, or of the other operand.

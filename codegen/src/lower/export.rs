@@ -1,12 +1,12 @@
 //! Lowers the functions of a header, each behind one that C++ can call.
 
 use super::Compiler;
-use super::types::{Ty, primitive_named};
+use super::types::Ty;
 use crate::export::{Exports, Interface, Name, PublicFunction, PublicType, Shape};
 use crate::ir::{self, Arena, Expr, Local, Place, Statement};
 use crate::{Error, Location};
 use isokern_core::__private::{Function, Sink, Type};
-use isokern_syntax::{Pattern, TypeRef};
+use isokern_syntax::Pattern;
 
 pub fn lower(exports: &Exports<'_>) -> Result<(ir::Module, Interface), Error> {
     let compiler = Compiler { checks_indices: true, ..Compiler::default() };
@@ -130,12 +130,9 @@ impl Exporter {
         let (location, syntax) = (source.location(), &source.syntax);
         let (mut types, mut parameters) = (Vec::new(), Vec::new());
         for parameter in &syntax.parameters {
-            let ty = match (&parameter.ty, source.inferred(&parameter.ty)) {
-                (_, Some(named)) => self.resolve(named, location)?,
-                (TypeRef::Primitive(name), _) => {
-                    primitive_named(name).map_or(Ty::Unknown, Ty::Primitive)
-                }
-                _ => Ty::Unknown,
+            let ty = match source.inferred(&parameter.ty) {
+                Some(named) => self.resolve(named, location)?,
+                None => Ty::spelled(&parameter.ty).unwrap_or(Ty::Unknown),
             };
             let name = match parameter.pattern {
                 Pattern::Bind(variable, ..) => &syntax.variables[variable.0].name,

@@ -1,6 +1,5 @@
 //! Blocks and their statements.
 
-use super::literal::Typing;
 use super::{Known, Part, Walker, line, refuse_types};
 use crate::item::{self, Context};
 use crate::names::{self, hidden};
@@ -14,9 +13,9 @@ use syn::{Block, Expr, Item, Pat, Result, Stmt};
 
 impl Walker<'_> {
     pub fn block(&mut self, block: &Block, name: Option<&syn::Label>) -> Result<Part> {
-        let Some(name) = name else { return self.statements(block, Self::expr) };
+        let Some(name) = name else { return self.block_of(block, None) };
         let target = self.scope.enter_target(Some(name), false);
-        let Part { mut node, copy, .. } = self.statements(block, Self::expr)?;
+        let Part { mut node, copy, .. } = self.block_of(block, None)?;
         self.scope.leave_target();
         if let ExprKind::Block { label, .. } = &mut node.kind {
             *label = Some(target);
@@ -24,10 +23,15 @@ impl Walker<'_> {
         Ok(Part::new(node.line, node.kind, quote!(#name #copy)))
     }
 
+    /// A block without a label, whose value may be known to be the primitive `ty`.
+    pub fn block_of(&mut self, block: &Block, ty: Option<&str>) -> Result<Part> {
+        self.statements(block, |walker, tail| walker.expr_of(tail, ty))
+    }
+
     pub fn statements(
         &mut self,
         block: &Block,
-        describe_tail: fn(&mut Self, &Expr) -> Result<Part>,
+        describe_tail: impl Fn(&mut Self, &Expr) -> Result<Part>,
     ) -> Result<Part> {
         let (mark, outer_preamble) = (self.scope.mark(), std::mem::take(&mut self.preamble));
         let (mut statements, mut tail, mut copy) = (Vec::new(), None, TokenStream::new());
@@ -76,8 +80,8 @@ impl Walker<'_> {
         {
             return self.locals(local, names, parts, copy);
         }
-        let typing = annotation.and_then(names::primitive).map_or(Typing::Asked, Typing::Fixed);
-        let initial = value.map(|value| self.typed(value, typing)).transpose()?;
+        let primitive = annotation.and_then(names::primitive);
+        let initial = value.map(|value| self.expr_of(value, primitive.as_deref())).transpose()?;
         let diverge = local.init.as_ref().and_then(|init| init.diverge.as_ref());
         let otherwise = diverge.map(|(_, otherwise)| self.expr(otherwise)).transpose()?;
         let known = annotation.map(Known::of).or(initial.as_ref().map(|part| part.known));

@@ -28,26 +28,27 @@ impl Walker<'_> {
         Ok((Box::new(syntax::Expr { line, kind }), copy.into()))
     }
 
-    pub fn branch(&mut self, branch: &syn::ExprIf) -> Result<Part> {
+    pub fn branch(&mut self, branch: &syn::ExprIf, ty: Option<&str>) -> Result<Part> {
         let (mark, if_token) = (self.scope.mark(), branch.if_token);
         let (condition, test) = self.condition(&branch.cond)?;
-        let Part { node, copy, known, .. } = self.block(&branch.then_branch, None)?;
+        let Part { node, copy, known, .. } = self.block_of(&branch.then_branch, ty)?;
         self.scope.leave(mark);
-        let (otherwise, else_copy) = self.optional(branch.else_branch.as_ref().map(|it| &*it.1))?;
+        let otherwise = branch.else_branch.as_ref().map(|it| self.expr_of(&it.1, ty));
+        let (otherwise, else_copy) = otherwise.transpose()?.map(Part::split).unzip();
         let (kind, else_copy) =
             (ExprKind::If { condition, then: Box::new(node), otherwise }, else_copy.iter());
         let copy = quote!(#if_token #test #copy #(else { #else_copy })*);
         Ok(Part::new(line(if_token.span), kind, copy).known(known))
     }
 
-    pub fn selection(&mut self, selection: &syn::ExprMatch) -> Result<Part> {
+    pub fn selection(&mut self, selection: &syn::ExprMatch, ty: Option<&str>) -> Result<Part> {
         let (value, value_copy) = self.expr(&selection.expr)?.split();
         let (mut arms, mut copies) = (Vec::new(), TokenStream::new());
         for syn::Arm { pat, guard, body, .. } in &selection.arms {
             let mark = self.scope.mark();
             let pattern = self.refutable(pat)?;
             let (guard, test) = guard.as_ref().map(|it| self.condition(&it.1)).transpose()?.unzip();
-            let (body, copy) = self.expr(body)?.alone();
+            let (body, copy) = self.expr_of(body, ty)?.alone();
             self.scope.leave(mark);
             copies.add(pat);
             if let Some(test) = test {

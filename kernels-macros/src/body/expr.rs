@@ -50,8 +50,8 @@ impl Walker<'_> {
                 let copy = &block.copy;
                 Ok(Part { copy: quote!(#unsafe_token #copy).into(), ..block })
             }
-            Expr::If(branch) => self.branch(branch),
-            Expr::Match(selection) => self.selection(selection),
+            Expr::If(branch) => self.branch(branch, None),
+            Expr::Match(selection) => self.selection(selection, None),
             Expr::Loop(it) => self.repetition(it.label.as_ref(), None, &it.body),
             Expr::While(it) => self.repetition(it.label.as_ref(), Some(&it.cond), &it.body),
             Expr::ForLoop(iteration) => self.iteration(iteration),

@@ -1,6 +1,6 @@
 //! The slots of one function, and the tuple in which the copy hands them over.
 
-use crate::names::hidden;
+use crate::names::{self, hidden};
 use crate::origin::{self, format_ident, quote};
 use crate::tokens::{Append, group};
 use isokern_syntax::{Expr, ExprKind, Slot, VariableId};
@@ -101,6 +101,8 @@ pub struct Facts {
     variables: Vec<Option<TokenStream>>,
     facts: Vec<Fact>,
     caught: Vec<(Place, Catcher)>,
+    /// Variables that are written to be primitives, and need no catching.
+    primitives: Vec<(VariableId, syn::Type)>,
 }
 
 impl Facts {
@@ -120,9 +122,17 @@ impl Facts {
         if let Some(&(_, catcher)) = self.caught.iter().find(|(known, _)| *known == place) {
             return (catcher, false);
         }
-        let catcher = self.catcher();
+        let written = self.primitives.iter().find(|it| it.0 == place.0 && place.1.is_empty());
+        let written = written.map(|(_, ty)| quote!(__Slot<#ty>));
+        let (is_new, catcher) = (written.is_none(), Catcher::Variable(self.declare(written)));
         self.caught.push((place, catcher));
-        (catcher, true)
+        (catcher, is_new)
+    }
+
+    pub fn note_type(&mut self, variable: VariableId, ty: &syn::Type) {
+        if names::primitive(ty).is_some() {
+            self.primitives.push((variable, ty.clone()));
+        }
     }
 
     pub fn type_in(&mut self, catcher: Catcher) -> Slot {

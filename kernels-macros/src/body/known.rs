@@ -1,5 +1,6 @@
 use crate::names;
-use syn::Type;
+use isokern_syntax::TypeRef;
+use syn::{Expr, ExprLit, Lit, Type};
 
 /// What the syntax alone says of a type. Where it rules out an overloaded operator, rustc need not
 /// be asked, and builds are faster.
@@ -59,4 +60,21 @@ impl Known {
     pub fn is_sequence(self) -> bool {
         matches!(self, Self::Scalars | Self::Sequence)
     }
+}
+
+/// A type that the syntax settles entirely, and that so needs no slot.
+pub fn spelled(ty: &Type) -> Option<TypeRef> {
+    Some(match names::bare_type(ty) {
+        Type::Reference(reference) => TypeRef::Reference {
+            mutable: reference.mutability.is_some(),
+            target: spelled(&reference.elem)?.into(),
+        },
+        Type::Slice(slice) => TypeRef::Slice(spelled(&slice.elem)?.into()),
+        Type::Array(syn::TypeArray {
+            elem,
+            len: Expr::Lit(ExprLit { lit: Lit::Int(len), .. }),
+            ..
+        }) => TypeRef::Array(spelled(elem)?.into(), len.base10_parse().ok()?),
+        other => TypeRef::Primitive(names::primitive(other)?),
+    })
 }

@@ -29,6 +29,17 @@ impl Walker<'_> {
         }
     }
 
+    /// If the value is known to be the primitive `ty`, so is each number that a branch ends in.
+    pub fn expr_of(&mut self, expr: &Expr, ty: Option<&str>) -> Result<Part> {
+        let Some(name) = ty else { return self.expr(expr) };
+        match expr {
+            Expr::If(branch) => self.branch(branch, ty),
+            Expr::Match(selection) => self.selection(selection, ty),
+            Expr::Block(syn::ExprBlock { label: None, block, .. }) => self.block_of(block, ty),
+            _ => self.typed(expr, Typing::Fixed(name.into())),
+        }
+    }
+
     /// Two operands that have the same primitive type if they are scalars.
     pub fn peers(&mut self, left: &Expr, right: &Expr) -> Result<(Part, Part)> {
         let beside = |other: &Part| match other.known {

@@ -78,7 +78,10 @@ fn try_describe(source: &Source<'_>, counts_from_here: bool) -> Result<TokenStre
         Part::unit(line(signature.ident.span()))
     } else {
         refuse::refuse_in_function(signature, block)?;
-        walker.block(block, None)?
+        match &result_type {
+            TypeRef::Primitive(name) => walker.block_of(block, Some(name))?,
+            _ => walker.block(block, None)?,
+        }
     };
 
     let function = syntax::Function {
@@ -233,7 +236,10 @@ impl<'a> Walker<'a> {
             let ty = match ty {
                 ParameterType::Written(ty) => {
                     bindings.extend(quote!(let #written: #ty;));
-                    self.written_type(ty).0
+                    if let Pattern::Bind(variable, syntax::BindingMode::Default, None) = pattern {
+                        self.facts.note_type(variable, ty);
+                    }
+                    known::spelled(ty).unwrap_or_else(|| self.written_type(ty).0)
                 }
                 ParameterType::Held(slot) => {
                     bindings.extend(quote!(let #written = __any(#slot);));

@@ -3,21 +3,34 @@
 use super::Known;
 use crate::origin;
 use isokern_syntax::{Label, Variable, VariableId};
-use syn::ext::IdentExt;
+use proc_macro2::Span;
 use syn::{Ident, Lifetime};
 
 #[derive(Default)]
 pub struct Scope {
     variables: Vec<(Variable, Known)>,
-    visible: Vec<(Ident, VariableId)>,
+    visible: Vec<(Name, VariableId)>,
     /// For each closure being walked: its first variable, and the earlier ones that it uses.
     closures: Vec<(usize, Vec<VariableId>)>,
     targets: Vec<Target>,
     labels: usize,
 }
 
+/// Comparing two `Ident`s asks rustc for the text of both.
+struct Name {
+    text: String,
+    span: Span,
+}
+
+impl Name {
+    fn of(ident: &Ident) -> Self {
+        let text = ident.to_string();
+        Self { text: text.strip_prefix("r#").unwrap_or(&text).to_owned(), span: ident.span() }
+    }
+}
+
 struct Target {
-    name: Option<Ident>,
+    name: Option<Name>,
     label: Label,
     is_loop: bool,
 }
@@ -40,8 +53,8 @@ impl Scope {
     }
 
     pub fn declare(&mut self, name: &Ident, mutable: bool, known: Known) -> VariableId {
-        let (id, name) = (VariableId(self.variables.len()), name.unraw());
-        let shown = name.to_string().trim_start_matches("__").to_owned();
+        let (id, name) = (VariableId(self.variables.len()), Name::of(name));
+        let shown = name.text.trim_start_matches("__").to_owned();
         self.variables.push((Variable { name: shown, mutable }, known));
         self.visible.push((name, id));
         id
@@ -49,12 +62,14 @@ impl Scope {
 
     /// The variable of this name since `mark`, as each alternative of a pattern binds it again.
     pub fn declared_since(&self, mark: Mark, name: &Ident) -> Option<VariableId> {
-        let mut recent = self.visible[mark.0..].iter();
-        recent.find(|(other, _)| *other == name.unraw() && same_origin(other, name)).map(|it| it.1)
+        let (mut recent, name) = (self.visible[mark.0..].iter(), Name::of(name));
+        recent
+            .find(|(other, _)| other.text == name.text && same_origin(other, &name))
+            .map(|it| it.1)
     }
 
     pub fn find(&mut self, name: &Ident) -> Option<(VariableId, Known)> {
-        let id = *innermost(self.visible.iter().map(|(name, id)| (name, id)), &name.unraw())?;
+        let id = *innermost(self.visible.iter().map(|(name, id)| (name, id)), &Name::of(name))?;
         for (first, captures) in &mut self.closures {
             if id.0 < *first && !captures.contains(&id) {
                 captures.push(id);
@@ -73,7 +88,7 @@ impl Scope {
     }
 
     pub fn enter_target(&mut self, name: Option<&syn::Label>, is_loop: bool) -> Label {
-        let (name, label) = (name.map(|label| label.name.ident.clone()), Label(self.labels));
+        let (name, label) = (name.map(|label| Name::of(&label.name.ident)), Label(self.labels));
         self.labels += 1;
         self.targets.push(Target { name, label, is_loop });
         label
@@ -88,18 +103,18 @@ impl Scope {
             return self.targets.iter().rfind(|target| target.is_loop).map(|target| target.label);
         };
         let named = self.targets.iter().filter_map(|it| Some((it.name.as_ref()?, it.label)));
-        innermost(named, &name.ident)
+        innermost(named, &Name::of(&name.ident))
     }
 }
 
 /// Inside `macro_rules!`, two names that are spelled alike differ if they were written in
 /// different expansions.
-fn innermost<'a, T>(declared: impl Iterator<Item = (&'a Ident, T)>, name: &Ident) -> Option<T> {
-    let mut alike: Vec<_> = declared.filter(|(other, _)| *other == name).collect();
+fn innermost<'a, T>(declared: impl Iterator<Item = (&'a Name, T)>, name: &Name) -> Option<T> {
+    let mut alike: Vec<_> = declared.filter(|(other, _)| other.text == name.text).collect();
     let exact = (alike.len() > 1).then(|| alike.iter().rposition(|it| same_origin(it.0, name)));
     exact.flatten().map(|at| alike.swap_remove(at)).or_else(|| alike.pop()).map(|(_, it)| it)
 }
 
-fn same_origin(a: &Ident, b: &Ident) -> bool {
-    origin::expansion(a.span()) == origin::expansion(b.span())
+fn same_origin(a: &Name, b: &Name) -> bool {
+    origin::expansion(a.span) == origin::expansion(b.span)
 }

@@ -12,6 +12,16 @@ fn tenths(x: f32, scale: f64) -> (f32, f64) {
     (x * 0.1, 0.1 * scale)
 }
 
+#[gpu_hd]
+fn by_branch(rows: &[[u8; 3]], column: &usize) -> f32 {
+    let wide: u64 = if rows[0][*column] > 0 { 0xFFFF_FFFF_FFFF } else { 1 };
+    match wide >> 40 {
+        0 => 0.1,
+        _ if rows[0][0] > 200 => 1.00000005960464477539062500001,
+        high => high as f32,
+    }
+}
+
 table! {
     fn a_number_has_the_type_that_rustc_gives_it(given: u8) for [0, 1, 100, 255];
     with {
@@ -29,6 +39,7 @@ table! {
         (widen(byte, 200), widen(wide, 0xFFFF_FFFF_FFFF), byte.wrapping_add(200)),
         (0..wide).sum::<u64>(), (250..=byte).count(), (byte..255).count(), row[2],
         row.iter().filter(|&&it| it > 99).map(|it| it / 2 + 100).sum::<u8>(),
+        by_branch(&[row], &0), wide << if byte > 9 { 40 } else { byte },
         (byte.checked_add(200) == Some(200), byte.overflowing_add(200).0 >> 1),
     }
 }

@@ -8,7 +8,7 @@ pub use convert::{Join, Joins};
 pub use storage::is_zero;
 
 use super::source::Source;
-use super::types::{Ty, primitive_named};
+use super::types::Ty;
 use super::value::Place;
 use super::{Compiler, Flow, Stop};
 use crate::ir::{self, Arena, Label, Statement};
@@ -102,9 +102,9 @@ impl<'a> Frame<'a> {
 
     /// A type that `source` mentions, unless it is left to be inferred.
     pub fn resolve(&mut self, source: &Source, ty: &TypeRef) -> Flow<Option<Ty>> {
-        match ty {
-            TypeRef::Primitive(name) => Ok(primitive_named(name).map(Ty::Primitive)),
-            _ => source.inferred(ty).map(|named| self.resolve_named(named)).transpose(),
+        match source.inferred(ty) {
+            Some(named) => self.resolve_named(named).map(Some),
+            None => Ok(Ty::spelled(ty)),
         }
     }
 

@@ -11,6 +11,7 @@ pub use ir_types::{IrTypes, scalar};
 pub use name::primitive_named;
 
 use isokern_core::__private::{Adaptor, Primitive};
+use isokern_syntax::TypeRef;
 use std::any::TypeId;
 use std::rc::Rc;
 
@@ -54,6 +55,17 @@ pub struct Capture {
 }
 
 impl Ty {
+    /// A type that the syntax alone settles.
+    pub fn spelled(ty: &TypeRef) -> Option<Self> {
+        Some(match ty {
+            TypeRef::Primitive(name) => Self::Primitive(primitive_named(name)?),
+            TypeRef::Reference { mutable, target } => Self::spelled(target)?.reference(*mutable),
+            TypeRef::Slice(element) => Self::spelled(element)?.slice(),
+            TypeRef::Array(element, len) => Self::Array(Self::spelled(element)?.into(), *len),
+            TypeRef::Slot(_) | TypeRef::Inferred | TypeRef::Expected => return None,
+        })
+    }
+
     pub const BOOL: Self = Self::Primitive(Primitive::Bool);
     pub const USIZE: Self = Self::Primitive(Primitive::Usize);
 
