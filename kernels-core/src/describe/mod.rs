@@ -43,5 +43,6 @@ pub mod copy {
     pub use super::operator::{op as __op, propagation as __propagation};
     pub use super::slot::{Slot as __Slot, any as __any, built as __built, is as __is};
     pub use super::slot::{note as __note, place as __place};
+    pub use super::{Describe as __Describe, Description as __Description, Probe as __Probe};
     pub use crate::models::traits::*;
 }

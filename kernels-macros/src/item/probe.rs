@@ -55,11 +55,12 @@ impl Probe<'_> {
             return quote! {
                 #[inline]
                 #visibility #head {
-                    impl #root::Describe for #twin {
+                    use #root::copy::*;
+                    impl __Describe for #twin {
                         #[inline]
-                        #fn_token describe() -> #root::Description { use #root::copy::*; #describe }
+                        #fn_token describe() -> __Description { #describe }
                     }
-                    #root::Probe::NEW
+                    __Probe::NEW
                 }
             };
         }
