@@ -1,9 +1,10 @@
 //! The peers in C++, with OpenMP or oneTBB.
 
-use anyhow::{Context, Result, ensure};
+use crate::shared_library::{self, Source};
+use anyhow::{Context, Result};
 use libloading::Library;
+use std::env;
 use std::process::Command;
-use std::{env, fs};
 
 /// Without the last, no loop with a square root is vectorised.
 const FLAGS: &[&str] = &["-O3", "-march=native", "-fopenmp", "-fno-math-errno"];
@@ -12,7 +13,6 @@ const SCAN: &str = include_str!("../peers/scan.cpp");
 
 pub type Function = unsafe extern "C" fn(out: *mut f32, a: *const f32, b: *const f32, n: usize);
 
-/// It is never unloaded, since their threads outlive it.
 pub struct Peers(&'static Library);
 
 impl Peers {
@@ -28,18 +28,13 @@ impl Peers {
     }
 
     fn build(text: &str, libraries: &[&str], needs: &str) -> Result<Self> {
-        let folder = tempfile::tempdir()?;
-        let (source, library) = (folder.path().join("peers.cpp"), folder.path().join("peers.so"));
-        fs::write(&source, text)?;
         let compiler = env::var_os("CXX").unwrap_or_else(|| "c++".into());
         let mut command = Command::new(&compiler);
-        command.args(FLAGS).args(["-std=c++17", "-shared", "-fPIC", "-o"]);
-        command.args([&library, &source]).args(libraries);
-        let status =
-            command.status().with_context(|| format!("cannot start {}", compiler.display()))?;
-        ensure!(status.success(), "the peers need {needs}");
-        // SAFETY: its only initialisers are those of the C++ libraries.
-        Ok(Self(Box::leak(Box::new(unsafe { Library::new(library) }?))))
+        command.args(FLAGS).args(["-std=c++17", "-fPIC"]);
+        let complaint = &format!("the peers need {needs}");
+        let source = Source { file_name: "peers.cpp", text, libraries, complaint };
+        let library = shared_library::build(&mut command, &source)?;
+        library.map(Self).with_context(|| format!("cannot find {}", compiler.display()))
     }
 
     /// # Safety

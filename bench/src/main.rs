@@ -25,6 +25,7 @@ mod pipelines;
 mod plot;
 mod report;
 mod session;
+mod shared_library;
 mod workload;
 
 use anyhow::{Result, ensure};

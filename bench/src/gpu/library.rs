@@ -1,16 +1,15 @@
 //! `peers/library.cu`, built and loaded.
 
-use anyhow::{Context, Result, bail, ensure};
+use crate::shared_library::{self, Source};
+use anyhow::{Result, bail};
 use bytemuck::Pod;
 use std::ffi::{CStr, c_char, c_int};
-use std::io::ErrorKind;
 use std::process::Command;
-use std::{env, fs, ptr};
+use std::{env, ptr};
 
 /// Null, or the text of an error.
 type Status = *const c_char;
 
-/// It is never unloaded, since the CUDA runtime inside it cleans up at exit.
 pub struct Library(&'static libloading::Library);
 
 impl Library {
@@ -23,16 +22,13 @@ impl Library {
 
     /// `None` if there is no such compiler.
     pub fn build(compiler: &mut Command) -> Result<Option<Self>> {
-        let folder = tempfile::tempdir()?;
-        let (source, library) = (folder.path().join("peers.cu"), folder.path().join("peers.so"));
-        fs::write(&source, include_str!("../../peers/library.cu"))?;
-        let status = match compiler.args(["-shared", "-o"]).args([&library, &source]).status() {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
-            status => status.with_context(|| format!("cannot start {compiler:?}"))?,
+        let source = Source {
+            file_name: "peers.cu",
+            text: include_str!("../../peers/library.cu"),
+            libraries: &[],
+            complaint: "the peers that use CUB do not compile",
         };
-        ensure!(status.success(), "the peers that use CUB do not compile");
-        // SAFETY: its only initialisers are those of the CUDA runtime.
-        Ok(Some(Self(Box::leak(Box::new(unsafe { libloading::Library::new(library) }?)))))
+        Ok(shared_library::build(compiler, &source)?.map(Self))
     }
 
     /// # Safety
