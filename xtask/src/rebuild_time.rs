@@ -5,7 +5,7 @@ use anyhow::Result;
 use std::fs;
 use std::time::Instant;
 
-const ROUNDS: usize = 11;
+const ROUNDS: usize = 31;
 
 /// Four ordinary functions, which are repeated until there are 100. `#` is the number of the copy.
 const FUNCTIONS: &str = "
