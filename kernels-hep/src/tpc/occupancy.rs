@@ -112,12 +112,14 @@ fn count(block: Block, cells: &[u16], tally: &mut [u32; TALLY_ROWS * BLOCK_GROUP
     let (apart, tally) = (cells.len() / STREAMS, block.atomics(tally));
     let add = |cell: u16| tally.add(cell as usize % (TALLY_ROWS * BLOCK_GROUPS), 1);
     let stream = |number: usize| &cells[number * apart..][..apart];
-    let streams = [stream(0), stream(1), stream(2), stream(3)];
+    // hiprtc would keep these in memory if a loop went through them.
+    let [first, second, third, fourth]: [_; STREAMS] = [stream(0), stream(1), stream(2), stream(3)];
     block.for_each(apart, |step| {
         prefetch(run, RUN + step * STREAMS);
-        for stream in streams {
-            add(stream[step]);
-        }
+        add(first[step]);
+        add(second[step]);
+        add(third[step]);
+        add(fourth[step]);
     });
     block.for_each(cells.len() % STREAMS, |i| add(cells[STREAMS * apart + i]));
 }
