@@ -11,6 +11,7 @@ const WIDTH: usize = 4;
 
 /// The windows that are totalled at a time. They stay in the first cache.
 const WINDOWS: usize = 512;
+const STRETCH: usize = WINDOWS + WIDTH;
 
 /// Wider values make too short a vector to pay for combining each four times.
 const LARGEST_IN_VECTORS: usize = 4;
@@ -39,15 +40,15 @@ pub(super) fn scan_serially<T: Plain, M: Monoid<T>>(
     before: T,
     values: &mut [T],
 ) -> T {
-    let (mut before, mut done) = (before, 0);
-    if size_of::<T>() <= LARGEST_IN_VECTORS && values.len() >= WINDOWS + WIDTH {
+    let mut before = before;
+    let stretches = if size_of::<T>() <= LARGEST_IN_VECTORS { values.len() / STRETCH } else { 0 };
+    let (in_vectors, rest) = values.split_at_mut(stretches * STRETCH);
+    if stretches > 0 {
         let mut windows = [before; WINDOWS];
-        for stretch in values.chunks_exact_mut(WINDOWS + WIDTH) {
+        for stretch in in_vectors.chunks_exact_mut(STRETCH) {
             before = scan_in_vectors(kind, monoid, before, stretch, &mut windows);
-            done += stretch.len();
         }
     }
-    let rest = &mut values[done..];
     let (whole, rest) = rest.split_at_mut(rest.len() / GROUP * GROUP);
     for group in whole.chunks_exact_mut(GROUP) {
         read_ahead(group);
@@ -66,12 +67,12 @@ fn scan_in_vectors<T: Plain, M: Monoid<T>>(
     stretch: &mut [T],
     windows: &mut [T; WINDOWS],
 ) -> T {
-    let values = &stretch[(kind == Kind::Inclusive) as usize..][..WINDOWS + WIDTH - 1];
+    let values = &stretch[(kind == Kind::Inclusive) as usize..][..STRETCH - 1];
     for i in 0..WINDOWS {
         let early = monoid.combine(values[i], values[i + 1]);
         windows[i] = monoid.combine(early, monoid.combine(values[i + 2], values[i + 3]));
     }
-    let last_value = stretch[WINDOWS + WIDTH - 1];
+    let last_value = stretch[STRETCH - 1];
     let mut results: [T; WIDTH] = [stretch[0], stretch[1], stretch[2], stretch[3]];
     scan_run(kind, monoid, before, &mut results);
     let (groups, end) = stretch.split_at_mut(WINDOWS);

@@ -8,7 +8,6 @@ mod name;
 pub use catalog::Catalog;
 pub use data::{Data, Kind, User};
 pub use ir_types::{IrTypes, scalar};
-pub use name::primitive_named;
 
 use isokern_core::__private::{Adaptor, Primitive};
 use isokern_syntax::TypeRef;
@@ -58,7 +57,7 @@ impl Ty {
     /// A type that the syntax alone settles.
     pub fn spelled(ty: &TypeRef) -> Option<Self> {
         Some(match ty {
-            TypeRef::Primitive(name) => Self::Primitive(primitive_named(name)?),
+            TypeRef::Primitive(name) => Self::Primitive(name::primitive_named(name)?),
             TypeRef::Reference { mutable, target } => Self::spelled(target)?.reference(*mutable),
             TypeRef::Slice(element) => Self::spelled(element)?.slice(),
             TypeRef::Array(element, len) => Self::Array(Self::spelled(element)?.into(), *len),

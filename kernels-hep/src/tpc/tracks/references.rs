@@ -60,8 +60,7 @@ pub fn write_references(
 
 #[gpu_hd]
 fn word_at(bytes: &[u8], start: usize) -> u32 {
-    let bytes = &bytes[start..][..4];
-    u32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]])
+    u32::from_le_bytes(bytes[start..][..4].try_into().unwrap())
 }
 
 /// Packs bytes into words, and writes each word once it is full.
