@@ -63,7 +63,7 @@ impl Walker<'_> {
             body,
         });
         Ok(Part::new(
-            line(closure.or1_token.span),
+            line(closure.inputs_begin.span),
             ExprKind::Closure(self.closures.len() - 1),
             copy,
         ))

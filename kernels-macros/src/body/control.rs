@@ -7,7 +7,7 @@ use crate::origin::quote;
 use crate::tokens::{Append, Fragment};
 use isokern_syntax::{self as syntax, Arm, ExprKind, Label};
 use proc_macro2::{Span, TokenStream};
-use syn::{BinOp, Block, Error, Expr, Result};
+use syn::{BinOp, Block, Error, Expr, Pat, Result};
 
 impl Walker<'_> {
     /// Leaves in scope what the condition binds.
@@ -44,10 +44,14 @@ impl Walker<'_> {
     pub fn selection(&mut self, selection: &syn::ExprMatch, ty: Option<&str>) -> Result<Part> {
         let (value, value_copy) = self.expr(&selection.expr)?.split();
         let (mut arms, mut copies) = (Vec::new(), TokenStream::new());
-        for syn::Arm { pat, guard, body, .. } in &selection.arms {
+        for syn::Arm { pat, body, .. } in &selection.arms {
+            let (pat, guard) = match pat {
+                Pat::Guard(guarded) => (&*guarded.pat, Some(&guarded.guard)),
+                plain => (plain, None),
+            };
             let mark = self.scope.mark();
             let pattern = self.refutable(pat)?;
-            let (guard, test) = guard.as_ref().map(|it| self.condition(&it.1)).transpose()?.unzip();
+            let (guard, test) = guard.map(|it| self.condition(it)).transpose()?.unzip();
             let (body, copy) = self.expr_of(body, ty)?.alone();
             self.scope.leave(mark);
             copies.add(pat);

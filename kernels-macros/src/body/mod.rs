@@ -34,7 +34,7 @@ use known::Known;
 use proc_macro2::TokenStream;
 use scope::Scope;
 use syn::ext::IdentExt;
-use syn::{Block, FnArg, Ident, Result, Signature, Type};
+use syn::{Block, FnArg, Ident, Result, Safety, Signature, Type};
 
 /// A function to describe.
 pub struct Source<'a> {
@@ -101,13 +101,13 @@ fn try_describe(source: &Source<'_>, counts_from_here: bool) -> Result<TokenStre
     let builtin = source.builtin.map(|builtin| {
         quote!(.builtin({ use #root::{Adaptor, Atomic, Numeric}; #root::Builtin::#builtin }))
     });
-    let copy = match (source.builtin, signature.unsafety) {
+    let copy = match (source.builtin, &signature.safety) {
         (Some(_), _) => quote!(loop {}).into(),
-        (None, Some(unsafety)) => {
+        (None, Safety::Unsafe(unsafety)) => {
             let block = body.copy;
             quote!(#unsafety #block).into()
         }
-        (None, None) => body.copy,
+        (None, _) => body.copy,
     };
     // A closure is slower to check, so only what needs a function's result gets one.
     let copy = if walker.leaves_early || source.has_opaque_result {
@@ -207,7 +207,7 @@ impl<'a> Walker<'a> {
         Self {
             context: source.context,
             generic: source.context.generic || named || anonymous,
-            in_unsafe: source.signature.unsafety.is_some(),
+            in_unsafe: matches!(source.signature.safety, Safety::Unsafe(_)),
             in_const_fn: source.signature.constness.is_some(),
             facts: Facts::default(),
             scope: Scope::default(),
@@ -223,7 +223,7 @@ impl<'a> Walker<'a> {
         for (input, ty) in source.signature.inputs.iter().zip(&source.parameters) {
             let (pattern, written) = match input {
                 FnArg::Receiver(receiver) => {
-                    let mutable = receiver.mutability.is_some() && receiver.reference.is_none();
+                    let mutable = receiver.mutability.is_some();
                     let own = self.context.self_type.as_ref().map_or(Known::Nothing, Known::of);
                     let name = hidden("self");
                     let variable = self.scope.declare(&name, mutable, own);

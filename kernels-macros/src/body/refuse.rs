@@ -25,7 +25,7 @@ impl Visit<'_> for Refuser {
                 ty,
                 "device code cannot use `dyn`; take `impl Trait` or a generic parameter, or use an enum",
             ),
-            Type::BareFn(_) => self.refuse(
+            Type::FnPtr(_) => self.refuse(
                 ty,
                 "device code cannot use function pointers; take `impl Fn(…)`, or match on an enum",
             ),

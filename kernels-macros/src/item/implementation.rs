@@ -31,7 +31,7 @@ pub fn expand(context: &Context, mut block: ItemImpl) -> TokenStream {
 
     let described = match &block.trait_ {
         None => inherent(context, &block, &methods),
-        Some((_, path, _)) => match CoreTrait::named(&names::last(path)) {
+        Some((path, _)) => match CoreTrait::named(&names::last(path)) {
             Some(core) => operator::offer(context, &block, path, core, &methods),
             None => {
                 if names::last(path) == "Kernel" {

@@ -9,7 +9,9 @@ use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::visit::Visit;
 use syn::visit_mut::{self, VisitMut};
-use syn::{Block, FnArg, GenericParam, Receiver, ReturnType, Signature, Type, Visibility};
+use syn::{
+    Block, FnArg, GenericParam, Receiver, ReceiverKind, ReturnType, Signature, Type, Visibility,
+};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Home {
@@ -93,7 +95,11 @@ impl Probe<'_> {
             && generics.params.is_empty()
             && generics.where_clause.is_none()
             && !self.has_opaque_result()
-            && !self.signature.inputs.iter().any(|input| has_opaque(input_type(input)))
+            && !self
+                .signature
+                .inputs
+                .iter()
+                .any(|input| matches!(input, FnArg::Typed(typed) if has_opaque(&typed.ty)))
     }
 
     fn describe(&self, block: &Block) -> TokenStream {
@@ -115,12 +121,9 @@ impl Probe<'_> {
 
     fn parameter_types(&self) -> impl Iterator<Item = ParameterType> {
         self.signature.inputs.iter().enumerate().map(|(i, input)| {
-            let mut ty = match (input, &self.context.modelled) {
-                (FnArg::Receiver(Receiver { reference: Some(_), mutability, .. }), Some(ty)) => {
-                    parse_quote!(&#mutability #ty)
-                }
-                (FnArg::Receiver(_), Some(ty)) => ty.clone(),
-                _ => input_type(input).clone(),
+            let mut ty = match input {
+                FnArg::Receiver(receiver) => self.receiver_type(receiver),
+                FnArg::Typed(typed) => (*typed.ty).clone(),
             };
             if has_opaque(&ty) {
                 return ParameterType::Held(hidden(format_args!("parameter{i}")));
@@ -128,6 +131,16 @@ impl Probe<'_> {
             erase(&mut ty);
             ParameterType::Written(Box::new(ty))
         })
+    }
+
+    fn receiver_type(&self, receiver: &Receiver) -> Type {
+        let own = syn::parse_quote_spanned!(receiver.self_token.span=> Self);
+        let own = self.context.modelled.clone().unwrap_or(own);
+        match &receiver.kind {
+            ReceiverKind::Reference(and, _, mutability) => parse_quote!(#and #mutability #own),
+            ReceiverKind::Typed(_, written) => (**written).clone(),
+            _ => own,
+        }
     }
 
     fn head(&self, by_twin: bool) -> TokenStream {
@@ -144,8 +157,8 @@ impl Probe<'_> {
         }
         let inputs = self.signature.inputs.iter().zip(self.arguments()).map(|pair| match pair {
             (FnArg::Receiver(receiver), _) => {
-                let mutability = receiver.mutability.filter(|_| receiver.reference.is_some());
-                Receiver { attrs: Vec::new(), mutability, ..receiver.clone() }.into_token_stream()
+                Receiver { attrs: Vec::new(), mutability: None, ..receiver.clone() }
+                    .into_token_stream()
             }
             (FnArg::Typed(syn::PatType { ty, .. }), _) if by_twin => quote!(_: #ty),
             (FnArg::Typed(syn::PatType { ty, .. }), argument) => quote!(#argument: #ty),
@@ -171,6 +184,7 @@ impl Probe<'_> {
         let root = self.context.root;
         match &self.signature.output {
             ReturnType::Default => Type::Tuple(syn::TypeTuple {
+                attrs: Vec::new(),
                 paren_token: syn::token::Paren(origin::span()),
                 elems: Default::default(),
             }),
@@ -193,11 +207,6 @@ impl Probe<'_> {
         let owner = (self.home != Home::Function).then(|| quote!(Self::));
         quote!(#owner #name::<#(#generics),*>)
     }
-}
-
-fn input_type(input: &FnArg) -> &Type {
-    let (FnArg::Receiver(Receiver { ty, .. }) | FnArg::Typed(syn::PatType { ty, .. })) = input;
-    ty
 }
 
 fn has_opaque(ty: &Type) -> bool {
