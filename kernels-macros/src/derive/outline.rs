@@ -25,6 +25,7 @@ pub fn expand(root: Root, data: &Data<'_>) -> TokenStream {
     quote! {
         // SAFETY: `split` passes on the fields that `parts` lists, in the same order.
         unsafe impl #parameters #root::Outlined for #self_type #bounds {
+            #[inline]
             fn outline(sink: &mut dyn #root::Sink) {
                 use #root::lookup::*;
                 // A field answers for itself. An array's iterator has a destructor that does nothing.
@@ -50,6 +51,7 @@ pub fn expand(root: Root, data: &Data<'_>) -> TokenStream {
         }
 
         impl #parameters #root::DeviceType for #self_type #known {
+            #[inline]
             fn mention_parts(sink: &mut dyn #root::Sink) {
                 #(sink.mention(#root::Type::full::<#types>());)*
             }
