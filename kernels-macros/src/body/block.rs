@@ -1,6 +1,6 @@
 //! Blocks and their statements.
 
-use super::{Known, Part, Walker, line, refuse_types};
+use super::{Known, Part, Walker, known, line, refuse_types};
 use crate::item::{self, Context};
 use crate::names::{self, hidden};
 use crate::origin::{self, quote};
@@ -88,9 +88,9 @@ impl Walker<'_> {
         let (value, mut value_copy) =
             initial.map(if diverge.is_some() { Part::split } else { Part::alone }).unzip();
 
-        let ty = match annotation.map(|ty| (ty, names::primitive(ty))) {
+        let ty = match annotation.map(|ty| (ty, known::spelled(ty))) {
             None => TypeRef::Inferred,
-            Some((_, Some(primitive))) => TypeRef::Primitive(primitive),
+            Some((_, Some(spelled))) => spelled,
             Some((annotation, None)) => {
                 let ((slot, catcher), name) = (self.facts.any_type(), hidden("annotated"));
                 let initial = value_copy.iter();

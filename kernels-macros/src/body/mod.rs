@@ -25,7 +25,7 @@ pub use macro_call::MacroCall;
 pub use refuse::refuse_types;
 
 use crate::item::Context;
-use crate::names::{self, hidden};
+use crate::names::hidden;
 use crate::origin::{self, format_ident, line, quote};
 use crate::tokens::Fragment;
 use facts::{Catcher, Facts};
@@ -239,7 +239,7 @@ impl<'a> Walker<'a> {
                     if let Pattern::Bind(variable, syntax::BindingMode::Default, None) = pattern {
                         self.facts.note_type(variable, ty);
                     }
-                    known::spelled(ty).unwrap_or_else(|| self.written_type(ty).0)
+                    self.written_type(ty).0
                 }
                 ParameterType::Held(slot) => {
                     bindings.extend(quote!(let #written = __any(#slot);));
@@ -252,8 +252,8 @@ impl<'a> Walker<'a> {
     }
 
     fn written_type(&mut self, ty: &Type) -> (TypeRef, Option<Catcher>) {
-        if let Some(primitive) = names::primitive(ty) {
-            return (TypeRef::Primitive(primitive), None);
+        if let Some(spelled) = known::spelled(ty) {
+            return (spelled, None);
         }
         let catcher = self.facts.catcher_of(ty);
         (TypeRef::Slot(self.facts.type_in(catcher)), Some(catcher))
