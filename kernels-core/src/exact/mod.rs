@@ -8,7 +8,7 @@
 mod route;
 mod without_std;
 
-pub use route::routing;
+pub use route::{Moved, Unrouted, routing};
 pub use without_std::WithoutStd;
 
 use crate::gpu_hd;

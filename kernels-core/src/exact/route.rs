@@ -63,6 +63,31 @@ pub mod routing {
     impl<T: ?Sized> OnOther for &T {}
 }
 
+/// A receiver that is no place, and so can be moved. That takes fewer calls than [`routing`].
+pub struct Moved<T>(pub T);
+
+impl<T: FloatReceiver> Moved<T> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn __routed(self) -> Exact<T::Float> {
+        Exact(self.0.float())
+    }
+}
+
+/// Gives back any other receiver. rustc prefers the inherent method where that applies.
+pub trait Unrouted<T> {
+    fn __routed(self) -> T;
+}
+
+impl<T> Unrouted<T> for Moved<T> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn __routed(self) -> T {
+        self.0
+    }
+}
+
+/// A float whose methods are the exact ones.
+pub struct Exact<F>(F);
+
 /// The receiver and the argument of a float's method.
 pub struct Floats<F>(F, F);
 
@@ -96,13 +121,24 @@ impl Others {
 }
 
 macro_rules! results {
-    ($it:ident; $($method:ident($($operand:expr),*) -> $Result:ty;)*) => {
+    ($it:ident; $(
+        $method:ident($own:expr $(, $other:ident: $Other:ty = $noted:expr)?) -> $Result:ty;
+    )*) => {
+        #[allow(clippy::wrong_self_convention, reason = "the names are those of the methods")]
+        impl<F: Ieee> Exact<F> {$(
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            pub fn $method(self, $($other: $Other)?) -> $Result {
+                let $it = self;
+                super::$method($own, $($other)?)
+            }
+        )*}
+
         #[allow(clippy::wrong_self_convention, reason = "the names are those of the methods")]
         impl<F: Ieee> Floats<F> {$(
             #[cfg_attr(not(debug_assertions), inline(always))]
             pub fn $method(self, _unspecified: $Result) -> $Result {
                 let $it = self;
-                super::$method($($operand),*)
+                super::$method($own, $($noted)?)
             }
         )*}
 
@@ -117,10 +153,10 @@ macro_rules! results {
 }
 
 results! { it;
-    min(it.0, it.1) -> F;
-    max(it.0, it.1) -> F;
-    copysign(it.0, it.1) -> F;
-    total_cmp(&it.0, &it.1) -> Ordering;
+    min(it.0, other: F = it.1) -> F;
+    max(it.0, other: F = it.1) -> F;
+    copysign(it.0, sign: F = it.1) -> F;
+    total_cmp(&it.0, other: &F = &it.1) -> Ordering;
     to_bits(it.0) -> F::Bits;
     to_le_bytes(it.0) -> F::Bytes;
     to_be_bytes(it.0) -> F::Bytes;

@@ -1,15 +1,17 @@
 //! Routes the float methods that Rust leaves unspecified to `exact`.
 //!
-//! A macro sees no types, so the call stays as written, between a step that notes its operands if
-//! they are floats and a step that then replaces its result.
+//! A macro sees no types, so the call stays as written. If the receiver can be moved, a float is
+//! swapped for a type with exact methods. If it is a place, one step notes the operands if they are
+//! floats, and another then replaces the result.
 
 use crate::body::MacroCall;
 use crate::item::Context;
 use crate::names::{self, hidden};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
+use std::collections::BTreeSet;
 use syn::visit_mut::{self, VisitMut};
-use syn::{Block, Expr, ExprMethodCall, Item, Signature, Stmt, UnOp};
+use syn::{Block, Expr, ExprLit, ExprMethodCall, Item, Lit, Signature, Stmt, UnOp};
 
 /// Each with its count of arguments, after the receiver.
 const UNSPECIFIED: [(&str, usize); 10] = [
@@ -41,11 +43,12 @@ const NEED_STD: [&str; 10] = [
 
 pub fn route(context: &Context, signature: &Signature, body: &mut Block) -> TokenStream {
     let constant = signature.constness.is_some();
-    let mut router = Router { context, constant, needs_std: false, errors: TokenStream::new() };
+    let mut router =
+        Router { context, constant, traits: BTreeSet::new(), errors: TokenStream::new() };
     router.visit_block_mut(body);
-    if router.needs_std {
-        let root = context.root;
-        let import = quote!(#[allow(unused_imports)] use #root::exact::WithoutStd as _;);
+    for name in router.traits {
+        let (root, name) = (context.root, format_ident!("{name}"));
+        let import = quote!(#[allow(unused_imports)] use #root::exact::#name as _;);
         body.stmts.insert(0, Stmt::Item(Item::Verbatim(import)));
     }
     router.errors
@@ -53,21 +56,30 @@ pub fn route(context: &Context, signature: &Signature, body: &mut Block) -> Toke
 
 /// Whether the call must be routed if it is on a float.
 pub fn is_unspecified(call: &ExprMethodCall) -> bool {
-    UNSPECIFIED.iter().any(|&(name, count)| call.method == name && call.args.len() == count)
+    let method = call.method.to_string();
+    UNSPECIFIED.contains(&(&method, call.args.len())) && !call.args.iter().any(is_integer)
+}
+
+/// No float's method takes one.
+fn is_integer(argument: &Expr) -> bool {
+    matches!(names::bare(argument),
+        Expr::Lit(ExprLit { lit: Lit::Int(integer), .. }) if !integer.suffix().starts_with('f'))
 }
 
 struct Router<'a> {
     context: &'a Context,
     /// Inside a `const fn`, which cannot call the trait methods that routing needs.
     constant: bool,
-    needs_std: bool,
+    /// Those of `exact` that the function must import.
+    traits: BTreeSet<&'static str>,
     errors: TokenStream,
 }
 
 impl Router<'_> {
-    fn method(&mut self, call: &ExprMethodCall) -> Option<TokenStream> {
+    /// Gives the expression that replaces the call, if one does.
+    fn method(&mut self, call: &mut ExprMethodCall) -> Option<TokenStream> {
         let name = call.method.to_string();
-        self.needs_std |= NEED_STD.contains(&name.as_str());
+        self.import_stand_in(&name);
         let on_slice = matches!(names::bare(&call.receiver),
             Expr::Index(index) if matches!(names::bare(&index.index), Expr::Range(_)));
         // In a `const fn`, the copy of the body refuses a float.
@@ -75,8 +87,15 @@ impl Router<'_> {
             return None;
         }
 
-        let (root, operands, result) = (self.context.root, hidden("operands"), hidden("result"));
-        let mut call = call.clone();
+        let root = self.context.root;
+        if !is_place(&call.receiver) {
+            self.traits.insert("Unrouted");
+            let value = unlinted(&call.receiver);
+            *call.receiver = Expr::Verbatim(quote!(#root::exact::Moved(#value).__routed()));
+            return None;
+        }
+
+        let (operands, result) = (hidden("operands"), hidden("result"));
         let mut steps = Vec::new();
         hoist(&mut call.receiver, &mut steps);
         let note = format_ident!("{}", if name == "total_cmp" { "borrowed" } else { "argument" });
@@ -101,7 +120,7 @@ impl Router<'_> {
         if path.qself.is_none() && path.path.segments.len() == 1 {
             return None;
         }
-        self.needs_std |= NEED_STD.iter().any(|known| name == known);
+        self.import_stand_in(&name.to_string());
         let float = names::primitive_owner(path, self.context.self_type.as_ref())?;
         if (float != "f32" && float != "f64") || !UNSPECIFIED.iter().any(|(n, _)| name == n) {
             return None;
@@ -112,6 +131,12 @@ impl Router<'_> {
         }
         let root = self.context.root;
         Some(quote!(#root::exact::#name::<#float>))
+    }
+
+    fn import_stand_in(&mut self, method: &str) {
+        if NEED_STD.contains(&method) {
+            self.traits.insert("WithoutStd");
+        }
     }
 
     fn refuse(&mut self, name: &syn::Ident) {
@@ -139,9 +164,13 @@ fn hoist(place: &mut Expr, steps: &mut Vec<(syn::Ident, Expr)>) {
     };
     let name = hidden(format_args!("step{}", steps.len()));
     let value = std::mem::replace(value, Expr::Verbatim(name.to_token_stream()));
-    // The parentheses that a receiver needs would draw a warning here.
-    let bare = names::bare(&value);
-    steps.push((name, Expr::Verbatim(quote!((#bare)))));
+    steps.push((name, Expr::Verbatim(unlinted(&value))));
+}
+
+/// The parentheses or braces that a receiver needs would draw a warning anywhere else.
+fn unlinted(receiver: &Expr) -> TokenStream {
+    let bare = names::bare(receiver);
+    quote!((#bare))
 }
 
 fn is_place(expr: &Expr) -> bool {

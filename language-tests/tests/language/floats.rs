@@ -78,3 +78,56 @@ fn unspecified_methods_are_pinned() {
         ]
     );
 }
+
+#[test]
+fn they_are_pinned_on_a_receiver_that_is_no_place() {
+    #[gpu_hd]
+    fn pinned((a, b): (f32, f32)) -> (f32, f32, f32, u32, i8) {
+        let signalling = f32::from_bits(0x7F80_0001 + u32::from(a == 1.0));
+        let lowest = [a, b].first().unwrap().min(b);
+        let order = (a * 1.0).total_cmp(&b) as i8;
+        (lowest, { a }.max(0f32), { signalling }.max(1e-3), { b }.to_bits(), order)
+    }
+
+    let nan = f32::NAN;
+    assert_maps!(
+        pinned,
+        [(0.0, -0.0), (-0.0, 0.0), (-nan, -nan)],
+        [
+            (-0.0, 0.0, 1e-3, 1u32 << 31, 1),
+            (-0.0, 0.0, 1e-3, 0, -1),
+            (nan, 0.0, 1e-3, 0x7FC0_0000, 0)
+        ]
+    );
+}
+
+#[test]
+fn other_types_keep_their_methods_of_those_names() {
+    #[derive(isokern::DeviceType)]
+    struct Span(f32, f32);
+
+    #[gpu_hd]
+    impl Span {
+        fn min(self, other: Self) -> f32 {
+            self.0 - other.0
+        }
+
+        fn max(&mut self, step: f32) -> &f32 {
+            self.1 += step;
+            &self.1
+        }
+    }
+
+    #[gpu_hd]
+    fn spans(x: f32) -> (f32, f32, i32) {
+        let mut calls = 0;
+        let mut next = || {
+            calls += 1;
+            calls
+        };
+        let ordered = (next() * 10).min(next() * 100);
+        (Span(x, 0.0).min(Span(1.0, 0.0)), *Span(0.0, x).max(0.5), ordered)
+    }
+
+    assert_maps!(spans, [3.0], [(2.0, 3.5, 10)]);
+}

@@ -24,7 +24,7 @@ fn strict(row: [u8; 2]) -> Option<i8> {
 fn exempt(byte: u8) -> u8 {
     #[allow(trivial_numeric_casts, clippy::unnecessary_cast, reason = "the copy lacks this line")]
     let same = byte as u8;
-    same + 1
+    { same }.max(byte / 2).min((same / 2 * 2).max(byte)) + 1
 }
 
 #[test]
