@@ -17,14 +17,17 @@ use crate::{Block, DeviceType, Parts, gpu_d};
 /// }
 /// ```
 #[derive(DeviceType)]
+#[repr(C)]
 pub struct PerItem<T, const N: usize> {
-    slots: Slots<T, N>,
+    /// It comes first, so that LLVM can tell that no store to a slot changes it.
     len: usize,
+    slots: Slots<T, N>,
 }
 
 /// On a device, each thread has only the slots of its own steps.
 #[doc(hidden)]
 #[derive(DeviceType)]
+#[repr(align(64))]
 pub struct Slots<T, const N: usize> {
     one_for_each_step: [T; N],
 }
@@ -35,7 +38,7 @@ impl<T: DeviceType + Copy + Send + Sync, const N: usize> PerItem<T, N> {
     #[track_caller]
     pub fn new(block: Block, len: usize, value: T) -> Self {
         assert!(len <= N, "the length of a `PerItem` exceeds its capacity");
-        let mut items = Self { slots: Self::unfilled(value), len };
+        let mut items = Self { len, slots: Self::unfilled(value) };
         block.for_each_mut(&mut items, |_, slot| *slot = value);
         items
     }
