@@ -42,11 +42,10 @@ pub fn lookup(_: Item, out: &mut f32, a: &f32, table: &[f32]) {
     *out = table[table_index(*a)];
 }
 
-const DOT_LANES: usize = 1024;
-const DOT_ROWS: usize = 4;
-/// Long, since a processor's prefetcher takes some pages to get up to speed on each.
-const DOT_ROW: usize = 32 * DOT_LANES;
-pub const DOT_BLOCK: usize = DOT_ROWS * DOT_ROW;
+/// One sum for each of a GPU's threads. On a processor they fill half the registers of AVX-512.
+const DOT_LANES: usize = 256;
+/// Long, since a processor's prefetcher takes some pages to get up to speed.
+pub const DOT_BLOCK: usize = 512 * DOT_LANES;
 
 /// Neighbouring steps read neighbouring elements, which suits both vectors and warps.
 #[kernel]
@@ -60,12 +59,10 @@ pub fn dot(
     let first = block.index() * DOT_BLOCK;
     let (a, b) = (&a[first..][..DOT_BLOCK], &b[first..][..DOT_BLOCK]);
     let mut held = PerItem::<f32, DOT_LANES>::new(block, DOT_LANES, 0.0);
-    for round in 0..DOT_ROW / DOT_LANES {
+    for round in 0..DOT_BLOCK / DOT_LANES {
         block.for_each_mut(&mut held, |lane, sum| {
-            for row in 0..DOT_ROWS {
-                let at = row * DOT_ROW + round * DOT_LANES + lane;
-                *sum = a[at].mul_add(b[at], *sum);
-            }
+            let at = round * DOT_LANES + lane;
+            *sum = a[at].mul_add(b[at], *sum);
         });
     }
     block.for_each_mut((&mut *sums, &mut held), |_, (sum, held)| *sum = *held);
