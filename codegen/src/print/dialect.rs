@@ -42,6 +42,8 @@ pub(super) struct Dialect {
 
     /// What goes before the entry's name, given the most threads and the fewest resident blocks.
     pub kernel: fn(u32, u32) -> String,
+    /// What goes before that, for a processor to use its widest vectors.
+    pub wide_vectors: &'static str,
     /// A `u32`, as are the next three.
     pub thread: &'static str,
     pub block: &'static str,
@@ -119,6 +121,7 @@ typedef unsigned long long u64; typedef long long i64; typedef float f32;
     adds_offsets: false,
 
     kernel: cuda_kernel,
+    wide_vectors: "",
     thread: "threadIdx.x",
     block: "blockIdx.x",
     blocks: "gridDim.x",
@@ -223,6 +226,11 @@ typedef char i8; typedef short i16; typedef int i32; typedef long i64; typedef f
     adds_offsets: true,
 
     kernel: |_, _| "__kernel void".to_owned(),
+    // LLVM's own tuning for these processors stops at 256 bits, which suits most kernels better.
+    wide_vectors: "\
+#if defined(__clang__) && defined(__AVX512F__)
+__attribute__((target(\"tune=x86-64\")))
+#endif",
     thread: "(u32)get_local_id(0)",
     block: "(u32)get_group_id(0)",
     blocks: "(u32)get_num_groups(0)",

@@ -67,8 +67,9 @@ pub(super) fn print(
     text.paragraph(shared);
     text.paragraph(statements);
 
-    let mut kernel =
-        Text::of((dialect.kernel)(options.max_block_size, options.min_resident_blocks));
+    let is_wide = options.serial && body.file.fills_wide_vectors;
+    let mut kernel = Text::of(if is_wide { dialect.wide_vectors } else { "" });
+    kernel.add((dialect.kernel)(options.max_block_size, options.min_resident_blocks));
     kernel.add(format!("{name}("));
     kernel.indented(Text::of(parameters.join(",\n")));
     kernel.block(")", text);

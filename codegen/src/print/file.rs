@@ -19,6 +19,7 @@ pub(super) struct File<'a> {
     pub checks: Vec<CheckId>,
     pub uses_f64: bool,
     pub uses_wide_atomics: bool,
+    pub fills_wide_vectors: bool,
 
     pub structs: HashMap<TypeId, Struct>,
     pub helper_names: HashSet<String>,
@@ -49,6 +50,7 @@ impl<'a> File<'a> {
             checks: Vec::new(),
             uses_f64: false,
             uses_wide_atomics: false,
+            fills_wide_vectors: false,
             structs: HashMap::new(),
             helper_names: HashSet::new(),
             constant_names: HashMap::new(),

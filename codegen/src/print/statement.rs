@@ -21,6 +21,7 @@ impl Body<'_, '_> {
             }
             if unroll::is_wanted(self.file, block, position) {
                 text.add("#pragma unroll");
+                self.file.fills_wide_vectors |= unroll::fills_a_wide_vector(block, position);
             }
             text.append(self.statement(statement, declares));
         }

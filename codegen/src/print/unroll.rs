@@ -21,6 +21,11 @@ pub(super) fn is_wanted(file: &File<'_>, block: &[Statement], position: usize) -
         && unrolled_size(block, position).is_some_and(|size| size <= longest)
 }
 
+/// Whether the loop at `position` has a round for each `f32` in 512 bits.
+pub(super) fn fills_a_wide_vector(block: &[Statement], position: usize) -> bool {
+    matches!(&block[position], Statement::Loop(_, body) if rounds(&block[..position], body) >= Some(16))
+}
+
 /// `None` if it holds a call, or a loop that stays.
 fn unrolled_size(block: &[Statement], position: usize) -> Option<usize> {
     let statement = &block[position];

@@ -52,3 +52,16 @@ fn only_short_loops_are_unrolled() {
     let unrolled = text.split("#pragma unroll\n").skip(1).filter_map(|rest| rest.lines().next());
     assert!(unrolled.map(str::trim).eq(["while (column < 4ul) {"]), "{text}");
 }
+
+#[kernel]
+fn sixteen_sums(_: Item, sums: &mut [f32; 16], values: &[f32; 16]) {
+    for lane in 0..16 {
+        sums[lane] += values[lane];
+    }
+}
+
+#[test]
+fn only_a_loop_that_fills_them_asks_for_wide_vectors() {
+    let texts = [serial_source::<sixteen_sums>(), serial_source::<short_and_long>()];
+    assert_eq!(texts.map(|text| text.contains("tune=")), [true, false]);
+}
