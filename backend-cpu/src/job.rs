@@ -11,6 +11,10 @@ use std::time::{Duration, Instant};
 /// How long the launching thread polls for the last pieces, at least, before it sleeps.
 const PATIENCE: Duration = Duration::from_micros(50);
 
+/// How long a thread that is done with its share leaves the others alone. A piece that changes
+/// cores takes its data along, and that costs more than the last microseconds of a brief launch.
+const GRACE: Duration = Duration::from_micros(2);
+
 /// A launch that several threads work on.
 ///
 /// Each thread starts on its own share, which is the same from launch to launch and so may still be
@@ -61,11 +65,17 @@ impl Job {
 
     fn take_part(self: &Arc<Self>, thread: usize, workers: &Arc<Workers>) {
         let _mode = StandardFloatMode::enter();
-        self.finish(self.work(thread, workers));
+        self.work(thread, workers, || {});
     }
 
-    /// Takes pieces until there are none, and counts them. The launching thread is number 0.
-    pub fn work(self: &Arc<Self>, thread: usize, workers: &Arc<Workers>) -> usize {
+    /// Takes pieces until there are none. The launching thread is number 0. `before_reporting` runs
+    /// before this thread can have ended the launch.
+    pub fn work(
+        self: &Arc<Self>,
+        thread: usize,
+        workers: &Arc<Workers>,
+        before_reporting: impl FnOnce(),
+    ) {
         // Waking a thread takes microseconds, so each that joins wakes only two more.
         let wanted = self.shares.len() - 1;
         if self.called.load(Ordering::Relaxed) < wanted && !self.is_finished() {
@@ -74,11 +84,16 @@ impl Job {
             }
         }
         let (before, from_own) = self.shares.split_at(thread % self.shares.len());
-        from_own.iter().chain(before).map(|share| self.drain(share)).sum()
+        let done = self.drain(&from_own[0]);
+        before_reporting();
+        self.report(done);
+        if !self.ends_within(&Patience::of(GRACE)) {
+            self.report(from_own[1..].iter().chain(before).map(|share| self.drain(share)).sum());
+        }
     }
 
     /// Reports the pieces that a thread has done.
-    pub fn finish(&self, done: usize) {
+    fn report(&self, done: usize) {
         if done > 0
             && self.unfinished.fetch_sub(done, Ordering::AcqRel) == done
             && *self.asleep.lock().unwrap_or_else(PoisonError::into_inner)
@@ -106,15 +121,21 @@ impl Job {
         self.unfinished.load(Ordering::Acquire) == 0
     }
 
-    fn wait(&self, started: Instant) {
-        let patience = Patience::after_work(started, PATIENCE);
+    fn ends_within(&self, patience: &Patience) -> bool {
         while !self.is_finished() {
             if !patience.lasts() {
-                let mut asleep = self.asleep.lock().unwrap_or_else(PoisonError::into_inner);
-                *asleep = true;
-                drop(self.finished.wait_while(asleep, |_| !self.is_finished()));
+                return false;
             }
             std::hint::spin_loop();
+        }
+        true
+    }
+
+    fn wait(&self, started: Instant) {
+        if !self.is_finished() && !self.ends_within(&Patience::after_work(started, PATIENCE)) {
+            let mut asleep = self.asleep.lock().unwrap_or_else(PoisonError::into_inner);
+            *asleep = true;
+            drop(self.finished.wait_while(asleep, |_| !self.is_finished()));
         }
     }
 }

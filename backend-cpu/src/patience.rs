@@ -8,6 +8,10 @@ const MOST: Duration = Duration::from_millis(1);
 pub(crate) struct Patience(Instant);
 
 impl Patience {
+    pub fn of(time: Duration) -> Self {
+        Self(Instant::now() + time)
+    }
+
     /// From now on, and for at least `least`.
     pub fn after_work(started: Instant, least: Duration) -> Self {
         let now = Instant::now();

@@ -78,10 +78,8 @@ impl Workers {
         let (mailbox, mut next) = (&self.mailboxes[worker], Some(first));
         while let Some(job) = next {
             let started = Instant::now();
-            let done = job.work(worker + 1, self);
             // The next launch can start as soon as this one is over.
-            mailbox.open();
-            job.finish(done);
+            job.work(worker + 1, self, || mailbox.open());
             drop(job);
             let patience = Patience::after_work(started, LINGER);
             next = mailbox.receive(|| self.queued.load(Ordering::Relaxed) == 0 && patience.lasts());
