@@ -1,4 +1,4 @@
-use super::polynomial::{Located, evaluate};
+use super::polynomial::{Located, Points};
 use super::{COEFFICIENTS, Charges, Grid, MapRange, PadMaps};
 use crate::tpc::geometry::{PADS, REGIONS, ROCS, Row, SECTORS};
 use isokern_core::{prefetch, prelude::*};
@@ -95,7 +95,7 @@ impl Calibration<'_> {
         let mut factors = [0.0; 2];
         if !self.grids.is_empty() {
             let located = [self.locate(MAX, cluster, &found), self.locate(TOT, cluster, &found)];
-            factors = evaluate::<2>(&located, self.cells);
+            factors = Points::<2>::of(&located).evaluate(self.cells);
         }
         self.finish(cluster, &found, factors)
     }

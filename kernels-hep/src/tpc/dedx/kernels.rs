@@ -1,5 +1,5 @@
 use super::calibration::{LookedUp, MAX, TOT};
-use super::polynomial::{Located, evaluate};
+use super::polynomial::{Located, Points};
 use super::{Accumulator, Calibration, Charges, Cluster, Storage, Truncation};
 use crate::tpc::geometry::ROCS;
 use isokern_core::{Chunks, prefetch, prelude::*};
@@ -104,6 +104,9 @@ const SAMPLES_IN_LINE: usize = 16;
 /// The polynomials that one step evaluates: those of two samples.
 const LANES: usize = 4;
 
+/// The steps that it takes a cell's coefficients to arrive from memory.
+const STEPS_AHEAD: usize = 4;
+
 /// What the phases of [`calibrate`] pass on, for each sample.
 #[derive(Clone, Copy, DeviceType)]
 pub struct Batch {
@@ -112,11 +115,13 @@ pub struct Batch {
     found: [LookedUp; CALIBRATION_BATCH],
     /// By sample and kind, like the factors. A mark's lie in the first cell.
     located: [Located; 2 * CALIBRATION_BATCH],
+    /// In a phase of their own, or a CPU would shuffle them anew for each term.
+    points: [Points<LANES>; 2 * CALIBRATION_BATCH / LANES],
     factors: [[f32; LANES]; 2 * CALIBRATION_BATCH / LANES],
 }
 
 /// Calibrates the clusters among a batch of samples. The pad maps and the polynomials are too
-/// large for a CPU's cache, so each phase starts to load what a later one needs.
+/// large for a CPU's cache, so it starts to load them well before their use.
 #[kernel(block_size = 64)]
 pub fn calibrate(
     block: Block,
@@ -127,7 +132,7 @@ pub fn calibrate(
 ) {
     let len = charges.len();
     let samples = samples.part(block.index() * CALIBRATION_BATCH, len);
-    let Batch { clusters, found, located, factors } = batch;
+    let Batch { clusters, found, located, points, factors } = batch;
     block.for_each_mut(&mut clusters[..len], |i, slot| {
         let cluster = samples.cluster(i);
         *slot = samples.is_cluster(i).then_some(cluster);
@@ -143,12 +148,20 @@ pub fn calibrate(
             if let Some(cluster) = clusters[i] {
                 located[MAX] = calibration.locate(MAX, cluster, &found[i]);
                 located[TOT] = calibration.locate(TOT, cluster, &found[i]);
-                prefetch(calibration.cells, located[MAX].cell());
-                prefetch(calibration.cells, located[TOT].cell());
             }
         });
-        block.for_each_mut(&mut factors[..(2 * len).div_ceil(LANES)], |i, factors| {
-            *factors = evaluate::<LANES>(&located[LANES * i..LANES * (i + 1)], calibration.cells);
+        let steps = (2 * len).div_ceil(LANES);
+        block.for_each_mut(&mut points[..steps], |i, points| {
+            *points = Points::of(&located[LANES * i..LANES * (i + 1)]);
+            if i < STEPS_AHEAD {
+                points.expect(calibration.cells);
+            }
+        });
+        block.for_each_mut(&mut factors[..steps], |i, factors| {
+            if i + STEPS_AHEAD < steps {
+                points[i + STEPS_AHEAD].expect(calibration.cells);
+            }
+            *factors = points[i].evaluate(calibration.cells);
         });
     }
     block.for_each_mut(charges, |i, charges| {

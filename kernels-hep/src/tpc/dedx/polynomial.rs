@@ -1,4 +1,4 @@
-use isokern_core::prelude::*;
+use isokern_core::{prefetch, prelude::*};
 
 /// The coordinates that a topology factor depends on.
 pub const AXES: usize = 5;
@@ -75,43 +75,65 @@ impl Grid {
 #[gpu_hd]
 impl Located {
     /// Its place in the table of all grids' cells.
-    pub fn cell(&self) -> usize {
+    fn cell(&self) -> u32 {
         let steps = &self.steps;
         let within = (steps[0] + steps[1]) + (steps[2] + steps[3]) + steps[4];
-        self.first_cell as usize + within as i32 as usize
+        self.first_cell.saturating_add(within as i32 as u32)
     }
 }
 
-/// The factors at `N` points. They advance side by side, because each sum is one long chain that
+/// `N` points, axis by axis. They advance side by side, because each sum is one long chain that
 /// would leave a CPU waiting.
+#[derive(Clone, Copy, Debug, DeviceType)]
+pub(super) struct Points<const N: usize> {
+    x: [[f32; N]; AXES],
+    cells: [u32; N],
+    scales: [f32; N],
+}
+
 #[gpu_hd]
 #[allow(clippy::needless_range_loop, reason = "a lane has its place in several arrays")]
-pub(super) fn evaluate<const N: usize>(
-    points: &[Located],
-    cells: &[[f32; COEFFICIENTS]],
-) -> [f32; N] {
-    let (c, x) = ([&cells[points[0].cell()]; N], [[0.0; N]; AXES]);
-    let mut cubics = Cubics { c, x, first: [0.0; N], second: [0.0; N], third: [0.0; N] };
-    for lane in 0..N {
-        let located = &points[lane];
-        cubics.c[lane] = &cells[located.cell()];
-        for axis in 0..AXES {
-            cubics.x[axis][lane] = located.point[axis];
+impl<const N: usize> Points<N> {
+    pub fn of(located: &[Located]) -> Self {
+        let mut points = Self { x: [[0.0; N]; AXES], cells: [0; N], scales: [0.0; N] };
+        for lane in 0..N {
+            for axis in 0..AXES {
+                points.x[axis][lane] = located[lane].point[axis];
+            }
+            points.cells[lane] = located[lane].cell();
+            points.scales[lane] = located[lane].scale;
+        }
+        points
+    }
+
+    /// Starts to load their coefficients.
+    pub fn expect(&self, cells: &[[f32; COEFFICIENTS]]) {
+        for lane in 0..N {
+            prefetch(cells, self.cells[lane] as usize);
         }
     }
-    // Spelt out, so that every coefficient's index is a constant.
-    cubics.add_terms::<4>();
-    cubics.add_terms::<3>();
-    cubics.add_terms::<2>();
-    cubics.add_terms::<1>();
-    cubics.add_terms::<0>();
-    let Cubics { c, first, second, third, .. } = cubics;
-    let mut factors = [0.0; N];
-    for lane in 0..N {
-        factors[lane] =
-            points[lane].scale * (c[lane][0] + (first[lane] + (second[lane] + third[lane])));
+
+    /// The factor at each.
+    pub fn evaluate(&self, cells: &[[f32; COEFFICIENTS]]) -> [f32; N] {
+        let (c, x) = ([&cells[self.cells[0] as usize]; N], self.x);
+        let mut cubics = Cubics { c, x, first: [0.0; N], second: [0.0; N], third: [0.0; N] };
+        for lane in 0..N {
+            cubics.c[lane] = &cells[self.cells[lane] as usize];
+        }
+        // Spelt out, so that every coefficient's index is a constant.
+        cubics.add_terms::<4>();
+        cubics.add_terms::<3>();
+        cubics.add_terms::<2>();
+        cubics.add_terms::<1>();
+        cubics.add_terms::<0>();
+        let Cubics { c, first, second, third, .. } = cubics;
+        let mut factors = [0.0; N];
+        for lane in 0..N {
+            factors[lane] =
+                self.scales[lane] * (c[lane][0] + (first[lane] + (second[lane] + third[lane])));
+        }
+        factors
     }
-    factors
 }
 
 /// The coefficients, the coordinates, and the sum so far of each degree.
