@@ -1,9 +1,10 @@
 //! Builds one-to-many associations, with every list in a fixed order.
 
-use super::{Monoid, exclusive_scan, sort_pairs_by_low_bits};
+use super::geometry::Geometry;
+use super::{Launcher, Monoid, exclusive_scan, radix, scan, serial_lists, sort_pairs_by_low_bits};
 use crate::prelude::*;
 use crate::soa::ListsParts;
-use crate::{Error, View};
+use crate::{Error, KernelHandle, View};
 
 /// The order of the values within each list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, DeviceType)]
@@ -29,17 +30,30 @@ pub fn fill_from_pairs<I: Plain>(
     let ListsParts { mut offsets, content } = lists;
     let pairs = keys.len();
     device.launch::<check_pairs>(1, (pairs, values.len(), offsets.len(), content.len()))?;
+    let mut content = content.get(0..pairs).expect("the launch has checked the room");
+    let on = &mut Launcher::from(device);
+    if Geometry::of(on) == Geometry::Serial {
+        return serial_lists::fill(on, ListsParts { offsets, content }, keys, values, order);
+    }
+
     device.launch::<clear>(offsets.len(), (offsets.reborrow(),))?;
-
-    let (mut sorted_keys, mut sorted_values) = (device.zeroed(pairs)?, device.zeroed(pairs)?);
-    let copies = (sorted_keys.view_mut(), sorted_values.view_mut());
+    // SAFETY: the next launch writes each element.
+    let mut sorted_keys = unsafe { device.uncleared(pairs)? };
+    let copies = (sorted_keys.view_mut(), content.reborrow());
     device.launch::<count_and_copy<I>>(pairs, (keys, values, order, offsets.reborrow(), copies))?;
-    let key_bits = (offsets.len() - 1).next_power_of_two().trailing_zeros().min(u32::BITS);
+    let key_bits = (offsets.len() - 1).next_power_of_two().trailing_zeros();
     exclusive_scan(device, offsets, SaturatingSum)?;
-    sort_pairs_by_low_bits(device, &mut sorted_keys, sorted_values.view_mut(), key_bits)?;
+    sort_pairs_by_low_bits(device, &mut sorted_keys, content, key_bits)
+}
 
-    let filled = content.get(0..pairs).expect("the first launch has checked the room");
-    device.launch::<copy<I>>(pairs, (sorted_values.view(), filled))
+/// The kernels of [`fill_from_pairs`] on a device that compiles them.
+pub fn kernels<I: Plain>() -> Vec<KernelHandle> {
+    let own = vec![
+        KernelHandle::of::<check_pairs>(),
+        KernelHandle::of::<clear>(),
+        KernelHandle::of::<count_and_copy<I>>(),
+    ];
+    [own, scan::kernels::<u32, SaturatingSum>(), radix::kernels::<u32, I>(true)].concat()
 }
 
 /// Makes room for lists of these lengths, in order, and leaves any further keys empty.
@@ -124,9 +138,4 @@ fn count_and_copy<I: Plain>(
 #[kernel]
 fn copy_lengths(item: Item, lengths: &[u32], offset: &mut u32) {
     *offset = if item.index() < lengths.len() { lengths[item.index()] } else { 0 };
-}
-
-#[kernel]
-fn copy<I: Plain>(_item: Item, from: &I, to: &mut I) {
-    *to = *from;
 }

@@ -31,6 +31,7 @@ mod reduce;
 mod scan;
 mod segments;
 mod serial;
+mod serial_lists;
 mod serial_scan;
 
 pub use compact::{Predicate, compact};
@@ -50,6 +51,7 @@ pub use scan::{exclusive_scan, inclusive_scan};
 #[doc(hidden)]
 pub mod kernels {
     pub use super::gather::kernels as gather;
+    pub use super::lists::kernels as fill_from_pairs;
     pub use super::radix::kernels as sort_pairs;
     pub use super::scan::kernels as scan;
 }

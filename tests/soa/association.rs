@@ -26,6 +26,7 @@ pub fn built(
 fn pairs_are_grouped_in_a_fixed_order(device: &Device) {
     let sizes = [(0, 0), (3, 0), (1, 1), (1, 700), (255, 257), (256, 3000), (66_000, 5000)];
     group_pairs(device, &sizes);
+    group_pairs(device, &[(63, 20_000), (64, 300), (600_000, 300)]);
 }
 
 /// For each number of keys and of pairs.
@@ -96,6 +97,14 @@ fn what_does_not_fit_is_refused(device: &Device) {
         })
     };
     refused(pairs(&[0, 2], &[7, 8]), "a key is beyond those of the association");
+    // Keys in the last list's range, in no range, and with the low bits of a valid one.
+    for key in [3000, 4095, 4096, u32::MAX] {
+        let keys = device.upload(&[2999, key, 0]).unwrap();
+        let fill = |lists: ListsParts<'_, u32>| {
+            fill_from_pairs(device, lists, keys.view(), keys.view(), ListOrder::Given)
+        };
+        refused(built(device, 3000, 3, fill), "a key is beyond those of the association");
+    }
     refused(pairs(&[0], &[7, 8]), "the keys and the values differ in number");
     refused(pairs(&[0, 0, 1], &[7, 8, 9]), "the values do not fit in the association");
 

@@ -92,7 +92,8 @@ pub fn store_tracks<T: Topology>(
 }
 
 /// Copies one entry of the hit lists, from the last to the first. A stable sort by hit then lists
-/// each hit's tracks in descending order, as CMSSW does on a CPU.
+/// each hit's tracks in descending order, as CMSSW does on a CPU. isokern's `fill_from_pairs` does
+/// both, and faster.
 #[kernel]
 pub fn reverse_entries(
     item: Item,

@@ -3,19 +3,17 @@ mod cuts;
 mod generate;
 mod tracks;
 
-use crate::buffers::Offsets;
 use crate::inputs::Inputs;
 use crate::job::{Job, Results};
 use crate::pipeline::{Pipeline, Sizes, Variant};
 use crate::resident::Resident;
 use crate::{Error, Options, Rejection};
 use cuts::FromSettings;
-use isokern::algorithms::{self, sort_pairs_by_low_bits};
+use isokern::algorithms::{self, ListOrder, fill_from_pairs};
+use isokern::soa::ListsParts;
 use isokern::{Buffer, Device, KernelHandle};
-use isokern_hep::pixel::{
-    COUNTED_HITS, count_tracks, pack_dense, reverse_entries, store_tracks, unpack_dense,
-};
 use isokern_hep::pixel::{HeavyIon, PARAMETERS, Phase1, Phase2, Topology};
+use isokern_hep::pixel::{pack_dense, store_tracks, unpack_dense};
 use tracks::{FittedTracks, StoredTracks};
 
 pub(crate) const PIPELINE: Pipeline = Pipeline {
@@ -40,12 +38,10 @@ fn kernels() -> Vec<KernelHandle> {
         KernelHandle::of::<store_tracks<Phase1>>(),
         KernelHandle::of::<store_tracks<HeavyIon>>(),
         KernelHandle::of::<store_tracks<Phase2>>(),
-        KernelHandle::of::<reverse_entries>(),
-        KernelHandle::of::<count_tracks>(),
         KernelHandle::of::<pack_dense>(),
         KernelHandle::of::<unpack_dense>(),
     ];
-    [&own[..], &container::kernels(), &algorithms::kernels::sort_pairs::<u32, u32>(true)].concat()
+    [&own[..], &container::kernels(), &algorithms::kernels::fill_from_pairs::<u32>()].concat()
 }
 
 struct PixelTracks<'a, T: Topology> {
@@ -132,20 +128,13 @@ impl<T: Topology> PixelTracks<'_, T> {
         entry_tracks: &Buffer<u32>,
         results: &mut Results,
     ) -> Result<(), Error> {
-        let (entry_hits, hit_count) = (self.fitted.entries.view(), self.fitted.modules.len());
-        let entries = entry_hits.len();
-        // SAFETY: the launch writes an element of each for each entry.
-        let (mut hits, mut tracks) =
-            unsafe { (device.uncleared(entries)?, device.uncleared(entries)?) };
-        let arguments = (entry_hits, entry_tracks.view(), hits.view_mut(), tracks.view_mut());
-        device.launch::<reverse_entries>(entries, arguments)?;
-        let hit_bits = hit_count.next_power_of_two().trailing_zeros();
-        sort_pairs_by_low_bits(device, &mut hits, tracks.view_mut(), hit_bits)?;
-        let offsets = Offsets::from_counts(device, hit_count, |counts| {
-            let arguments = (hits.view(), counts.chunks(COUNTED_HITS));
-            Ok(device.launch::<count_tracks>(hit_count.div_ceil(COUNTED_HITS), arguments)?)
-        })?;
-        results.add("hit_track_offsets", offsets.into_buffer());
+        let (hits, hit_count) = (self.fitted.entries.view(), self.fitted.modules.len());
+        // SAFETY: the fill writes each offset, and a track for each entry.
+        let (mut offsets, mut tracks) =
+            unsafe { (device.uncleared(hit_count + 1)?, device.uncleared(hits.len())?) };
+        let lists = ListsParts { offsets: offsets.view_mut(), content: tracks.view_mut() };
+        fill_from_pairs(device, lists, hits, entry_tracks.view(), ListOrder::Reversed)?;
+        results.add("hit_track_offsets", offsets);
         results.add("hit_tracks", tracks);
         Ok(())
     }

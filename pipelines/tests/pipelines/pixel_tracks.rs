@@ -1,5 +1,6 @@
 use crate::support::{assert_same, case, cpu, pipeline, run, values, without};
-use isokern_hep::pixel::{Phase1Cuts, Phase2, Quality, Topology, list_entries};
+use isokern_hep::pixel::{COUNTED_HITS, count_tracks, list_entries};
+use isokern_hep::pixel::{Phase1Cuts, Phase2, Quality, Topology};
 
 #[test]
 fn qualities_are_found_by_their_exact_names() {
@@ -66,4 +67,16 @@ fn entries_can_be_reversed_and_counted_in_one_launch() {
     device.launch::<list_entries>(3, arguments).unwrap();
     assert_eq!(outputs.map(|it| it.to_vec().unwrap()), [[2, 0, 2], [1, 0, 0], [1, 0, 2]]);
     isokern::KernelHandle::of::<list_entries>().check().unwrap();
+}
+
+#[test]
+fn sorted_entries_are_counted_for_their_hits() {
+    let device = cpu();
+    let second = COUNTED_HITS as u32;
+    let hits = device.upload(&[second - 1, second, second]).unwrap();
+    let mut counts = device.zeroed::<u32>(COUNTED_HITS + 2).unwrap();
+    let arguments = (hits.view(), counts.view_mut().chunks(COUNTED_HITS));
+    device.launch::<count_tracks>(2, arguments).unwrap();
+    assert_eq!(counts.to_vec().unwrap()[COUNTED_HITS - 2..], [0, 1, 2, 0]);
+    isokern::KernelHandle::of::<count_tracks>().check().unwrap();
 }

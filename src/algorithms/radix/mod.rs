@@ -8,8 +8,9 @@ mod tile;
 use super::geometry::Geometry;
 use super::scan::{self, Kind, scan};
 use super::{Counted, Launcher, RadixKey, Sum};
-use crate::{Error, KernelHandle, Plain, ViewMut};
-use pass::{Pass, copy_back, count_digits, place_pairs};
+use crate::{Error, KernelHandle, Plain, View, ViewMut};
+pub(super) use pass::{MOST_DIGIT_BITS, Pass};
+use pass::{copy_back, count_digits, place_pairs};
 
 /// Sorts `keys` in ascending order. Equal ones keep their order.
 pub fn sort<'a, K: RadixKey>(
@@ -64,15 +65,9 @@ fn radix_sort<K: RadixKey, V: Plain>(
     let mut to = (spare_keys.view_mut(), spare_values.as_mut().map(|spare| spare.view_mut()));
     let passes = Pass::all(Geometry::of(on), len, bits);
     for &pass in &passes {
-        let spans = len.div_ceil(pass.span);
-        let mut places = on.zeroed(pass.digits() * spans)?;
-        let arguments = (pass, from.0.view(), count.view(), places.view_mut());
-        on.launch::<count_digits<K>>(spans, arguments)?;
-        scan(on, Kind::Exclusive, places.view_mut().into(), Sum)?;
-
         let keys = (from.0.view(), to.0.reborrow());
         let values = from.1.as_ref().map(ViewMut::view).zip(to.1.as_mut().map(ViewMut::reborrow));
-        on.launch::<place_pairs<K, V>>(spans, (pass, places.view(), count.view(), keys, values))?;
+        sort_by_digit(on, pass, count.view(), keys, values)?;
         (from, to) = (to, from);
     }
     if passes.len() % 2 == 1 {
@@ -80,6 +75,21 @@ fn radix_sort<K: RadixKey, V: Plain>(
         on.launch::<copy_back<K, V>>(len, (count.view(), (from.0.view(), to.0), values))?;
     }
     Ok(())
+}
+
+/// One pass, from the first view of each pair into the second.
+pub(super) fn sort_by_digit<K: RadixKey, V: Plain>(
+    on: &mut Launcher<'_>,
+    pass: Pass,
+    count: Option<View<'_, u32>>,
+    keys: (View<'_, K>, ViewMut<'_, K>),
+    values: Option<(View<'_, V>, ViewMut<'_, V>)>,
+) -> Result<(), Error> {
+    let spans = keys.0.len().div_ceil(pass.span);
+    let mut places = on.zeroed(pass.digits() * spans)?;
+    on.launch::<count_digits<K>>(spans, (pass, keys.0, count, places.view_mut()))?;
+    scan(on, Kind::Exclusive, places.view_mut().into(), Sum)?;
+    on.launch::<place_pairs<K, V>>(spans, (pass, places.view(), count, keys, values))
 }
 
 /// The kernels of a sort of pairs. An odd number of passes ends in one more.

@@ -7,15 +7,16 @@ use crate::algorithms::counted::{in_use, span_of};
 use crate::algorithms::geometry::{Geometry, LANES, TILE};
 use crate::algorithms::serial::is_serial;
 use crate::prelude::*;
+use std::ops::Range;
 
 /// One cache line for each digit still fits the CPU's first cache.
-const MOST_DIGIT_BITS: u32 = 9;
+pub(in crate::algorithms) const MOST_DIGIT_BITS: u32 = 9;
 pub(super) const MOST_DIGITS: usize = 1 << MOST_DIGIT_BITS;
 
 #[derive(Clone, Copy, DeviceType)]
-pub(super) struct Pass {
+pub(in crate::algorithms) struct Pass {
     pub span: usize,
-    shift: u32,
+    pub shift: u32,
     mask: usize,
 }
 
@@ -26,11 +27,12 @@ impl Pass {
             Geometry::Serial => MOST_DIGIT_BITS,
             Geometry::Coalesced => tile::DIGIT_BITS,
         });
-        let pass = |index: u32| {
-            let (shift, end) = (bits * index / passes, bits * (index + 1) / passes);
-            Self { span: geometry.span(len), shift, mask: (1 << (end - shift)) - 1 }
-        };
-        (0..passes).map(pass).collect()
+        let start = |index: u32| bits * index / passes;
+        (0..passes).map(|index| Self::new(geometry, len, start(index)..start(index + 1))).collect()
+    }
+
+    pub fn new(geometry: Geometry, len: usize, bits: Range<u32>) -> Self {
+        Self { span: geometry.span(len), shift: bits.start, mask: (1 << bits.len()) - 1 }
     }
 
     pub fn digits(self) -> usize {
