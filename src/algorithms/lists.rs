@@ -1,7 +1,7 @@
 //! Builds one-to-many associations, with every list in a fixed order.
 
-use super::geometry::Geometry;
-use super::{Launcher, Monoid, exclusive_scan, radix, scan, serial_lists, sort_pairs_by_low_bits};
+use super::list_ranges::{self, fill_range};
+use super::{Monoid, exclusive_scan, radix};
 use crate::prelude::*;
 use crate::soa::ListsParts;
 use crate::{Error, KernelHandle, View};
@@ -27,33 +27,17 @@ pub fn fill_from_pairs<I: Plain>(
     values: View<'_, I>,
     order: ListOrder,
 ) -> Result<(), Error> {
-    let ListsParts { mut offsets, content } = lists;
+    let ListsParts { offsets, content } = lists;
     let pairs = keys.len();
     device.launch::<check_pairs>(1, (pairs, values.len(), offsets.len(), content.len()))?;
-    let mut content = content.get(0..pairs).expect("the launch has checked the room");
-    let on = &mut Launcher::from(device);
-    if Geometry::of(on) == Geometry::Serial {
-        return serial_lists::fill(on, ListsParts { offsets, content }, keys, values, order);
-    }
-
-    device.launch::<clear>(offsets.len(), (offsets.reborrow(),))?;
-    // SAFETY: the next launch writes each element.
-    let mut sorted_keys = unsafe { device.uncleared(pairs)? };
-    let copies = (sorted_keys.view_mut(), content.reborrow());
-    device.launch::<count_and_copy<I>>(pairs, (keys, values, order, offsets.reborrow(), copies))?;
-    let key_bits = (offsets.len() - 1).next_power_of_two().trailing_zeros();
-    exclusive_scan(device, offsets, SaturatingSum)?;
-    sort_pairs_by_low_bits(device, &mut sorted_keys, content, key_bits)
+    let content = content.get(0..pairs).expect("the launch has checked the room");
+    list_ranges::fill(device, ListsParts { offsets, content }, keys, values, order)
 }
 
-/// The kernels of [`fill_from_pairs`] on a device that compiles them.
+/// The kernels of [`fill_from_pairs`].
 pub fn kernels<I: Plain>() -> Vec<KernelHandle> {
-    let own = vec![
-        KernelHandle::of::<check_pairs>(),
-        KernelHandle::of::<clear>(),
-        KernelHandle::of::<count_and_copy<I>>(),
-    ];
-    [own, scan::kernels::<u32, SaturatingSum>(), radix::kernels::<u32, I>(true)].concat()
+    let own = vec![KernelHandle::of::<check_pairs>(), KernelHandle::of::<fill_range<I>>()];
+    [own, radix::kernels::<u32, I>()].concat()
 }
 
 /// Makes room for lists of these lengths, in order, and leaves any further keys empty.
@@ -107,32 +91,6 @@ fn check_room(values: usize, capacity: usize) {
         values < u32::MAX as usize && values <= capacity,
         "the values do not fit in the association"
     );
-}
-
-#[kernel]
-fn clear(_item: Item, offset: &mut u32) {
-    *offset = 0;
-}
-
-/// The sort is stable, so the order of the copies is that of each list.
-#[kernel]
-fn count_and_copy<I: Plain>(
-    item: Item,
-    keys: &[u32],
-    values: &[I],
-    order: ListOrder,
-    counts: Atomics<'_, u32>,
-    copies: (&mut u32, &mut I),
-) {
-    let pair = match order {
-        ListOrder::Given => item.index(),
-        ListOrder::Reversed => item.count() - 1 - item.index(),
-    };
-    let key = keys[pair] as usize;
-    assert!(key + 1 < counts.len(), "a key is beyond those of the association");
-    counts.add(key, 1);
-    *copies.0 = keys[pair];
-    *copies.1 = values[pair];
 }
 
 #[kernel]

@@ -23,6 +23,7 @@ mod geometry;
 mod histogram;
 mod key;
 mod launcher;
+mod list_ranges;
 mod lists;
 mod merge;
 mod monoid;
@@ -31,7 +32,6 @@ mod reduce;
 mod scan;
 mod segments;
 mod serial;
-mod serial_lists;
 mod serial_scan;
 
 pub use compact::{Predicate, compact};

@@ -48,7 +48,7 @@ fn kernels() -> Vec<KernelHandle> {
         KernelHandle::of::<identify>(),
         KernelHandle::of::<label>(),
     ];
-    [&own[..], &copied::kernels(), &algorithms::kernels::sort_pairs::<f32, u32>(false)].concat()
+    [&own[..], &copied::kernels(), &algorithms::kernels::sort_pairs::<f32, u32>()].concat()
 }
 
 struct Tracks<'a> {

@@ -92,11 +92,10 @@ pub(super) fn sort_by_digit<K: RadixKey, V: Plain>(
     on.launch::<place_pairs<K, V>>(spans, (pass, places.view(), count, keys, values))
 }
 
-/// The kernels of a sort of pairs. An odd number of passes ends in one more.
-pub fn kernels<K: RadixKey, V: Plain>(passes_may_be_odd: bool) -> Vec<KernelHandle> {
+/// The kernels of a sort of pairs in an even number of passes.
+pub fn kernels<K: RadixKey, V: Plain>() -> Vec<KernelHandle> {
     let mut kernels = scan::kernels::<u32, Sum>();
     kernels
         .extend([KernelHandle::of::<count_digits<K>>(), KernelHandle::of::<place_pairs<K, V>>()]);
-    kernels.extend(passes_may_be_odd.then(KernelHandle::of::<copy_back<K, V>>));
     kernels
 }

@@ -1,0 +1,115 @@
+//! Fills an association from pairs. Radix passes group them by ranges of keys, and a block then
+//! makes the lists of one range. A CPU counts and places a range within its cache, so it needs one
+//! pass. Other devices sort by the whole key.
+
+use super::geometry::Geometry;
+use super::radix::{MOST_DIGIT_BITS, Pass, sort_by_digit};
+use super::serial::is_serial;
+use super::{Launcher, ListOrder};
+use crate::prelude::*;
+use crate::soa::ListsParts;
+use crate::{Buffer, Error, View};
+
+/// The lists of this many bits of key fit a CPU's first cache, if they are short.
+const RANGE_BITS: u32 = 10;
+
+/// Enough ranges for many threads.
+const LEAST_DIGIT_BITS: u32 = 6;
+
+/// `lists.content` is as long as `keys` and `values`.
+pub(super) fn fill<I: Plain>(
+    device: &Device,
+    lists: ListsParts<'_, I>,
+    keys: View<'_, u32>,
+    values: View<'_, I>,
+    order: ListOrder,
+) -> Result<(), Error> {
+    let on = &mut Launcher::from(device);
+    // The last offset counts as an empty list, so a range covers it too.
+    let (geometry, pairs, offsets) = (Geometry::of(on), keys.len(), lists.offsets.len());
+    let bits = offsets.next_power_of_two().trailing_zeros().max(1);
+    let digit_bits = bits.saturating_sub(RANGE_BITS).clamp(LEAST_DIGIT_BITS, MOST_DIGIT_BITS);
+    let ranges = Pass::new(geometry, pairs, bits.saturating_sub(digit_bits)..bits);
+    let passes = match geometry {
+        Geometry::Serial => vec![ranges],
+        Geometry::Coalesced => Pass::all(geometry, pairs, bits),
+    };
+
+    let mut sorted = |pass, keys: View<'_, u32>, values: View<'_, I>| {
+        // SAFETY: the pass writes each element.
+        let mut to: (Buffer<u32>, Buffer<I>) =
+            unsafe { (device.uncleared(pairs)?, device.uncleared(pairs)?) };
+        let values = Some((values, to.1.view_mut()));
+        sort_by_digit(on, pass, None, (keys, to.0.view_mut()), values).map(|()| to)
+    };
+    let mut grouped = sorted(passes[0], keys, values)?;
+    for &pass in &passes[1..] {
+        grouped = sorted(pass, grouped.0.view(), grouped.1.view())?;
+    }
+
+    let (range, grouped) = (1 << ranges.shift, (grouped.0.view(), grouped.1.view()));
+    let own_offsets = lists.offsets.chunks(range);
+    let arguments = (ranges, order, grouped, offsets - 1, own_offsets, lists.content);
+    device.launch::<fill_range<I>>(offsets.div_ceil(range), arguments)
+}
+
+#[kernel]
+pub(super) fn fill_range<I: Plain>(
+    block: Block,
+    ranges: Pass,
+    order: ListOrder,
+    grouped: (&[u32], &[I]),
+    key_count: usize,
+    offsets: &mut [u32],
+    content: Scatter<'_, I>,
+) {
+    let pairs_before = |range: usize| grouped.0.partition_point(|key| ranges.digit(*key) < range);
+    // The last block also takes what no range covers, to refuse it.
+    let is_last = block.index() + 1 == block.count();
+    let start = pairs_before(block.index());
+    let end = if is_last { grouped.0.len() } else { pairs_before(block.index() + 1) };
+    let (keys, values) = (&grouped.0[start..end], &grouped.1[start..end]);
+    let first_key = block.index() << ranges.shift;
+    let lists = offsets.len().min(key_count - first_key);
+    let list_of = |key: u32| {
+        let list = (key as usize).wrapping_sub(first_key);
+        assert!(list < lists, "a key is beyond those of the association");
+        list
+    };
+    let is_reversed = order == ListOrder::Reversed;
+
+    if is_serial() {
+        offsets.fill(0);
+        for key in keys.iter() {
+            offsets[list_of(*key)] += 1;
+        }
+        let mut list_end = start as u32;
+        for offset in offsets.iter_mut() {
+            list_end += *offset;
+            *offset = list_end;
+        }
+        // A list fills from its end, which leaves its offset at its start.
+        for step in 0..keys.len() {
+            let pair = if is_reversed { step } else { keys.len() - 1 - step };
+            let offset = &mut offsets[keys[pair] as usize - first_key];
+            *offset -= 1;
+            // SAFETY: the places from `start` to `end` are this block's, and it takes each once.
+            unsafe { content.write(*offset as usize, values[pair]) };
+        }
+        return;
+    }
+
+    // Even a refused key is in order by these bits.
+    let sorted_bits =
+        |key: u32| (ranges.digit(key) << ranges.shift) | (key as usize & ((1 << ranges.shift) - 1));
+    block.for_each_mut(&mut *offsets, |list, offset| {
+        *offset = (start + keys.partition_point(|key| sorted_bits(*key) < first_key + list)) as u32;
+    });
+    block.for_each(keys.len(), |pair| {
+        let (list, given) = (list_of(keys[pair]), start + pair);
+        let list_end = if list + 1 < offsets.len() { offsets[list + 1] as usize } else { end };
+        let place = if is_reversed { offsets[list] as usize + list_end - 1 - given } else { given };
+        // SAFETY: each pair keeps its place, or takes that of its mirror image in its list.
+        unsafe { content.write(place, values[pair]) };
+    });
+}
