@@ -169,9 +169,16 @@ impl Device {
         self.context.trim();
     }
 
-    /// Every kernel that has been launched or preloaded here, in order of name.
+    /// Every kernel that has been launched or preloaded here, in order of name. On the CPU, an
+    /// algorithm preloads what other devices need for the same work, so the list suits a bundle.
     pub fn kernels(&self) -> Vec<KernelHandle> {
         self.context.kernels()
+    }
+
+    /// Whether the kernel's code is loaded, which on the CPU takes a launch.
+    #[doc(hidden)]
+    pub fn has_loaded(&self, kernel: &KernelHandle) -> bool {
+        self.context.has_loaded(kernel)
     }
 
     /// What the device has done so far. It is empty without [`DeviceOptions::profile`].

@@ -47,8 +47,13 @@ impl<'a> Trial<'a> {
     fn kernels_on(&self, variant: &Variant, fast_math: bool) -> Vec<&'static str> {
         let Ok(device) = variant.open(fast_math) else { return Vec::new() };
         drop((self.case.run)(&device));
-        device.kernels().iter().map(KernelHandle::name).collect()
+        launched_on(&device)
     }
+}
+
+/// The CPU also lists kernels that only other devices launch.
+fn launched_on(device: &Device) -> Vec<&'static str> {
+    device.kernels().iter().filter(|it| device.has_loaded(it)).map(KernelHandle::name).collect()
 }
 
 fn needs_f64(error: &anyhow::Error) -> bool {
@@ -87,7 +92,7 @@ pub(crate) fn run_all(
             }
             progress.inc(1);
         }
-        outcome.reached.extend(device.kernels().iter().map(KernelHandle::name));
+        outcome.reached.extend(launched_on(&device));
     }
     outcome
 }

@@ -77,6 +77,12 @@ impl Context {
         kernels
     }
 
+    /// Native code is loaded only by a launch, though a preload lists it.
+    pub fn has_loaded(&self, kernel: &KernelHandle) -> bool {
+        let slot = lock(&self.kernels).get(&kernel.id).cloned();
+        slot.is_some_and(|slot| slot.loaded.iter().any(Lazy::is_made))
+    }
+
     /// Succeeds if kernels can be had: from the bundle if there is one, or else from a compiler.
     pub fn require_code(&self) -> Result<(), Error> {
         match self.bundled() {
@@ -90,6 +96,7 @@ impl Context {
     /// Does now what the first launch of a kernel would.
     pub fn preload(&self, kernel: &KernelHandle) -> Result<(), Error> {
         if self.is_native() {
+            self.slot(kernel);
             return Ok(());
         }
         let loaded = self.load(kernel, || Box::new(()), false).and_then(|loaded| match loaded {
@@ -133,9 +140,14 @@ impl Context {
         native: NativeCode,
         is_large: bool,
     ) -> Result<Loaded, Failure> {
-        let new_slot = || Arc::new(Slot { kernel: *kernel, loaded: Default::default() });
-        let slot = Arc::clone(lock(&self.kernels).entry(kernel.id).or_insert_with(new_slot));
+        let slot = self.slot(kernel);
         slot.loaded[usize::from(is_large)].get(|| Loaded::new(self, kernel, native, is_large))
+    }
+
+    /// From now on, [`Self::kernels`] lists the kernel.
+    fn slot(&self, kernel: &KernelHandle) -> Arc<Slot> {
+        let new_slot = || Arc::new(Slot { kernel: *kernel, loaded: Default::default() });
+        Arc::clone(lock(&self.kernels).entry(kernel.id).or_insert_with(new_slot))
     }
 }
 

@@ -13,6 +13,10 @@ impl<T> Default for Lazy<T> {
 }
 
 impl<T: Clone> Lazy<T> {
+    pub fn is_made(&self) -> bool {
+        lock(&self.0).is_some()
+    }
+
     pub fn get(&self, make: impl FnOnce() -> Result<T, Failure>) -> Result<T, Failure> {
         match &mut *lock(&self.0) {
             Some(value) => Ok(value.clone()),

@@ -23,10 +23,10 @@ mod geometry;
 mod histogram;
 mod key;
 mod launcher;
-mod list_ranges;
 mod lists;
 mod merge;
 mod monoid;
+mod pair_lists;
 mod radix;
 mod reduce;
 mod scan;
@@ -40,9 +40,10 @@ pub use gather::gather;
 pub use histogram::{Binning, histogram};
 pub use key::{Ascending, Order, RadixKey};
 pub use launcher::Launcher;
-pub use lists::{ListOrder, fill_from_pairs, set_list_lengths};
+pub use lists::set_list_lengths;
 pub use merge::{segmented_sort_by, sort_by};
 pub use monoid::{Max, Min, Monoid, Sum};
+pub use pair_lists::{ListOrder, fill_from_pairs};
 pub use radix::{sort, sort_pairs, sort_pairs_by_low_bits};
 pub use reduce::{reduce, segmented_reduce};
 pub use scan::{exclusive_scan, inclusive_scan};
@@ -51,7 +52,7 @@ pub use scan::{exclusive_scan, inclusive_scan};
 #[doc(hidden)]
 pub mod kernels {
     pub use super::gather::kernels as gather;
-    pub use super::lists::kernels as fill_from_pairs;
+    pub use super::pair_lists::kernels as fill_from_pairs;
     pub use super::radix::kernels as sort_pairs;
     pub use super::scan::kernels as scan;
 }

@@ -60,6 +60,7 @@ pub(super) fn scan<T: Plain, M: Monoid<T>>(
     let (values, count) = values.check(on)?;
     let threads = on.device().info().native_threads;
     if M::EXACT && threads > 0 && count.0.is_none() && values.len() > (threads + 1) * SPAN {
+        list_span_totals::<T, M>(on, values.len())?;
         return scan_in_parts(on, kind, values, monoid, threads);
     }
     let spans = values.len().div_ceil(SPAN);
@@ -93,6 +94,18 @@ fn scan_in_parts<T: Plain, M: Monoid<T>>(
     scan(on, Kind::Inclusive, (&mut totals).into(), monoid)?;
     let late = values.get(part..len).expect(INSIDE).chunks(part);
     on.launch::<scan_spans<T, M, TILE>>(threads, (kind, monoid, Some(totals.view()), late, None))
+}
+
+/// Has the CPU list the kernel that other devices add for a scan of `len` values. Users take a
+/// bundle's kernels from a run on the CPU.
+pub(super) fn list_span_totals<T: Plain, M: Monoid<T>>(
+    on: &Launcher<'_>,
+    len: usize,
+) -> Result<(), Error> {
+    if len > SPAN {
+        on.device().preload(&[KernelHandle::of::<total_spans<T, M>>()])?;
+    }
+    Ok(())
 }
 
 /// The kernels of either scan.

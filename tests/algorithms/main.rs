@@ -1,5 +1,7 @@
 //! Each device-wide algorithm against a plain sequential model.
 
+#[cfg(feature = "opencl")]
+mod bundling;
 mod cases;
 mod combining;
 mod errors;

@@ -103,3 +103,13 @@ fn a_kernel_that_no_case_launches_earns_no_grade() {
                  square_minus  executed  skipped  skipped  skipped\n";
     assert_says(&check_on("cpu", &suite, &[]).unwrap(), &[table]);
 }
+
+#[test]
+fn a_kernel_that_the_cpu_only_lists_earns_no_grade() {
+    let suite = suite_of(Case::new("listing".into(), |device| {
+        device.preload(&[KernelHandle::of::<planted::take_ticket>()])?;
+        (planted::sensitive_to_contraction().run)(device)
+    }));
+    let report = check_on("cpu", &suite, &[]).unwrap();
+    assert_says(&report, &["take_ticket   not run", "square_minus  executed"]);
+}

@@ -63,7 +63,15 @@ fn radix_sort<K: RadixKey, V: Plain>(
     };
     let mut from = (keys.reborrow(), values.as_mut().map(ViewMut::reborrow));
     let mut to = (spare_keys.view_mut(), spare_values.as_mut().map(|spare| spare.view_mut()));
-    let passes = Pass::all(Geometry::of(on), len, bits);
+    let geometry = Geometry::of(on);
+    if geometry == Geometry::Serial {
+        let elsewhere = Pass::all(Geometry::Coalesced, len, bits);
+        list_scans(on, &elsewhere, len)?;
+        if elsewhere.len() % 2 == 1 {
+            on.device().preload(&[KernelHandle::of::<copy_back<K, V>>()])?;
+        }
+    }
+    let passes = Pass::all(geometry, len, bits);
     for &pass in &passes {
         let keys = (from.0.view(), to.0.reborrow());
         let values = from.1.as_ref().map(ViewMut::view).zip(to.1.as_mut().map(ViewMut::reborrow));
@@ -90,6 +98,12 @@ pub(super) fn sort_by_digit<K: RadixKey, V: Plain>(
     on.launch::<count_digits<K>>(spans, (pass, keys.0, count, places.view_mut()))?;
     scan(on, Kind::Exclusive, places.view_mut().into(), Sum)?;
     on.launch::<place_pairs<K, V>>(spans, (pass, places.view(), count, keys, values))
+}
+
+/// Has the CPU list what another device launches to scan the counts of its passes over `len` keys.
+pub(super) fn list_scans(on: &Launcher<'_>, passes: &[Pass], len: usize) -> Result<(), Error> {
+    let counts = passes.iter().map(|pass| pass.digits() * len.div_ceil(pass.span));
+    scan::list_span_totals::<u32, Sum>(on, counts.max().unwrap_or(0))
 }
 
 /// The kernels of a sort of pairs in an even number of passes.

@@ -2,13 +2,14 @@
 //! makes the lists of one range. A CPU counts and places a range within its cache, so it needs one
 //! pass. Other devices sort by the whole key.
 
+use super::Launcher;
 use super::geometry::Geometry;
-use super::radix::{MOST_DIGIT_BITS, Pass, sort_by_digit};
+use super::lists::check_room;
+use super::radix::{self, MOST_DIGIT_BITS, Pass, sort_by_digit};
 use super::serial::is_serial;
-use super::{Launcher, ListOrder};
 use crate::prelude::*;
 use crate::soa::ListsParts;
-use crate::{Buffer, Error, View};
+use crate::{Buffer, Error, KernelHandle, View};
 
 /// The lists of this many bits of key fit a CPU's first cache, if they are short.
 const RANGE_BITS: u32 = 10;
@@ -16,24 +17,42 @@ const RANGE_BITS: u32 = 10;
 /// Enough ranges for many threads.
 const LEAST_DIGIT_BITS: u32 = 6;
 
-/// `lists.content` is as long as `keys` and `values`.
-pub(super) fn fill<I: Plain>(
+/// The order of the values within each list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, DeviceType)]
+pub enum ListOrder {
+    /// That of the pairs.
+    Given,
+    /// The opposite, which is what CMSSW's association holds when one thread fills it.
+    Reversed,
+}
+
+/// Gives each key the values of the pairs `(keys[i], values[i])` that name it. Content past the
+/// total is left alone.
+///
+/// It fails if the two differ in length, a key has no list, or the pairs do not fit; the lists are
+/// then unspecified.
+pub fn fill_from_pairs<I: Plain>(
     device: &Device,
     lists: ListsParts<'_, I>,
     keys: View<'_, u32>,
     values: View<'_, I>,
     order: ListOrder,
 ) -> Result<(), Error> {
+    let (pairs, offsets) = (keys.len(), lists.offsets.len());
+    device.launch::<check_pairs>(1, (pairs, values.len(), offsets, lists.content.len()))?;
+    let content = lists.content.get(0..pairs).expect("the launch has checked the room");
+
     let on = &mut Launcher::from(device);
+    let geometry = Geometry::of(on);
     // The last offset counts as an empty list, so a range covers it too.
-    let (geometry, pairs, offsets) = (Geometry::of(on), keys.len(), lists.offsets.len());
     let bits = offsets.next_power_of_two().trailing_zeros().max(1);
     let digit_bits = bits.saturating_sub(RANGE_BITS).clamp(LEAST_DIGIT_BITS, MOST_DIGIT_BITS);
     let ranges = Pass::new(geometry, pairs, bits.saturating_sub(digit_bits)..bits);
-    let passes = match geometry {
-        Geometry::Serial => vec![ranges],
-        Geometry::Coalesced => Pass::all(geometry, pairs, bits),
-    };
+    let mut passes = Pass::all(Geometry::Coalesced, pairs, bits);
+    if geometry == Geometry::Serial {
+        radix::list_scans(on, &passes, pairs)?;
+        passes = vec![ranges];
+    }
 
     let mut sorted = |pass, keys: View<'_, u32>, values: View<'_, I>| {
         // SAFETY: the pass writes each element.
@@ -49,12 +68,25 @@ pub(super) fn fill<I: Plain>(
 
     let (range, grouped) = (1 << ranges.shift, (grouped.0.view(), grouped.1.view()));
     let own_offsets = lists.offsets.chunks(range);
-    let arguments = (ranges, order, grouped, offsets - 1, own_offsets, lists.content);
+    let arguments = (ranges, order, grouped, offsets - 1, own_offsets, content);
     device.launch::<fill_range<I>>(offsets.div_ceil(range), arguments)
 }
 
+/// The kernels of [`fill_from_pairs`].
+pub fn kernels<I: Plain>() -> Vec<KernelHandle> {
+    let own = vec![KernelHandle::of::<check_pairs>(), KernelHandle::of::<fill_range<I>>()];
+    [own, radix::kernels::<u32, I>()].concat()
+}
+
 #[kernel]
-pub(super) fn fill_range<I: Plain>(
+fn check_pairs(_item: Item, keys: usize, values: usize, offsets: usize, capacity: usize) {
+    assert!(keys == values, "the keys and the values differ in number");
+    assert!(offsets > 0, "an association needs one more offset than it has keys");
+    check_room(values, capacity);
+}
+
+#[kernel]
+fn fill_range<I: Plain>(
     block: Block,
     ranges: Pass,
     order: ListOrder,
