@@ -4,7 +4,9 @@
 //! and `body` describes it for the code generator.
 
 mod body;
+mod core_names;
 mod derive;
+mod invocation;
 mod item;
 mod kernel;
 mod names;
@@ -12,6 +14,7 @@ mod native;
 mod number_methods;
 mod origin;
 mod soa;
+mod source_text;
 mod tokens;
 
 use names::Root;

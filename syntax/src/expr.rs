@@ -99,6 +99,8 @@ pub enum ExprKind {
         condition: Option<Box<Expr>>,
         message: Box<Expr>,
     },
+    /// A body that devices must not run, with the reason.
+    Refused(String),
     /// Evaluates the values in order, and then prints the pieces.
     Print(Vec<Expr>, Vec<Piece>),
 }

@@ -22,6 +22,9 @@ pub struct Function {
     pub inline: bool,
     /// Its checks are reported at the line that calls it.
     pub track_caller: bool,
+    /// Whether its crate is built with overflow checks. A model of one of `core`'s methods has
+    /// `None`: its operators wrap, and it can ask what its caller does.
+    pub checks_overflow: Option<bool>,
     /// Those of its closures too.
     pub variables: Vec<Variable>,
     pub closures: Vec<Closure>,

@@ -119,7 +119,7 @@ impl Frame<'_> {
     }
 
     /// The expression as literals alone, if it is made of nothing that can change.
-    fn folded(&self, expr: &Expr) -> Option<Expr> {
+    pub fn folded(&self, expr: &Expr) -> Option<Expr> {
         match expr {
             Expr::Literal(..) | Expr::Zero(_) => Some(expr.clone()),
             Expr::Compose(ty, parts) => Some(Expr::Compose(

@@ -6,6 +6,7 @@ use super::source::Source;
 use super::types::Ty;
 use crate::ir::FunctionId;
 use crate::{Error, Location};
+use isokern_core::__private::Home;
 use std::any::TypeId;
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -28,6 +29,7 @@ struct Key {
     source: TypeId,
     closure: Option<usize>,
     arguments: Vec<Ty>,
+    checks_overflow: bool,
 }
 
 #[derive(Clone)]
@@ -50,8 +52,19 @@ impl Compiler {
         arguments: &[Ty],
         caller: Location,
     ) -> Result<Instance, Error> {
-        let key = Key { source: source.id, closure, arguments: arguments.to_vec() };
+        if let Home::Trait { is_overridden: true } = source.home {
+            let reason = format!(
+                "this type's own `{}` is `#[host_only]` or may be written by a macro, so a device \
+                 would run the trait's default; write it out in the marked `impl`, without that attribute",
+                source.syntax.name
+            );
+            return Err(Error::Unsupported { location: caller, reason });
+        }
         let Instances { done, pending } = &mut self.instances;
+        let inherited = pending.last().is_some_and(|(caller, _)| caller.checks_overflow);
+        let checks_overflow = source.syntax.checks_overflow.unwrap_or(inherited);
+        let key =
+            Key { source: source.id, closure, arguments: arguments.to_vec(), checks_overflow };
         if let Some(instance) =
             [None, Some(caller)].iter().find_map(|&at| done.get(&(key.clone(), at)))
         {
@@ -95,6 +108,7 @@ impl Compiler {
         for _ in 0..MAX_ATTEMPTS {
             let (mark, joins_before) = (self.catalog.guess_count(), joins.clone());
             let mut frame = Frame::new(self, source, caller, &mut joins);
+            frame.checks_overflow = key.checks_overflow;
             let lowered = frame.function(key.closure, &key.arguments);
             let uses_caller = frame.uses_caller;
             let scratch = frame.scratch.iter().map(|area| area.ty.peeled().clone()).collect();

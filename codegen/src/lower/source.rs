@@ -1,6 +1,6 @@
 use super::Compiler;
 use crate::{Error, Location};
-use isokern_core::__private::{Builtin, Description, Fact, Function, Sink, Type};
+use isokern_core::__private::{Builtin, Description, Fact, Function, Home, Sink, Type};
 use isokern_syntax::{self as syntax, TypeRef};
 use std::any::TypeId;
 use std::rc::Rc;
@@ -11,7 +11,7 @@ pub struct Source {
     pub syntax: syntax::Function,
     file: &'static str,
     first_line: u32,
-    path: Option<&'static str>,
+    pub home: Home,
     pub builtin: Option<Builtin>,
     pub facts: Vec<Fact>,
 }
@@ -35,11 +35,11 @@ impl Source {
         }
     }
 
-    /// Whether this describes the function that has the type name `native`. A model has no path.
+    /// Whether this describes the function that has the type name `native`.
     pub fn describes(&self, native: &str) -> bool {
-        match self.path {
-            Some(path) => without_arguments(path) == without_arguments(native),
-            None => native.starts_with("core::"),
+        match self.home {
+            Home::Module(path) => without_arguments(path) == without_arguments(native),
+            _ => native.starts_with("core::"),
         }
     }
 }
@@ -63,7 +63,7 @@ impl Compiler {
         if let Some(source) = self.sources.get(&function.id) {
             return Ok(source.clone());
         }
-        let Description { syntax, file, first_line, path, builtin, facts: tell } =
+        let Description { syntax, file, first_line, home, builtin, facts: tell } =
             (function.describe)();
         let syntax = syntax::Function::decode(syntax).ok_or_else(|| Error::Internal {
             location: Location { file: file!(), line: line!() },
@@ -72,14 +72,14 @@ impl Compiler {
         let mut facts = Vec::new();
         tell(&mut |fact| facts.push(fact));
         let source =
-            Rc::new(Source { id: function.id, syntax, file, first_line, path, builtin, facts });
+            Rc::new(Source { id: function.id, syntax, file, first_line, home, builtin, facts });
         for fact in &source.facts {
             match *fact {
                 Fact::Type(ty) | Fact::Call { result: ty, .. } | Fact::Constant { ty, .. } => {
                     self.catalog.mention(ty);
                 }
                 Fact::Offers(Some(offer)) => offer(&mut self.catalog),
-                Fact::Offers(None) => {}
+                Fact::Offers(None) | Fact::Answer(_) => {}
             }
         }
         self.sources.insert(function.id, source.clone());

@@ -16,6 +16,9 @@ pub enum Builtin {
     GetUnchecked,
     /// All zero bytes, in the result's type.
     Zeroed,
+    /// `() -> bool`: whether the function that calls the model is built with overflow checks.
+    ChecksOverflow,
+    Default,
     Clone,
     /// `(&a, &b) -> Ordering`
     Cmp,

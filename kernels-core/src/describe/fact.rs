@@ -8,7 +8,16 @@ pub trait Sink {
     fn mention(&mut self, ty: Type);
     fn outline(&mut self, outline: &Outline<'_>);
     /// A marked `impl` of one of `core`'s traits has this method.
-    fn offer(&mut self, method: &'static str, function: Function);
+    fn offer(&mut self, method: Method);
+}
+
+/// A method in a marked `impl` of one of `core`'s traits.
+#[derive(Clone, Copy)]
+pub struct Method {
+    pub name: &'static str,
+    /// How many of its first parameters tell the `impl` from every other, beside its result.
+    pub operands: usize,
+    pub function: Function,
 }
 
 /// One function, with all its generic arguments chosen.
@@ -24,18 +33,41 @@ pub struct Description {
     pub file: &'static str,
     /// The line that those in `syntax` count from.
     pub first_line: u32,
-    /// The path of a free function, to tell it from an unmarked one that shadows it.
-    pub path: Option<&'static str>,
+    pub home: Home,
     /// Set if the code generator supplies the body.
     pub builtin: Option<Builtin>,
     /// Passes on one for each slot that the syntax tree refers to, in order.
     pub facts: fn(&mut dyn FnMut(Fact)),
 }
 
+/// Where a function is defined, which tells it from others of its name.
+#[derive(Clone, Copy)]
+pub enum Home {
+    /// It stands for a function of `core`.
+    Model,
+    /// In a module, at this path.
+    Module(&'static str),
+    /// In an `impl` without a trait.
+    Type,
+    /// In a trait or an `impl` of one.
+    Trait {
+        /// It is the trait's default, and the `impl` may have another that is not described.
+        is_overridden: bool,
+    },
+}
+
 impl Description {
     /// For a free function, whose probe hangs on `Twin`.
     pub fn of<Twin>(self) -> Self {
-        Self { path: Some(core::any::type_name::<Twin>()), ..self }
+        Self { home: Home::Module(core::any::type_name::<Twin>()), ..self }
+    }
+
+    pub fn inherent(self) -> Self {
+        Self { home: Home::Type, ..self }
+    }
+
+    pub fn of_trait(self, is_overridden: bool) -> Self {
+        Self { home: Home::Trait { is_overridden }, ..self }
     }
 
     pub fn builtin(self, builtin: Builtin) -> Self {
@@ -45,7 +77,7 @@ impl Description {
 
 /// The last argument is `'copy: { break 'copy unfound(); /* the copy */ (/* the slots */) }`.
 pub fn describe<F: Facts>(syntax: &'static [u8], file: &'static str, _: F) -> Description {
-    Description { syntax, file, first_line: 0, path: None, builtin: None, facts: F::tell }
+    Description { syntax, file, first_line: 0, home: Home::Model, builtin: None, facts: F::tell }
 }
 
 /// For a tree that counts lines from this call, which then stays the same when an edit moves it.
@@ -106,6 +138,7 @@ pub enum Fact {
         /// Evaluates it, and lends its address.
         lend: fn(&mut dyn FnMut(*const ())),
     },
+    Answer(bool),
     /// Makes the offers of a marked `impl`, if one applies here.
     Offers(Option<fn(&mut dyn Sink)>),
 }

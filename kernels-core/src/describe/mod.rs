@@ -17,12 +17,13 @@ mod constant;
 mod fact;
 mod operator;
 mod outline;
+mod question;
 mod slot;
 
 pub use builtin::{Adaptor, Atomic, Builtin, Numeric, ThreadOp};
 pub use call::{Closure, Describe, Mirrored, Never, Opaque, Probe};
-pub use fact::{Description, Fact, Function, Sink};
-pub use operator::{Operator, op};
+pub use fact::{Description, Fact, Function, Home, Method, Sink};
+pub use operator::{AnyType, Operator, op, same_function};
 pub use outline::{Derived, Outline, Primitive, RangeKind, Shape, Split, Type, Variant};
 pub use slot::Slot;
 pub(crate) use slot::conjure;
@@ -30,7 +31,13 @@ pub(crate) use slot::conjure;
 /// The traits whose methods choose, by autoref, the most that is known of a slot.
 pub mod lookup {
     pub use super::operator::{NoOffer as _, Offered as _, Unmarked as _};
+    pub use super::question::{HasDestructor as _, IsCopy as _, Otherwise as _};
     pub use super::slot::{KnownByIdentity as _, KnownFully as _, KnownInOutline as _};
+}
+
+/// The derives that the code generator knows the meaning of.
+pub mod derives {
+    pub use core::prelude::v1::{Clone, Copy, Default, Eq, Ord, PartialEq, PartialOrd};
 }
 
 /// What the dead copy of a function imports, by names that its author would not choose.

@@ -11,6 +11,13 @@ pub trait Operator<Op, Rhs: ?Sized> {
     fn offer(sink: &mut dyn Sink);
 }
 
+/// Stands for a type parameter of a method in such an `impl`, as for the `B` of `fold`. The code
+/// generator takes the real type from the values that it is given.
+pub struct AnyType;
+
+/// Compiles only if both paths name one function.
+pub fn same_function<F>(_: &F, _: &F) {}
+
 /// A type whose operators the code generator knows.
 pub trait Scalar {}
 
@@ -41,8 +48,8 @@ operators! {
     arithmetic: Add Sub Mul Div Rem BitAnd BitOr BitXor Shl Shr Neg Not
         AddAssign SubAssign MulAssign DivAssign RemAssign
         BitAndAssign BitOrAssign BitXorAssign ShlAssign ShrAssign;
-    other: Index IndexMut PartialEq PartialOrd Ord Clone From TryFrom
-        Iterator DoubleEndedIterator IntoIterator;
+    other: Index IndexMut PartialEq PartialOrd Ord Clone Default From TryFrom
+        Iterator DoubleEndedIterator ExactSizeIterator IntoIterator;
 }
 
 impl<T, I> Operator<op::Index, I> for [T] {
@@ -161,7 +168,7 @@ impl<T, E> Slot<Result<T, E>> {
 macro_rules! __offer_standard_traits {
     ($T:ty, $sink:ident) => {
         $crate::__offer_standard_traits!($T, $sink: PartialEq $T, PartialOrd $T, Ord (), Clone (),
-            Iterator (), DoubleEndedIterator (), IntoIterator ());
+            Default (), Iterator (), DoubleEndedIterator (), ExactSizeIterator (), IntoIterator ());
     };
     ($T:ty, $sink:ident: $($op:ident $Right:ty),*) => {$(
         (

@@ -79,6 +79,12 @@ pub struct Variant {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Derived {
     pub clone: bool,
+    /// rustc has made the derived `clone` a plain copy, which calls that of no field.
+    pub clone_is_copy: bool,
+    /// It is `Copy`, derived or not, whatever its generic arguments are.
+    pub copy: bool,
+    /// The variant that a derived `Default` makes.
+    pub default: Option<usize>,
     pub partial_eq: bool,
     pub partial_ord: bool,
     pub ord: bool,

@@ -9,6 +9,12 @@ pub trait CloneModel: Clone {
 }
 
 #[model]
+pub trait DefaultModel: Default {
+    #[builtin(Default)]
+    fn default() -> Self {}
+}
+
+#[model]
 pub trait FromModel<T>: From<T> {
     #[builtin(From)]
     fn from(value: T) -> Self {}
@@ -68,6 +74,7 @@ pub trait NumberFunctions: Number {
 }
 
 impl<T: Clone> CloneModel for T {}
+impl<T: Default> DefaultModel for T {}
 impl<T, U: From<T>> FromModel<T> for U {}
 impl<T: Into<U>, U> IntoModel<U> for T {}
 impl<T, U: TryFrom<T>> TryFromModel<T> for U {}

@@ -30,6 +30,9 @@ impl Device {
     #[builtin(Zeroed)]
     pub fn zeroed<T>() -> T {}
 
+    #[builtin(ChecksOverflow)]
+    pub fn checks_overflow() -> bool {}
+
     #[builtin(Element)]
     pub fn element<T>(slice: &[T], index: usize) -> &T {}
 

@@ -27,6 +27,7 @@ mod sort;
 
 pub use array::ArrayModel;
 pub use compare::{BoolModel, OrdModel, OrderingModel, PartialEqModel, PartialOrdModel};
+pub use convert::DefaultModel;
 pub use convert::{CloneModel, FromModel, IntoModel, NumberFunctions, TryFromModel, TryIntoModel};
 pub use functions::Functions;
 pub use generated::{AdaptorModel, IteratorFunctions, PeekableModel};
@@ -43,6 +44,7 @@ pub use sort::SortModel;
 
 /// What the dead copy of a function imports.
 pub mod traits {
+    pub use super::DefaultModel as _;
     pub use super::select::{AnyFloat as _, AnyNumber as _, Otherwise as _};
     pub use super::{
         AdaptorModel as _, ArrayModel as _, BoolModel as _, ChunksExactModel as _, CloneModel as _,

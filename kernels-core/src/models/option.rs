@@ -52,7 +52,7 @@ pub trait OptionModel<T>: Sized {
     where
         T: Default,
     {
-        self.unwrap_or(T::default())
+        self.unwrap_or_else(|| T::default())
     }
 
     fn map<U, F: FnOnce(T) -> U>(self, f: F) -> Option<U> {

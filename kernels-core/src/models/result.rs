@@ -67,7 +67,7 @@ pub trait ResultModel<T, E>: Sized {
     where
         T: Default,
     {
-        self.unwrap_or(T::default())
+        self.unwrap_or_else(|_| T::default())
     }
 
     fn map<U, F: FnOnce(T) -> U>(self, f: F) -> Result<U, E> {

@@ -66,6 +66,9 @@ impl Walker<'_> {
             self.facts.offer(conversion, target, source);
             *copy = quote!(__is(#source, #copy)).into();
         }
+        if copies.is_empty() && !is_free && names::last(&path.path) == "default" {
+            self.facts.offer("Default", catcher.result(), Catcher::Unit);
+        }
         let kind = ExprKind::Call { callee, method: false, arguments };
         let line = line(last_ident(path).span());
         Ok(if is_tied {
@@ -168,7 +171,6 @@ fn spelled_out_constructor(method: &str, argument: &Expr) -> Option<Expr> {
 fn is_evaluated_by_host(path: &ExprPath, name: &str) -> bool {
     match name {
         "size_of" | "align_of" => true,
-        "default" => names::is_associated(path),
         "min_value" | "max_value" => names::primitive_owner(path, None).is_some(),
         _ => false,
     }

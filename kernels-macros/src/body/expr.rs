@@ -147,7 +147,7 @@ impl Walker<'_> {
             for name in ["PartialEq", "PartialOrd"] {
                 self.facts.offer(name, catcher, catcher);
             }
-            for name in ["Ord", "Clone", "Iterator"] {
+            for name in ["Ord", "Clone", "Default", "Iterator"] {
                 self.facts.offer(name, catcher, Catcher::Unit);
             }
         }

@@ -24,6 +24,7 @@ mod source_file;
 pub use macro_call::MacroCall;
 pub use refuse::refuse_types;
 
+use crate::invocation::INVOCATION;
 use crate::item::Context;
 use crate::names::hidden;
 use crate::origin::{self, format_ident, line, quote};
@@ -49,8 +50,10 @@ pub struct Source<'a> {
     pub inline: bool,
     pub track_caller: bool,
     pub builtin: Option<&'a TokenStream>,
-    /// Its probe hangs on a type of the same name, which is not itself the description.
-    pub names_twin: bool,
+    /// Why devices must not run the body, if they must not.
+    pub refusal: Option<&'a str>,
+    /// A call that tells the description where the function is defined.
+    pub home: TokenStream,
 }
 
 /// How the copy of a body gets the type of a parameter.
@@ -76,6 +79,8 @@ fn try_describe(source: &Source<'_>, counts_from_here: bool) -> Result<TokenStre
     let result_type = walker.result(result);
     let body = if source.builtin.is_some() {
         Part::unit(line(signature.ident.span()))
+    } else if let Some(reason) = source.refusal {
+        Part::new(line(signature.ident.span()), ExprKind::Refused(reason.into()), quote!(loop {}))
     } else {
         refuse::refuse_in_function(signature, block)?;
         match &result_type {
@@ -89,6 +94,7 @@ fn try_describe(source: &Source<'_>, counts_from_here: bool) -> Result<TokenStre
         line: line(signature.ident.span()),
         inline: source.inline,
         track_caller: source.track_caller,
+        checks_overflow: (!context.model).then(|| INVOCATION.checks_overflow),
         variables: walker.scope.into_variables(),
         closures: walker.closures,
         parameters,
@@ -97,7 +103,7 @@ fn try_describe(source: &Source<'_>, counts_from_here: bool) -> Result<TokenStre
     };
     let encoded = syn::LitByteStr::new(&function.encode(), origin::span());
     let file = syn::LitStr::new(&block.brace_token.span.open().file(), origin::span());
-    let twin = source.names_twin.then(|| quote!(.of::<Self>()));
+    let home = &source.home;
     let builtin = source.builtin.map(|builtin| {
         quote!(.builtin({ use #root::{Adaptor, Atomic, Numeric}; #root::Builtin::#builtin }))
     });
@@ -105,7 +111,7 @@ fn try_describe(source: &Source<'_>, counts_from_here: bool) -> Result<TokenStre
         (Some(_), _) => quote!(loop {}).into(),
         (None, Safety::Unsafe(unsafety)) => {
             let block = body.copy;
-            quote!(#unsafety #block).into()
+            quote!(#unsafety { #block }).into()
         }
         (None, _) => body.copy,
     };
@@ -126,7 +132,7 @@ fn try_describe(source: &Source<'_>, counts_from_here: bool) -> Result<TokenStre
             #declarations
             #copy
             #facts
-        }) #twin #builtin
+        }) #home #builtin
     })
 }
 

@@ -12,8 +12,9 @@ use syn::visit::Visit;
 use syn::{Expr, ExprPath, Ident, Result};
 
 /// The traits of the prelude that have a model, named `CloneModel` and so on.
-const MODELLED_TRAITS: [&str; 12] = [
+const MODELLED_TRAITS: [&str; 13] = [
     "Clone",
+    "Default",
     "PartialEq",
     "PartialOrd",
     "Ord",

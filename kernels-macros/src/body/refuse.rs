@@ -25,6 +25,9 @@ impl Visit<'_> for Refuser {
                 ty,
                 "device code cannot use `dyn`; take `impl Trait` or a generic parameter, or use an enum",
             ),
+            // Only `stand_ins` writes one with an ABI like this.
+            Type::FnPtr(syn::TypeFnPtr { abi: Some(syn::Abi { name: Some(abi), .. }), .. })
+                if abi.value() == "Rust" => {}
             Type::FnPtr(_) => self.refuse(
                 ty,
                 "device code cannot use function pointers; take `impl Fn(…)`, or match on an enum",

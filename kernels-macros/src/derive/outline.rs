@@ -1,21 +1,29 @@
 //! Tells the code generator what a type is made of.
 
 use super::data::Data;
-use super::siblings;
-use crate::names::Root;
+use super::siblings::Siblings;
+use crate::names::{Root, hidden};
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
+use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::{Member, parse_quote};
 
 pub fn expand(root: Root, data: &Data<'_>) -> TokenStream {
     let self_type = data.self_type();
     let types: Vec<_> = data.field_types().collect();
-    let shape = shape(root, data);
+    let siblings = Siblings::of(data.input);
+    let (shape, confirm) = (shape(root, data, &siblings), siblings.confirm(root));
+    let (sink, address, pass) = (hidden("sink"), hidden("address"), hidden("pass"));
     let splits = data.variants.iter().enumerate().map(|(index, variant)| {
         let (pattern, bindings) = (variant.pattern(), variant.bindings());
-        quote!(Some(#pattern) => { #(pass(::core::ptr::from_ref(#bindings).cast());)* #index })
+        quote! {
+            ::core::option::Option::Some(#pattern) => {
+                #(#pass(::core::ptr::from_ref(#bindings).cast());)*
+                #index
+            }
+        }
     });
+    let no_drop = quote_spanned!(data.input.ident.span()=> .__has_no_destructor());
     let (parameters, _, bounds) = data.input.generics.split_for_impl();
 
     // Only a generic type needs bounds. Without them, a field that is at fault is pointed at.
@@ -23,43 +31,39 @@ pub fn expand(root: Root, data: &Data<'_>) -> TokenStream {
     let known = types.iter().filter(|_| generic).map(|ty| parse_quote!(#ty: #root::DeviceType));
     let known = data.generics_with(known).where_clause;
     quote! {
+        #confirm
+
         // SAFETY: `split` passes on the fields that `parts` lists, in the same order.
         unsafe impl #parameters #root::Outlined for #self_type #bounds {
             #[inline]
-            fn outline(sink: &mut dyn #root::Sink) {
+            fn outline(#sink: &mut dyn #root::Sink) {
                 use #root::lookup::*;
-                // A field answers for itself. An array's iterator has a destructor that does nothing.
-                const {
-                    ::core::assert!(
-                        !::core::mem::needs_drop::<Self>()
-                            #(|| ::core::mem::needs_drop::<#types>())*,
-                        "device code runs no destructors, so its types cannot implement `Drop`"
-                    )
-                };
-                sink.outline(&#root::Outline {
+                // Each field's type answers for itself.
+                #root::Slot::<Self>::NEW #no_drop;
+                #sink.outline(&#root::Outline {
                     ty: #root::Type::identity::<Self>(),
                     shape: #shape,
                     parts: &[#({ #root::Slot::<#types>::NEW }.__known().ty()),*],
                     // SAFETY: a `Split` is given the address of a live value of its type.
-                    split: |address, pass| match unsafe { address.cast::<Self>().as_ref() } {
+                    split: |#address, #pass| match unsafe { #address.cast::<Self>().as_ref() } {
                         #(#splits)*
                         _ => 0,
                     },
                 });
-                #root::offer_standard_traits!(Self, sink);
+                #root::offer_standard_traits!(Self, #sink);
             }
         }
 
         impl #parameters #root::DeviceType for #self_type #known {
             #[inline]
-            fn mention_parts(sink: &mut dyn #root::Sink) {
-                #(sink.mention(#root::Type::full::<#types>());)*
+            fn mention_parts(#sink: &mut dyn #root::Sink) {
+                #(#sink.mention(#root::Type::full::<#types>());)*
             }
         }
     }
 }
 
-fn shape(root: Root, data: &Data<'_>) -> TokenStream {
+fn shape(root: Root, data: &Data<'_>, siblings: &Siblings) -> TokenStream {
     let tag = match &data.tag {
         Some(tag) => {
             let name = tag.to_string();
@@ -76,16 +80,29 @@ fn shape(root: Root, data: &Data<'_>) -> TokenStream {
         });
         quote!(#root::Variant { name: #name, discriminant: #discriminant, fields: &[#(#fields),*] })
     });
-    let derived = siblings::derived(data.input);
-    let [clone, partial_eq, partial_ord, ord] =
-        ["Clone", "PartialEq", "PartialOrd", "Ord"].map(|name| derived.iter().any(|d| d == name));
+    let [clone, default, partial_eq, partial_ord, ord] =
+        ["Clone", "Default", "PartialEq", "PartialOrd", "Ord"].map(|name| siblings.has(name));
+    let is_generic = data.input.generics.type_params().next().is_some();
+    let (copy_by_clone, default_variant) = (siblings.has_copy_by_clone(), default_variant(data));
     quote! {
         #root::Shape::Data {
             tag: #tag,
             variants: const { &[#(#variants),*] },
             derived: &#root::Derived {
-                clone: #clone, partial_eq: #partial_eq, partial_ord: #partial_ord, ord: #ord,
+                clone: #clone,
+                clone_is_copy: #copy_by_clone && !#is_generic,
+                copy: #root::Slot::<Self>::NEW.__is_copy().holds(),
+                default: #default.then_some(#default_variant),
+                partial_eq: #partial_eq,
+                partial_ord: #partial_ord,
+                ord: #ord,
             },
         }
     }
+}
+
+fn default_variant(data: &Data<'_>) -> usize {
+    let syn::Data::Enum(variants) = &data.input.data else { return 0 };
+    let is_default = |it: &syn::Variant| it.attrs.iter().any(|it| it.path().is_ident("default"));
+    variants.variants.iter().position(is_default).unwrap_or(0)
 }

@@ -1,12 +1,12 @@
 //! A marked `impl` block.
 
-use super::operator::{self, CoreTrait};
 use super::options::Marks;
 use super::probe::{Home, Probe, silence};
-use super::{Context, mirror};
+use super::{Context, mirror, operator};
 use crate::{names, native};
 use proc_macro2::TokenStream;
 use quote::quote;
+use syn::ext::IdentExt;
 use syn::{FnArg, ImplItem, ImplItemFn, ItemImpl, parse_quote};
 
 pub fn expand(context: &Context, mut block: ItemImpl) -> TokenStream {
@@ -20,21 +20,21 @@ pub fn expand(context: &Context, mut block: ItemImpl) -> TokenStream {
     for item in &mut block.items {
         if let ImplItem::Fn(method) = item {
             let marks = Marks::take(&mut method.attrs);
+            let written = method.clone();
             if !marks.host_only {
-                let written = method.clone();
                 let ImplItemFn { attrs, sig, block, .. } = method;
                 errors.extend(native::adjust(context, &marks, attrs, sig, block));
-                methods.push((marks, written));
             }
+            methods.push((marks, written));
         }
     }
 
     let described = match &block.trait_ {
         None => inherent(context, &block, &methods),
-        Some((path, _)) => match CoreTrait::named(&names::last(path)) {
+        Some((path, _)) => match operator::core_trait(&block, path) {
             Some(core) => operator::offer(context, &block, path, core, &methods),
             None => {
-                if names::last(path) == "Kernel" {
+                if names::last(path) == "Kernel" && block.items.iter().any(declares_arguments) {
                     methods.iter_mut().for_each(|(_, method)| spell_arguments_as_declared(method));
                 }
                 complete_trait(context, &mut block, &methods);
@@ -51,7 +51,7 @@ fn inherent(context: &Context, block: &ItemImpl, methods: &[(Marks, ImplItemFn)]
     mirror::generics(context.root, &mut generics);
     let (parameters, _, bounds) = generics.split_for_impl();
     let (self_type, silence) = (&block.self_ty, silence());
-    let probes = methods.iter().map(|(marks, method)| probe(context, marks, method));
+    let probes = probes(context, methods, Home::Impl);
     quote! {
         #silence
         impl #parameters #self_type #bounds {
@@ -64,11 +64,22 @@ fn inherent(context: &Context, block: &ItemImpl, methods: &[(Marks, ImplItemFn)]
 fn complete_trait(context: &Context, block: &mut ItemImpl, methods: &[(Marks, ImplItemFn)]) {
     mirror::generics(context.root, &mut block.generics);
     let silence = silence();
-    let probes = methods.iter().map(|(marks, method)| probe(context, marks, method));
+    let probes = probes(context, methods, Home::TraitImpl);
+    let has_macros = block.items.iter().any(|item| matches!(item, ImplItem::Macro(_)));
+    let on_host = methods.iter().filter(|(marks, _)| marks.host_only);
+    let on_host = on_host.map(|(_, method)| method.sig.ident.unraw().to_string());
     block.items.push(ImplItem::Verbatim(quote! {
-        fn gpu_hd_on_both_trait_and_impl() {}
+        #[inline]
+        #silence
+        fn gpu_hd_on_both_trait_and_impl(__name: &::core::primitive::str) -> ::core::primitive::bool {
+            #has_macros #(|| __name == #on_host)*
+        }
         #(#silence #probes)*
     }));
+}
+
+fn declares_arguments(item: &ImplItem) -> bool {
+    matches!(item, ImplItem::Type(ty) if ty.ident == "Args")
 }
 
 /// A probe's lifetimes are bound as its trait's are only if `Kernel::run` keeps `Self::Args<'_>`.
@@ -78,8 +89,11 @@ fn spell_arguments_as_declared(method: &mut ImplItemFn) {
     }
 }
 
-fn probe(context: &Context, marks: &Marks, method: &ImplItemFn) -> TokenStream {
-    let probe = Probe { context, marks, signature: &method.sig, home: Home::Impl };
-    let (probe, conditions) = (probe.define(&method.vis, &method.block), &marks.conditions);
-    quote!(#(#conditions)* #[doc(hidden)] #probe)
+fn probes(context: &Context, methods: &[(Marks, ImplItemFn)], home: Home<'_>) -> Vec<TokenStream> {
+    let described = methods.iter().filter(|(marks, _)| !marks.host_only).map(|(marks, method)| {
+        let probe = Probe { context, marks, signature: &method.sig, home };
+        let (probe, conditions) = (probe.define(&method.vis, &method.block), &marks.conditions);
+        quote!(#(#conditions)* #[doc(hidden)] #probe)
+    });
+    described.collect()
 }

@@ -1,7 +1,8 @@
 //! Adds `T: Operator<op::Add, R>` beside each `T: Add<R>`, so that generic code can pass the
 //! description of a marked operator along.
 
-use super::operator::{CoreTrait, right_operand};
+use super::operator::right_operand;
+use crate::core_names::{CoreTrait, Operands};
 use crate::names::{self, Root};
 use syn::punctuated::Punctuated;
 use syn::{Generics, Token, Type, TypeParamBound, WherePredicate, parse_quote};
@@ -24,7 +25,7 @@ pub fn bounds(root: Root, bounded: &Type, bounds: &mut Punctuated<TypeParamBound
         let core = CoreTrait::named(&names::last(&bound.path))?;
         let (name, lifetimes) = (&bound.path.segments.last()?.ident, &bound.lifetimes);
         let right = right_operand(&bound.path, core, bounded);
-        matches!(core, CoreTrait::Binary | CoreTrait::Unary)
+        matches!(core.operands, Operands::Binary | Operands::Unary)
             .then(|| parse_quote!(#lifetimes #root::Operator<#root::op::#name, #right>))
     };
     let mirrored: Vec<_> = bounds.iter().filter_map(mirror).collect();

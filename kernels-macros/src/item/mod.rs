@@ -6,6 +6,7 @@ mod mirror;
 mod operator;
 mod options;
 mod probe;
+mod stand_ins;
 mod traits;
 
 pub use function::{expand as free_function, expand_with_twin as kernel_function};

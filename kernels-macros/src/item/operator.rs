@@ -3,36 +3,21 @@
 
 use super::options::Marks;
 use super::probe::{Home, Probe, silence};
-use super::{Context, mirror};
+use super::{Context, mirror, stand_ins};
+use crate::core_names::{CoreTrait, Operands};
+use crate::names;
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{format_ident, quote};
+use syn::parse_quote;
 use syn::visit_mut::{self, VisitMut};
-use syn::{GenericArgument, ImplItemFn, ItemImpl, Path, PathArguments, Type, parse_quote};
+use syn::{Error, GenericArgument, ImplItem, ImplItemFn, ItemImpl, Path, PathArguments, Type};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum CoreTrait {
-    Binary,
-    Unary,
-    /// Its parameter defaults to `Self`, but bounds are not mirrored: most `impl`s are derived.
-    Related,
-    /// It has no parameter.
-    Alone,
-    /// Device code never calls its methods. `Default` is evaluated by the host.
-    Passive,
-}
-
-impl CoreTrait {
-    pub fn named(name: &str) -> Option<Self> {
-        Some(match name.strip_suffix("Assign").unwrap_or(name) {
-            "Add" | "Sub" | "Mul" | "Div" | "Rem" => Self::Binary,
-            "BitAnd" | "BitOr" | "BitXor" | "Shl" | "Shr" => Self::Binary,
-            "Neg" | "Not" => Self::Unary,
-            "Index" | "IndexMut" | "PartialEq" | "PartialOrd" | "From" | "TryFrom" => Self::Related,
-            "Ord" | "Clone" | "Iterator" | "DoubleEndedIterator" | "IntoIterator" => Self::Alone,
-            "Default" | "Copy" | "Eq" | "Debug" | "Display" | "FusedIterator" => Self::Passive,
-            _ => return None,
-        })
-    }
+/// The trait of `core` that the `impl` seems to be of. [`offer`] has rustc confirm it.
+pub fn core_trait(block: &ItemImpl, path: &Path) -> Option<CoreTrait> {
+    let is_named = |item: &ImplItem, name| matches!(item, ImplItem::Fn(it) if it.sig.ident == name);
+    CoreTrait::named(&names::last(path)).filter(|core| {
+        core.method.is_empty() || block.items.iter().any(|item| is_named(item, core.method))
+    })
 }
 
 /// The second parameter of `Operator` for the trait at `path`.
@@ -41,11 +26,15 @@ pub fn right_operand(path: &Path, core: CoreTrait, left: &Type) -> Type {
         && let Some(GenericArgument::Type(right)) = list.args.first()
     {
         right.clone()
-    } else if matches!(core, CoreTrait::Binary | CoreTrait::Related) {
+    } else if has_parameter(core) {
         left.clone()
     } else {
         parse_quote!(())
     }
+}
+
+fn has_parameter(core: CoreTrait) -> bool {
+    matches!(core.operands, Operands::Binary | Operands::Related)
 }
 
 pub fn offer(
@@ -55,41 +44,82 @@ pub fn offer(
     core: CoreTrait,
     methods: &[(Marks, ImplItemFn)],
 ) -> TokenStream {
-    let Some(name) = path.segments.last().map(|s| &s.ident).filter(|_| core != CoreTrait::Passive)
-    else {
+    if core.operands == Operands::Passive {
         return TokenStream::new();
-    };
+    }
+    if let Some(call) = block.items.iter().find(|item| matches!(item, ImplItem::Macro(_))) {
+        let advice = "`#[gpu_hd]` cannot see which methods this macro writes; write them out, or \
+                      have the macro generate the whole marked `impl`";
+        return Error::new_spanned(call, advice).into_compile_error();
+    }
     let (root, self_type, silence) = (context.root, &block.self_ty, silence());
-    let right = right_operand(path, core, self_type);
-    let mut qualify = Qualify(match name.to_string().as_str() {
+    let (right, name) = (right_operand(path, core, self_type), format_ident!("{}", core.name));
+    let mut qualify = Qualify(match core.name {
         "IndexMut" => parse_quote!(::core::ops::Index<#right>),
-        "DoubleEndedIterator" => parse_quote!(::core::iter::Iterator),
+        "DoubleEndedIterator" | "ExactSizeIterator" => parse_quote!(::core::iter::Iterator),
         _ => path.clone(),
     });
-    // The other methods of an iterator only speed up what `next` defines.
-    let is_used = |method: &ImplItemFn| {
-        !name.to_string().ends_with("Iterator")
-            || ["next", "next_back", "into_iter"].iter().any(|used| method.sig.ident == used)
-    };
-    let offers = methods.iter().filter(|(_, method)| is_used(method)).map(|(marks, method)| {
+    let operands = 1 + usize::from(has_parameter(core));
+    let offers = methods.iter().map(|(marks, method)| {
         let mut method = method.clone();
+        let refusal = refusal(context, marks, &mut method, operands);
         qualify.visit_impl_item_fn_mut(&mut method);
+        let marks = &Marks { refusal, ..marks.clone() };
         let (name, conditions) = (method.sig.ident.to_string(), &marks.conditions);
-        let probe = Probe { context, marks, signature: &method.sig, home: Home::Impl };
+        let probe = Probe { context, marks, signature: &method.sig, home: Home::TraitImpl };
         let describe = probe.describe_by_types(&method.block);
-        quote!(#(#conditions)* sink.offer(#name, #root::Function::new(#describe));)
+        quote! {
+            #(#conditions)*
+            __sink.offer(#root::Method {
+                name: #name,
+                operands: #operands,
+                function: #root::Function::new(#describe),
+            });
+        }
     });
+
+    let required = if core.method.is_empty() { "len" } else { core.method };
+    let (module, required) = (format_ident!("{}", core.module), format_ident!("{required}"));
+    let parameter = has_parameter(core).then(|| quote!(<#right>));
     let mut generics = block.generics.clone();
     mirror::generics(root, &mut generics);
     let (parameters, _, bounds) = generics.split_for_impl();
     quote! {
         #silence
         impl #parameters #root::Operator<#root::op::#name, #right> for #self_type #bounds {
-            fn offer(sink: &mut dyn #root::Sink) {
+            fn offer(__sink: &mut dyn #root::Sink) {
+                #root::same_function(
+                    &<Self as ::core::#module::#name #parameter>::#required,
+                    &<Self as #path>::#required,
+                );
                 #(#offers)*
             }
         }
     }
+}
+
+/// Why a device cannot run the method. It is offered all the same, or `core`'s default would run.
+fn refusal(
+    context: &Context,
+    marks: &Marks,
+    method: &mut ImplItemFn,
+    operands: usize,
+) -> Option<String> {
+    let (name, root) = (method.sig.ident.clone(), context.root);
+    let reason = if marks.host_only {
+        Some(format!("device code needs this `{name}`, so it cannot be `#[host_only]`"))
+    } else if !stand_ins::replace_type_parameters(&parse_quote!(#root::AnyType), method) {
+        Some(format!(
+            "device code needs this `{name}`, but its type parameters have bounds other than `Fn`; remove the method"
+        ))
+    } else {
+        marks.refusal.clone()
+    }?;
+    method.sig.inputs = method.sig.inputs.iter().take(operands).cloned().collect();
+    if !method.sig.generics.params.is_empty() {
+        (method.sig.generics, method.sig.output) = (Default::default(), syn::ReturnType::Default);
+    }
+    Some(reason)
 }
 
 /// Spells out `Self::Output` and its like, which mean nothing outside the `impl` of their trait.

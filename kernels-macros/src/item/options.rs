@@ -1,3 +1,4 @@
+use crate::core_names;
 use crate::names::Root;
 use proc_macro2::TokenStream;
 use syn::parse::Parser;
@@ -59,11 +60,13 @@ impl Context {
 }
 
 /// What the attributes of one function say.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Marks {
     pub host_only: bool,
     /// A variant of `Builtin`, if the code generator supplies the body.
     pub builtin: Option<TokenStream>,
+    /// Why devices must not run the body, if they must not.
+    pub refusal: Option<String>,
     pub never_inline: bool,
     pub track_caller: bool,
     /// The `#[cfg]` attributes, which whatever is generated for the function needs too.
@@ -85,7 +88,14 @@ impl Marks {
                     marks.never_inline =
                         attribute.parse_args::<Ident>().is_ok_and(|w| w == "never");
                 }
-                _ => {}
+                "gpu_hd" | "gpu_d" => {}
+                _ if core_names::leaves_the_body_alone(attribute.path()) => {}
+                _ => {
+                    marks.refusal = Some(format!(
+                        "`#[{name}]` may change this function after `#[gpu_hd]` has read it; remove \
+                         it, or put it first"
+                    ));
+                }
             }
             // A method that is marked again inside a marked item would be described twice.
             !matches!(name.as_str(), "host_only" | "builtin" | "gpu_hd" | "gpu_d")

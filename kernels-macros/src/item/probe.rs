@@ -7,24 +7,27 @@ use crate::names::{self, hidden};
 use crate::origin::{self, parse_quote, quote};
 use proc_macro2::TokenStream;
 use quote::ToTokens;
+use syn::ext::IdentExt;
 use syn::visit::Visit;
 use syn::visit_mut::{self, VisitMut};
 use syn::{
     Block, FnArg, GenericParam, Receiver, ReceiverKind, ReturnType, Signature, Type, Visibility,
 };
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Home {
+#[derive(Clone, Copy)]
+pub enum Home<'a> {
     Function,
     Impl,
-    Trait,
+    TraitImpl,
+    /// With the trait's name and generic arguments.
+    Trait(&'a TokenStream),
 }
 
 pub struct Probe<'a> {
     pub context: &'a Context,
     pub marks: &'a Marks,
     pub signature: &'a Signature,
-    pub home: Home,
+    pub home: Home<'a>,
 }
 
 /// Whatever a lint would say of a probe, it has said of the native function.
@@ -91,7 +94,7 @@ impl Probe<'_> {
     /// Without generic parameters, a type can describe it, which is quicker to check than a closure.
     pub fn is_described_by_twin(&self) -> bool {
         let generics = &self.signature.generics;
-        self.home == Home::Function
+        matches!(self.home, Home::Function)
             && generics.params.is_empty()
             && generics.where_clause.is_none()
             && !self.has_opaque_result()
@@ -115,8 +118,22 @@ impl Probe<'_> {
             inline: self.context.inline.unwrap_or(!self.marks.never_inline),
             track_caller: self.marks.track_caller || self.context.model,
             builtin: self.marks.builtin.as_ref(),
-            names_twin: self.home == Home::Function && !self.is_described_by_twin(),
+            refusal: self.marks.refusal.as_deref(),
+            home: self.tell_home(),
         })
+    }
+
+    fn tell_home(&self) -> TokenStream {
+        match self.home {
+            _ if self.context.model || self.is_described_by_twin() => TokenStream::new(),
+            Home::Function => quote!(.of::<Self>()),
+            Home::Impl => quote!(.inherent()),
+            Home::TraitImpl => quote!(.of_trait(false)),
+            Home::Trait(name) => {
+                let method = self.signature.ident.unraw().to_string();
+                quote!(.of_trait(<Self as #name>::gpu_hd_on_both_trait_and_impl(#method)))
+            }
+        }
     }
 
     fn parameter_types(&self) -> impl Iterator<Item = ParameterType> {
@@ -147,13 +164,13 @@ impl Probe<'_> {
         let (root, name) = (self.context.root, &self.signature.ident);
         let name = match self.home {
             Home::Function => names::function_probe(name.span()),
-            Home::Impl | Home::Trait => names::method_probe(name),
+            _ => names::method_probe(name),
         };
         let mut generics = self.signature.generics.clone();
         mirror::generics(root, &mut generics);
-        if self.home == Home::Trait && !self.context.unsized_self {
+        if matches!(self.home, Home::Trait(_)) && !self.context.unsized_self {
             // This keeps the trait usable as `dyn` on the host.
-            generics.make_where_clause().predicates.push(parse_quote!(Self: Sized));
+            generics.make_where_clause().predicates.push(parse_quote!(Self: ::core::marker::Sized));
         }
         let inputs = self.signature.inputs.iter().zip(self.arguments()).map(|pair| match pair {
             (FnArg::Receiver(receiver), _) => {
@@ -204,7 +221,7 @@ impl Probe<'_> {
             GenericParam::Const(generic) => Some(&generic.ident),
             GenericParam::Lifetime(_) => None,
         });
-        let owner = (self.home != Home::Function).then(|| quote!(Self::));
+        let owner = (!matches!(self.home, Home::Function)).then(|| quote!(Self::));
         quote!(#owner #name::<#(#generics),*>)
     }
 }

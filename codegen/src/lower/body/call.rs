@@ -113,7 +113,7 @@ impl Frame<'_> {
     }
 
     pub(super) fn call_value_expr(&mut self, callee: &Expr, arguments: &[Expr]) -> Flow<Value> {
-        let callee = self.place(callee, true)?;
+        let callee = self.place(callee, false)?;
         let arguments = self.in_order(arguments.len(), |frame, i| frame.expr(&arguments[i]))?;
         self.call_value(&callee, arguments)
     }
@@ -181,22 +181,26 @@ impl Frame<'_> {
         arguments: &[Ty],
         result: &Ty,
     ) -> Flow<Option<Rc<Source>>> {
-        let (mut best, mut best_score) = (None, 0);
-        for function in self.compiler.catalog.offers(method) {
-            let source = self.compiler.source(function)?;
+        let mut found = Vec::new();
+        for offer in self.compiler.catalog.offers(method) {
+            let source = self.compiler.source(offer.function)?;
             let returned = self.resolve(&source, &source.syntax.result)?.unwrap_or(Ty::Unknown);
-            let mut score = u32::from(returned.merge(result).is_some());
-            for (position, (parameter, ty)) in
-                source.syntax.parameters.iter().zip(arguments).enumerate()
+            let mut fits = returned.merge(result).is_some();
+            for (parameter, ty) in
+                source.syntax.parameters.iter().zip(arguments).take(offer.operands)
             {
                 let expected = self.resolve(&source, &parameter.ty)?.unwrap_or(Ty::Unknown);
-                score *= fit(ty, &expected, position > 0);
+                fits &= is_same_type(ty, &expected);
             }
-            if score > best_score {
-                (best, best_score) = (Some(source), score);
-            }
+            found.extend(fits.then_some(source));
         }
-        Ok(best)
+        if found.len() > 1 {
+            return self.refuse(format!(
+                "device code cannot tell which `impl` has this `{method}`; give the operands' type \
+                 parameters the bound `DeviceType`"
+            ));
+        }
+        Ok(found.pop())
     }
 
     pub fn call_overload(&mut self, source: &Rc<Source>, arguments: &[Value]) -> Flow<Value> {
@@ -227,19 +231,14 @@ impl Frame<'_> {
     }
 }
 
-/// How well an argument fits a parameter: 0 for not at all.
-fn fit(argument: &Ty, parameter: &Ty, may_coerce: bool) -> u32 {
-    // The types of another `impl` may be unknown only because no value of them exists.
-    if *parameter.peeled() == Ty::Unknown {
-        0
-    } else if argument == parameter {
-        9
-    } else if argument.merge(parameter).is_some() {
-        3
-    } else {
-        u32::from(
-            may_coerce
-                && argument.join(parameter).is_some_and(|joined| joined.merge(parameter).is_some()),
-        )
+/// No coercion is allowed, since an unmarked `impl` might take the argument as it is.
+fn is_same_type(argument: &Ty, parameter: &Ty) -> bool {
+    match (argument, parameter) {
+        (Ty::Reference { mutable, target }, Ty::Reference { target: expected, .. }) => {
+            *mutable == parameter.is_mutable_reference() && is_same_type(target, expected)
+        }
+        // The types of another `impl` may be unknown only because no value of them exists.
+        (_, Ty::Unknown) => false,
+        _ => argument.merge(parameter).is_some(),
     }
 }

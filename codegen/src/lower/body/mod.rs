@@ -5,6 +5,7 @@ mod call;
 mod control;
 mod function;
 mod operator;
+mod overflow;
 mod pattern;
 mod place;
 mod report;
@@ -59,10 +60,7 @@ impl Frame<'_> {
             | ExprKind::Index(..)
             | ExprKind::Deref(_) => self.read_place(expr),
             ExprKind::Borrow { mutable, place } => self.borrow_expr(place, *mutable, hint),
-            ExprKind::Unary(op, operand) => {
-                let operand = self.expr(operand)?;
-                self.unary(*op, operand)
-            }
+            ExprKind::Unary(op, operand) => self.unary_expr(*op, operand),
             ExprKind::Binary(op, left, right) => self.binary(*op, left, right),
             ExprKind::And(left, right) => self.logical(left, right, true),
             ExprKind::Or(left, right) => self.logical(left, right, false),
@@ -100,6 +98,7 @@ impl Frame<'_> {
             ExprKind::Assert { condition, message } => {
                 self.assertion(condition.as_deref(), message)
             }
+            ExprKind::Refused(reason) => self.refuse(reason),
             ExprKind::Print(values, pieces) => self.print(values, pieces),
         }
     }

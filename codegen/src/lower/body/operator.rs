@@ -17,6 +17,15 @@ impl Frame<'_> {
         Some((primitive, behind.unwrap_or_else(|| value.expr.clone())))
     }
 
+    pub(super) fn unary_expr(&mut self, op: UnaryOp, operand: &Expr) -> Flow<Value> {
+        let mut value = self.expr(operand)?;
+        // The sign of `-128i8` is a part of the literal.
+        if op == UnaryOp::Neg && !matches!(operand.kind, ExprKind::Literal(..)) {
+            value = self.check_negation(value);
+        }
+        self.unary(op, value)
+    }
+
     pub(super) fn unary(&mut self, op: UnaryOp, operand: Value) -> Flow<Value> {
         let Some((primitive, expr)) = self.as_scalar(&operand) else {
             let name = format!("{op:?}");
@@ -53,7 +62,7 @@ impl Frame<'_> {
             })
         })?;
         if let (Some(a), Some(b)) = (self.as_scalar(&operands[0]), self.as_scalar(&operands[1])) {
-            return Ok(self.arithmetic(op, a, b));
+            return Ok(self.written_arithmetic(op, a, b));
         }
         if !op.is_comparison() {
             return self.overloaded(&op.trait_name(), &op.method_name(), &operands);
@@ -145,7 +154,7 @@ impl Frame<'_> {
         };
 
         if let (Some(ty), Some(right)) = (place.ty.as_primitive(), self.as_scalar(&operand)) {
-            let updated = self.arithmetic(op, (ty, place.expr()), right);
+            let updated = self.written_arithmetic(op, (ty, place.expr()), right);
             self.set(&place, updated.expr);
             return Ok(self.unit());
         }

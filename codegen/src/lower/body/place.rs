@@ -21,7 +21,11 @@ impl Frame<'_> {
             ExprKind::Field(base, name) => frame.field(base, name, mutable),
             ExprKind::Index(base, position) => frame.indexed(base, position, mutable),
             ExprKind::Deref(reference) => {
-                let reference = frame.expr(reference)?;
+                let reference = if mutable && is_place(reference) {
+                    frame.place(reference, true)?.read()
+                } else {
+                    frame.expr(reference)?
+                };
                 if reference.ty.target().is_none() {
                     return frame.refuse(format!(
                         "device code cannot use `Deref` on `{}`; name the field",
@@ -92,15 +96,10 @@ impl Frame<'_> {
         if base.ty.element().is_some() && !position.ty.peeled().is_user() {
             return self.index(&base, position);
         }
-        for (method, mutable) in
-            [("index_mut", true), ("index", false)].into_iter().skip(usize::from(!mutable))
-        {
-            let arguments = [self.borrow(&base, mutable), position.clone()];
-            if let Some(reference) = self.try_overloaded(method, &arguments)? {
-                return Ok(self.follow(reference));
-            }
-        }
-        self.unmarked("Index", &base.ty)
+        let (name, method) = if mutable { ("IndexMut", "index_mut") } else { ("Index", "index") };
+        let arguments = [self.borrow(&base, mutable), position];
+        let reference = self.overloaded(name, method, &arguments)?;
+        Ok(self.follow(reference))
     }
 
     pub(super) fn borrow_expr(

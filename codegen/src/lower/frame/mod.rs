@@ -25,6 +25,8 @@ pub struct Frame<'a> {
     /// Where checks are reported instead, under `#[track_caller]`.
     caller: Option<Location>,
     pub uses_caller: bool,
+    /// Whether the function is built with overflow checks, or for a model the one that calls it.
+    pub checks_overflow: bool,
     pub locals: Arena<ir::Local>,
     /// The statements so far of the innermost block.
     pub body: Vec<Statement>,
@@ -56,6 +58,7 @@ impl<'a> Frame<'a> {
             line: source.syntax.line,
             caller,
             uses_caller: false,
+            checks_overflow: false,
             locals: Arena::default(),
             body: Vec::new(),
             variables: HashMap::new(),

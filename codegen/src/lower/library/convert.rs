@@ -12,6 +12,13 @@ impl Frame<'_> {
         if value.ty == Ty::Unknown {
             return self.unreachable();
         }
+        if *target == Ty::Unknown && !matches!(value.ty, Ty::Text(_)) {
+            return self.refuse(format!(
+                "device code cannot use the type that `{}` is converted to; put \
+                 `#[derive(DeviceType)]` on its definition",
+                value.ty
+            ));
+        }
         if value.ty.merge(target).is_some() {
             return Ok(value);
         }

@@ -4,6 +4,7 @@ mod adaptor;
 mod clone;
 mod compare;
 mod convert;
+mod default;
 mod index;
 mod iterate;
 mod parallel;
@@ -21,11 +22,14 @@ use iterate::End;
 impl Frame<'_> {
     /// `result` is what is known of the result's type.
     pub fn builtin(&mut self, builtin: Builtin, arguments: Vec<Value>, result: &Ty) -> Flow<Value> {
-        if builtin == Builtin::Zeroed {
-            return Ok(self.zero(result));
-        }
-        if let Builtin::Thread(op) = builtin {
-            return self.thread(op, &arguments, result);
+        match builtin {
+            Builtin::Zeroed => return Ok(self.zero(result)),
+            Builtin::Default => return self.default_of(result),
+            Builtin::ChecksOverflow => {
+                return Ok(Value::literal(Primitive::Bool, self.checks_overflow.into()));
+            }
+            Builtin::Thread(op) => return self.thread(op, &arguments, result),
+            _ => {}
         }
         let (first, second) =
             (arguments[0].clone(), arguments.get(1).unwrap_or(&arguments[0]).clone());
@@ -42,7 +46,9 @@ impl Frame<'_> {
             (Builtin::Phase, _) => return self.phase(&arguments),
             (Builtin::Lend, _) => return Ok(self.lend(first, result)),
             (Builtin::OwnSlot, _) => return Ok(self.own_slot(&first, result)),
-            (Builtin::Zeroed | Builtin::Thread(_), _) | (_, None) => {
+            (Builtin::Zeroed | Builtin::Default | Builtin::ChecksOverflow, _)
+            | (Builtin::Thread(_), _)
+            | (_, None) => {
                 return self.internal(format!("{builtin:?} takes a reference"));
             }
             (Builtin::Atomic(op), Some(cells)) => {

@@ -1,7 +1,7 @@
 use super::name::guess;
 use super::{Kind, Ty, User};
-use isokern_core::__private::{Function, Outline, RangeKind, Shape, Sink, Split, Type};
-use std::any::TypeId;
+use isokern_core::__private::{AnyType, Method, Outline, RangeKind, Shape, Sink, Split, Type};
+use std::any::{TypeId, type_name};
 use std::collections::{HashMap, HashSet};
 
 /// What is known of the types that rustc has named, and of their marked operators.
@@ -14,7 +14,7 @@ pub struct Catalog {
     learnt: HashMap<TypeId, Ty>,
     /// The types that had to be guessed at, in order, with each guess.
     guesses: Vec<(Type, Ty)>,
-    offers: Vec<(&'static str, Function)>,
+    offers: Vec<Method>,
 }
 
 struct Entry {
@@ -87,8 +87,11 @@ impl Catalog {
     pub fn learn(&mut self, named: Type, ty: &Ty) {
         let Some(entry) = self.outlines.get(&named.id) else {
             let merged = self.learnt.get(&named.id).and_then(|known| known.merge(ty));
-            // Each string is a type of its own here, so one says nothing of the next.
-            if !matches!(ty.peeled(), Ty::Text(_)) && *ty != Ty::Unknown {
+            // Each string is a type of its own here, so one says nothing of the next. Nor does one
+            // use of a stand-in for a type parameter.
+            let varies =
+                matches!(ty.peeled(), Ty::Text(_)) || named.name.contains(type_name::<AnyType>());
+            if !varies && *ty != Ty::Unknown {
                 self.learnt.insert(named.id, merged.unwrap_or_else(|| ty.clone()));
             }
             return;
@@ -128,12 +131,8 @@ impl Catalog {
     }
 
     /// The marked `impl`s of `core`'s traits that have a method of this name.
-    pub fn offers(&self, method: &str) -> Vec<Function> {
-        self.offers
-            .iter()
-            .filter(|(name, _)| *name == method)
-            .map(|&(_, function)| function)
-            .collect()
+    pub fn offers(&self, name: &str) -> Vec<Method> {
+        self.offers.iter().filter(|method| method.name == name).copied().collect()
     }
 }
 
@@ -168,9 +167,9 @@ impl Sink for Catalog {
         outline.parts.iter().for_each(|&part| self.mention(part));
     }
 
-    fn offer(&mut self, method: &'static str, function: Function) {
-        if !self.offers.iter().any(|(_, known)| known.id == function.id) {
-            self.offers.push((method, function));
+    fn offer(&mut self, method: Method) {
+        if !self.offers.iter().any(|known| known.function.id == method.function.id) {
+            self.offers.push(method);
         }
     }
 }

@@ -1,0 +1,54 @@
+//! Questions about a type that rustc answers by choosing between two methods of one name. It
+//! prefers the one that takes `self`, if that applies.
+
+use super::fact::Facts;
+use super::{Fact, Slot};
+
+pub struct Answer<const HOLDS: bool>;
+
+impl<const HOLDS: bool> Answer<HOLDS> {
+    pub fn holds(self) -> bool {
+        HOLDS
+    }
+}
+
+impl<const HOLDS: bool> Facts for Answer<HOLDS> {
+    fn tell(to: &mut dyn FnMut(Fact)) {
+        to(Fact::Answer(HOLDS));
+    }
+}
+
+pub trait IsCopy: Sized {
+    fn __is_copy(self) -> Answer<true> {
+        Answer
+    }
+}
+
+#[diagnostic::on_unimplemented(
+    message = "device code runs no destructors, so its types cannot implement `Drop`",
+    label = "this type does",
+    note = "do that work in a method, and call it"
+)]
+pub trait RunsDestructors {}
+
+pub trait HasDestructor: Sized {
+    fn __has_no_destructor(self)
+    where
+        Self: RunsDestructors,
+    {
+    }
+}
+
+#[allow(clippy::wrong_self_convention, reason = "the receiver decides which method is chosen")]
+pub trait Otherwise {
+    fn __is_copy(&self) -> Answer<false> {
+        Answer
+    }
+
+    fn __has_no_destructor(&self) {}
+}
+
+impl<T: Copy> IsCopy for Slot<T> {}
+#[allow(drop_bounds, reason = "the question is about the type itself, and not its fields")]
+impl<T: Drop> HasDestructor for Slot<T> {}
+impl<T: ?Sized> Otherwise for Slot<T> {}

@@ -1,0 +1,16 @@
+//! All that the macros know of `core` by name.
+//!
+//! A name only ever leads to a guess, which rustc or the code generator then checks. So what a later
+//! Rust adds to `core` can make a program fail to compile, but cannot change a result.
+
+mod traits;
+
+pub use traits::{CoreTrait, Operands};
+
+/// Whether an attribute on a function is one that rustc or a tool reads, and no macro.
+pub fn leaves_the_body_alone(attribute: &syn::Path) -> bool {
+    const INERT: &str = "allow cfg cfg_attr clippy cold coverage deny deprecated diagnostic doc \
+        expect export_name forbid inline link_section must_use no_mangle rust_analyzer rustfmt \
+        target_feature track_caller unsafe warn";
+    attribute.segments.first().is_some_and(|first| INERT.split(' ').any(|name| first.ident == name))
+}

@@ -1,0 +1,125 @@
+//! A source file as text, for the little that rustc hides from a macro.
+
+use std::ops::Range;
+use std::path::Path;
+
+pub struct SourceText {
+    pub text: String,
+    /// The same bytes, with spaces for all comments and for what is inside quotes.
+    pub code: Vec<u8>,
+}
+
+impl SourceText {
+    pub fn read(path: &Path) -> Option<Self> {
+        let text = std::fs::read_to_string(path).ok()?;
+        Some(Self::new(text.trim_start_matches('\u{FEFF}').into()))
+    }
+
+    pub fn new(text: String) -> Self {
+        let (mut code, mut at) = (text.clone().into_bytes(), 0);
+        while at < code.len() {
+            let len = match code[at] {
+                b'/' | b'"' | b'\'' => inert_len(&text, at),
+                _ => 0,
+            };
+            code[at..at + len].fill(b' ');
+            at += len.max(1);
+        }
+        Self { text, code }
+    }
+
+    /// The offset of a position, whose line counts from 1 and whose column counts characters.
+    pub fn offset(&self, line: usize, column: usize) -> Option<usize> {
+        let start = self.text.split_inclusive('\n').take(line.checked_sub(1)?).map(str::len).sum();
+        Some(start + self.text[start..].char_indices().nth(column)?.0)
+    }
+
+    /// The innermost brackets of any kind that hold an offset, the brackets included.
+    pub fn brackets_around(&self, offset: usize) -> Option<Range<usize>> {
+        let mut depth = 0;
+        let start = (0..offset).rev().find(|&at| {
+            depth += nesting(self.code[at]);
+            depth > 0
+        })?;
+        Some(start..self.end_of_brackets(start)?)
+    }
+
+    /// The offset after the bracket that closes the one at `start`.
+    pub fn end_of_brackets(&self, start: usize) -> Option<usize> {
+        let mut depth = 0;
+        let last = (start..self.code.len()).find(|&at| {
+            depth += nesting(self.code[at]);
+            depth == 0
+        });
+        Some(last? + 1)
+    }
+
+    /// The text inside each attribute that stands right before an offset, the nearest first.
+    pub fn attributes_before(&self, mut offset: usize) -> Vec<&str> {
+        let mut attributes = Vec::new();
+        while let Some(b']') = self.code[..offset].trim_ascii_end().last()
+            && let Some(brackets) =
+                self.brackets_around(self.code[..offset].trim_ascii_end().len() - 1)
+            && let [before @ .., b'#'] = self.code[..brackets.start].trim_ascii_end()
+        {
+            attributes.push(&self.text[brackets.start + 1..brackets.end - 1]);
+            offset = before.len();
+        }
+        attributes
+    }
+}
+
+fn nesting(byte: u8) -> i32 {
+    match byte {
+        b'(' | b'[' | b'{' => 1,
+        b')' | b']' | b'}' => -1,
+        _ => 0,
+    }
+}
+
+/// The length of the comment, string or character that starts at an offset, or 0.
+fn inert_len(text: &str, at: usize) -> usize {
+    let (before, rest) = text.split_at(at);
+    let until = |from: usize, end: &str| {
+        rest.get(from..).and_then(|it| it.find(end)).map_or(rest.len(), |it| from + it + end.len())
+    };
+    let bytes = rest.as_bytes();
+    match bytes {
+        [b'/', b'/', ..] => until(2, "\n"),
+        [b'/', b'*', ..] => {
+            let (mut depth, mut len) = (1, 2);
+            while depth > 0 && len < bytes.len() {
+                let change = match bytes[len..] {
+                    [b'/', b'*', ..] => 1,
+                    [b'*', b'/', ..] => -1,
+                    _ => 0,
+                };
+                depth += change;
+                len += if change == 0 { 1 } else { 2 };
+            }
+            len
+        }
+        [b'"', ..] if before.trim_end_matches('#').ends_with('r') => {
+            until(1, &format!("\"{}", &before[before.trim_end_matches('#').len()..]))
+        }
+        [b'"', ..] => {
+            let mut len = 1;
+            while len < bytes.len() && bytes[len] != b'"' {
+                len += if bytes[len] == b'\\' { 2 } else { 1 };
+            }
+            bytes.len().min(len + 1)
+        }
+        [b'\'', b'\\', ..] => until(3, "'"),
+        [b'\'', ..] if rest.chars().nth(2) == Some('\'') => {
+            2 + rest[1..].chars().next().map_or(0, char::len_utf8)
+        }
+        _ => 0,
+    }
+}
+
+#[test]
+fn comments_and_literals_are_blank() {
+    let text = r##"a /* ( /* ] */ " */ b "\")" c r#"")"# d '"' '\'' '(' &'e f // )"##;
+    let code = String::from_utf8(SourceText::new(text.into()).code).unwrap();
+    assert_eq!(code.split_whitespace().collect::<Vec<_>>(), ["a", "b", "c", "r#", "d", "&'e", "f"]);
+}
