@@ -1,4 +1,4 @@
-use crate::describe::{Describe, Mirrored, Probe, Slot, conjure};
+use crate::describe::{Describe, Forwarded, Mirrored, Probe, Slot, conjure};
 use crate::{Item, Kernel, Plain, gpu_hd};
 use core::marker::PhantomData;
 
@@ -25,7 +25,7 @@ impl<T, U, F: Fn(T) -> U + Copy, D: Describe> Map<T, U, F, D> {
         conjure::<F>()(input)
     }
 
-    fn apply__marked_gpu_hd(_: T) -> Probe<U, D> {
+    fn apply__marked_gpu_hd(_: T) -> Probe<U, Forwarded<F, D>> {
         Probe::NEW
     }
 }

@@ -18,15 +18,23 @@ pub struct Invocation {
     pub checks_overflow: bool,
     /// The file that holds the crate's root module.
     pub root: Option<PathBuf>,
+    /// The names of the crates that it depends on.
+    pub dependencies: Vec<String>,
 }
 
 impl Invocation {
     fn parse(mut arguments: impl Iterator<Item = String>) -> Self {
         let (mut overflow_checks, mut debug_assertions, mut optimises) = (None, None, false);
-        let mut root = None;
+        let (mut root, mut dependencies) =
+            (None, Vec::from(["core", "std", "alloc"].map(String::from)));
         while let Some(argument) = arguments.next() {
             let option = match argument.as_str() {
                 "-C" | "--codegen" => arguments.next().unwrap_or_default(),
+                "--extern" => {
+                    let given = arguments.next().unwrap_or_default();
+                    dependencies.extend(given.split('=').next().map(String::from));
+                    continue;
+                }
                 "-O" => "opt-level=3".into(),
                 other => match other.strip_prefix("-C").or(other.strip_prefix("--codegen=")) {
                     Some(option) => option.into(),
@@ -45,7 +53,11 @@ impl Invocation {
                 _ => {}
             }
         }
-        Self { checks_overflow: overflow_checks.or(debug_assertions).unwrap_or(!optimises), root }
+        Self {
+            checks_overflow: overflow_checks.or(debug_assertions).unwrap_or(!optimises),
+            root,
+            dependencies,
+        }
     }
 }
 

@@ -5,10 +5,13 @@
 
 mod body;
 mod core_names;
+mod crate_index;
+mod decoys;
 mod derive;
 mod invocation;
 mod item;
 mod kernel;
+mod lookup;
 mod names;
 mod native;
 mod number_methods;
@@ -115,6 +118,13 @@ pub fn soa_via_isokern(item: TokenStream) -> TokenStream {
 #[proc_macro_attribute]
 pub fn model(options: TokenStream, item: TokenStream) -> TokenStream {
     finish(item::model(options.into(), item.into()))
+}
+
+/// The decoys for the names of `core`'s methods.
+#[doc(hidden)]
+#[proc_macro]
+pub fn decoys_for_core(_: TokenStream) -> TokenStream {
+    decoys::for_core().into()
 }
 
 /// The kernel that applies a marked function to each element, as a value.

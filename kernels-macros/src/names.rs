@@ -1,5 +1,6 @@
 //! What generated code calls things, and what the spelling of a name says about it.
 
+use crate::core_names::PRIMITIVES;
 use crate::origin;
 use crate::tokens::Append;
 use proc_macro2::{Span, TokenStream};
@@ -10,9 +11,6 @@ use syn::{Expr, ExprPath, Ident, PathSegment, Type};
 /// The probe of a free function, and the end of the name of a method's. When a callee is not
 /// marked, rustc's error shows this name.
 const PROBE: &str = "marked_gpu_hd";
-
-const PRIMITIVES: [&str; 13] =
-    ["bool", "u8", "u16", "u32", "u64", "usize", "i8", "i16", "i32", "i64", "isize", "f32", "f64"];
 
 /// The module that holds what expansions use.
 #[derive(Clone, Copy)]
@@ -74,6 +72,15 @@ pub fn parent(path: &syn::Path) -> Option<String> {
 
 pub fn is_capitalised(name: &str) -> bool {
     name.trim_start_matches('_').starts_with(char::is_uppercase)
+}
+
+pub fn is_camel_case(name: &str) -> bool {
+    is_capitalised(name) && name.contains(char::is_lowercase)
+}
+
+/// By Rust's convention, or by C++'s `kPion`.
+pub fn seems_a_constant(name: &str) -> bool {
+    is_capitalised(name.strip_prefix('k').unwrap_or(name))
 }
 
 pub fn is_primitive(name: &str) -> bool {

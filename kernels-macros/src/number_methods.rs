@@ -206,6 +206,10 @@ const NUMBER_METHODS: &[(&str, usize)] = &[
     ("wrapping_sub_unsigned", 2),
 ];
 
+pub fn names() -> impl Iterator<Item = &'static str> {
+    NUMBER_METHODS.iter().map(|&(name, _)| name)
+}
+
 pub fn parameter_count(method: &str) -> Option<usize> {
     let at = NUMBER_METHODS.binary_search_by_key(&method, |&(name, _)| name).ok()?;
     Some(NUMBER_METHODS[at].1)

@@ -35,7 +35,7 @@ pub fn span() -> Span {
 /// Runs `generate` with lines counted from where `Location::caller` would find a call that it
 /// writes, if that is known. Otherwise they count from the top of the file. Tells it which.
 pub fn counting_lines<T>(generate: impl FnOnce(bool) -> T) -> T {
-    let call = BORROWED.get().filter(|span| expansion(*span) == "#0");
+    let call = BORROWED.get().filter(|span| !is_expanded(*span));
     let outer = FIRST_LINE.replace(call.map_or(0, line_in_file));
     let generated = generate(call.is_some());
     FIRST_LINE.set(outer);
@@ -46,6 +46,10 @@ pub fn counting_lines<T>(generate: impl FnOnce(bool) -> T) -> T {
 /// wrote has `#0`.
 pub fn expansion(span: Span) -> String {
     format!("{span:?}").split(' ').next().unwrap_or_default().to_owned()
+}
+
+pub fn is_expanded(span: Span) -> bool {
+    expansion(span) != "#0"
 }
 
 /// It wraps for a token from further up, which `macro_rules!` can pass in.

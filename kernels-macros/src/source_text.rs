@@ -34,6 +34,44 @@ impl SourceText {
         Some(start + self.text[start..].char_indices().nth(column)?.0)
     }
 
+    /// The offset of each use of a keyword.
+    pub fn words(&self, word: &str) -> impl Iterator<Item = usize> {
+        let is_outside = |at: usize| self.code.get(at).is_none_or(|&byte| !is_in_word(byte));
+        self.text.match_indices(word).map(|(at, _)| at).filter(move |&at| {
+            self.code[at] != b' ' && is_outside(at.wrapping_sub(1)) && is_outside(at + word.len())
+        })
+    }
+
+    /// The word after any spaces at an offset, which may be empty, and the offset of what follows.
+    pub fn word_at(&self, offset: usize) -> (&str, usize) {
+        let skip_spaces = |at: usize| self.code.len() - self.code[at..].trim_ascii_start().len();
+        let start = skip_spaces(offset);
+        let end = start + self.code[start..].iter().take_while(|&&byte| is_in_word(byte)).count();
+        let word = &self.text[start..end];
+        (word.strip_prefix("r#").unwrap_or(word), skip_spaces(end))
+    }
+
+    /// The offset of the next of some signs.
+    pub fn find(&self, offset: usize, signs: &[u8]) -> Option<usize> {
+        Some(offset + self.code[offset..].iter().position(|byte| signs.contains(byte))?)
+    }
+
+    /// Where the visibility and qualifiers before a keyword start.
+    pub fn start_of_item(&self, keyword: usize) -> usize {
+        self.code[..keyword].iter().rposition(|byte| b";{}]".contains(byte)).map_or(0, |at| at + 1)
+    }
+
+    /// The offset after the generic parameters at an offset, if there are any.
+    pub fn after_angle_brackets(&self, offset: usize) -> usize {
+        let mut depth = 0;
+        let last = (offset..self.code.len()).find(|&at| {
+            depth += i32::from(self.code[at] == b'<');
+            depth -= i32::from(self.code[at] == b'>' && self.code[at - 1] != b'-');
+            depth <= 0
+        });
+        last.filter(|&last| last > offset).map_or(offset, |last| last + 1)
+    }
+
     /// The innermost brackets of any kind that hold an offset, the brackets included.
     pub fn brackets_around(&self, offset: usize) -> Option<Range<usize>> {
         let mut depth = 0;
@@ -67,6 +105,10 @@ impl SourceText {
         }
         attributes
     }
+}
+
+fn is_in_word(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'#' | 0x80..)
 }
 
 fn nesting(byte: u8) -> i32 {

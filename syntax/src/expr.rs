@@ -1,4 +1,4 @@
-use crate::{Label, Parameter, Pattern, Slot, TypeRef, VariableId};
+use crate::{Constructor, Label, Parameter, Pattern, Slot, TypeRef, VariableId};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -28,7 +28,7 @@ pub enum ExprKind {
     /// A struct or a variant. Tuple fields are named `0`, `1`, …
     Build {
         ty: Slot,
-        variant: String,
+        constructor: Constructor,
         fields: Vec<(String, Expr)>,
         rest: Option<Box<Expr>>,
     },
@@ -55,10 +55,10 @@ pub enum ExprKind {
     /// `place op= value`, with the types of operands that may be type parameters.
     Update(BinaryOp, Box<Expr>, Box<Expr>, Vec<Slot>),
 
-    /// With `method`, the first argument is a receiver, still to be borrowed or dereferenced.
+    /// The first argument of a method is its receiver, still to be borrowed or dereferenced.
     Call {
         callee: Slot,
-        method: bool,
+        method: Option<Receiver>,
         arguments: Vec<Expr>,
     },
     /// Calls a closure, or a function held in a value.
@@ -105,6 +105,16 @@ pub enum ExprKind {
     Print(Vec<Expr>, Vec<Piece>),
 }
 
+/// Whether rustc saw the type of a receiver, and so its own methods, or only a type parameter.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum Receiver {
+    Concrete,
+    /// This slot tells whether it is concrete.
+    Asked(Slot),
+    /// The call is in a model, and has no native form.
+    Modelled,
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Literal {
     Bool(bool),
@@ -135,7 +145,10 @@ pub struct Arm {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Closure {
     pub moves: bool,
+    /// The variables from outside that it names.
     pub captures: Vec<VariableId>,
+    /// Places in those, by their fields, each with a slot that tells whether its type is `Copy`.
+    pub copies: Vec<(VariableId, Vec<String>, Slot)>,
     pub parameters: Vec<Parameter>,
     pub result: TypeRef,
     pub body: Expr,

@@ -10,7 +10,11 @@
 mod expr;
 mod pattern;
 
-pub use expr::{Arm, BinaryOp, Closure, Expr, ExprKind, Literal, Piece, Statement, UnaryOp};
+pub use expr::{
+    Arm, BinaryOp, Closure, Expr, ExprKind, Literal, Piece, Receiver, Statement, UnaryOp,
+};
+mod walk;
+
 pub use pattern::{BindingMode, Fields, Pattern, Value};
 
 use serde::{Deserialize, Serialize};
@@ -43,6 +47,26 @@ pub struct Parameter {
 pub struct Variable {
     pub name: String,
     pub mutable: bool,
+    /// In a pattern, the name may be that of a constant. This slot then holds the constant.
+    pub constant: Option<Slot>,
+}
+
+/// The path of a struct or a variant, or with an empty name a tuple.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Constructor {
+    pub name: String,
+    pub variant: VariantRef,
+}
+
+/// How to tell which variant a path names. An import can give one the name of another.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum VariantRef {
+    /// The path cannot be an import.
+    ByName,
+    /// Only one variant can have the fields that are written.
+    ByFields,
+    /// Otherwise this slot holds a test for it.
+    Tested(Slot),
 }
 
 /// An index into [`Function::variables`].
@@ -60,9 +84,9 @@ pub struct Label(pub usize);
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum TypeRef {
     Slot(Slot),
-    /// A primitive, by its name.
+    /// A primitive that no name in scope can hide, such as the suffix of a literal.
     Primitive(String),
-    /// These three are made only of each other and of primitives.
+    /// These three are made only of each other and of the names of primitives.
     Reference {
         mutable: bool,
         target: Box<TypeRef>,

@@ -1,4 +1,4 @@
-use crate::{Literal, Slot, VariableId};
+use crate::{Constructor, Literal, Slot, VariableId};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -14,8 +14,7 @@ pub enum Pattern {
     },
     /// `&pattern` or `&mut pattern`.
     Reference(Box<Pattern>),
-    /// A struct or a variant, or with an empty name a tuple.
-    Data(String, Fields),
+    Data(Constructor, Fields),
     /// `middle` is there if the pattern has `..`, and is what that part is bound to.
     Slice {
         front: Vec<Pattern>,

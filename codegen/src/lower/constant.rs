@@ -6,17 +6,61 @@ use super::value::{Place, Value};
 use super::{Flow, Stop};
 use crate::Error;
 use crate::ir::{self, Expr, Root, Scalar};
-use isokern_core::__private::{Fact, RangeKind, Type};
+use isokern_core::__private::{Fact, Primitive, RangeKind, Type};
 use isokern_syntax::Slot;
 
 /// A table is printed as source text, which vendors' compilers are slow to read.
 const MAX_ELEMENTS: usize = 1 << 20;
 
+/// A constant without its types, or any references in it.
+pub enum Shown {
+    Scalar(u64),
+    /// A variant, and its fields or elements.
+    Parts(usize, Vec<Shown>),
+}
+
+type Parts = (Ty, usize, Vec<(Type, *const ())>);
+type Lend = fn(&mut dyn FnMut(*const ()));
+
 impl Frame<'_> {
+    fn lender(&self, slot: Slot) -> Flow<(Type, Lend)> {
+        match self.source.facts[slot.0] {
+            Fact::Constant { ty, lend } => Ok((ty, lend)),
+            Fact::Variable => self.refuse(
+                "this name is a new variable, but is spelled like a variant; write it in lower case",
+            ),
+            _ => self.internal("the slot holds no constant"),
+        }
+    }
+
+    pub fn shown(&mut self, slot: Slot) -> Flow<Shown> {
+        let (ty, lend) = self.lender(slot)?;
+        let mut shown = Err(Stop::Diverged);
+        // SAFETY: `lend` gives the address of a live value of the fact's type.
+        lend(&mut |address| shown = unsafe { self.show_host(ty, address) });
+        shown
+    }
+
+    /// # Safety
+    /// `address` is that of a live value of the type `named`.
+    unsafe fn show_host(&mut self, named: Type, address: *const ()) -> Flow<Shown> {
+        // SAFETY: `address` is that of a live value of the type.
+        let (ty, variant, parts) = unsafe { self.take_apart(named, address, "this constant") }?;
+        if let Ty::Primitive(primitive) = ty {
+            // SAFETY: that type is this primitive.
+            return Ok(Shown::Scalar(unsafe { read_bits(primitive, address) }));
+        }
+        // SAFETY: each part is a live value of the type beside it.
+        let parts = parts.into_iter().map(|(ty, address)| unsafe { self.show_host(ty, address) });
+        let mut parts = parts.collect::<Flow<Vec<_>>>()?;
+        Ok(match ty.target() {
+            Some(Ty::Slice(_)) | None => Shown::Parts(variant, parts),
+            Some(_) => parts.remove(0),
+        })
+    }
+
     pub fn constant(&mut self, slot: Slot, name: &str) -> Flow<Value> {
-        let Fact::Constant { ty, lend } = self.source.facts[slot.0] else {
-            return self.internal("the slot holds no constant");
-        };
+        let (ty, lend) = self.lender(slot)?;
         let mut value = Err(Stop::Diverged);
         // SAFETY: `lend` gives the address of a live value of the fact's type.
         lend(&mut |address| value = unsafe { self.read_host(ty, address, name) });
@@ -32,40 +76,44 @@ impl Frame<'_> {
     /// # Safety
     /// `address` is that of a live value of the type `named`.
     unsafe fn read_host(&mut self, named: Type, address: *const (), name: &str) -> Flow<Value> {
+        // SAFETY: `address` is that of a live value of the type.
+        let (ty, variant, parts) =
+            unsafe { self.take_apart(named, address, &format!("`{name}`")) }?;
+        if let Ty::Primitive(primitive) = ty {
+            // SAFETY: that type is this primitive.
+            return Ok(Value::literal(primitive, unsafe { read_bits(primitive, address) }));
+        }
+        // SAFETY: each part is a live value of the type beside it.
+        let parts = parts.into_iter().map(|(ty, at)| unsafe { self.read_host(ty, at, name) });
+        let parts = parts.collect::<Flow<_>>()?;
+        self.assemble(ty, variant, parts, name)
+    }
+
+    /// A value's type, its variant, and the type and address of each of its parts.
+    ///
+    /// # Safety
+    /// `address` is that of a live value of the type `named`.
+    unsafe fn take_apart(&mut self, named: Type, address: *const (), what: &str) -> Flow<Parts> {
         let Some((split, part_types)) = self.compiler.catalog.split(named) else {
             return self.refuse(format!(
-                "device code cannot use `{name}`, of type `{}`: a struct or an enum needs \
+                "device code cannot use {what}, of type `{}`: a struct or an enum needs \
                  `#[derive(DeviceType)]`, a type parameter the bound `DeviceType`, and a \
-                 constructor a closure around it",
+                 constructor or a function a closure around it",
                 named.name
             ));
         };
-        let ty = self.resolve_named(named)?;
-        if let Ty::Primitive(primitive) = ty {
-            let mut bytes = [0; 8];
-            let size = scalar(primitive).size();
-            // SAFETY: the caller's promise, and a primitive has no padding.
-            bytes[..size]
-                .copy_from_slice(unsafe { std::slice::from_raw_parts(address.cast(), size) });
-            return Ok(Value::literal(primitive, u64::from_le_bytes(bytes)));
-        }
-
-        let mut addresses = Vec::new();
-        // SAFETY: the caller's promise.
+        let (ty, mut addresses) = (self.resolve_named(named)?, Vec::new());
+        // SAFETY: `address` is that of a live value of the outlined type.
         let variant = unsafe { split(address, &mut |part| addresses.push(part)) };
         if addresses.len() > MAX_ELEMENTS {
             let (location, what) = (self.location(), "the length of a constant table");
             return Err(Error::Limit { location, what, limit: MAX_ELEMENTS }.into());
         }
         let first = ty.as_data().map_or(0, |data| data.fields_of(variant).start);
-        let mut parts = Vec::new();
-        for (position, address) in addresses.into_iter().enumerate() {
-            // An array, a slice or a range lists the type of its parts once.
-            let part_type = part_types[(first + position).min(part_types.len() - 1)];
-            // SAFETY: an outline's `split` passes on live values of the types that it lists.
-            parts.push(unsafe { self.read_host(part_type, address, name) }?);
-        }
-        self.assemble(ty, variant, parts, name)
+        // An array, a slice or a range lists the type of its parts once.
+        let types = (first..).map(|position| part_types[position.min(part_types.len() - 1)]);
+        let parts = addresses.into_iter().zip(types).map(|(address, ty)| (ty, address)).collect();
+        Ok((ty, variant, parts))
     }
 
     fn assemble(
@@ -138,6 +186,15 @@ impl Frame<'_> {
         let ty = self.ir_type(ty);
         self.compiler.types.table.layout(ty).size
     }
+}
+
+/// # Safety
+/// `address` is that of a live value of the primitive.
+unsafe fn read_bits(primitive: Primitive, address: *const ()) -> u64 {
+    let (mut bytes, size) = ([0; 8], scalar(primitive).size());
+    // SAFETY: the value is live, and a primitive has no padding.
+    bytes[..size].copy_from_slice(unsafe { std::slice::from_raw_parts(address.cast(), size) });
+    u64::from_le_bytes(bytes)
 }
 
 /// The arithmetic that people write inside a borrowed table, as in `&[1.0 / 3.0, 1 << 4]`.

@@ -130,10 +130,9 @@ impl Exporter {
         let (location, syntax) = (source.location(), &source.syntax);
         let (mut types, mut parameters) = (Vec::new(), Vec::new());
         for parameter in &syntax.parameters {
-            let ty = match source.inferred(&parameter.ty) {
-                Some(named) => self.resolve(named, location)?,
-                None => Ty::spelled(&parameter.ty).unwrap_or(Ty::Unknown),
-            };
+            let ty =
+                self.compiler.resolve(&source, &parameter.ty).or_else(|it| refuse(location, it))?;
+            let ty = ty.unwrap_or(Ty::Unknown);
             let name = match parameter.pattern {
                 Pattern::Bind(variable, ..) => &syntax.variables[variable.0].name,
                 _ => "argument",

@@ -52,7 +52,7 @@ impl Compiler {
         arguments: &[Ty],
         caller: Location,
     ) -> Result<Instance, Error> {
-        if let Home::Trait { is_overridden: true } = source.home {
+        if let Home::Trait { is_overridden: true, .. } = source.home {
             let reason = format!(
                 "this type's own `{}` is `#[host_only]` or may be written by a macro, so a device \
                  would run the trait's default; write it out in the marked `impl`, without that attribute",

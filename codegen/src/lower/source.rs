@@ -1,7 +1,8 @@
 use super::Compiler;
+use super::types::{Ty, primitive_named};
 use crate::{Error, Location};
 use isokern_core::__private::{Builtin, Description, Fact, Function, Home, Sink, Type};
-use isokern_syntax::{self as syntax, TypeRef};
+use isokern_syntax::{self as syntax, Pattern, Slot, TypeRef, VariableId};
 use std::any::TypeId;
 use std::rc::Rc;
 
@@ -12,6 +13,7 @@ pub struct Source {
     file: &'static str,
     first_line: u32,
     pub home: Home,
+    pub forwards_to: Option<&'static str>,
     pub builtin: Option<Builtin>,
     pub facts: Vec<Fact>,
 }
@@ -35,35 +37,55 @@ impl Source {
         }
     }
 
-    /// Whether this describes the function that has the type name `native`.
-    pub fn describes(&self, native: &str) -> bool {
-        match self.home {
-            Home::Module(path) => without_arguments(path) == without_arguments(native),
-            _ => native.starts_with("core::"),
-        }
+    /// The slot of a variable's value, if rustc takes its name for a constant.
+    pub fn constant_named(&self, variable: VariableId) -> Option<Slot> {
+        let slot = self.syntax.variables[variable.0].constant?;
+        matches!(self.facts[slot.0], Fact::Constant { .. }).then_some(slot)
     }
-}
 
-fn without_arguments(path: &str) -> &str {
-    let mut depth = 0;
-    for (at, character) in path.char_indices().rev() {
-        match character {
-            '>' if !path[..at].ends_with('-') => depth += 1,
-            '<' if depth == 1 => return &path[..at],
-            '<' => depth -= 1,
-            _ if depth == 0 => break,
-            _ => {}
+    /// The slot of the constant that a pattern is, if it is one.
+    pub fn constant_in(&self, pattern: &Pattern) -> Option<Slot> {
+        match *pattern {
+            Pattern::Bind(variable, ..) => self.constant_named(variable),
+            Pattern::Value(syntax::Value::Constant(slot)) => Some(slot),
+            _ => None,
         }
     }
-    path
+
+    pub fn binds(&self, pattern: &Pattern) -> bool {
+        pattern.any(&|it| matches!(it, Pattern::Bind(..)) && self.constant_in(it).is_none())
+    }
+
+    pub fn is_model(&self) -> bool {
+        matches!(self.home, Home::Model)
+    }
+
+    pub fn answer(&self, slot: Slot) -> bool {
+        matches!(self.facts[slot.0], Fact::Answer(true))
+    }
 }
 
 impl Compiler {
+    /// A type that `source` mentions, unless it is left to be inferred.
+    pub fn resolve(&mut self, source: &Source, ty: &TypeRef) -> Result<Option<Ty>, String> {
+        let mut inner = |ty| self.resolve(source, ty).map(|ty| ty.unwrap_or(Ty::Unknown));
+        Ok(match ty {
+            TypeRef::Primitive(name) => primitive_named(name).map(Ty::Primitive),
+            TypeRef::Reference { mutable, target } => Some(inner(target)?.reference(*mutable)),
+            TypeRef::Slice(element) => Some(inner(element)?.slice()),
+            TypeRef::Array(element, len) => Some(Ty::Array(inner(element)?.into(), *len)),
+            TypeRef::Slot(_) => {
+                source.inferred(ty).map(|it| self.catalog.resolve(it)).transpose()?
+            }
+            TypeRef::Inferred | TypeRef::Expected => None,
+        })
+    }
+
     pub fn source(&mut self, function: Function) -> Result<Rc<Source>, Error> {
         if let Some(source) = self.sources.get(&function.id) {
             return Ok(source.clone());
         }
-        let Description { syntax, file, first_line, home, builtin, facts: tell } =
+        let Description { syntax, file, first_line, home, forwards_to, builtin, facts: tell } =
             (function.describe)();
         let syntax = syntax::Function::decode(syntax).ok_or_else(|| Error::Internal {
             location: Location { file: file!(), line: line!() },
@@ -71,15 +93,26 @@ impl Compiler {
         })?;
         let mut facts = Vec::new();
         tell(&mut |fact| facts.push(fact));
-        let source =
-            Rc::new(Source { id: function.id, syntax, file, first_line, home, builtin, facts });
+        let source = Rc::new(Source {
+            id: function.id,
+            syntax,
+            file,
+            first_line,
+            home,
+            forwards_to,
+            builtin,
+            facts,
+        });
         for fact in &source.facts {
             match *fact {
-                Fact::Type(ty) | Fact::Call { result: ty, .. } | Fact::Constant { ty, .. } => {
+                Fact::Type(ty)
+                | Fact::Call { result: ty, .. }
+                | Fact::Constant { ty, .. }
+                | Fact::Variant { ty, .. } => {
                     self.catalog.mention(ty);
                 }
                 Fact::Offers(Some(offer)) => offer(&mut self.catalog),
-                Fact::Offers(None) | Fact::Answer(_) => {}
+                Fact::Offers(None) | Fact::Answer(_) | Fact::Variable => {}
             }
         }
         self.sources.insert(function.id, source.clone());

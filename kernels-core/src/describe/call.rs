@@ -26,8 +26,22 @@ impl<F: Fn() -> Description + Copy> Describe for Closure<F> {
     }
 }
 
-/// What a probe returns: the type of the function's result, and its description.
-pub struct Probe<R, D, K = Named>(Slot<R>, Slot<(D, K)>);
+/// Describes a function that passes its arguments on to `F`, which `D` should describe.
+pub struct Forwarded<F, D>(Slot<(F, D)>);
+
+impl<F, D: Describe> Describe for Forwarded<F, D> {
+    fn describe() -> Description {
+        Description { forwards_to: Some(type_name::<F>()), ..D::describe_with_path() }
+    }
+
+    fn describe_with_path() -> Description {
+        Self::describe()
+    }
+}
+
+/// What a probe returns: the type of the function's result, its description, and for a method the
+/// type of `self`.
+pub struct Probe<R, D, K = Named, S = ()>(Slot<R>, Slot<(D, K, S)>);
 
 /// The probe's result type is the native function's.
 pub enum Named {}
@@ -44,11 +58,11 @@ impl<R, N> Fits<R, N> for Opaque {}
 /// `!`, which stable Rust lets only a function's result be.
 pub type Never = <fn() -> ! as Callable<()>>::Result;
 
-impl<R, D, K> Probe<R, D, K> {
+impl<R, D, K, S> Probe<R, D, K, S> {
     pub const NEW: Self = Self(Slot::NEW, Slot::NEW);
 
     /// A method, because an argument would be pressed into the type that the context expects.
-    pub fn called(self, _: Call<R, D, ()>) -> R {
+    pub fn called(self, _: Call<R, D, ByReceiver<S>>) -> R {
         dead()
     }
 }
@@ -68,7 +82,10 @@ impl Function {
     }
 }
 
-/// Catches a callee: its result, its description and, if it is named by a path, its native item.
+/// In place of the native item of a callee, which has no name in a method call.
+pub struct ByReceiver<S>(Slot<S>);
+
+/// Catches a callee: its result, its description, and its native item or [`ByReceiver`].
 pub struct Call<R: ?Sized, D, N> {
     pub result: Slot<R>,
     _callee: Slot<(D, N)>,
@@ -84,8 +101,7 @@ impl<R, D, N> Copy for Call<R, D, N> {}
 
 impl<R, D: Describe, N> Catcher for Call<R, D, N> {
     fn fact(result: Type) -> Fact {
-        let native = (typeid::of::<N>() != typeid::of::<()>()).then(type_name::<N>);
-        Fact::Call { callee: Function::of::<D>(), result, native }
+        Fact::Call { callee: Function::of::<D>(), result, native: type_name::<N>() }
     }
 }
 
@@ -95,22 +111,15 @@ impl<R, D: Describe, N> Facts for Call<R, D, N> {
     }
 }
 
-impl<R, D, N> Call<R, D, N> {
-    /// For a path that cannot mean one function natively and another's probe.
-    pub fn unchecked(self) -> Call<R, D, ()> {
-        dead()
-    }
-}
-
 pub mod copy {
     use super::{Call, Callable, Closure, Description, Fits, Mirrored, Probe};
 
-    pub fn __probe<R, F: Fn() -> Description, K>(_: F) -> Probe<R, Closure<F>, K> {
+    pub fn __probe<R, F: Fn() -> Description, K, S>(_: F) -> Probe<R, Closure<F>, K, S> {
         Probe::NEW
     }
 
     /// For a result whose type has no name, and must be taken from the native function.
-    pub fn __returning<R, F: Fn() -> Description, K>(_: R, _: F) -> Probe<R, Closure<F>, K> {
+    pub fn __returning<R, F: Fn() -> Description, K, S>(_: R, _: F) -> Probe<R, Closure<F>, K, S> {
         Probe::NEW
     }
 
@@ -127,14 +136,44 @@ pub mod copy {
     // The same for a call, where the count of parameters is known and rustc need not try each.
     macro_rules! ties {
         ($($tie:ident($($A:ident)*))*) => {$(
-            pub fn $tie<R, D, K: Fits<R, Q>, Q, N: Fn($($A),*) -> Q, $($A),*>(
+            pub fn $tie<R, D, K: Fits<R, Q>, S, Q, N: Fn($($A),*) -> Q, $($A),*>(
                 _: Call<R, D, N>,
                 native: N,
-                _: impl Fn($($A),*) -> Probe<R, D, K>,
+                _: impl Fn($($A),*) -> Probe<R, D, K, S>,
             ) -> N {
                 native
             }
         )*};
+    }
+
+    /// The same for a function that implements no `Fn` trait, or has more parameters. Both have
+    /// been called with the same arguments.
+    pub fn __tie_results<R, D, K: Fits<R, Q>, S, Q, N>(
+        _: Call<R, D, N>,
+        native: N,
+        _: Q,
+        _: Probe<R, D, K, S>,
+    ) -> N {
+        native
+    }
+
+    /// What the path of a function means as a type, if no `#[gpu_hd]` has given it that meaning.
+    #[allow(non_camel_case_types, reason = "no name of a user's may be the same")]
+    pub struct __callee;
+
+    #[diagnostic::on_unimplemented(
+        message = "device code cannot call this function, which is not marked",
+        label = "put `#[gpu_hd]` on it",
+        note = "a function of another crate must be marked there; if it is not, write your own. \
+                `math::` has the usual mathematical ones"
+    )]
+    pub trait IsMarked {}
+
+    impl __callee
+    where
+        for<'any> Self: IsMarked,
+    {
+        pub fn marked_gpu_hd() {}
     }
 
     ties! {
@@ -167,7 +206,7 @@ macro_rules! arities {
             type Result = R;
         }
 
-        impl<P: Fn($($A),*) -> Probe<R, D, K>, R, D: Describe, K, $($A),*> Mirrored<($($A,)*)> for P {
+        impl<P: Fn($($A),*) -> Probe<R, D, K, S>, R, D: Describe, K, S, $($A),*> Mirrored<($($A,)*)> for P {
             type Result = R;
             type Description = D;
             type Naming = K;

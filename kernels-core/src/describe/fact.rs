@@ -34,6 +34,8 @@ pub struct Description {
     /// The line that those in `syntax` count from.
     pub first_line: u32,
     pub home: Home,
+    /// For a function that only passes its arguments on: the type name of the one that it calls.
+    pub forwards_to: Option<&'static str>,
     /// Set if the code generator supplies the body.
     pub builtin: Option<Builtin>,
     /// Passes on one for each slot that the syntax tree refers to, in order.
@@ -53,7 +55,36 @@ pub enum Home {
     Trait {
         /// It is the trait's default, and the `impl` may have another that is not described.
         is_overridden: bool,
+        /// The types of `core` that have a method of this name of their own.
+        hidden_on: CoreTypes,
     },
+}
+
+/// The types of `core` that have methods of their own, where those of one kind share their names.
+#[derive(Clone, Copy)]
+pub enum CoreType {
+    Float,
+    Byte,
+    Unsigned,
+    Signed,
+    Bool,
+    Slice,
+    Array,
+    Option,
+    Result,
+    Ordering,
+    Range,
+    RangeInclusive,
+}
+
+/// One bit for each [`CoreType`].
+#[derive(Clone, Copy)]
+pub struct CoreTypes(u32);
+
+impl CoreTypes {
+    pub fn contains(self, ty: CoreType) -> bool {
+        self.0 >> ty as u32 & 1 == 1
+    }
 }
 
 impl Description {
@@ -66,8 +97,8 @@ impl Description {
         Self { home: Home::Type, ..self }
     }
 
-    pub fn of_trait(self, is_overridden: bool) -> Self {
-        Self { home: Home::Trait { is_overridden }, ..self }
+    pub fn of_trait(self, is_overridden: bool, hidden_on: u32) -> Self {
+        Self { home: Home::Trait { is_overridden, hidden_on: CoreTypes(hidden_on) }, ..self }
     }
 
     pub fn builtin(self, builtin: Builtin) -> Self {
@@ -77,7 +108,15 @@ impl Description {
 
 /// The last argument is `'copy: { break 'copy unfound(); /* the copy */ (/* the slots */) }`.
 pub fn describe<F: Facts>(syntax: &'static [u8], file: &'static str, _: F) -> Description {
-    Description { syntax, file, first_line: 0, home: Home::Model, builtin: None, facts: F::tell }
+    Description {
+        syntax,
+        file,
+        first_line: 0,
+        home: Home::Model,
+        forwards_to: None,
+        builtin: None,
+        facts: F::tell,
+    }
 }
 
 /// For a tree that counts lines from this call, which then stays the same when an edit moves it.
@@ -130,13 +169,20 @@ pub enum Fact {
     Call {
         callee: Function,
         result: Type,
-        /// The type name of the function that native code calls here, where it can be had.
-        native: Option<&'static str>,
+        /// The type name of the function that native code calls here, if a path names it.
+        native: &'static str,
     },
     Constant {
         ty: Type,
         /// Evaluates it, and lends its address.
         lend: fn(&mut dyn FnMut(*const ())),
+    },
+    /// A name that might have been a constant is a variable.
+    Variable,
+    Variant {
+        ty: Type,
+        /// Whether the live value at an address is of the variant that a path names.
+        is_it: unsafe fn(*const ()) -> bool,
     },
     Answer(bool),
     /// Makes the offers of a marked `impl`, if one applies here.

@@ -18,21 +18,34 @@ mod fact;
 mod operator;
 mod outline;
 mod question;
+mod rival;
 mod slot;
 
 pub use builtin::{Adaptor, Atomic, Builtin, Numeric, ThreadOp};
-pub use call::{Closure, Describe, Mirrored, Never, Opaque, Probe};
-pub use fact::{Description, Fact, Function, Home, Method, Sink};
+pub use call::{Closure, Describe, Forwarded, Mirrored, Named, Never, Opaque, Probe};
+pub use fact::{CoreType, Description, Fact, Function, Home, Method, Sink};
 pub use operator::{AnyType, Operator, op, same_function};
-pub use outline::{Derived, Outline, Primitive, RangeKind, Shape, Split, Type, Variant};
+pub use outline::{
+    Derived, Example, Examples, Outline, Primitive, RangeKind, Shape, Split, Type, Variant,
+};
+pub use outline::{example, example_in};
+pub use question::Concrete;
+pub use rival::{NoRival, decoys};
 pub use slot::Slot;
 pub(crate) use slot::conjure;
 
 /// The traits whose methods choose, by autoref, the most that is known of a slot.
 pub mod lookup {
     pub use super::operator::{NoOffer as _, Offered as _, Unmarked as _};
-    pub use super::question::{HasDestructor as _, IsCopy as _, Otherwise as _};
+    pub use super::question::{HasDestructor as _, IsConcrete as _, IsCopy as _, Otherwise as _};
     pub use super::slot::{KnownByIdentity as _, KnownFully as _, KnownInOutline as _};
+}
+
+/// The macros that the code generator knows the meaning of, other than `panic!`.
+pub mod macros {
+    pub use crate::device_println;
+    pub use core::{assert, assert_eq, assert_ne, debug_assert, debug_assert_eq, debug_assert_ne};
+    pub use core::{cfg, line, matches, todo, unimplemented, unreachable};
 }
 
 /// The derives that the code generator knows the meaning of.
@@ -43,11 +56,15 @@ pub mod derives {
 /// What the dead copy of a function imports, by names that its author would not choose.
 pub mod copy {
     pub use super::call::copy::*;
-    pub use super::constant::{constant as __constant, show as __show};
+    pub use super::constant::{constant as __constant, like as __like};
+    pub use super::constant::{show as __show, variant as __variant};
     pub use super::fact::{describe as __describe, describe_here as __describe_here};
     pub use super::fact::{found as __found, unfound as __unfound};
     pub use super::lookup::*;
     pub use super::operator::{op as __op, propagation as __propagation};
+    pub use super::rival::{earlier as __earlier, no_rivals as __no_rivals};
+    pub use super::same_function as __same_function;
+    pub use super::slot::{Primitives as __Primitives, subject as __subject};
     pub use super::slot::{Slot as __Slot, any as __any, built as __built, is as __is};
     pub use super::slot::{note as __note, place as __place};
     pub use super::{Describe as __Describe, Description as __Description, Probe as __Probe};

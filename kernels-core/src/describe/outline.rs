@@ -1,5 +1,6 @@
 use super::Sink;
 use crate::types::{DeviceType, Outlined};
+use core::alloc::Layout;
 use core::any::{TypeId, type_name};
 
 /// A type, and as much of its structure as was visible where it was mentioned.
@@ -36,6 +37,35 @@ pub struct Outline<'a> {
     /// The fields, of every variant in turn; or the element, target or bound type.
     pub parts: &'a [Type],
     pub split: Split,
+    pub example: Example,
+    /// On the host.
+    pub layout: Layout,
+    /// The names of the type's own methods that are not marked.
+    pub host_methods: &'a [&'static str],
+}
+
+/// Makes some valid value of a variant, at an address that has room for one. It fails if there is no
+/// such variant, or no example of one of its parts.
+pub type Example = unsafe fn(usize, &mut Examples<'_>, *mut ()) -> bool;
+
+/// Gives the address of a new value of a type. The caller owns the value, and
+/// its memory outlives the example that it becomes a part of.
+pub type Examples<'a> = dyn FnMut(TypeId) -> Option<*mut ()> + 'a;
+
+/// The [`Example`] of a type.
+pub fn example<T: Outlined>() -> Example {
+    |variant, examples, address| {
+        // SAFETY: an `Example` is given room for a value of its type.
+        T::example(variant, examples).map(|it| unsafe { address.cast::<T>().write(it) }).is_some()
+    }
+}
+
+/// Some value of any type, as a part of an example. It is never dropped.
+pub fn example_in<'a, T>(examples: &mut Examples<'_>) -> Option<(T, &'a mut T)> {
+    let address = examples(typeid::of::<T>())?.cast::<T>();
+    // SAFETY: it is a value of this type that nothing else uses. Callers keep only one of the two,
+    // and no device type has a destructor.
+    Some(unsafe { (address.read(), &mut *address) })
 }
 
 /// Passes on the address of each part of the value at an address, and returns its variant.

@@ -24,6 +24,31 @@ pub trait IsCopy: Sized {
     }
 }
 
+/// A type that has methods of its own, or a reference to one. A type parameter is none.
+pub trait Concrete {}
+
+macro_rules! concrete {
+    ($($generics:tt $($T:ty),*;)*) => { $($(impl_for!($generics $T);)*)* };
+}
+
+macro_rules! impl_for {
+    ([$($generics:tt)*] $T:ty) => { impl<$($generics)*> Concrete for $T {} };
+}
+
+concrete! {
+    [] bool, u8, u16, u32, u64, usize, i8, i16, i32, i64, isize, f32, f64, core::cmp::Ordering;
+    [T] [T], Option<T>, core::ops::Range<T>, core::ops::RangeInclusive<T>;
+    [T, E] Result<T, E>;
+    [T, const N: usize] [T; N];
+    [T: Concrete + ?Sized] &T, &mut T;
+}
+
+pub trait IsConcrete: Sized {
+    fn __is_concrete(self) -> Answer<true> {
+        Answer
+    }
+}
+
 #[diagnostic::on_unimplemented(
     message = "device code runs no destructors, so its types cannot implement `Drop`",
     label = "this type does",
@@ -45,9 +70,14 @@ pub trait Otherwise {
         Answer
     }
 
+    fn __is_concrete(&self) -> Answer<false> {
+        Answer
+    }
+
     fn __has_no_destructor(&self) {}
 }
 
+impl<T: Concrete + ?Sized> IsConcrete for Slot<T> {}
 impl<T: Copy> IsCopy for Slot<T> {}
 #[allow(drop_bounds, reason = "the question is about the type itself, and not its fields")]
 impl<T: Drop> HasDestructor for Slot<T> {}

@@ -1,5 +1,5 @@
 use super::call::Call;
-use super::constant::Constant;
+use super::constant::{Constant, VariantTest};
 use super::fact::Facts;
 use super::{Fact, Type};
 use crate::types::{DeviceType, Outlined};
@@ -38,6 +38,26 @@ pub fn place<'a, T: ?Sized>(_: Slot<T>, _: &T) -> &'a mut T {
     dead()
 }
 
+/// The place that a pattern is matched against, for the copy to ask about first.
+pub fn subject<'a, T: ?Sized>(_: &T) -> &'a mut T {
+    dead()
+}
+
+/// What the names of the primitives mean in a function, where an alias may hide one.
+pub struct Primitives<Names>(Slot<Names>);
+
+macro_rules! primitives {
+    ($($T:ident)*) => {
+        impl<$($T),*> Facts for Primitives<($($T,)*)> {
+            fn tell(to: &mut dyn FnMut(Fact)) {
+                $(to(Fact::Type(Type::identity::<$T>()));)*
+            }
+        }
+    };
+}
+
+primitives!(A B C D E F G H I J K L M);
+
 pub fn any<T>(_: Slot<T>) -> T {
     dead()
 }
@@ -48,7 +68,7 @@ pub fn is<T>(_: Slot<T>, value: T) -> T {
 }
 
 /// Like `is`, for a struct or enum being built.
-pub fn built<T>(_: Slot<T>, value: T) -> T
+pub fn built<T>(_: Slot<T>, value: T, _confirmation: ()) -> T
 where
     (): Builds<T>,
 {
@@ -115,6 +135,7 @@ macro_rules! known {
         impl<T: $($bound)*> $Trait<T> for Slot<T> {}
         impl<T: $($bound)*, D, N> $Trait<T> for Call<T, D, N> {}
         impl<T: $($bound)*, F> $Trait<T> for Constant<T, F> {}
+        impl<T: $($bound)*, F> $Trait<T> for VariantTest<T, F> {}
     )*};
 }
 

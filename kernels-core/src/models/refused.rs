@@ -4,9 +4,9 @@
 #![allow(non_snake_case, reason = "that is how a probe is named")]
 
 use super::select::Float;
-use crate::describe::{Closure, Description, Probe};
+use crate::describe::{Closure, Description, Named, Probe};
 
-type Refused<R> = Probe<R, Closure<fn() -> Description>>;
+type Refused<R, S> = Probe<R, Closure<fn() -> Description>, Named, S>;
 
 macro_rules! inexact {
     ($($probe:ident($($Argument:ty)?) -> $Result:ty, $advice:tt;)*) => {$(
@@ -19,7 +19,7 @@ macro_rules! inexact {
         }
 
         impl<T> Float<T> {
-            pub fn $probe(self $(, _: $Argument)?) -> Refused<$Result>
+            pub fn $probe(self $(, _: $Argument)?) -> Refused<$Result, T>
             where
                 T: $probe::Portable,
             {
@@ -65,7 +65,7 @@ inexact! {
 pub trait Heap {}
 
 pub trait IteratorRefusals: Iterator + Sized {
-    fn collect__marked_gpu_hd<B>(self) -> Refused<B>
+    fn collect__marked_gpu_hd<B>(self) -> Refused<B, Self>
     where
         Self: Heap,
     {
@@ -74,7 +74,7 @@ pub trait IteratorRefusals: Iterator + Sized {
 }
 
 pub trait SliceRefusals {
-    fn to_vec__marked_gpu_hd<B>(&self) -> Refused<B>
+    fn to_vec__marked_gpu_hd<B>(&self) -> Refused<B, &Self>
     where
         Self: Heap,
     {

@@ -2,7 +2,7 @@
 
 use super::{DeviceType, Layout, Outlined, Plain, Reader, Transfer, Writer, outline, split};
 use crate::argument::by_value;
-use crate::describe::{Shape, Sink, Type};
+use crate::describe::{Examples, Shape, Sink, Type, example_in};
 use core::mem::offset_of;
 
 // SAFETY: the parts are the elements.
@@ -13,6 +13,11 @@ unsafe impl<T, const N: usize> Outlined for [T; N] {
             0
         });
         outline::<Self>(sink, Shape::Array(N), &[Type::identity::<T>()], split);
+    }
+
+    fn example(_: usize, examples: &mut Examples<'_>) -> Option<Self> {
+        let elements = [(); N].map(|()| example_in(examples).map(|it| it.0));
+        elements.iter().all(Option::is_some).then(|| elements.map(Option::unwrap))
     }
 }
 
@@ -60,6 +65,10 @@ macro_rules! tuple {
                     0
                 });
                 outline::<Self>(sink, Shape::Tuple, &[$(Type::identity::<$T>()),*], split);
+            }
+
+            fn example(_: usize, _examples: &mut Examples<'_>) -> Option<Self> {
+                Some(($(example_in::<$T>(_examples)?.0,)*))
             }
         }
 

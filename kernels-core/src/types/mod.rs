@@ -10,7 +10,7 @@ pub(crate) use compound::each_tuple;
 pub use layout::{Layout, Reader, Transfer, Writer};
 
 use crate::Argument;
-use crate::describe::{Outline, Shape, Sink, Split, Type};
+use crate::describe::{Examples, Outline, Shape, Sink, Split, Type, example};
 
 /// A type that device code may use. Derive it for a struct or an enum.
 #[diagnostic::on_unimplemented(
@@ -45,10 +45,22 @@ pub trait Plain: Transfer + for<'a> Argument<'a, Host = Self> + 'static {}
 )]
 pub unsafe trait Outlined: Sized {
     fn outline(sink: &mut dyn Sink);
+
+    /// Some value of a variant, on which the code generator can try a pattern.
+    fn example(_variant: usize, _: &mut Examples<'_>) -> Option<Self> {
+        None
+    }
 }
 
-pub(crate) fn outline<T>(sink: &mut dyn Sink, shape: Shape<'_>, parts: &[Type], split: Split) {
-    sink.outline(&Outline { ty: Type::identity::<T>(), shape, parts, split });
+pub(crate) fn outline<T: Outlined>(
+    sink: &mut dyn Sink,
+    shape: Shape<'_>,
+    parts: &[Type],
+    split: Split,
+) {
+    let (ty, example) = (Type::identity::<T>(), example::<T>());
+    let layout = core::alloc::Layout::new::<T>();
+    sink.outline(&Outline { ty, shape, parts, split, example, layout, host_methods: &[] });
 }
 
 /// Writes a [`Split`] for `Self` from a body that sees the value and passes on its parts.

@@ -1,6 +1,6 @@
 use super::{DeviceType, Layout, Outlined, Plain, Transfer, outline};
 use crate::argument::by_value;
-use crate::describe::{Primitive, Shape, Sink};
+use crate::describe::{Examples, Primitive, Shape, Sink};
 use crate::exact;
 
 macro_rules! primitive {
@@ -9,6 +9,10 @@ macro_rules! primitive {
         unsafe impl Outlined for $T {
             fn outline(sink: &mut dyn Sink) {
                 outline::<Self>(sink, Shape::Primitive(Primitive::$name), &[], |_, _| 0);
+            }
+
+            fn example(_: usize, _: &mut Examples<'_>) -> Option<Self> {
+                Some(Self::default())
             }
         }
 

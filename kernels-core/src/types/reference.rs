@@ -1,10 +1,10 @@
 //! References and slices.
 
 use super::{DeviceType, Outlined, outline, split};
-use crate::describe::{Shape, Sink, Type};
+use crate::describe::{Examples, Shape, Sink, Type, example_in};
 
 macro_rules! reference {
-    ($Reference:ty, $shape:expr, |$value:ident| $targets:expr) => {
+    ($Reference:ty, $shape:expr, |$value:ident| $targets:expr, |$examples:pat_param| $example:expr) => {
         // SAFETY: the parts are what it refers to.
         unsafe impl<T> Outlined for $Reference {
             fn outline(sink: &mut dyn Sink) {
@@ -13,6 +13,10 @@ macro_rules! reference {
                     0
                 });
                 outline::<Self>(sink, $shape, &[Type::identity::<T>()], split);
+            }
+
+            fn example(_: usize, $examples: &mut Examples<'_>) -> Option<Self> {
+                Some($example)
             }
         }
 
@@ -24,7 +28,14 @@ macro_rules! reference {
     };
 }
 
-reference!(&T, Shape::Reference { mutable: false }, |one| core::slice::from_ref::<T>(one));
-reference!(&mut T, Shape::Reference { mutable: true }, |one| core::slice::from_ref::<T>(one));
-reference!(&[T], Shape::Slice { mutable: false }, |slice| slice);
-reference!(&mut [T], Shape::Slice { mutable: true }, |slice| slice);
+reference!(&T, Shape::Reference { mutable: false }, |one| core::slice::from_ref::<T>(one), |it| {
+    example_in(it)?.1
+});
+reference!(
+    &mut T,
+    Shape::Reference { mutable: true },
+    |one| core::slice::from_ref::<T>(one),
+    |it| example_in(it)?.1
+);
+reference!(&[T], Shape::Slice { mutable: false }, |slice| slice, |_| &mut []);
+reference!(&mut [T], Shape::Slice { mutable: true }, |slice| slice, |_| &mut []);

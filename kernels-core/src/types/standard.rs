@@ -2,7 +2,7 @@
 
 use super::{DeviceType, Layout, Outlined, Plain, Reader, Transfer, Writer, outline, split};
 use crate::argument::by_value;
-use crate::describe::{RangeKind, Shape, Sink, Type};
+use crate::describe::{Examples, RangeKind, Shape, Sink, Type, example_in};
 use core::array::TryFromSliceError;
 use core::cmp::Ordering;
 use core::convert::Infallible;
@@ -11,13 +11,18 @@ use core::num::TryFromIntError;
 use core::ops::{Range, RangeFrom, RangeFull, RangeInclusive, RangeTo, RangeToInclusive};
 
 macro_rules! standard {
-    ($($Type:ident $(<$($T:ident),*>)?: $shape:expr, |$value:pat_param, $pass:ident| $split:expr;)*) => {$(
+    ($($Type:ident $(<$($T:ident),*>)?: $shape:expr, |$value:pat_param, $pass:ident| $split:expr
+        $(, |$variant:pat_param, $examples:pat_param| $example:expr)?;)*) => {$(
         // SAFETY: each `split` passes on the values of its generic parameters that the shape lists.
         unsafe impl$(<$($T),*>)? Outlined for $Type$(<$($T),*>)? {
             fn outline(sink: &mut dyn Sink) {
                 let parts = [$($(Type::identity::<$T>()),*)?];
                 outline::<Self>(sink, $shape, &parts, split!(|$value, $pass| $split));
             }
+
+            $(fn example($variant: usize, $examples: &mut Examples<'_>) -> Option<Self> {
+                Some($example)
+            })?
         }
 
         impl$(<$($T: DeviceType),*>)? DeviceType for $Type$(<$($T),*>)? {
@@ -29,36 +34,42 @@ macro_rules! standard {
 }
 
 standard! {
-    Option<T>: Shape::Option, |option, pass| usize::from(option.as_ref().map(|x| pass.part(x)).is_some());
+    Option<T>: Shape::Option, |option, pass| usize::from(option.as_ref().map(|x| pass.part(x)).is_some()),
+        |variant, it| if variant == 0 { None } else { Some(example_in(it)?.0) };
     Result<T, E>: Shape::Result, |result, pass| match result {
         Ok(value) => { pass.part(value); 0 }
         Err(error) => { pass.part(error); 1 }
-    };
-    Ordering: Shape::Ordering, |ordering, pass| (*ordering as isize + 1) as usize;
+    }, |variant, it| if variant == 0 { Ok(example_in(it)?.0) } else { Err(example_in(it)?.0) };
+    Ordering: Shape::Ordering, |ordering, pass| (*ordering as isize + 1) as usize,
+        |variant, _| variant.cmp(&1);
     Range<T>: Shape::Range(RangeKind::HalfOpen), |range, pass| {
         pass.part(&range.start);
         pass.part(&range.end);
         0
-    };
+    }, |_, it| example_in(it)?.0..example_in(it)?.0;
     RangeInclusive<T>: Shape::Range(RangeKind::Inclusive), |range, pass| {
         pass.part(range.start());
         pass.part(range.end());
         0
-    };
+    }, |_, it| example_in(it)?.0..=example_in(it)?.0;
     RangeFrom<T>: Shape::Range(RangeKind::From), |range, pass| { pass.part(&range.start); 0 };
     RangeTo<T>: Shape::Range(RangeKind::To), |range, pass| { pass.part(&range.end); 0 };
     RangeToInclusive<T>: Shape::Range(RangeKind::ToInclusive), |range, pass| { pass.part(&range.end); 0 };
     RangeFull: Shape::Range(RangeKind::Full), |_, pass| 0;
     // A device keeps nothing of these errors.
     Infallible: Shape::Tuple, |_, pass| 0;
-    TryFromIntError: Shape::Tuple, |_, pass| 0;
-    TryFromSliceError: Shape::Tuple, |_, pass| 0;
+    TryFromIntError: Shape::Tuple, |_, pass| 0, |_, _| u8::try_from(-1).err()?;
+    TryFromSliceError: Shape::Tuple, |_, pass| 0, |_, _| <[u8; 1]>::try_from(&[][..]).err()?;
 }
 
 // SAFETY: it has no parts.
 unsafe impl<T: ?Sized> Outlined for PhantomData<T> {
     fn outline(sink: &mut dyn Sink) {
         outline::<Self>(sink, Shape::Tuple, &[], |_, _| 0);
+    }
+
+    fn example(_: usize, _: &mut Examples<'_>) -> Option<Self> {
+        Some(Self)
     }
 }
 

@@ -1,11 +1,13 @@
 //! Blocks and their statements.
 
+use super::call::prelude_constructor;
+use super::facts::Facts;
 use super::{Known, Part, Walker, known, line, refuse_types};
 use crate::item::{self, Context};
-use crate::names::{self, hidden};
+use crate::names::hidden;
 use crate::origin::{self, quote};
 use crate::tokens::{Append, group};
-use isokern_syntax::{ExprKind, Fields, Pattern, Statement, TypeRef};
+use isokern_syntax::{Constructor, ExprKind, Fields, Pattern, Statement, TypeRef, VariantRef};
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::visit::Visit;
@@ -24,7 +26,7 @@ impl Walker<'_> {
     }
 
     /// A block without a label, whose value may be known to be the primitive `ty`.
-    pub fn block_of(&mut self, block: &Block, ty: Option<&str>) -> Result<Part> {
+    pub fn block_of(&mut self, block: &Block, ty: Option<&TypeRef>) -> Result<Part> {
         self.statements(block, |walker, tail| walker.expr_of(tail, ty))
     }
 
@@ -34,6 +36,7 @@ impl Walker<'_> {
         describe_tail: impl Fn(&mut Self, &Expr) -> Result<Part>,
     ) -> Result<Part> {
         let (mark, outer_preamble) = (self.scope.mark(), std::mem::take(&mut self.preamble));
+        let has_items = self.declare_items(block);
         let (mut statements, mut tail, mut copy) = (Vec::new(), None, TokenStream::new());
         for (index, statement) in block.stmts.iter().enumerate() {
             let is_last = index + 1 == block.stmts.len();
@@ -45,18 +48,20 @@ impl Walker<'_> {
                 Stmt::Item(item) => copy.extend(self.item(item)),
                 Stmt::Expr(expr, None) if is_last => tail = Some(describe_tail(self, expr)?),
                 Stmt::Macro(call) if is_last && call.semi_token.is_none() => {
-                    tail = Some(self.macro_call(&call.mac)?);
+                    tail = Some(self.confirmed_macro_call(&call.mac)?);
                 }
                 // A stray `;`.
                 Stmt::Expr(Expr::Verbatim(tokens), _) if tokens.is_empty() => {}
                 Stmt::Expr(expr, _) => statements.push(discard(self.expr(expr)?, &mut copy)),
                 Stmt::Macro(call) => {
-                    statements.push(discard(self.macro_call(&call.mac)?, &mut copy))
+                    statements.push(discard(self.confirmed_macro_call(&call.mac)?, &mut copy))
                 }
             }
         }
         self.scope.leave(mark);
-        let preamble = std::mem::replace(&mut self.preamble, outer_preamble);
+        self.blocks_with_items -= usize::from(has_items);
+        let mut preamble = std::mem::replace(&mut self.preamble, outer_preamble);
+        preamble.extend(std::mem::take(&mut self.scope.confirmations));
         let known = tail.as_ref().map_or(Known::Nothing, |tail| tail.known);
         let (tail, tail_copy) = tail.map(Part::alone).unzip();
         let kind = ExprKind::Block { label: None, statements, tail };
@@ -64,6 +69,30 @@ impl Walker<'_> {
         let copy = if preamble.is_empty() { copy } else { quote!(#preamble #copy) };
         let copy = TokenTree::from(group(Delimiter::Brace, copy));
         Ok(Part::new(line(block.brace_token.span.open()), kind, copy).known(known))
+    }
+
+    /// Items are visible in all of their block. Tells whether it has any.
+    fn declare_items(&mut self, block: &Block) -> bool {
+        let mut has_items = false;
+        for statement in &block.stmts {
+            let Stmt::Item(item) = statement else { continue };
+            has_items = true;
+            match item {
+                Item::Fn(syn::ItemFn { sig: syn::Signature { ident, .. }, .. })
+                | Item::Const(syn::ItemConst { ident, .. })
+                | Item::Static(syn::ItemStatic { ident, .. }) => self.scope.declare_item(ident),
+                // What these put among the values is left for rustc to tell.
+                Item::Use(_) | Item::Struct(_) => {
+                    self.scope.declare_unknown(item.to_token_stream())
+                }
+                _ => {}
+            }
+        }
+        if has_items {
+            self.blocks_with_items += 1;
+            self.preamble.extend(Facts::confirm_primitives());
+        }
+        has_items
     }
 
     fn local(&mut self, local: &syn::Local, copy: &mut TokenStream) -> Result<Statement> {
@@ -75,23 +104,31 @@ impl Walker<'_> {
         let value = local.init.as_ref().map(|init| &*init.expr);
         if let (Pat::Tuple(names), Some(Expr::Tuple(parts)), None) = (written, value, annotation)
             && names.elems.len() == parts.elems.len()
-            && names.elems.iter().all(|name| matches!(name, Pat::Ident(_)))
+            && names.elems.iter().all(|name| matches!(name, Pat::Ident(it) if it.subpat.is_none()))
             && local.init.as_ref().is_some_and(|init| init.diverge.is_none())
         {
             return self.locals(local, names, parts, copy);
         }
-        let primitive = annotation.and_then(names::primitive);
-        let initial = value.map(|value| self.expr_of(value, primitive.as_deref())).transpose()?;
+        let primitive = annotation.and_then(known::primitive);
+        let spelled = value.and_then(prelude_constructor);
+        let value = spelled.as_ref().or(value);
+        let initial = value.map(|value| self.expr_of(value, primitive.as_ref())).transpose()?;
         let diverge = local.init.as_ref().and_then(|init| init.diverge.as_ref());
         let otherwise = diverge.map(|(_, otherwise)| self.expr(otherwise)).transpose()?;
         let known = annotation.map(Known::of).or(initial.as_ref().map(|part| part.known));
         let (value, mut value_copy) =
             initial.map(if diverge.is_some() { Part::split } else { Part::alone }).unzip();
 
+        let pattern = if otherwise.is_some() {
+            self.refutable(written)?
+        } else {
+            self.irrefutable(written, known.unwrap_or(Known::Nothing))?
+        };
+
         let ty = match annotation.map(|ty| (ty, known::spelled(ty))) {
             None => TypeRef::Inferred,
-            Some((_, Some(spelled))) => spelled,
-            Some((annotation, None)) => {
+            Some((_, Some(spelled))) if self.proofs.is_empty() => spelled,
+            Some((annotation, _)) => {
                 let ((slot, catcher), name) = (self.facts.any_type(), hidden("annotated"));
                 let initial = value_copy.iter();
                 copy.extend(
@@ -101,14 +138,13 @@ impl Walker<'_> {
                 TypeRef::Slot(slot)
             }
         };
+        let value_copy = value_copy.map(|value| self.subject(value));
+        if !self.proofs.is_empty() {
+            return Err(syn::Error::new_spanned(written, "give this pattern a value or a type"));
+        }
         let (otherwise, else_copy) = otherwise.map(|part| (Box::new(part.node), part.copy)).unzip();
         let (whole, value_copy, else_copy) = (&local.pat, value_copy.iter(), else_copy.iter());
         copy.extend(quote!(let #whole #(= #value_copy)* #(else #else_copy)*;));
-        let pattern = if otherwise.is_some() {
-            self.refutable(written)?
-        } else {
-            self.irrefutable(written, known.unwrap_or(Known::Nothing))?
-        };
         let line = line(local.let_token.span);
         Ok(Statement::Let { pattern, ty, value, otherwise, line })
     }
@@ -130,7 +166,10 @@ impl Walker<'_> {
         copy.extend(quote!(let #names = (#(#copies,)*);));
         let line = line(local.let_token.span);
         Ok(Statement::Let {
-            pattern: Pattern::Data(String::new(), fields),
+            pattern: Pattern::Data(
+                Constructor { name: String::new(), variant: VariantRef::ByName },
+                fields,
+            ),
             ty: TypeRef::Inferred,
             value: Some(Box::new(isokern_syntax::Expr { line, kind: ExprKind::Tuple(nodes) })),
             otherwise: None,

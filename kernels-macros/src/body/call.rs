@@ -2,19 +2,20 @@
 
 use super::facts::{Call, Catcher};
 use super::literal::Typing;
-use super::path::{Callee, last_ident};
-use super::{Known, Part, Walker, line, refuse_types, source_file};
-use crate::names;
+use super::path::last_ident;
+use super::pattern::Form;
+use super::{Known, Part, Walker, line, refuse_types};
+use crate::names::{self, hidden};
 use crate::number_methods::{gives_scalar, parameter_count};
 use crate::origin::{format_ident, parse_quote, quote};
 use crate::tokens::Fragment;
-use isokern_syntax::{self as syntax, ExprKind};
+use isokern_syntax::{self as syntax, ExprKind, Receiver};
 use proc_macro2::TokenStream;
 use quote::quote_spanned;
 use syn::visit::Visit;
 use syn::{Expr, ExprPath, Ident, Result};
 
-/// The most parameters for which a function can be tied to its probe.
+/// The most parameters for which there is a function that ties a callee to its probe.
 const MAX_TIED_PARAMETERS: usize = 8;
 
 const TAKE_A_FUNCTION_LAST: [&str; 4] = ["map", "map_err", "map_or", "map_or_else"];
@@ -22,10 +23,10 @@ const TAKE_A_FUNCTION_LAST: [&str; 4] = ["map", "map_err", "map_or", "map_or_els
 impl Walker<'_> {
     pub fn call(&mut self, call: &syn::ExprCall) -> Result<Part> {
         let path = match names::bare(&call.func) {
-            Expr::Path(path) if self.variable(path).is_none() => path,
+            Expr::Path(path) if self.variable(path, true).is_none() => path,
             callee => {
                 let Part { node: callee, copy, .. } = self.expr(callee)?;
-                let (line, (arguments, copies)) = (callee.line, self.list(&call.args)?);
+                let (line, (arguments, copies)) = (callee.line, self.values(&call.args)?);
                 let kind = ExprKind::CallValue(Box::new(callee), arguments);
                 return Ok(Part::new(line, kind, quote!((#copy)(#(#copies),*))));
             }
@@ -35,8 +36,9 @@ impl Walker<'_> {
         if names::is_capitalised(&name) {
             let (nodes, copies) = self.list(&call.args)?;
             let fields = (0..).map(|index: usize| index.to_string()).zip(nodes).collect();
-            self.build(&path.path, fields, None, &quote!(#path(#(#copies),*)))
-        } else if call.args.is_empty() && is_evaluated_by_host(path, &name) {
+            self.build(&path.path, Form::Parentheses, fields, None, &quote!(#path(#(#copies),*)))
+        } else if let Some(own) = evaluated_by_host(path, &name).filter(|_| call.args.is_empty()) {
+            self.preamble.extend(quote!(__same_function(&#path, &#own);));
             Ok(self.constant(call, &name, last_ident(path).span()))
         } else if let Some(method_call) = self.as_method_call(path, call) {
             self.expr(&method_call)
@@ -46,17 +48,8 @@ impl Walker<'_> {
     }
 
     fn function_call(&mut self, path: &ExprPath, call: &syn::ExprCall) -> Result<Part> {
-        // rustc would say only that the function is not a module.
-        if let Some(name) = path.path.get_ident().filter(|name| source_file::is_unmarked(name)) {
-            let advice = format!("device code cannot call `{name}`; put `#[gpu_hd]` on it");
-            return Err(syn::Error::new(name.span(), advice));
-        }
         let (arguments, mut copies) = self.arguments(&call.args, Known::Nothing)?;
-        let Callee { probe, is_free, is_guessed } = self.callee(path);
-        // Only a bare name, or a guess, can mean one function natively and another's probe.
-        let is_tied = (is_guessed || (is_free && path.path.segments.len() == 1))
-            && copies.len() <= MAX_TIED_PARAMETERS
-            && !self.in_unsafe;
+        let (probe, is_free) = (self.probe(path), !names::is_associated(path));
         let (callee, catcher) = self.facts.callee();
         if let [copy] = copies.as_mut_slice()
             && !is_free
@@ -69,15 +62,36 @@ impl Walker<'_> {
         if copies.is_empty() && !is_free && names::last(&path.path) == "default" {
             self.facts.offer("Default", catcher.result(), Catcher::Unit);
         }
-        let kind = ExprKind::Call { callee, method: false, arguments };
+        let kind = ExprKind::Call { callee, method: None, arguments };
         let line = line(last_ident(path).span());
-        Ok(if is_tied {
-            let tie = format_ident!("__tie{}", copies.len());
-            Part::new(line, kind, quote!(#tie(#catcher, #path, #probe)(#(#copies),*)))
-        } else {
+        if self.context.model {
             let copy = quote!(#probe(#(#copies),*).called(#catcher));
-            Part::new(line, kind, copy).caught_by(catcher.result())
-        })
+            return Ok(Part::new(line, kind, copy).caught_by(catcher.result()));
+        }
+        let native = if copies.len() <= MAX_TIED_PARAMETERS && !self.in_unsafe {
+            let tie = format_ident!("__tie{}", copies.len());
+            quote!(#tie(#catcher, #path, #probe))
+        } else {
+            let names: Vec<_> =
+                (0..copies.len()).map(|i| hidden(format_args!("tied{i}"))).collect();
+            let native = hidden("native");
+            quote!(({
+                let (#(#names,)*);
+                let #native = #path;
+                __tie_results(#catcher, #native, #native(#(#names),*), (#probe)(#(#names),*))
+            }))
+        };
+        Ok(Part::new(line, kind, quote!(#native(#(#copies),*))))
+    }
+
+    /// The arguments of a closure.
+    fn values<'e>(
+        &mut self,
+        arguments: impl IntoIterator<Item = &'e Expr>,
+    ) -> Result<(Vec<syntax::Expr>, Vec<Fragment>)> {
+        let spelled =
+            arguments.into_iter().map(|it| prelude_constructor(it).unwrap_or_else(|| it.clone()));
+        self.list(&spelled.collect::<Vec<_>>())
     }
 
     /// `passed` is what the callee hands to a closure among them.
@@ -88,7 +102,11 @@ impl Walker<'_> {
     ) -> Result<(Vec<syntax::Expr>, Vec<Fragment>)> {
         let parts = arguments.into_iter().map(|argument| match argument {
             Expr::Closure(closure) => self.closure(closure, passed),
-            other => self.typed(other, Typing::Expected),
+            other => match (prelude_constructor(other), names::bare(other)) {
+                (Some(closure), _) => self.expr(&closure),
+                (None, Expr::Path(_)) => self.expr(other),
+                (None, _) => self.typed(other, Typing::Expected),
+            },
         });
         parts.map(|part| part.map(|part| (part.node, part.copy))).collect()
     }
@@ -105,7 +123,7 @@ impl Walker<'_> {
         if let Some(turbofish) = turbofish {
             refuse_types(|refuser| refuser.visit_angle_bracketed_generic_arguments(turbofish))?;
         }
-        let mut receiver = self.expr(&call.receiver)?;
+        let mut receiver = self.operand(&call.receiver)?;
         let name = method.to_string();
         let constructor = call.args.last().and_then(|last| spelled_out_constructor(&name, last));
         let written = call.args.iter().take(call.args.len() - constructor.iter().len());
@@ -124,6 +142,15 @@ impl Walker<'_> {
         if known != Known::Nothing {
             self.facts.leave_unknown(callee, catcher);
         }
+        let (mut method_kind, mut confirmation) = (Receiver::Modelled, None);
+        if !self.context.model {
+            let caught = self.catch(&mut receiver);
+            confirmation = self.confirm_method(method, caught, catcher);
+            method_kind = match self.generic {
+                true => Receiver::Asked(self.facts.ask(caught, "__is_concrete")),
+                false => Receiver::Concrete,
+            };
+        }
         let (receiver, mut copy) = receiver.split();
         if self.in_const_fn && crate::native::is_unspecified(call) {
             copy = self.unless_float(&copy, method.span()).into();
@@ -138,10 +165,13 @@ impl Walker<'_> {
         }
         arguments.insert(0, *receiver);
         let probe = names::method_probe(method);
-        let copy = quote!(#copy.#probe #turbofish(#(#copies),*).called(#catcher));
+        let mut copy = quote!(#copy.#probe #turbofish(#(#copies),*).called(#catcher));
+        if let Some(confirmation) = confirmation {
+            copy = quote!((#copy, { #confirmation }).0);
+        }
         let part = Part::new(
             line(method.span()),
-            ExprKind::Call { callee, method: true, arguments },
+            ExprKind::Call { callee, method: Some(method_kind), arguments },
             copy,
         );
         Ok(part.known(known).caught_by(catcher.result()))
@@ -167,11 +197,28 @@ fn spelled_out_constructor(method: &str, argument: &Expr) -> Option<Expr> {
     is_constructor.then(|| parse_quote!(|#field| #path(#field)))
 }
 
-/// Whether a function without arguments gives a value that the host can work out once.
-fn is_evaluated_by_host(path: &ExprPath, name: &str) -> bool {
+/// `Some`, `Ok` or `Err` as an argument, which is taken for a function. A variant without fields
+/// that has been imported under such a name does not compile.
+pub fn prelude_constructor(argument: &Expr) -> Option<Expr> {
+    let Expr::Path(path) = names::bare(argument) else { return None };
+    let is_of_prelude = names::parent(&path.path).is_none_or(|it| it == "Option" || it == "Result");
+    let (name, field) = (names::last(&path.path), hidden("field"));
+    (is_of_prelude && ["Some", "Ok", "Err"].contains(&name.as_str()))
+        .then(|| parse_quote!(|#field| #path(#field)))
+}
+
+/// The function of `core` that a path seems to name, if the host can work out its value once.
+fn evaluated_by_host(path: &ExprPath, name: &str) -> Option<TokenStream> {
+    let last = path.path.segments.last()?;
     match name {
-        "size_of" | "align_of" => true,
-        "min_value" | "max_value" => names::primitive_owner(path, None).is_some(),
-        _ => false,
+        "size_of" | "align_of" if !names::is_associated(path) && !last.arguments.is_none() => {
+            Some(quote!(::core::mem::#last))
+        }
+        "min_value" | "max_value" => {
+            let integer =
+                names::primitive_owner(path, None).filter(|it| it != "f32" && it != "f64")?;
+            Some(quote!(::core::primitive::#integer::#last))
+        }
+        _ => None,
     }
 }

@@ -1,5 +1,5 @@
-use super::{Known, Part, Walker, line, refuse_types};
-use crate::names::{self, hidden};
+use super::{Known, Part, Walker, facts, known, line, refuse_types};
+use crate::names::hidden;
 use crate::origin::quote;
 use isokern_syntax::{Closure, ExprKind, Parameter, TypeRef};
 use proc_macro2::TokenStream;
@@ -27,15 +27,16 @@ impl Walker<'_> {
             let (name, types) = (hidden(format_args!("input{index}")), annotation.iter());
             inputs.push(quote!(#name #(: #types)*));
             refuse_types(|refuser| annotation.iter().for_each(|ty| refuser.visit_type(ty)))?;
-            let ty = annotation.and_then(names::primitive).map(TypeRef::Primitive);
+            let ty = annotation.and_then(known::primitive);
             let ty = ty.unwrap_or_else(|| {
                 let (slot, catcher) = self.facts.any_type();
                 bindings.extend(quote!(__note(#catcher, &#name);));
                 TypeRef::Slot(slot)
             });
-            bindings.extend(quote!(let #pattern = #name;));
             let known = annotation.map_or(passed, Known::of);
             parameters.push(Parameter { pattern: self.irrefutable(pattern, known)?, ty });
+            let value = self.subject(quote!(#name).into());
+            bindings.extend(quote!(let #pattern = #value;));
         }
         if matches!(output, ReturnType::Type(..)) {
             self.result_slot = Some(self.facts.catcher());
@@ -55,8 +56,12 @@ impl Walker<'_> {
                 { #copy }
             }
         };
+        let copies = self.copies.iter().filter(|((variable, _), _)| captures.contains(variable));
         self.closures.push(Closure {
             moves: capture.is_some(),
+            copies: copies
+                .map(|((variable, fields), slot)| (*variable, fields.clone(), *slot))
+                .collect(),
             captures,
             parameters,
             result,
@@ -67,5 +72,14 @@ impl Walker<'_> {
             ExprKind::Closure(self.closures.len() - 1),
             copy,
         ))
+    }
+
+    /// Asks whether a place from outside a closure is `Copy`, which decides how it is captured.
+    pub fn ask_if_copy(&mut self, part: &mut Part) {
+        let place = facts::place(&part.node).filter(|it| self.scope.may_be_moved_in(it.0));
+        if let Some(place) = place.filter(|place| !self.copies.iter().any(|it| it.0 == *place)) {
+            let catcher = self.catch(part);
+            self.copies.push((place, self.facts.ask(catcher, "__is_copy")));
+        }
     }
 }

@@ -5,7 +5,7 @@ use super::{Known, Part, Walker, line};
 use crate::names;
 use crate::origin::quote;
 use crate::tokens::{Append, Fragment};
-use isokern_syntax::{self as syntax, Arm, ExprKind, Label};
+use isokern_syntax::{self as syntax, Arm, ExprKind, Label, TypeRef};
 use proc_macro2::{Span, TokenStream};
 use syn::{BinOp, Block, Error, Expr, Pat, Result};
 
@@ -14,8 +14,9 @@ impl Walker<'_> {
     fn condition(&mut self, condition: &Expr) -> Result<(Box<syntax::Expr>, Fragment)> {
         let (line, kind, copy) = match condition {
             Expr::Let(syn::ExprLet { let_token, pat, expr, .. }) => {
-                let (value, copy) = self.expr(expr)?.split();
+                let (value, copy) = self.operand(expr)?.split();
                 let kind = ExprKind::Let(self.refutable(pat)?, value);
+                let copy = self.subject(copy);
                 (line(let_token.span), kind, quote!(#let_token #pat = #copy))
             }
             Expr::Binary(syn::ExprBinary { left, op: op @ BinOp::And(_), right, .. }) => {
@@ -23,12 +24,12 @@ impl Walker<'_> {
                 let (right, right_copy) = self.condition(right)?;
                 (left.line, ExprKind::And(left, right), quote!(#left_copy #op #right_copy))
             }
-            plain => return Ok(self.expr(plain)?.split()),
+            plain => return Ok(self.operand(plain)?.split()),
         };
         Ok((Box::new(syntax::Expr { line, kind }), copy.into()))
     }
 
-    pub fn branch(&mut self, branch: &syn::ExprIf, ty: Option<&str>) -> Result<Part> {
+    pub fn branch(&mut self, branch: &syn::ExprIf, ty: Option<&TypeRef>) -> Result<Part> {
         let (mark, if_token) = (self.scope.mark(), branch.if_token);
         let (condition, test) = self.condition(&branch.cond)?;
         let Part { node, copy, known, .. } = self.block_of(&branch.then_branch, ty)?;
@@ -41,9 +42,10 @@ impl Walker<'_> {
         Ok(Part::new(line(if_token.span), kind, copy).known(known))
     }
 
-    pub fn selection(&mut self, selection: &syn::ExprMatch, ty: Option<&str>) -> Result<Part> {
-        let (value, value_copy) = self.expr(&selection.expr)?.split();
-        let (mut arms, mut copies) = (Vec::new(), TokenStream::new());
+    pub fn selection(&mut self, selection: &syn::ExprMatch, ty: Option<&TypeRef>) -> Result<Part> {
+        let (value, value_copy) = self.operand(&selection.expr)?.split();
+        let (mut arms, mut copies, mut proofs) =
+            (Vec::new(), TokenStream::new(), TokenStream::new());
         for syn::Arm { pat, body, .. } in &selection.arms {
             let (pat, guard) = match pat {
                 Pat::Guard(guarded) => (&*guarded.pat, Some(&guarded.guard)),
@@ -51,6 +53,7 @@ impl Walker<'_> {
             };
             let mark = self.scope.mark();
             let pattern = self.refutable(pat)?;
+            proofs.extend(std::mem::take(&mut self.proofs));
             let (guard, test) = guard.map(|it| self.condition(it)).transpose()?.unzip();
             let (body, copy) = self.expr_of(body, ty)?.alone();
             self.scope.leave(mark);
@@ -61,7 +64,8 @@ impl Walker<'_> {
             copies.sign("=>").add(&copy).sign(",");
             arms.push(Arm { pattern, guard: guard.map(|guard| *guard), body: *body });
         }
-        let match_token = selection.match_token;
+        self.proofs = proofs;
+        let (match_token, value_copy) = (selection.match_token, self.subject(value_copy));
         let copy = quote!(#match_token #value_copy { #copies });
         Ok(Part::new(line(match_token.span), ExprKind::Match(value, arms), copy))
     }
@@ -85,7 +89,7 @@ impl Walker<'_> {
 
     pub fn iteration(&mut self, iteration: &syn::ExprForLoop) -> Result<Part> {
         let syn::ExprForLoop { label: name, for_token, pat, expr, body, .. } = iteration;
-        let mut items = self.expr(expr)?;
+        let mut items = self.operand(expr)?;
         let known = items.known;
         let is_adaptor = matches!(names::bare(expr), Expr::MethodCall(call)
             if ["iter_mut", "enumerate", "rev", "step_by", "zip"].iter().any(|it| call.method == it));
@@ -97,16 +101,18 @@ impl Walker<'_> {
         }
         let (mark, label) = (self.scope.mark(), self.scope.enter_target(name.as_ref(), true));
         let pattern = self.irrefutable(pat, known.element())?;
+        let item = names::hidden("item");
+        let subject = (!self.proofs.is_empty()).then(|| self.subject(quote!(#item).into()));
         let (Part { node, copy, .. }, (items, items_copy)) =
             (self.block(body, None)?, items.split());
         self.scope.leave_target();
         self.scope.leave(mark);
         let kind = ExprKind::For { label, pattern, items, body: Box::new(node) };
-        Ok(Part::new(
-            line(for_token.span),
-            kind,
-            quote!(#name #for_token #pat in #items_copy #copy),
-        ))
+        let copy = match subject {
+            Some(it) => quote!(#name #for_token #item in #items_copy { let #pat = #it; #copy }),
+            None => quote!(#name #for_token #pat in #items_copy #copy),
+        };
+        Ok(Part::new(line(for_token.span), kind, copy))
     }
 
     pub fn jump_out(&mut self, jump: &syn::ExprBreak) -> Result<Part> {
@@ -131,7 +137,7 @@ impl Walker<'_> {
         Ok(Part::new(line(jump.return_token.span), ExprKind::Return(value), quote!(return #copy)))
     }
 
-    fn target(&self, name: Option<&syn::Lifetime>, span: Span) -> Result<Label> {
+    fn target(&mut self, name: Option<&syn::Lifetime>, span: Span) -> Result<Label> {
         self.scope
             .find_target(name)
             .ok_or_else(|| Error::new(span, "there is no such loop to leave"))

@@ -2,6 +2,7 @@
 
 use super::facts::Catcher;
 use super::literal::Typing;
+use super::pattern::Form;
 use super::{Known, Part, Walker, line, refuse_types};
 use crate::names;
 use crate::origin::{self, quote};
@@ -16,7 +17,19 @@ use syn::{Error, Expr, Ident, Member, Result};
 
 impl Walker<'_> {
     pub fn expr(&mut self, expr: &Expr) -> Result<Part> {
-        origin::near(landmark(expr), || self.sort(expr))
+        let mut part = origin::near(landmark(expr), || self.sort(expr))?;
+        if self.scope.is_in_closure() && !self.context.model {
+            self.ask_if_copy(&mut part);
+        }
+        Ok(part)
+    }
+
+    /// An expression where a function would make no sense.
+    pub fn operand(&mut self, expr: &Expr) -> Result<Part> {
+        match names::bare(expr) {
+            Expr::Path(path) if self.variable(path, false).is_none() => self.named_constant(path),
+            _ => self.expr(expr),
+        }
     }
 
     fn sort(&mut self, expr: &Expr) -> Result<Part> {
@@ -41,7 +54,7 @@ impl Walker<'_> {
             Expr::Assign(assign) => self.assign(assign),
             Expr::Call(call) => self.call(call),
             Expr::MethodCall(call) => self.method_call(call),
-            Expr::Macro(call) => self.macro_call(&call.mac),
+            Expr::Macro(call) => self.confirmed_macro_call(&call.mac),
             Expr::Block(block) => self.block(&block.block, block.label.as_ref()),
             Expr::Unsafe(syn::ExprUnsafe { unsafe_token, block, .. }) => {
                 let outer = std::mem::replace(&mut self.in_unsafe, true);
@@ -128,21 +141,23 @@ impl Walker<'_> {
         let fields = members.clone().map(member_name).zip(nodes).collect();
         let (path, rest_copy) = (&structure.path, rest_copy.into_iter());
         let copy = quote!(#path { #(#members: #copies,)* #(..#rest_copy)* });
-        self.build(path, fields, rest, &copy)
+        self.build(path, Form::Braces, fields, rest, &copy)
     }
 
     /// A struct or a variant, whose expression is `copy`.
     pub fn build(
         &mut self,
         path: &syn::Path,
+        form: Form,
         fields: Vec<(String, syntax::Expr)>,
         rest: Option<Box<syntax::Expr>>,
         copy: &TokenStream,
     ) -> Result<Part> {
         refuse_types(|refuser| refuser.visit_path(path))?;
-        let (variant, (ty, catcher)) = (names::last(path), self.facts.any_type());
+        let (ty, catcher) = self.facts.any_type();
+        let (constructor, confirmation) = self.constructor(path, form);
         // The derive cannot see an `impl` that has bounds; code that builds the type usually can.
-        let is_standard = matches!(variant.as_str(), "Some" | "None" | "Ok" | "Err");
+        let is_standard = matches!(constructor.name.as_str(), "Some" | "None" | "Ok" | "Err");
         if self.generic && !self.context.model && !is_standard {
             for name in ["PartialEq", "PartialOrd"] {
                 self.facts.offer(name, catcher, catcher);
@@ -153,9 +168,18 @@ impl Walker<'_> {
         }
         let span = path.segments[path.segments.len() - 1].ident.span();
         let built = Ident::new("__built", origin::span().located_at(span));
-        let kind = ExprKind::Build { ty, variant, fields, rest };
+        let kind = ExprKind::Build { ty, constructor, fields, rest };
         let catcher_here = super::facts::located_at(catcher.into_token_stream(), span);
-        Ok(Part::new(line(span), kind, quote!(#built(#catcher_here, #copy))).caught_by(catcher))
+        let confirmation = match (confirmation, form) {
+            (Some(value), _) => quote!(__note(#catcher, &#value)),
+            // Only a constructor can stand in a pattern.
+            (None, Form::Parentheses) if !self.context.model => {
+                quote!(if let #path(..) = __any(#catcher) {})
+            }
+            (None, _) => quote!(()),
+        };
+        let copy = quote!(#built(#catcher_here, #copy, #confirmation));
+        Ok(Part::new(line(span), kind, copy).caught_by(catcher))
     }
 
     fn range(&mut self, range: &syn::ExprRange) -> Result<Part> {
@@ -180,7 +204,13 @@ impl Walker<'_> {
     }
 
     fn field(&mut self, field: &syn::ExprField) -> Result<Part> {
-        let ((base, copy), member) = (self.expr(&field.base)?.split(), &field.member);
+        // Only the whole of a path of fields can be moved into a closure.
+        let base = match &*field.base {
+            Expr::Field(inner) => self.field(inner),
+            Expr::Path(path) if self.variable(path, false).is_some() => self.path(path),
+            other => self.operand(other),
+        };
+        let ((base, copy), member) = (base?.split(), &field.member);
         Ok(Part::new(base.line, ExprKind::Field(base, member_name(member)), quote!(#copy.#member)))
     }
 

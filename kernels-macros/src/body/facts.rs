@@ -1,5 +1,6 @@
 //! The slots of one function, and the tuple in which the copy hands them over.
 
+use crate::core_names::PRIMITIVES;
 use crate::names::{self, hidden};
 use crate::origin::{self, format_ident, quote};
 use crate::tokens::{Append, group};
@@ -93,9 +94,8 @@ impl ToTokens for Fact {
 }
 
 /// A variable, and the fields that lead from it to a place.
-type Place = (VariableId, Vec<String>);
+pub type Place = (VariableId, Vec<String>);
 
-#[derive(Default)]
 pub struct Facts {
     /// For each variable, its type if that is written. None ever gets a value.
     variables: Vec<Option<TokenStream>>,
@@ -106,6 +106,18 @@ pub struct Facts {
 }
 
 impl Facts {
+    /// The first fact fills one slot for the name of each primitive.
+    pub fn new() -> Self {
+        let (variables, facts) = (vec![Some(primitives())], vec![Fact::Bare(Catcher::Variable(0))]);
+        Self { variables, facts, caught: Vec::new(), primitives: Vec::new() }
+    }
+
+    /// A statement that does not compile where one of those names has another meaning.
+    pub fn confirm_primitives() -> TokenStream {
+        let (ty, variable) = (primitives(), variable(0));
+        quote!(let _: #ty = #variable;)
+    }
+
     /// A catcher for a type that the tree does not refer to.
     pub fn catcher(&mut self) -> Catcher {
         Catcher::Variable(self.declare(None))
@@ -157,13 +169,20 @@ impl Facts {
 
     /// Spares rustc looking up a callee's result type, where the generator knows it anyway.
     pub fn leave_unknown(&mut self, callee: Slot, call: Call) {
-        self.facts[callee.0] = Fact::Bare(Catcher::Variable(call.0));
+        self.facts[callee.0 + 1 - PRIMITIVES.len()] = Fact::Bare(Catcher::Variable(call.0));
     }
 
-    /// For a tie that only settles generic arguments.
-    pub fn unchecked_callee(&mut self) -> (Slot, Call) {
-        let call = Call(self.declare(None));
-        (self.push(quote!(#call.unchecked().__known())), call)
+    /// The slot of a test for a variant, and the copy that stands for a value of its type.
+    pub fn variant_test(&mut self, pattern: &TokenStream) -> (Slot, TokenStream) {
+        let (index, value) = (self.declare(None), hidden("value"));
+        let (slot, name) = (self.add(Fact::Known(Catcher::Variable(index))), variable(index));
+        (slot, quote!(__variant(#name, |#value| match *#value { #pattern => true, _ => false })))
+    }
+
+    /// The slot of rustc's answer to a question about a type.
+    pub fn ask(&mut self, catcher: Catcher, question: &str) -> Slot {
+        let question = format_ident!("{question}");
+        self.push(quote!(#catcher.#question()))
     }
 
     /// The slot of a constant expression, its type, and the copy that stands for it.
@@ -204,7 +223,7 @@ impl Facts {
 
     fn add(&mut self, fact: Fact) -> Slot {
         self.facts.push(fact);
-        Slot(self.facts.len() - 1)
+        Slot(self.facts.len() + PRIMITIVES.len() - 2)
     }
 
     /// All facts in order, as nested tuples.
@@ -231,6 +250,12 @@ impl Facts {
     }
 }
 
+fn primitives() -> TokenStream {
+    let mut names = TokenStream::new();
+    PRIMITIVES.iter().fold(&mut names, |names, name| names.word(name).sign(","));
+    quote!(__Primitives<(#names)>)
+}
+
 fn nest(parts: &[impl ToTokens]) -> Group {
     if parts.len() > MAX_TUPLE {
         return nest(&parts.chunks(MAX_TUPLE).map(nest).collect::<Vec<_>>());
@@ -238,7 +263,7 @@ fn nest(parts: &[impl ToTokens]) -> Group {
     group(Delimiter::Parenthesis, quote!(#(#parts,)*))
 }
 
-fn place(expr: &Expr) -> Option<Place> {
+pub fn place(expr: &Expr) -> Option<Place> {
     match &expr.kind {
         ExprKind::Variable(variable) => Some((*variable, Vec::new())),
         ExprKind::Field(base, name) => place(base).map(|(variable, mut fields)| {

@@ -1,5 +1,6 @@
+use crate::core_names::PRIMITIVES;
 use crate::names;
-use isokern_syntax::TypeRef;
+use isokern_syntax::{Slot, TypeRef};
 use syn::{Expr, ExprLit, Lit, Type};
 
 /// What the syntax alone says of a type. Where it rules out an overloaded operator, rustc need not
@@ -75,6 +76,12 @@ pub fn spelled(ty: &Type) -> Option<TypeRef> {
             len: Expr::Lit(ExprLit { lit: Lit::Int(len), .. }),
             ..
         }) => TypeRef::Array(spelled(elem)?.into(), len.base10_parse().ok()?),
-        other => TypeRef::Primitive(names::primitive(other)?),
+        other => primitive(other)?,
     })
+}
+
+/// The slot that tells what the name of a primitive means in this function.
+pub fn primitive(ty: &Type) -> Option<TypeRef> {
+    let name = names::primitive(ty)?;
+    PRIMITIVES.iter().position(|it| *it == name).map(|slot| TypeRef::Slot(Slot(slot)))
 }

@@ -1,6 +1,6 @@
 //! Literals and casts.
 
-use super::{Known, Part, Walker, line, refuse_types};
+use super::{Known, Part, Walker, known, line, refuse_types};
 use crate::names;
 use crate::origin::quote;
 use crate::tokens::Fragment;
@@ -17,7 +17,7 @@ pub enum Typing {
     Cast,
     /// From the parameter that it is passed to, or from the other operand.
     Expected,
-    Fixed(String),
+    Fixed(TypeRef),
 }
 
 impl Walker<'_> {
@@ -25,18 +25,18 @@ impl Walker<'_> {
     pub fn typed(&mut self, expr: &Expr, typing: Typing) -> Result<Part> {
         match number(expr) {
             Some(written) => self.literal(written, typing),
-            None => self.expr(expr),
+            None => self.operand(expr),
         }
     }
 
     /// If the value is known to be the primitive `ty`, so is each number that a branch ends in.
-    pub fn expr_of(&mut self, expr: &Expr, ty: Option<&str>) -> Result<Part> {
-        let Some(name) = ty else { return self.expr(expr) };
+    pub fn expr_of(&mut self, expr: &Expr, ty: Option<&TypeRef>) -> Result<Part> {
+        let Some(fixed) = ty else { return self.expr(expr) };
         match expr {
             Expr::If(branch) => self.branch(branch, ty),
             Expr::Match(selection) => self.selection(selection, ty),
             Expr::Block(syn::ExprBlock { label: None, block, .. }) => self.block_of(block, ty),
-            _ => self.typed(expr, Typing::Fixed(name.into())),
+            _ => self.typed(expr, Typing::Fixed(fixed.clone())),
         }
     }
 
@@ -47,10 +47,10 @@ impl Walker<'_> {
             _ => Typing::Asked,
         };
         if number(left).is_some() && number(right).is_none() {
-            let right = self.expr(right)?;
+            let right = self.operand(right)?;
             return Ok((self.typed(left, beside(&right))?, right));
         }
-        let left = self.expr(left)?;
+        let left = self.operand(left)?;
         let right = self.typed(right, beside(&left))?;
         Ok((left, right))
     }
@@ -71,7 +71,7 @@ impl Walker<'_> {
             (Lit::Byte(_), ..) => TypeRef::Primitive("u8".into()),
             (_, "", Typing::Cast) => TypeRef::Inferred,
             (_, "", Typing::Expected) => TypeRef::Expected,
-            (_, "", Typing::Fixed(name)) => TypeRef::Primitive(name),
+            (_, "", Typing::Fixed(ty)) => ty,
             (_, "", Typing::Asked) => {
                 let (slot, catcher) = self.facts.primitive_type();
                 caught = Some(catcher);
@@ -95,9 +95,8 @@ impl Walker<'_> {
         refuse_types(|refuser| refuser.visit_type(&cast.ty))?;
         let ((operand, copy), target) = (self.cast_operand(&cast.expr)?.split(), &cast.ty);
         let (line, copy) = (operand.line, quote!(#copy as #target));
-        Ok(if let Some(name) = names::primitive(target) {
-            Part::new(line, ExprKind::Cast(operand, TypeRef::Primitive(name)), copy)
-                .known(Known::Scalar)
+        Ok(if let Some(ty) = known::primitive(target) {
+            Part::new(line, ExprKind::Cast(operand, ty), copy).known(Known::Scalar)
         } else {
             let (slot, catcher) = self.facts.any_type();
             Part::new(
@@ -120,7 +119,7 @@ impl Walker<'_> {
             {
                 self.statements(block, Self::cast_operand)
             }
-            other => self.expr(other),
+            other => self.operand(other),
         }
     }
 }

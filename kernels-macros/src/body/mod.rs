@@ -5,8 +5,8 @@ mod assign;
 mod block;
 mod call;
 mod closure;
+mod confirm;
 mod control;
-mod core_functions;
 mod expr;
 mod facts;
 mod known;
@@ -19,7 +19,6 @@ mod path;
 mod pattern;
 mod refuse;
 mod scope;
-mod source_file;
 
 pub use macro_call::MacroCall;
 pub use refuse::refuse_types;
@@ -29,12 +28,14 @@ use crate::item::Context;
 use crate::names::hidden;
 use crate::origin::{self, format_ident, line, quote};
 use crate::tokens::Fragment;
+use confirm::Confirmations;
 use facts::{Catcher, Facts};
 use isokern_syntax::{self as syntax, ExprKind, Parameter, Pattern, TypeRef};
 use known::Known;
 use proc_macro2::TokenStream;
 use scope::Scope;
 use syn::ext::IdentExt;
+use syn::visit::Visit;
 use syn::{Block, FnArg, Ident, Result, Safety, Signature, Type};
 
 /// A function to describe.
@@ -83,12 +84,10 @@ fn try_describe(source: &Source<'_>, counts_from_here: bool) -> Result<TokenStre
         Part::new(line(signature.ident.span()), ExprKind::Refused(reason.into()), quote!(loop {}))
     } else {
         refuse::refuse_in_function(signature, block)?;
-        match &result_type {
-            TypeRef::Primitive(name) => walker.block_of(block, Some(name))?,
-            _ => walker.block(block, None)?,
-        }
+        walker.block_of(block, known::primitive(result).as_ref())?
     };
 
+    let (first, last) = walker.last_confirmations();
     let function = syntax::Function {
         name: signature.ident.unraw().to_string(),
         line: line(signature.ident.span()),
@@ -130,10 +129,27 @@ fn try_describe(source: &Source<'_>, counts_from_here: bool) -> Result<TokenStre
         #describe(#encoded, #file, '__copy: {
             break '__copy __unfound();
             #declarations
-            #copy
+            #first
+            { #copy }
+            #last
             #facts
         }) #home #builtin
     })
+}
+
+/// Whether a macro wrote the body or a parameter.
+fn is_expanded(source: &Source<'_>) -> bool {
+    struct Search(bool);
+
+    impl Visit<'_> for Search {
+        fn visit_pat_ident(&mut self, pattern: &syn::PatIdent) {
+            self.0 |= origin::is_expanded(pattern.ident.span());
+        }
+    }
+
+    let mut search = Search(origin::is_expanded(source.block.brace_token.span.open()));
+    source.signature.inputs.iter().for_each(|input| search.visit_fn_arg(input));
+    search.0
 }
 
 /// One expression, described.
@@ -204,6 +220,13 @@ struct Walker<'a> {
     leaves_early: bool,
     /// Statements for the start of the block being copied.
     preamble: TokenStream,
+    /// Statements about the latest pattern, which need the value that it is matched against.
+    proofs: TokenStream,
+    /// How many of the blocks around hold items, which may change what a name means.
+    blocks_with_items: usize,
+    confirmations: Confirmations,
+    /// The places that the closures being walked may move.
+    copies: Vec<(facts::Place, syntax::Slot)>,
 }
 
 impl<'a> Walker<'a> {
@@ -215,12 +238,16 @@ impl<'a> Walker<'a> {
             generic: source.context.generic || named || anonymous,
             in_unsafe: matches!(source.signature.safety, Safety::Unsafe(_)),
             in_const_fn: source.signature.constness.is_some(),
-            facts: Facts::default(),
-            scope: Scope::default(),
+            facts: Facts::new(),
+            scope: Scope::new(is_expanded(source)),
             closures: Vec::new(),
             result_slot: None,
             leaves_early: false,
             preamble: TokenStream::new(),
+            proofs: TokenStream::new(),
+            blocks_with_items: 0,
+            confirmations: Confirmations::default(),
+            copies: Vec::new(),
         }
     }
 
@@ -241,14 +268,20 @@ impl<'a> Walker<'a> {
             };
             let ty = match ty {
                 ParameterType::Written(ty) => {
-                    bindings.extend(quote!(let #written: #ty;));
+                    if self.proofs.is_empty() {
+                        bindings.extend(quote!(let #written: #ty;));
+                    } else {
+                        let value = self.subject(quote!(__any(__Slot::<#ty>::NEW)).into());
+                        bindings.extend(quote!(let #written = #value;));
+                    }
                     if let Pattern::Bind(variable, syntax::BindingMode::Default, None) = pattern {
                         self.facts.note_type(variable, ty);
                     }
                     self.written_type(ty).0
                 }
                 ParameterType::Held(slot) => {
-                    bindings.extend(quote!(let #written = __any(#slot);));
+                    let value = self.subject(quote!(__any(#slot)).into());
+                    bindings.extend(quote!(let #written = #value;));
                     TypeRef::Slot(self.facts.push(quote!(#slot.__known())))
                 }
             };

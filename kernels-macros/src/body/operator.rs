@@ -4,7 +4,7 @@ use super::facts::Catcher;
 use super::literal::Typing;
 use super::{Known, Part, Walker, line};
 use crate::origin::quote;
-use isokern_syntax::{BinaryOp, ExprKind, UnaryOp};
+use isokern_syntax::{BinaryOp, ExprKind, TypeRef, UnaryOp};
 use proc_macro2::Span;
 use syn::spanned::Spanned;
 use syn::{BinOp, Error, Result, UnOp};
@@ -28,7 +28,8 @@ impl Walker<'_> {
     }
 
     fn overload(&mut self, name: &str, left: Catcher, right: Catcher, span: Span) {
-        if self.generic || name.starts_with("Partial") {
+        // In a closure, rustc may not know the operands yet, and could not tell which is unmarked.
+        if self.generic || name.starts_with("Partial") || self.scope.is_in_closure() {
             self.facts.offer(name, left, right);
         } else {
             self.facts.require(name, left, right, span);
@@ -37,7 +38,7 @@ impl Walker<'_> {
 
     pub fn unary(&mut self, unary: &syn::ExprUnary, is_cast: bool) -> Result<Part> {
         let mut operand =
-            if is_cast { self.cast_operand(&unary.expr) } else { self.expr(&unary.expr) }?;
+            if is_cast { self.cast_operand(&unary.expr) } else { self.operand(&unary.expr) }?;
         let (sign, span, mut known) = (unary.op, unary.op.span(), operand.known);
         let op = match sign {
             UnOp::Neg(_) => Some(UnaryOp::Neg),
@@ -62,9 +63,13 @@ impl Walker<'_> {
         let (mut left, mut right) = match operation {
             Some((BinaryOp::Shl | BinaryOp::Shr, _)) => {
                 // A number can be shifted by any integer, so nothing steers the amount's type.
-                let left = self.expr(&binary.left)?;
+                let left = self.operand(&binary.left)?;
                 let is_scalar = left.known == Known::Scalar;
-                let typing = if is_scalar { Typing::Fixed("i32".into()) } else { Typing::Asked };
+                let typing = if is_scalar {
+                    Typing::Fixed(TypeRef::Primitive("i32".into()))
+                } else {
+                    Typing::Asked
+                };
                 (left, self.typed(&binary.right, typing)?)
             }
             _ => self.peers(&binary.left, &binary.right)?,
@@ -95,9 +100,12 @@ impl Walker<'_> {
     }
 
     pub fn index(&mut self, index: &syn::ExprIndex) -> Result<Part> {
-        let mut base = self.expr(&index.expr)?;
-        let typing =
-            if base.known.is_sequence() { Typing::Fixed("usize".into()) } else { Typing::Asked };
+        let mut base = self.operand(&index.expr)?;
+        let typing = if base.known.is_sequence() {
+            Typing::Fixed(TypeRef::Primitive("usize".into()))
+        } else {
+            Typing::Asked
+        };
         let mut position = self.typed(&index.index, typing)?;
         let is_built_in = base.known.is_sequence() && position.known != Known::Nothing;
         let known = match position.known {

@@ -1,49 +1,24 @@
-//! A path on its own: a variable, a constant or a function. Rust's naming conventions tell which,
-//! and a wrong guess does not compile.
+//! A path on its own: a variable, a constant or a function. Its place and its case suggest which.
+//! A constant has no probe, and the host cannot read a function, so a wrong guess is refused.
 
-use super::{Known, Part, Walker, core_functions, line, refuse_types};
+use super::pattern::Form;
+use super::{Known, Part, Walker, line, refuse_types};
+use crate::core_names::{self, MODELLED_TRAITS, NUMBER_FUNCTIONS};
+use crate::crate_index;
+use crate::invocation::INVOCATION;
 use crate::names::{self, hidden};
 use crate::number_methods::parameter_count;
 use crate::origin::{format_ident, parse_quote, quote};
 use isokern_syntax::{ExprKind, VariableId};
-use proc_macro2::{Span, TokenTree};
+use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::visit::Visit;
 use syn::{Expr, ExprPath, Ident, Result};
 
-/// The traits of the prelude that have a model, named `CloneModel` and so on.
-const MODELLED_TRAITS: [&str; 13] = [
-    "Clone",
-    "Default",
-    "PartialEq",
-    "PartialOrd",
-    "Ord",
-    "From",
-    "Into",
-    "TryFrom",
-    "TryInto",
-    "Iterator",
-    "IntoIterator",
-    "DoubleEndedIterator",
-    "ExactSizeIterator",
-];
-
-const NUMBER_FUNCTIONS: [&str; 6] =
-    ["from_bits", "from_le_bytes", "from_be_bytes", "from_ne_bytes", "from_be", "from_le"];
-
-/// How the copy reaches the probe of a function that is named by a path.
-pub struct Callee {
-    pub probe: ExprPath,
-    /// It is a user's free function, which an unmarked one could shadow.
-    pub is_free: bool,
-    /// It is taken for a function of `core`, though the path does not say so.
-    pub is_guessed: bool,
-}
-
 impl Walker<'_> {
     pub fn path(&mut self, path: &ExprPath) -> Result<Part> {
         let (name, span) = (names::last(&path.path), last_ident(path).span());
-        if let Some((written, variable, known)) = self.variable(path) {
+        if let Some((written, variable, known)) = self.variable(path, false) {
             return Ok(Part::new(
                 line(span),
                 ExprKind::Variable(variable),
@@ -51,29 +26,38 @@ impl Walker<'_> {
             )
             .known(known));
         }
-        refuse_types(|refuser| refuser.visit_expr_path(path))?;
-        let argument = hidden("argument");
-        match name.as_str() {
-            "None" => self.build(&path.path, Vec::new(), None, &path.to_token_stream()),
-            "Some" | "Ok" | "Err" => self.expr(&parse_quote!(|#argument| #path(#argument))),
-            _ if self.is_constant(path) => {
-                let is_number = names::primitive_owner(path, None).is_some();
-                let known = if is_number { Known::Scalar } else { Known::Nothing };
-                Ok(self.constant(path, &name, span).known(known))
-            }
-            _ => self.function_value(path),
+        if names::seems_a_constant(&name) {
+            return self.named_constant(path);
         }
+        refuse_types(|refuser| refuser.visit_expr_path(path))?;
+        self.function_value(path)
     }
 
-    pub fn variable(&mut self, path: &ExprPath) -> Option<(Ident, VariableId, Known)> {
+    pub fn named_constant(&mut self, path: &ExprPath) -> Result<Part> {
+        refuse_types(|refuser| refuser.visit_expr_path(path))?;
+        let name = names::last(&path.path);
+        if self.context.model && name == "None" {
+            return self.build(&path.path, Form::Braces, Vec::new(), None, &path.to_token_stream());
+        }
+        let is_number = names::primitive_owner(path, None).is_some();
+        let known = if is_number { Known::Scalar } else { Known::Nothing };
+        Ok(self.constant(path, &name, last_ident(path).span()).known(known))
+    }
+
+    pub fn variable(
+        &mut self,
+        path: &ExprPath,
+        is_called: bool,
+    ) -> Option<(Ident, VariableId, Known)> {
         let name = path.path.get_ident().filter(|_| path.qself.is_none())?;
-        let name = if name == "self" { hidden("self") } else { name.clone() };
-        self.scope.find(&name).map(|(variable, known)| (name, variable, known))
+        let text = name.to_string();
+        let name = if text == "self" { hidden("self") } else { name.clone() };
+        let found = self.scope.find(&name, is_called || names::seems_a_constant(&text));
+        found.map(|(variable, known)| (name, variable, known))
     }
 
     pub fn is_constant(&mut self, path: &ExprPath) -> bool {
-        let name = names::last(&path.path);
-        names::is_capitalised(&name) && name != "None" && self.variable(path).is_none()
+        self.variable(path, false).is_none() && names::seems_a_constant(&names::last(&path.path))
     }
 
     pub fn constant(&mut self, value: impl ToTokens, name: &str, span: Span) -> Part {
@@ -87,9 +71,7 @@ impl Walker<'_> {
                 (0..count).map(|i| hidden(format_args!("argument{i}"))).collect();
             return self.expr(&parse_quote!(|#(#arguments),*| #path(#(#arguments),*)));
         }
-        let Callee { probe, is_free, is_guessed } = self.callee(path);
-        let (slot, call) =
-            if is_free || is_guessed { self.facts.callee() } else { self.facts.unchecked_callee() };
+        let (probe, (slot, call)) = (self.probe(path), self.facts.callee());
         let line = line(last_ident(path).span());
         Ok(Part::new(line, ExprKind::Function(slot), quote!(__tie(#call, #path, #probe))))
     }
@@ -101,25 +83,29 @@ impl Walker<'_> {
     }
 
     /// `f32::abs(x)` as `x.abs()`.
-    pub fn as_method_call(&self, path: &ExprPath, call: &syn::ExprCall) -> Option<Expr> {
+    pub fn as_method_call(&mut self, path: &ExprPath, call: &syn::ExprCall) -> Option<Expr> {
         self.number_method(path)?;
         let number = names::primitive_owner(path, self.context.self_type.as_ref())?;
-        let (mut arguments, method) = (call.args.iter(), last_ident(path));
+        let (mut arguments, last) = (call.args.iter(), path.path.segments.last()?);
+        let method = &last.ident;
         let (first, name) = (arguments.next()?, hidden("number"));
         let borrow = (method == "total_cmp").then(|| quote!(&));
+        // The path might be that of a module with the primitive's name.
+        if path.qself.is_none() && last.arguments.is_none() && !self.context.model {
+            self.preamble.extend(quote!(__same_function(&#path, &<#number>::#method);));
+        }
         Some(
             parse_quote!(({ let #name: #borrow #number = #first; #name }).#method(#(#arguments),*)),
         )
     }
 
-    pub fn callee(&self, path: &ExprPath) -> Callee {
+    /// The probe of the function that a path seems to name. The generator checks that it is.
+    pub fn probe(&self, path: &ExprPath) -> TokenStream {
         let (root, name) = (self.context.root, names::last(&path.path));
         let parent = names::parent(&path.path);
         let last = &path.path.segments[path.path.segments.len() - 1];
         let module = parent.as_deref().unwrap_or_default();
-        let of_core = core_functions::model_owner(&path.path).map(|name| format_ident!("{name}"));
-        let first = &path.path.segments[0].ident;
-        let is_guessed = of_core.is_some() && first != "core" && first != "std";
+        let of_core = core_names::model_owner(&path.path).map(|name| format_ident!("{name}"));
         let owner = names::primitive_owner(path, self.context.self_type.as_ref());
 
         let modelled: Option<ExprPath> = if let Some(owner) = of_core {
@@ -134,8 +120,26 @@ impl Walker<'_> {
         } else {
             None
         };
-        let path = modelled.as_ref().unwrap_or(path);
-        Callee { probe: names::probe_path(path), is_free: !names::is_associated(path), is_guessed }
+        if modelled.is_some() || names::is_associated(path) || !self.may_be_unmarked(path) {
+            return names::probe_path(modelled.as_ref().unwrap_or(path)).into_token_stream();
+        }
+        // If the path names no type, the import leaves a `__callee` in sight that explains why.
+        let mut import = path.path.clone();
+        import.segments.iter_mut().for_each(|segment| segment.arguments = syn::PathArguments::None);
+        let (probe, arguments) = (names::function_probe(last.ident.span()), &last.arguments);
+        quote!({ use #import as __callee; __callee::#probe #arguments })
+    }
+
+    /// rustc refuses to import a name that a macro has put beside another, so that is not tried
+    /// for a function that is marked in this crate or that has the name of a crate.
+    fn may_be_unmarked(&self, path: &ExprPath) -> bool {
+        let (index, name) = (crate_index::get(), names::last(&path.path));
+        let is_a_crate = INVOCATION.dependencies.contains(&name);
+        let is_elsewhere = index.is_known && !index.has_marked_function(&name);
+        is_elsewhere
+            && !is_a_crate
+            && self.blocks_with_items == 0
+            && !self.scope.has_any_named(&name)
     }
 }
 

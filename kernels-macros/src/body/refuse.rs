@@ -95,7 +95,10 @@ struct Conditions<'a>(&'a mut Refuser);
 
 impl Visit<'_> for Conditions<'_> {
     fn visit_attribute(&mut self, attribute: &syn::Attribute) {
-        if attribute.path().is_ident("cfg") {
+        let is_cfg = |token: proc_macro2::TokenTree| token.to_string() == "cfg";
+        let holds_cfg = matches!(&attribute.meta, syn::Meta::List(list)
+            if list.path.is_ident("cfg_attr") && list.tokens.clone().into_iter().any(is_cfg));
+        if attribute.path().is_ident("cfg") || holds_cfg {
             let advice = "`#[gpu_hd]` cannot see what `#[cfg]` keeps; write `if cfg!(…)`, or put \
                           `#[cfg]` on a whole function";
             self.0.refuse(attribute, advice);

@@ -3,9 +3,18 @@
 //! A name only ever leads to a guess, which rustc or the code generator then checks. So what a later
 //! Rust adds to `core` can make a program fail to compile, but cannot change a result.
 
+mod functions;
+mod imports;
+mod methods;
 mod traits;
 
-pub use traits::{CoreTrait, Operands};
+pub use functions::{NUMBER_FUNCTIONS, model_owner};
+pub use methods::{CORE_TYPES, METHODS_OF_ANY_TYPE, common_methods};
+pub use traits::{CoreTrait, MODELLED_TRAITS, Operands};
+
+/// In the order in which the copy of a function tells what they mean there.
+pub const PRIMITIVES: [&str; 13] =
+    ["bool", "u8", "u16", "u32", "u64", "usize", "i8", "i16", "i32", "i64", "isize", "f32", "f64"];
 
 /// Whether an attribute on a function is one that rustc or a tool reads, and no macro.
 pub fn leaves_the_body_alone(attribute: &syn::Path) -> bool {

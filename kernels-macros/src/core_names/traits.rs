@@ -53,3 +53,20 @@ impl CoreTrait {
         TRAITS.iter().copied().find(|it| it.name == name)
     }
 }
+
+/// The traits of the prelude that have a model, named `CloneModel` and so on.
+pub const MODELLED_TRAITS: [&str; 13] = [
+    "Clone",
+    "Default",
+    "PartialEq",
+    "PartialOrd",
+    "Ord",
+    "From",
+    "Into",
+    "TryFrom",
+    "TryInto",
+    "Iterator",
+    "IntoIterator",
+    "DoubleEndedIterator",
+    "ExactSizeIterator",
+];

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod data;
+mod host_methods;
 mod outline;
 mod siblings;
 mod transfer;

@@ -1,6 +1,7 @@
 //! Tells the code generator what a type is made of.
 
 use super::data::Data;
+use super::host_methods;
 use super::siblings::Siblings;
 use crate::names::{Root, hidden};
 use proc_macro2::TokenStream;
@@ -23,6 +24,12 @@ pub fn expand(root: Root, data: &Data<'_>) -> TokenStream {
             }
         }
     });
+    let examples = data.variants.iter().enumerate().map(|(index, variant)| {
+        let (path, members) = (&variant.path, variant.members());
+        let fields = quote!(#(#members: #root::example_in(#sink)?.0),*);
+        quote!(#index => ::core::option::Option::Some(#path { #fields }),)
+    });
+    let (index, host_methods) = (hidden("variant"), host_methods::of(data.input));
     let no_drop = quote_spanned!(data.input.ident.span()=> .__has_no_destructor());
     let (parameters, _, bounds) = data.input.generics.split_for_impl();
 
@@ -49,10 +56,26 @@ pub fn expand(root: Root, data: &Data<'_>) -> TokenStream {
                         #(#splits)*
                         _ => 0,
                     },
+                    example: #root::example::<Self>(),
+                    layout: ::core::alloc::Layout::new::<Self>(),
+                    host_methods: #host_methods,
                 });
                 #root::offer_standard_traits!(Self, #sink);
             }
+
+            #[inline]
+            fn example(
+                #index: ::core::primitive::usize,
+                #sink: &mut #root::Examples<'_>,
+            ) -> ::core::option::Option<Self> {
+                match #index {
+                    #(#examples)*
+                    _ => ::core::option::Option::None,
+                }
+            }
         }
+
+        impl #parameters #root::Concrete for #self_type #bounds {}
 
         impl #parameters #root::DeviceType for #self_type #known {
             #[inline]

@@ -64,7 +64,8 @@ fn inherent(context: &Context, block: &ItemImpl, methods: &[(Marks, ImplItemFn)]
 fn complete_trait(context: &Context, block: &mut ItemImpl, methods: &[(Marks, ImplItemFn)]) {
     mirror::generics(context.root, &mut block.generics);
     let silence = silence();
-    let probes = probes(context, methods, Home::TraitImpl);
+    let path = block.trait_.as_ref().map(|(path, _)| path).filter(|_| !may_lack_a_size(block));
+    let probes = probes(context, methods, Home::TraitImpl(path));
     let has_macros = block.items.iter().any(|item| matches!(item, ImplItem::Macro(_)));
     let on_host = methods.iter().filter(|(marks, _)| marks.host_only);
     let on_host = on_host.map(|(_, method)| method.sig.ident.unraw().to_string());
@@ -76,6 +77,15 @@ fn complete_trait(context: &Context, block: &mut ItemImpl, methods: &[(Marks, Im
         }
         #(#silence #probes)*
     }));
+}
+
+/// Slices are left out: a trait for them says `unsized_self`, which frees its hidden functions.
+fn may_lack_a_size(block: &ItemImpl) -> bool {
+    let (generics, ty) = (&block.generics, names::bare_type(&block.self_ty));
+    let bounds = generics.where_clause.as_ref();
+    matches!(ty, syn::Type::TraitObject(_))
+        || matches!(ty, syn::Type::Path(ty) if ty.path.is_ident("str"))
+        || quote!(#generics #bounds).into_iter().any(|token| token.to_string() == "?")
 }
 
 fn declares_arguments(item: &ImplItem) -> bool {

@@ -66,7 +66,7 @@ pub fn offer(
         qualify.visit_impl_item_fn_mut(&mut method);
         let marks = &Marks { refusal, ..marks.clone() };
         let (name, conditions) = (method.sig.ident.to_string(), &marks.conditions);
-        let probe = Probe { context, marks, signature: &method.sig, home: Home::TraitImpl };
+        let probe = Probe { context, marks, signature: &method.sig, home: Home::TraitImpl(None) };
         let describe = probe.describe_by_types(&method.block);
         quote! {
             #(#conditions)*

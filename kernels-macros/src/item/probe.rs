@@ -18,7 +18,8 @@ use syn::{
 pub enum Home<'a> {
     Function,
     Impl,
-    TraitImpl,
+    /// With the trait's path, if it is marked and `Self` is sure to have its hidden functions.
+    TraitImpl(Option<&'a syn::Path>),
     /// With the trait's name and generic arguments.
     Trait(&'a TokenStream),
 }
@@ -124,22 +125,28 @@ impl Probe<'_> {
     }
 
     fn tell_home(&self) -> TokenStream {
+        let method = self.signature.ident.unraw().to_string();
         match self.home {
             _ if self.context.model || self.is_described_by_twin() => TokenStream::new(),
             Home::Function => quote!(.of::<Self>()),
             Home::Impl => quote!(.inherent()),
-            Home::TraitImpl => quote!(.of_trait(false)),
-            Home::Trait(name) => {
-                let method = self.signature.ident.unraw().to_string();
-                quote!(.of_trait(<Self as #name>::gpu_hd_on_both_trait_and_impl(#method)))
+            Home::TraitImpl(None) => quote!(.of_trait(false, 0)),
+            Home::TraitImpl(Some(path)) => {
+                quote!(.of_trait(false, <Self as #path>::gpu_hd_hidden_on(#method)))
             }
+            Home::Trait(name) => quote!(.of_trait(
+                <Self as #name>::gpu_hd_on_both_trait_and_impl(#method),
+                <Self as #name>::gpu_hd_hidden_on(#method),
+            )),
         }
     }
 
     fn parameter_types(&self) -> impl Iterator<Item = ParameterType> {
         self.signature.inputs.iter().enumerate().map(|(i, input)| {
             let mut ty = match input {
-                FnArg::Receiver(receiver) => self.receiver_type(receiver),
+                FnArg::Receiver(receiver) => {
+                    receiver_type(receiver, self.context.modelled.as_ref())
+                }
                 FnArg::Typed(typed) => (*typed.ty).clone(),
             };
             if has_opaque(&ty) {
@@ -148,16 +155,6 @@ impl Probe<'_> {
             erase(&mut ty);
             ParameterType::Written(Box::new(ty))
         })
-    }
-
-    fn receiver_type(&self, receiver: &Receiver) -> Type {
-        let own = syn::parse_quote_spanned!(receiver.self_token.span=> Self);
-        let own = self.context.modelled.clone().unwrap_or(own);
-        match &receiver.kind {
-            ReceiverKind::Reference(and, _, mutability) => parse_quote!(#and #mutability #own),
-            ReceiverKind::Typed(_, written) => (**written).clone(),
-            _ => own,
-        }
     }
 
     fn head(&self, by_twin: bool) -> TokenStream {
@@ -182,7 +179,18 @@ impl Probe<'_> {
         });
         let (result, bounds) = (self.result(), &generics.where_clause);
         let description = if by_twin { quote!(Self) } else { quote!(impl #root::Describe) };
-        let naming = self.has_opaque_result().then(|| quote!(#root::Opaque));
+        let naming = match (self.has_opaque_result(), self.signature.receiver()) {
+            (false, None) => TokenStream::new(),
+            (is_opaque, receiver) => {
+                let naming = if is_opaque { quote!(Opaque) } else { quote!(Named) };
+                // A model is on a wrapper only for a number. Any other is on the modelled type.
+                let number = self.context.modelled.as_ref();
+                let number = number
+                    .filter(|ty| matches!(ty, Type::Path(it) if it.path.get_ident().is_some()));
+                let receiver = receiver.map(|receiver| receiver_type(receiver, number));
+                quote!(#root::#naming, #receiver)
+            }
+        };
         let fn_token = self.signature.fn_token;
         quote! {
             #fn_token #name #generics(#(#inputs),*) -> #root::Probe<#result, #description, #naming>
@@ -223,6 +231,19 @@ impl Probe<'_> {
         });
         let owner = (!matches!(self.home, Home::Function)).then(|| quote!(Self::));
         quote!(#owner #name::<#(#generics),*>)
+    }
+}
+
+/// `own` stands for `Self`, if it is there.
+fn receiver_type(receiver: &Receiver, own: Option<&Type>) -> Type {
+    let own =
+        own.cloned().unwrap_or_else(|| syn::parse_quote_spanned!(receiver.self_token.span=> Self));
+    match &receiver.kind {
+        ReceiverKind::Reference(and, lifetime, mutability) => {
+            parse_quote!(#and #lifetime #mutability #own)
+        }
+        ReceiverKind::Typed(_, written) => (**written).clone(),
+        _ => own,
     }
 }
 

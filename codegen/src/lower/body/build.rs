@@ -3,11 +3,10 @@
 use crate::ir::Expr as Ir;
 use crate::lower::Flow;
 use crate::lower::frame::{Frame, Join, is_zero};
-use crate::lower::types::{Capture, Closure, Kind, Ty, scalar};
+use crate::lower::types::{Kind, Ty, scalar};
 use crate::lower::value::{Value, index};
 use isokern_core::__private::{Primitive, RangeKind};
-use isokern_syntax::{Expr, Literal, Slot, TypeRef};
-use std::rc::Rc;
+use isokern_syntax::{Constructor, Expr, Literal, Slot, TypeRef};
 
 /// A longer array is filled by a loop.
 const MAX_WRITTEN_OUT: u64 = 16;
@@ -21,7 +20,7 @@ impl Frame<'_> {
     ) -> Flow<Value> {
         if matches!(ty, TypeRef::Expected) {
             return match hint.and_then(|it| it.peeled().as_primitive()) {
-                None => self.internal("nothing tells the type of a number"),
+                None => self.refuse("device code cannot tell this number's type; give it a suffix"),
                 expected => self.literal_as(literal, expected),
             };
         }
@@ -98,14 +97,15 @@ impl Frame<'_> {
     pub(super) fn build(
         &mut self,
         slot: Slot,
-        name: &str,
+        constructor: &Constructor,
         fields: &[(String, Expr)],
         rest: Option<&Expr>,
     ) -> Flow<Value> {
         let Ty::Data(data) = self.slot_type(slot)? else {
-            return self.refuse(format!("`{name}` needs `#[derive(DeviceType)]`"));
+            return self.refuse(format!("`{}` needs `#[derive(DeviceType)]`", constructor.name));
         };
-        let variant = self.variant_named(&data, name)?;
+        let written: Vec<_> = fields.iter().map(|(name, _)| name.as_str()).collect();
+        let variant = self.variant_of(&data, constructor, &written)?;
         let positions: Option<Vec<_>> =
             fields.iter().map(|(name, _)| data.field_named(variant, name)).collect();
         let Some(positions) = positions else { return self.internal("a field is not in its type") };
@@ -126,17 +126,6 @@ impl Frame<'_> {
         let value = self.variant(&data, variant, ordered);
         self.learn(self.source, &TypeRef::Slot(slot), &value.ty);
         Ok(value)
-    }
-
-    pub(super) fn variant_named(
-        &self,
-        data: &crate::lower::types::Data,
-        name: &str,
-    ) -> Flow<usize> {
-        let advice = || {
-            format!("`{name}` is not a variant's own name; write that, or a constant in capitals")
-        };
-        data.variant_named(name).map_or_else(|| self.refuse(advice()), Ok)
     }
 
     pub(super) fn range(
@@ -162,21 +151,5 @@ impl Frame<'_> {
         fields.extend((kind == RangeKind::Inclusive).then_some(Value::truth(Ir::FALSE)));
         let types: Vec<_> = fields.iter().map(|field| field.ty.clone()).collect();
         self.compose(Ty::data(Kind::Range(kind), types), fields)
-    }
-
-    pub(super) fn closure(&mut self, index: usize) -> Flow<Value> {
-        let syntax = &self.source.syntax;
-        let (mut captures, mut values) = (Vec::new(), Vec::new());
-        for &id in &syntax.closures[index].captures {
-            let (variable, place) = (&syntax.variables[id.0], self.variable(id)?);
-            // A copy of what cannot change is as good as its address, and outlives the function.
-            let is_small = matches!(place.ty, Ty::Primitive(_) | Ty::Reference { .. });
-            let by_value = syntax.closures[index].moves || (is_small && !variable.mutable);
-            let value = if by_value { place.read() } else { self.borrow(&place, true) };
-            captures.push(Capture { name: variable.name.clone(), ty: value.ty.clone(), by_value });
-            values.push(value);
-        }
-        let closure = Closure { source: self.source.id, index, captures };
-        Ok(self.compose(Ty::Closure(Rc::new(closure)), values))
     }
 }

@@ -10,36 +10,41 @@ use crate::lower::source::Source;
 use crate::lower::types::{Closure, Ty};
 use crate::lower::value::{Place, Value};
 use isokern_core::__private::{Fact, Type};
-use isokern_syntax::{Expr, Parameter, Slot};
+use isokern_syntax::{Expr, Parameter, Receiver, Slot};
 use std::any::TypeId;
 use std::rc::Rc;
 
 impl Frame<'_> {
-    fn callee(&mut self, slot: Slot) -> Flow<(Rc<Source>, Type)> {
+    pub(super) fn callee(&mut self, slot: Slot, is_method: bool) -> Flow<(Rc<Source>, Type)> {
         let Fact::Call { callee, result, native } = self.source.facts[slot.0] else {
             return self.internal("the slot holds no callee");
         };
         let source = self.compiler.source(callee)?;
-        if let Some(native) = native.filter(|native| !source.describes(native)) {
-            return self.refuse(format!(
-                "`{native}` hides a device function of the same name; mark it `#[gpu_hd]`, or rename it"
-            ));
+        if !is_method {
+            self.confirm_path(&source, native)?;
         }
         Ok((source, result))
     }
 
     pub(super) fn function_value(&mut self, slot: Slot) -> Flow<Value> {
-        let (source, _) = self.callee(slot)?;
+        let (source, _) = self.callee(slot, false)?;
         Ok(self.zero(&Ty::Function(source.id)))
     }
 
-    pub(super) fn call(&mut self, slot: Slot, is_method: bool, arguments: &[Expr]) -> Flow<Value> {
-        let (source, result) = self.callee(slot)?;
+    pub(super) fn call(
+        &mut self,
+        slot: Slot,
+        method: Option<Receiver>,
+        arguments: &[Expr],
+    ) -> Flow<Value> {
+        let (source, result) = self.callee(slot, method.is_some())?;
         let arguments = self.in_order(arguments.len(), |frame, i| {
             let parameter = &source.syntax.parameters[i].ty;
             let expected = frame.resolve(&source, parameter)?.unwrap_or(Ty::Unknown);
-            let value = if is_method && i == 0 {
-                frame.receiver(&arguments[0], &expected)?
+            let value = if let Some(kind) = method.filter(|_| i == 0) {
+                let receiver = frame.receiver(&arguments[0], &expected)?;
+                frame.confirm_method(&source, kind, &receiver.ty)?;
+                receiver
             } else {
                 frame.expr_as(&arguments[i], &expected)?
             };

@@ -31,7 +31,7 @@ impl Frame<'_> {
             Some(closure) => {
                 self.line = closure.body.line;
                 let captures = self.local(Some("captures"), &arguments[0]);
-                self.unpack(&captures, &closure.captures);
+                self.unpack(&captures);
                 parameters.push(captures);
                 reached(self.run(
                     &closure.parameters,
@@ -61,16 +61,6 @@ impl Frame<'_> {
             body: std::mem::take(&mut self.body),
         };
         Ok((function, ty))
-    }
-
-    fn unpack(&mut self, captures: &Place, variables: &[isokern_syntax::VariableId]) {
-        let captures = self.follow(captures.read());
-        let Ty::Closure(closure) = &captures.ty else { return };
-        for (position, (&id, capture)) in variables.iter().zip(&closure.captures).enumerate() {
-            let field = captures.field(position);
-            let place = if capture.by_value { field } else { self.follow(field.read()) };
-            self.variables.insert(id, place);
-        }
     }
 
     fn run(

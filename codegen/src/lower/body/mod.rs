@@ -2,6 +2,8 @@
 
 mod build;
 mod call;
+mod callee;
+mod capture;
 mod control;
 mod function;
 mod operator;
@@ -9,6 +11,7 @@ mod overflow;
 mod pattern;
 mod place;
 mod report;
+mod variant;
 
 use super::Flow;
 use super::frame::Frame;
@@ -49,8 +52,8 @@ impl Frame<'_> {
             ExprKind::Tuple(parts) => self.tuple_expr(parts, hint),
             ExprKind::Array(elements, ty) => self.array(expr, elements, ty, hint),
             ExprKind::Repeat(element, ty) => self.repeated(element, *ty),
-            ExprKind::Build { ty, variant, fields, rest } => {
-                self.build(*ty, variant, fields, rest.as_deref())
+            ExprKind::Build { ty, constructor, fields, rest } => {
+                self.build(*ty, constructor, fields, rest.as_deref())
             }
             ExprKind::Range { start, end, inclusive } => {
                 self.range(start.as_deref(), end.as_deref(), *inclusive)

@@ -4,9 +4,11 @@ use crate::Error;
 use crate::ir::Expr;
 use crate::lower::Flow;
 use crate::lower::frame::Frame;
-use crate::lower::types::Ty;
+use crate::lower::types::{Data, Ty};
 use crate::lower::value::{Place, Value, at_most, both, either, equal, index, less, subtract};
-use isokern_syntax::{self as syntax, BinaryOp, BindingMode, Fields, Pattern, UnaryOp};
+use isokern_syntax::{
+    self as syntax, BindingMode, Constructor, Fields, Pattern, UnaryOp, VariantRef,
+};
 
 /// The most ways in which the alternatives of one guarded arm can bind its variables.
 const MAX_ALTERNATIVES: usize = 64;
@@ -51,6 +53,10 @@ impl Frame<'_> {
         choices: &Choices,
     ) -> Flow<Expr> {
         let place = self.peel(subject.place.clone());
+        if let Some(slot) = self.source.constant_in(pattern) {
+            let constant = self.shown(slot)?;
+            return self.equals_constant(&place, &constant);
+        }
         let mut holds = match pattern {
             Pattern::Wild | Pattern::Bind(..) | Pattern::Reference(_) => Expr::TRUE,
             _ if place.ty == Ty::Unknown => return Ok(Expr::FALSE),
@@ -62,14 +68,7 @@ impl Frame<'_> {
                 return Ok(any);
             }
             Pattern::Value(value) => {
-                let value = self.pattern_value(value, &place.ty)?;
-                return match (self.as_scalar(&value), value) {
-                    (Some((_, value)), _) => Ok(equal(place.expr(), value)),
-                    (None, value) => {
-                        let value = self.peel_value(value);
-                        self.compare(BinaryOp::Eq, &place, &value)
-                    }
-                };
+                return Ok(equal(place.expr(), self.pattern_value(value, &place.ty)?.expr));
             }
             Pattern::Range { start, end, inclusive } => {
                 let mut bound =
@@ -81,13 +80,11 @@ impl Frame<'_> {
                     below.map(|end| if *inclusive { at_most } else { less }(place.expr(), end));
                 return Ok(both(above.unwrap_or(Expr::TRUE), below.unwrap_or(Expr::TRUE)));
             }
-            Pattern::Data(name, _) => match &place.ty {
-                Ty::Data(data) => place.is_variant(data, self.variant_named(data, name)?),
-                _ => {
-                    return self.refuse(format!(
-                        "a constant in a pattern needs capitals, unlike `{name}`"
-                    ));
+            Pattern::Data(constructor, fields) => match &place.ty {
+                Ty::Data(data) => {
+                    place.is_variant(data, self.variant_in_pattern(data, constructor, fields)?)
                 }
+                other => return self.refuse(format!("device code cannot take `{other}` apart")),
             },
             Pattern::Slice { .. } if place.len.is_none() => Expr::TRUE,
             Pattern::Slice { front, middle, back } => {
@@ -106,7 +103,7 @@ impl Frame<'_> {
     }
 
     fn bind_subject(&mut self, pattern: &Pattern, subject: Subject, choices: &Choices) -> Flow<()> {
-        if !any(pattern, &|it| matches!(it, Pattern::Bind(..))) {
+        if !self.source.binds(pattern) {
             return Ok(());
         }
         if *subject.place.ty.peeled() == Ty::Unknown {
@@ -172,23 +169,9 @@ impl Frame<'_> {
                     Subject { place: self.follow(place.read()), behind: None },
                 )]);
             }
-            (Pattern::Data(name, fields), Ty::Data(data)) => {
-                let variant = self.variant_named(data, name)?;
-                let positions: Vec<_> = match fields {
-                    Fields::Named(named) => named
-                        .iter()
-                        .filter_map(|(name, it)| Some((it, data.field_named(variant, name)?)))
-                        .collect(),
-                    Fields::Ordered { front, back } => {
-                        let all = data.fields_of(variant);
-                        front
-                            .iter()
-                            .zip(all.clone())
-                            .chain(back.iter().rev().zip(all.rev()))
-                            .collect()
-                    }
-                };
-                positions
+            (Pattern::Data(constructor, fields), Ty::Data(data)) => {
+                let variant = self.variant_in_pattern(data, constructor, fields)?;
+                field_positions(data, variant, fields)
                     .into_iter()
                     .map(|(part, position)| (part, place.field(position)))
                     .collect()
@@ -211,6 +194,27 @@ impl Frame<'_> {
             _ => Vec::new(),
         };
         Ok(places.into_iter().map(|(part, place)| (part, Subject { place, behind })).collect())
+    }
+
+    pub(super) fn variant_in_pattern(
+        &mut self,
+        data: &Data,
+        constructor: &Constructor,
+        fields: &Fields,
+    ) -> Flow<usize> {
+        match fields {
+            Fields::Named(named) => {
+                let names: Vec<_> = named.iter().map(|(name, _)| name.as_str()).collect();
+                self.variant_of(data, constructor, &names)
+            }
+            // `Some(..)` may hold no pattern, yet has a field.
+            Fields::Ordered { front, back } => {
+                let is_some = matches!(constructor.variant, VariantRef::ByFields);
+                let last = (front.len() + back.len()).max(is_some.into()).checked_sub(1);
+                let last = last.map(|position| position.to_string());
+                self.variant_of(data, constructor, last.as_deref().as_slice())
+            }
+        }
     }
 
     /// What `rest @ ..` stands for. Of an array it is a copy, or if it is borrowed a slice, since
@@ -249,7 +253,7 @@ impl Frame<'_> {
     pub(super) fn alternatives(&mut self, pattern: &Pattern) -> Flow<Vec<Choices>> {
         let mut ways = Vec::new();
         match pattern {
-            Pattern::Or(alternatives) if any(pattern, &|it| matches!(it, Pattern::Bind(..))) => {
+            Pattern::Or(alternatives) if self.source.binds(pattern) => {
                 for alternative in alternatives {
                     for mut choices in self.alternatives(alternative)? {
                         choices.push(alternative);
@@ -259,7 +263,7 @@ impl Frame<'_> {
             }
             _ => {
                 ways.push(Choices::new());
-                for child in children(pattern) {
+                for child in pattern.children() {
                     let inner = self.alternatives(child)?;
                     let extend = |way: &Choices| {
                         inner.iter().map(|more| [&way[..], more].concat()).collect::<Vec<_>>()
@@ -282,24 +286,24 @@ fn open<'p>(alternatives: &'p [Pattern], choices: &Choices) -> Vec<&'p Pattern> 
     chosen.map_or_else(|| alternatives.iter().collect(), |chosen| vec![chosen])
 }
 
-pub fn borrows_mutably(pattern: &Pattern) -> bool {
-    any(pattern, &|it| matches!(it, Pattern::Bind(_, BindingMode::Reference { mutable: true }, _)))
-}
-
-fn any(pattern: &Pattern, holds: &dyn Fn(&Pattern) -> bool) -> bool {
-    holds(pattern) || children(pattern).into_iter().any(|child| any(child, holds))
-}
-
-fn children(pattern: &Pattern) -> Vec<&Pattern> {
-    match pattern {
-        Pattern::Wild | Pattern::Value(_) | Pattern::Range { .. } => Vec::new(),
-        Pattern::Bind(_, _, inner) => inner.as_deref().into_iter().collect(),
-        Pattern::Reference(inner) => vec![inner],
-        Pattern::Data(_, Fields::Named(fields)) => fields.iter().map(|(_, field)| field).collect(),
-        Pattern::Data(_, Fields::Ordered { front, back }) => front.iter().chain(back).collect(),
-        Pattern::Slice { front, middle, back } => {
-            front.iter().chain(middle.as_deref()).chain(back).collect()
+/// The pattern of each field that has one, and where that field lies in the type.
+pub fn field_positions<'p>(
+    data: &Data,
+    variant: usize,
+    fields: &'p Fields,
+) -> Vec<(&'p Pattern, usize)> {
+    match fields {
+        Fields::Named(named) => named
+            .iter()
+            .filter_map(|(name, it)| Some((it, data.field_named(variant, name)?)))
+            .collect(),
+        Fields::Ordered { front, back } => {
+            let all = data.fields_of(variant);
+            front.iter().zip(all.clone()).chain(back.iter().rev().zip(all.rev())).collect()
         }
-        Pattern::Or(alternatives) => alternatives.iter().collect(),
     }
+}
+
+pub fn borrows_mutably(pattern: &Pattern) -> bool {
+    pattern.any(&|it| matches!(it, Pattern::Bind(_, BindingMode::Reference { mutable: true }, _)))
 }

@@ -13,10 +13,16 @@ pub fn is_place(expr: &Expr) -> bool {
     )
 }
 
+/// Tells an expression from all others.
+pub fn address_of(expr: &Expr) -> usize {
+    std::ptr::from_ref(expr).addr()
+}
+
 impl Frame<'_> {
     /// Any other expression gets a temporary. `mutable` tells whether the place may be written.
     pub(super) fn place(&mut self, expr: &Expr, mutable: bool) -> Flow<Place> {
         let place = self.at_line(expr.line, |frame| match &expr.kind {
+            _ if let Some(place) = frame.captured.get(&address_of(expr)) => Ok(place.clone()),
             ExprKind::Variable(id) => frame.variable(*id),
             ExprKind::Field(base, name) => frame.field(base, name, mutable),
             ExprKind::Index(base, position) => frame.indexed(base, position, mutable),
@@ -60,6 +66,10 @@ impl Frame<'_> {
     }
 
     pub(super) fn variable(&mut self, id: VariableId) -> Flow<Place> {
+        if let Some(slot) = self.source.constant_named(id) {
+            let value = self.constant(slot, &self.source.syntax.variables[id.0].name)?;
+            return Ok(self.temporary(value));
+        }
         // rustc has checked that it is assigned on every path that gets here.
         self.variables.get(&id).cloned().map_or_else(|| self.unreachable(), Ok)
     }
@@ -122,12 +132,15 @@ impl Frame<'_> {
     }
 
     pub(super) fn assign(&mut self, target: &Expr, value: &Expr) -> Flow<Value> {
-        if let ExprKind::Variable(id) = target.kind {
+        if let ExprKind::Variable(id) = target.kind
+            && !self.captured.contains_key(&address_of(target))
+        {
             let hint = self.variables.get(&id).map(|place| place.ty.clone());
             let value = self.hinted(value, hint.as_ref())?;
             self.bind_variable(id, value)?;
         } else {
-            let value = self.expr(value)?;
+            let hint = self.captured.get(&address_of(target)).map(|place| place.ty.clone());
+            let value = self.hinted(value, hint.as_ref())?;
             let (target, value) = self.target_after(value, target)?;
             self.store(&target, value)?;
         }

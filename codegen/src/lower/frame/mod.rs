@@ -32,6 +32,10 @@ pub struct Frame<'a> {
     pub body: Vec<Statement>,
     /// Each variable's place, from its first assignment on.
     pub variables: HashMap<syntax::VariableId, Place>,
+    /// In a closure, the place of each expression that stands for a capture, by its address.
+    pub captured: HashMap<usize, Place>,
+    /// There, the variables that those expressions start from.
+    pub outer_variables: Vec<(syntax::VariableId, Ty)>,
     /// The loops and labelled blocks that a jump can leave, and their values.
     pub targets: HashMap<syntax::Label, (Label, Join)>,
     pub result: Join,
@@ -62,6 +66,8 @@ impl<'a> Frame<'a> {
             locals: Arena::default(),
             body: Vec::new(),
             variables: HashMap::new(),
+            captured: HashMap::new(),
+            outer_variables: Vec::new(),
             targets: HashMap::new(),
             result: Join::new(&source.syntax, None),
             cast_target: None,
@@ -105,10 +111,7 @@ impl<'a> Frame<'a> {
 
     /// A type that `source` mentions, unless it is left to be inferred.
     pub fn resolve(&mut self, source: &Source, ty: &TypeRef) -> Flow<Option<Ty>> {
-        match source.inferred(ty) {
-            Some(named) => self.resolve_named(named).map(Some),
-            None => Ok(Ty::spelled(ty)),
-        }
+        self.compiler.resolve(source, ty).or_else(|reason| self.refuse(reason))
     }
 
     /// Notes that a type that `source` mentions has turned out to be `found`.

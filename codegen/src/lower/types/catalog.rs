@@ -1,8 +1,13 @@
 use super::name::guess;
-use super::{Kind, Ty, User};
-use isokern_core::__private::{AnyType, Method, Outline, RangeKind, Shape, Sink, Split, Type};
+use super::{Data, Kind, Ty, User};
+use isokern_core::__private::{
+    AnyType, Example, Method, Outline, RangeKind, Shape, Sink, Split, Type,
+};
+use std::alloc::Layout;
 use std::any::{TypeId, type_name};
 use std::collections::{HashMap, HashSet};
+use std::mem::MaybeUninit;
+use std::ops::Range;
 
 /// What is known of the types that rustc has named, and of their marked operators.
 ///
@@ -21,6 +26,8 @@ struct Entry {
     form: Form,
     parts: Vec<Type>,
     split: Split,
+    example: Example,
+    layout: Layout,
 }
 
 enum Form {
@@ -130,6 +137,42 @@ impl Catalog {
         self.outlines.get(&ty.id).map(|entry| (entry.split, entry.parts.clone()))
     }
 
+    /// Shows `inspect` some value of a variant, if one can be made.
+    pub fn with_example<T>(
+        &self,
+        ty: Type,
+        variant: usize,
+        inspect: impl FnOnce(*const ()) -> T,
+    ) -> Option<T> {
+        let mut memory = Vec::new();
+        self.example(ty.id, variant..variant + 1, &mut memory).map(|address| inspect(address))
+    }
+
+    /// The first of some variants that has one. It ends, since no resolved type contains itself.
+    fn example(
+        &self,
+        id: TypeId,
+        mut variants: Range<usize>,
+        memory: &mut Vec<Vec<MaybeUninit<u8>>>,
+    ) -> Option<*mut ()> {
+        let Entry { example, layout, .. } = self.outlines.get(&id)?;
+        memory.push(vec![MaybeUninit::uninit(); layout.size() + layout.align()]);
+        let start = memory.last_mut()?.as_mut_ptr();
+        let address = start.wrapping_add(start.addr().wrapping_neg() % layout.align()).cast();
+        let mut part = |id| self.example(id, 0..self.variant_count(id), memory);
+        // SAFETY: `address` is aligned, and has room for the type.
+        variants.any(|variant| unsafe { example(variant, &mut part, address) }).then_some(address)
+    }
+
+    fn variant_count(&self, id: TypeId) -> usize {
+        match self.outlines.get(&id).map(|entry| &entry.form) {
+            Some(Form::Data(kind)) => {
+                Data { kind: kind.clone(), fields: Vec::new() }.variants().len()
+            }
+            _ => 1,
+        }
+    }
+
     /// The marked `impl`s of `core`'s traits that have a method of this name.
     pub fn offers(&self, name: &str) -> Vec<Method> {
         self.offers.iter().filter(|method| method.name == name).copied().collect()
@@ -147,7 +190,7 @@ impl Sink for Catalog {
     }
 
     fn outline(&mut self, outline: &Outline<'_>) {
-        let Type { id, name, .. } = outline.ty;
+        let Outline { ty: Type { id, name, .. }, split, example, layout, .. } = *outline;
         let form = match outline.shape {
             Shape::Primitive(primitive) => Form::Complete(Ty::Primitive(primitive)),
             Shape::Array(len) => Form::Array(len as u64),
@@ -159,11 +202,12 @@ impl Sink for Catalog {
             Shape::Ordering => Form::Data(Kind::Ordering),
             Shape::Range(kind) => Form::Data(Kind::Range(kind)),
             Shape::Data { tag, variants, derived } => {
-                Form::Data(Kind::User(User { id, name, tag, variants, derived: *derived }))
+                let (derived, host_methods) = (*derived, outline.host_methods.into());
+                Form::Data(Kind::User(User { id, name, tag, variants, derived, host_methods }))
             }
         };
         self.outlines
-            .insert(id, Entry { form, parts: outline.parts.to_vec(), split: outline.split });
+            .insert(id, Entry { form, parts: outline.parts.to_vec(), split, example, layout });
         outline.parts.iter().for_each(|&part| self.mention(part));
     }
 

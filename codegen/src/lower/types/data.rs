@@ -5,6 +5,7 @@ use isokern_core::__private::{Derived, Primitive, RangeKind, Variant};
 use std::any::TypeId;
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
+use std::rc::Rc;
 
 /// In the IR it is a struct of its tag, if it has one, and then its fields.
 #[derive(Debug, PartialEq, Eq, Hash)]
@@ -32,6 +33,8 @@ pub struct User {
     pub tag: Option<Primitive>,
     pub variants: &'static [Variant],
     pub derived: Derived,
+    /// The names of its own methods that are not marked.
+    pub host_methods: Rc<[&'static str]>,
 }
 
 impl PartialEq for User {
@@ -77,11 +80,6 @@ impl Data {
             Kind::Range(RangeKind::Full) | Kind::Tuple => variants!("" = 0[]),
             Kind::User(user) => user.variants,
         }
-    }
-
-    pub fn variant_named(&self, name: &str) -> Option<usize> {
-        let position = || self.variants().iter().position(|variant| variant.name == name);
-        if self.tag().is_some() { position() } else { Some(0) }
     }
 
     /// Where a variant's fields lie in [`fields`](Self::fields).

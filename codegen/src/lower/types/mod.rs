@@ -8,9 +8,10 @@ mod name;
 pub use catalog::Catalog;
 pub use data::{Data, Kind, User};
 pub use ir_types::{IrTypes, scalar};
+pub use name::primitive_named;
 
 use isokern_core::__private::{Adaptor, Primitive};
-use isokern_syntax::TypeRef;
+use isokern_syntax::VariableId;
 use std::any::TypeId;
 use std::rc::Rc;
 
@@ -42,29 +43,24 @@ pub struct Closure {
     /// The function that it is written in, and its place among that function's closures.
     pub source: TypeId,
     pub index: usize,
+    /// The variables from outside that it names.
+    pub variables: Vec<(VariableId, Ty)>,
     pub captures: Vec<Capture>,
+    /// Whether a call may change what it holds by value.
+    pub has_state: bool,
 }
 
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Capture {
     pub name: String,
-    /// The type of the field, which points to the variable unless it holds its value.
+    /// The type of the field, which points to what is captured unless it holds its value.
     pub ty: Ty,
-    pub by_value: bool,
+    /// The address of each expression in the closure's body that stands for the field, and whether
+    /// it stands rather for what the field points to.
+    pub expressions: Vec<(usize, bool)>,
 }
 
 impl Ty {
-    /// A type that the syntax alone settles.
-    pub fn spelled(ty: &TypeRef) -> Option<Self> {
-        Some(match ty {
-            TypeRef::Primitive(name) => Self::Primitive(name::primitive_named(name)?),
-            TypeRef::Reference { mutable, target } => Self::spelled(target)?.reference(*mutable),
-            TypeRef::Slice(element) => Self::spelled(element)?.slice(),
-            TypeRef::Array(element, len) => Self::Array(Self::spelled(element)?.into(), *len),
-            TypeRef::Slot(_) | TypeRef::Inferred | TypeRef::Expected => return None,
-        })
-    }
-
     pub const BOOL: Self = Self::Primitive(Primitive::Bool);
     pub const USIZE: Self = Self::Primitive(Primitive::Usize);
 

@@ -1,11 +1,15 @@
 //! The free functions of `core` that have a model.
 //!
-//! A macro cannot resolve a name, so this is a guess from how the call is spelled. Unless the path
-//! starts at `core` or `std`, the code generator checks the guess against what rustc resolved.
+//! A macro cannot resolve a name, so this is a guess from how the call is spelled. The code
+//! generator checks it against what rustc resolved.
 
-use super::source_file;
+use super::imports::imports;
 use crate::names;
 use syn::Path;
+
+/// The functions of numbers that take no `self`.
+pub const NUMBER_FUNCTIONS: [&str; 6] =
+    ["from_bits", "from_le_bytes", "from_be_bytes", "from_ne_bytes", "from_be", "from_le"];
 
 /// Each module, the type that holds its models, and their names.
 const MODELLED: [(&str, &str, &[&str]); 4] = [
@@ -21,7 +25,7 @@ pub fn model_owner(path: &Path) -> Option<&'static str> {
     let mut candidates = MODELLED.iter().filter(|it| it.2.iter().any(|known| name == known));
     let found = candidates.find(|(module, ..)| match names::parent(path) {
         Some(parent) => parent == *module,
-        None => name == "drop" || source_file::imports(module, name),
+        None => name == "drop" || imports(module, name),
     });
     found.map(|&(_, owner, _)| owner)
 }

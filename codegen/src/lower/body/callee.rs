@@ -1,0 +1,105 @@
+//! Checks that a description is that of the function which native code calls.
+
+use crate::lower::Flow;
+use crate::lower::frame::Frame;
+use crate::lower::source::Source;
+use crate::lower::types::{Kind, Ty, scalar};
+use isokern_core::__private::{CoreType, Home, Primitive, RangeKind};
+use isokern_syntax::Receiver;
+
+impl Frame<'_> {
+    /// `native` is the type name of the function that a path names.
+    pub(super) fn confirm_path(&self, callee: &Source, native: &str) -> Flow<()> {
+        let native = without_arguments(callee.forwards_to.unwrap_or(native));
+        let of_trait = trait_in(native);
+        let is_described = match callee.home {
+            Home::Module(path) => without_arguments(path) == native,
+            // A type's own function wins natively as its probe does.
+            Home::Type => true,
+            Home::Trait { .. } => of_trait.is_some(),
+            Home::Model => {
+                let crate_name = of_trait.unwrap_or(native).split("::").next();
+                matches!(crate_name, Some("core" | "alloc" | "std"))
+                    && native.rsplit("::").next() == Some(&callee.syntax.name)
+            }
+        };
+        if is_described || self.source.is_model() {
+            return Ok(());
+        }
+        self.refuse(format!(
+            "this calls `{native}`, which hides a device function of the same name; mark it \
+             `#[gpu_hd]`, or rename it"
+        ))
+    }
+
+    /// A type's own method wins over a trait's that takes `self` in the same way. The copy has had
+    /// rustc rule out all other rivals.
+    pub(super) fn confirm_method(&self, callee: &Source, kind: Receiver, ty: &Ty) -> Flow<()> {
+        let is_concrete = match kind {
+            Receiver::Concrete => true,
+            Receiver::Asked(slot) => self.source.answer(slot),
+            Receiver::Modelled => false,
+        };
+        let (name, ty) = (&callee.syntax.name, ty.peeled());
+        let advice = match (callee.home, ty.as_data().map(|data| &data.kind)) {
+            (Home::Trait { .. } | Home::Model, Some(Kind::User(user)))
+                if user.host_methods.contains(&name.as_str()) =>
+            {
+                "which is not marked; put `#[gpu_hd]` on that `impl`, or"
+            }
+            (Home::Trait { hidden_on, .. }, _)
+                if core_type(ty).is_some_and(|it| hidden_on.contains(it)) =>
+            {
+                "which device code cannot use;"
+            }
+            _ => return Ok(()),
+        };
+        if !is_concrete {
+            return Ok(());
+        }
+        self.refuse(format!(
+            "`{ty}` has a method `{name}` of its own, {advice} call the trait's as `Trait::{name}(…)`"
+        ))
+    }
+}
+
+fn core_type(ty: &Ty) -> Option<CoreType> {
+    Some(match ty {
+        Ty::Primitive(Primitive::Bool) => CoreType::Bool,
+        Ty::Primitive(Primitive::U8) => CoreType::Byte,
+        Ty::Primitive(number) if scalar(*number).is_float() => CoreType::Float,
+        Ty::Primitive(number) if scalar(*number).is_signed() => CoreType::Signed,
+        Ty::Primitive(_) => CoreType::Unsigned,
+        Ty::Slice(_) => CoreType::Slice,
+        Ty::Array(..) => CoreType::Array,
+        _ => match ty.as_data()?.kind {
+            Kind::Option => CoreType::Option,
+            Kind::Result => CoreType::Result,
+            Kind::Ordering => CoreType::Ordering,
+            Kind::Range(RangeKind::Inclusive) => CoreType::RangeInclusive,
+            Kind::Range(_) => CoreType::Range,
+            Kind::Tuple | Kind::User(_) => return None,
+        },
+    })
+}
+
+/// Each character's offset and how many angle brackets are open before it.
+fn depths(path: &str) -> impl Iterator<Item = (usize, i32)> {
+    path.char_indices().scan(0, |depth, (at, character)| {
+        let before = *depth;
+        *depth += i32::from(character == '<');
+        *depth -= i32::from(character == '>' && !path[..at].ends_with('-'));
+        Some((at, before))
+    })
+}
+
+fn without_arguments(path: &str) -> &str {
+    let last_outside = depths(path).filter(|&(_, depth)| depth == 0).last();
+    last_outside.filter(|_| path.ends_with('>')).map_or(path, |(at, _)| &path[..at])
+}
+
+/// All from the trait on, in `<Type as Trait>::name`.
+fn trait_in(path: &str) -> Option<&str> {
+    let mut first = depths(path).skip(1).take_while(|&(_, depth)| depth > 0);
+    first.find_map(|(at, depth)| path[at..].strip_prefix(" as ").filter(|_| depth == 1))
+}

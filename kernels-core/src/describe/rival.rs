@@ -1,0 +1,133 @@
+//! Has rustc confirm that no unmarked method is found before the one whose probe the copy calls.
+//!
+//! For a receiver of type `R`, rustc tries `R`, `&R` and `&mut R` as the type of `self`, then the
+//! same for what `R` refers to, and last for an array as a slice. A probe tells at which of these it
+//! was found. For those before, the copy calls the method's own name with a *decoy* trait in scope.
+//! Any other method there either wins, and gives no [`NoRival`], or makes the call ambiguous.
+
+use super::Slot;
+use super::call::{ByReceiver, Call};
+use super::slot::dead;
+
+/// What a decoy returns.
+pub struct NoRival;
+
+/// Decoys for the names of `core`'s methods. The copy declares those for any other.
+#[allow(clippy::all, reason = "the names are those of other methods")]
+pub mod decoys {
+    use super::NoRival;
+
+    isokern_macros::decoys_for_core!();
+}
+
+#[diagnostic::on_unimplemented(
+    message = "this calls a method that is not marked, and that hides a device method of the same name",
+    label = "put `#[gpu_hd]` on its `impl`, or call the other by its path, as in `Trait::method(x)`"
+)]
+pub trait NoRivals {}
+
+impl NoRivals for (NoRival, NoRival) {}
+impl NoRivals for (NoRival, NoRival, NoRival) {}
+
+pub fn no_rivals(_: impl NoRivals) {}
+
+/// The receivers that rustc tries, starting from `Self`, before it gets to `S`.
+#[diagnostic::on_unimplemented(
+    message = "device code cannot reach a method of `{S}` from `{Self}`",
+    label = "this goes through `Deref`, or through too many references",
+    note = "name the field, or write the `*`s"
+)]
+pub trait Before<S> {
+    /// Three types that are tried in all three ways, and then two that are tried as they are. `None`
+    /// fills the places that are not needed.
+    type Tried<None>;
+}
+
+pub fn earlier<None, T: Before<S> + ?Sized, S, R, D>(
+    _: None,
+    _: Slot<T>,
+    _: Call<R, D, ByReceiver<S>>,
+) -> T::Tried<None> {
+    dead()
+}
+
+macro_rules! rows {
+    ($([$($generics:tt)*] $R:ty => $S:ty: [$($whole:ty),*] [$($single:ty),*];)*) => {$(
+        #[diagnostic::do_not_recommend]
+        #[allow(clippy::extra_unused_lifetimes, reason = "most rows need it")]
+        impl<'a, $($generics)*> Before<$S> for $R {
+            type Tried<None> = rows!(@ [$($whole,)* None, None, None,] [$($single,)* None, None,]);
+        }
+    )*};
+    (@ [$A:ty, $B:ty, $C:ty, $($_whole:ty,)*] [$D:ty, $E:ty, $($_single:ty,)*]) => {
+        ($A, $B, $C, $D, $E)
+    };
+}
+
+/// The rows for one order of references around the receiver, which are listed from the outside.
+macro_rules! behind {
+    ($([$($all:tt)*] $([$($inner:tt)*])*;)*) => {$(
+        rows! {
+            [T] $($all)* T => T: [$($all)* T $(, $($inner)* T)*] [];
+        }
+    )*};
+}
+
+/// The same, where the innermost is `&mut` and the method takes `&self`.
+macro_rules! reborrowed {
+    ($([$($all:tt)*] $([$($inner:tt)*])*;)*) => {$(
+        rows! {
+            [T] $($all)* T => &T: [$($all)* T $(, $($inner)* T)*] [T];
+            [T] $($all)* [T] => &[T]: [$($all)* [T] $(, $($inner)* [T])*] [];
+        }
+    )*};
+}
+
+/// The same, for an array and a method of slices.
+macro_rules! as_slice {
+    ($([$($all:tt)*] $([$($inner:tt)*])*;)*) => {$(
+        rows! {
+            [T, const N: usize] $($all)* [T; N] => &[T]: [$($all)* [T; N] $(, $($inner)* [T; N])*] [];
+            [T, const N: usize] $($all)* [T; N] => &'a mut [T]:
+                [$($all)* [T; N] $(, $($inner)* [T; N])*] [&'a [T]];
+        }
+    )*};
+}
+
+rows! {
+    [T] T => T: [] [];
+    [T] T => &T: [] [T];
+    [T] T => &'a mut T: [] [T, &'a T];
+    [T] [T] => &[T]: [] [];
+    [T] [T] => &'a mut [T]: [] [&'a [T]];
+}
+
+behind! {
+    [&'a];
+    [&'a mut];
+    [&'a &'a] [&'a];
+    [&'a &'a mut] [&'a mut];
+    [&'a mut &'a] [&'a];
+    [&'a mut &'a mut] [&'a mut];
+    [&'a &'a &'a] [&'a &'a] [&'a];
+    [&'a &'a &'a mut] [&'a &'a mut] [&'a mut];
+    [&'a &'a mut &'a] [&'a mut &'a] [&'a];
+    [&'a mut &'a &'a] [&'a &'a] [&'a];
+}
+
+reborrowed! {
+    [&'a mut];
+    [&'a &'a mut] [&'a mut];
+    [&'a mut &'a mut] [&'a mut];
+    [&'a &'a &'a mut] [&'a &'a mut] [&'a mut];
+}
+
+as_slice! {
+    [];
+    [&'a] [];
+    [&'a mut] [];
+    [&'a &'a] [&'a] [];
+    [&'a &'a mut] [&'a mut] [];
+    [&'a mut &'a] [&'a] [];
+    [&'a mut &'a mut] [&'a mut] [];
+}
