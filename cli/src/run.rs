@@ -1,8 +1,8 @@
 use crate::progress::Progress;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use isokern::{Bundle, Device, DeviceOptions};
 use isokern_pipelines::arrays::Arrays;
-use isokern_pipelines::{Options, Pipeline, write_atomically};
+use isokern_pipelines::{Options, Pipeline, is_same_file, write_atomically};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -34,19 +34,17 @@ pub struct Arguments {
     /// Write a timeline that Perfetto opens
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
+    /// Ignore unknown arrays even if their names seem misspelt
+    #[arg(long)]
+    ignore_unknown: bool,
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let Arguments { pipeline, input, output, trace, bundle, .. } = arguments;
+    let options = arguments.mapping.iter().fold(Options::default(), Options::with_mapping);
+    refuse_replacing(arguments, &options)?;
     let progress = Progress::new(5, "reading");
     let arrays = Arrays::read(input)?;
-    for written in [Some(output), trace.as_ref()].into_iter().flatten() {
-        let replaces = |read: &PathBuf| {
-            written.canonicalize().is_ok_and(|it| read.canonicalize().ok() == Some(it))
-        };
-        ensure!(!replaces(input), "writing {written:?} would replace the input");
-        ensure!(!bundle.iter().any(replaces), "writing {written:?} would replace the bundle");
-    }
     progress.next("opening the device");
     let mut settings = DeviceOptions::new()
         .threads(arguments.threads.map_or(0, usize::from))
@@ -59,10 +57,13 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         // Whether a bundle is refused should not depend on which kernels this input needs.
         device.preload(&pipeline.kernels())?;
     }
-    let options = arguments.mapping.iter().fold(Options::default(), Options::with_mapping);
 
     progress.next("checking the input");
     let loaded = pipeline.load(&device, &arrays, &options)?;
+    if !arguments.ignore_unknown {
+        let advise = |slip| anyhow!("{slip}; rename that array, or pass --ignore-unknown");
+        loaded.check_spelling().map_err(advise)?;
+    }
     progress.next("computing");
     let results = loaded.compute()?;
     // The input makes room for the copy of the results.
@@ -83,6 +84,20 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     }
     if arguments.profile {
         crate::print(&format!("{}\n{}", device.info(), device.profile()))?;
+    }
+    Ok(())
+}
+
+fn refuse_replacing(arguments: &Arguments, options: &Options) -> Result<()> {
+    let Arguments { input, output, trace, bundle, .. } = arguments;
+    let mut kept = vec![("input", input.clone())];
+    kept.extend(bundle.clone().map(|path| ("bundle", path)));
+    kept.extend(options.files().into_iter().map(|path| ("channel mapping", path)));
+    for written in [Some(output), trace.as_ref()].into_iter().flatten() {
+        for (what, path) in &kept {
+            ensure!(!is_same_file(written, path), "writing {written:?} would replace the {what}");
+        }
+        kept.push(("output", written.clone()));
     }
     Ok(())
 }

@@ -125,12 +125,48 @@ fn bad_files_and_devices_are_named() {
 #[test]
 fn an_unknown_array_is_noted() {
     let folder = Folder::new();
-    folder.edit("in.npz", |arrays| arrays.with("averge_bins", 1u8));
+    folder.edit("in.npz", |arrays| arrays.with("run_number", 1u8));
     let outcome = folder.run("run tpc-occupancy in.npz -o out.npz");
     assert_eq!(
         (outcome.status, &*outcome.stderr),
-        (0, "note: tpc-occupancy did not use [\"averge_bins\"]\n")
+        (0, "note: tpc-occupancy did not use [\"run_number\"]\n")
     );
+}
+
+#[test]
+fn a_misspelt_setting_is_refused() {
+    let folder = Folder::new();
+    folder.edit("in.npz", |arrays| arrays.with("averge_bins", 1u8));
+    let message = folder.fail("run tpc-occupancy in.npz -o out.npz");
+    assert!(
+        message.contains("`average_bins`: seems to be misspelt as \"averge_bins\""),
+        "{message}"
+    );
+    assert_eq!(folder.run("run tpc-occupancy in.npz -o out.npz --ignore-unknown").status, 0);
+}
+
+#[test]
+fn no_output_replaces_an_input_or_another_output() {
+    let folder = Folder::new();
+    let links = "mkdir sub tables; ln -s in.npz soft; ln in.npz hard; ln -s ../out.npz sub/ahead; \
+                 ln -s . here; touch tables/TABLE-IROC.txt";
+    assert_eq!(folder.shell(links).status, 0);
+    for (options, victim) in [
+        ("-o out.npz --trace out.npz", "output"),
+        ("-o out.npz --trace sub/../here/out.npz", "output"),
+        ("-o out.npz --trace sub/ahead", "output"),
+        ("-o sub/ahead --trace out.npz", "output"),
+        ("-o soft", "input"),
+        ("-o out.npz --trace hard", "input"),
+        ("-o tables/TABLE-IROC.txt --mapping tables", "channel mapping"),
+    ] {
+        let outcome = folder.run(&format!("run tpc-occupancy in.npz {options}"));
+        assert!(outcome.stderr.contains(&format!("would replace the {victim}")), "{outcome:?}");
+        assert!(outcome.status == 2 && !folder.0.path().join("out.npz").exists());
+    }
+    let line = "conformance --reference . --json tables/TABLE-IROC.txt";
+    assert!(folder.run(line).stderr.contains("would replace the input"));
+    assert_eq!(folder.run("run tpc-occupancy in.npz -o out.npz --trace sub/out.npz").status, 0);
 }
 
 #[test]

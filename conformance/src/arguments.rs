@@ -1,8 +1,8 @@
 use crate::evidence::Evidence;
 use anyhow::{Result, ensure};
 use clap::builder::PossibleValuesParser;
-use isokern_pipelines::Pipeline;
-use std::path::{self, PathBuf};
+use isokern_pipelines::{Pipeline, is_same_file};
+use std::path::{self, Path, PathBuf};
 
 /// The command line of `isokern conformance`.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -38,6 +38,10 @@ fn pipeline_names() -> PossibleValuesParser {
     PossibleValuesParser::new(Pipeline::all().iter().map(Pipeline::name))
 }
 
+fn entries(folder: &Path) -> Vec<PathBuf> {
+    folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).collect()
+}
+
 impl Arguments {
     /// Refuses now what would otherwise fail after minutes of work.
     pub(crate) fn validate(&self) -> Result<()> {
@@ -46,6 +50,14 @@ impl Arguments {
             ensure!(!file.is_dir(), "cannot write {name}: it is a folder");
             let has_folder = path::absolute(file)?.parent().is_some_and(|folder| folder.is_dir());
             ensure!(has_folder, "cannot write {name}: its folder does not exist");
+            // Cases lie one folder down, as do the tables unless they are named.
+            let folders =
+                self.reference.iter().flat_map(|root| entries(root)).chain(self.mapping.clone());
+            for read in folders.flat_map(|folder| entries(&folder)) {
+                let is_input = read.extension().is_some_and(|it| it == "npz" || it == "txt");
+                let replaces = is_input && is_same_file(file, &read);
+                ensure!(!replaces, "writing {name} would replace the input {}", read.display());
+            }
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 use crate::arrays::{Array, Arrays, Element, Shape};
 use crate::resident::{Resident, Row};
-use crate::{Error, Rejection};
+use crate::{Error, Rejection, spelling};
 use isokern::Device;
 use std::borrow::Cow;
 use std::cell::RefCell;
@@ -35,9 +35,30 @@ impl<'a> Inputs<'a> {
         self.arrays.names().filter(|name| !asked_for.contains(name)).map(str::to_owned).collect()
     }
 
+    /// Those of the unused arrays that seem meant for one that was looked for.
+    pub fn misspelt(&self) -> Vec<Rejection> {
+        let asked_for = self.asked_for.borrow();
+        let nearest = |found: String| {
+            // Columns have similar names, so beside the right one only a setting is suspect.
+            let is_setting = self.arrays.get(&found).is_some_and(|array| array.len() == 1);
+            let distance = |&known: &&'static str| {
+                let is_absent = self.arrays.entry(known).is_none();
+                let distance = spelling::distance(&found, known, is_absent)?;
+                (is_absent || is_setting).then_some((distance, known))
+            };
+            let (_, known) = asked_for.iter().filter_map(distance).min()?;
+            Some(Rejection::new(known, format!("seems to be misspelt as {found:?}")))
+        };
+        self.unused().into_iter().filter_map(nearest).collect()
+    }
+
     /// Whether there is an array of that name.
-    pub fn has(&self, name: &str) -> bool {
-        self.arrays.entry(name).is_some()
+    pub fn has(&self, name: &'static str) -> bool {
+        let is_there = self.arrays.entry(name).is_some();
+        if !is_there {
+            self.asked_for.borrow_mut().insert(name);
+        }
+        is_there
     }
 
     /// One number, from an array of any shape with one element. A switch is a `bool`.

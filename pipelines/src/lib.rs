@@ -24,13 +24,14 @@ mod pipeline;
 mod pixel_tracks;
 mod random;
 mod resident;
+mod spelling;
 pub mod tpc_decode;
 mod tpc_dedx;
 mod tpc_occupancy;
 mod tpc_tracks;
 mod trajectory;
 
-pub use atomic_file::write_atomically;
+pub use atomic_file::{is_same_file, write_atomically};
 pub use error::{Error, Rejection};
 pub use job::{Loaded, Output, Results};
 pub use options::Options;

@@ -1,3 +1,4 @@
+use crate::tpc_decode::TABLES;
 use std::path::PathBuf;
 
 /// What a pipeline needs besides its arrays.
@@ -13,6 +14,12 @@ impl Options {
     pub fn with_mapping(mut self, folder: impl Into<PathBuf>) -> Self {
         self.mapping = Some(folder.into());
         self
+    }
+
+    /// The files that a pipeline may read because of these options.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let tables = |folder: PathBuf| TABLES.map(|table| folder.join(table));
+        self.mapping_folder().into_iter().flat_map(tables).collect()
     }
 
     pub(crate) fn mapping_folder(&self) -> Option<PathBuf> {

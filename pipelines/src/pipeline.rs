@@ -91,7 +91,7 @@ impl Pipeline {
     ) -> Result<Loaded<'a>, Error> {
         let inputs = Inputs::new(device, input);
         let job = (self.load)(&inputs, options)?;
-        Ok(Loaded { device, job, unused: inputs.unused() })
+        Ok(Loaded { device, job, unused: inputs.unused(), misspelt: inputs.misspelt() })
     }
 
     /// What the size of generated input counts, such as `tracks`.

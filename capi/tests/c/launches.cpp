@@ -15,6 +15,7 @@ static void run_a_pipeline(const isokern::Device& device) {
 
   input.set("average_bin", 1);
   THROWS(REJECTED, "does not use [\"average_bin\"]", device.run("tpc-occupancy", input));
+  THROWS(REJECTED, "`average_bins`: seems to be misspelt", device.run("tpc-occupancy", input));
   isokern_pipeline_options options{};
   options.ignore_unknown = 1;
   EXPECT(device.run("tpc-occupancy", input, options).list().size() == 2);

@@ -6,7 +6,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-const TABLES: [&str; 4] =
+pub(crate) const TABLES: [&str; 4] =
     ["TABLE-IROC.txt", "TABLE-OROC1.txt", "TABLE-OROC2.txt", "TABLE-OROC3.txt"];
 /// O2's largest has a quarter of a megabyte.
 const MAX_TABLE_BYTES: u64 = 4 << 20;

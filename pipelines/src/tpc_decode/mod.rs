@@ -6,6 +6,7 @@ mod mapping;
 
 pub use encode::{Digit, Format, Unencodable, encode};
 pub use mapping::ChannelMap;
+pub(crate) use mapping::TABLES;
 
 use crate::buffers::Offsets;
 use crate::inputs::Inputs;

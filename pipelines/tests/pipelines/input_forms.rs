@@ -118,3 +118,22 @@ fn a_misspelt_setting_is_reported() {
     let output = pipeline("tpc-occupancy").run(&cpu(), &input, &Options::default()).unwrap();
     assert_eq!(output.unused, ["average_bin"]);
 }
+
+#[test]
+fn a_slip_in_any_name_is_refused_with_the_right_one() {
+    let device = cpu();
+    for pipeline in isokern_pipelines::Pipeline::all() {
+        let input = pipeline.generate_variant(pipeline.variants().next().unwrap(), 3, 1).unwrap();
+        let verdict = |input: &Arrays| -> Result<(), isokern_pipelines::Error> {
+            Ok(pipeline.load(&device, input, &Options::default())?.check_spelling()?)
+        };
+        verdict(&input.clone().with("run_number", 7u32)).unwrap();
+        for name in input.names() {
+            let slip = format!("{}{}", &name[..name.len() - 1], "Q");
+            let mut changed = input.clone().with(&slip, input.get(name).unwrap().clone());
+            changed.remove(name);
+            let refusal = verdict(&changed).err().map(|it| it.to_string()).unwrap_or_default();
+            assert!(refusal.contains(name), "{} with {slip}: {refusal:?}", pipeline.name());
+        }
+    }
+}
