@@ -1,9 +1,10 @@
 //! The one place that knows which backends are compiled in.
 
 use crate::{DeviceInfo, DeviceOptions, Error, Failure, Kernel, ThreadPool};
-use isokern_runtime::{Backend, Destination};
+use isokern_runtime::{Backend, Destination, Process};
 use std::any::Any;
 use std::ffi::c_void;
+use std::sync::OnceLock;
 
 /// One backend, and what it finds on this machine.
 #[derive(Clone, Debug)]
@@ -145,12 +146,20 @@ impl Driver {
         self.calls.is_some()
     }
 
+    /// A vendor's library that has been used does not work in a forked child.
+    fn require_process(&self) -> Result<(), Failure> {
+        static FIRST_USERS: [OnceLock<Process>; ALL.len()] = [const { OnceLock::new() }; ALL.len()];
+        let own = ALL.iter().position(|it| it.name == self.name).filter(|_| self.name != CPU.name);
+        own.map_or(Ok(()), |own| FIRST_USERS[own].get_or_init(Process::current).require())
+    }
+
     fn call<R>(&self, call: impl FnOnce(&Calls) -> Result<R, Failure>) -> Result<R, Error> {
         let missing = || {
             let remedy = format!("build it with the feature `{}`", self.name);
             Failure::unavailable("this program was built without that backend", remedy)
         };
-        let result = self.calls.as_ref().ok_or_else(missing).and_then(call);
+        let calls = self.calls.as_ref().ok_or_else(missing);
+        let result = calls.and_then(|calls| self.require_process().and_then(|()| call(calls)));
         result.map_err(|failure| Error::of_backend(self.name, failure))
     }
 }

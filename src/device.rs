@@ -87,7 +87,7 @@ impl Device {
         self.context.upload(values)
     }
 
-    /// A buffer of `len` zeros.
+    /// A buffer of `len` zeros. An enum with no variant 0 starts as its first variant.
     pub fn zeroed<T: Plain>(&self, len: usize) -> Result<Buffer<T>, Error> {
         self.context.zeroed(len)
     }
@@ -107,7 +107,7 @@ impl Device {
     }
 
     /// Lets the kernels that `work` launches read and write `values`. The CPU backend makes no
-    /// copy. If `work` fails, what `values` holds is unspecified.
+    /// copy. If `work` fails, `values` is left as zeros.
     pub fn lend_mut<T: Plain, R, E: From<Error>>(
         &self,
         values: &mut [T],
@@ -136,8 +136,12 @@ impl Device {
         units: usize,
         arguments: <K::Args<'a> as Argument<'a>>::Host,
     ) -> Result<(), Error> {
-        // SAFETY: the code is that of `K`.
-        unsafe { self.context.launch::<K>(native_code::<K>, units, arguments) }
+        if const { Context::outgrows_stack::<K>() } {
+            Err(self.context.refuse_arguments::<K>())
+        } else {
+            // SAFETY: the code is that of `K`.
+            unsafe { self.context.launch::<K>(native_code::<K>, units, arguments) }
+        }
     }
 
     /// Compiles or loads kernels now, so that their first launch need not. With a

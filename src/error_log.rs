@@ -1,4 +1,4 @@
-use crate::{Buffer, Device, Error, ErrorSink, ViewMut};
+use crate::{Buffer, Device, Error, ErrorSink, ErrorSinkHost};
 
 const RECORD: usize = ErrorSink::RECORD;
 
@@ -46,8 +46,9 @@ impl ErrorLog {
     }
 
     /// What a launch takes for an [`ErrorSink`] parameter.
-    pub fn sink(&mut self) -> ViewMut<'_, u32> {
-        self.words.view_mut()
+    pub fn sink(&mut self) -> ErrorSinkHost<'_> {
+        // SAFETY: `read` sorts the records.
+        unsafe { ErrorSinkHost::new(self.words.view_mut()) }
     }
 
     /// What has been raised since the log was made or cleared.
@@ -66,6 +67,7 @@ impl ErrorLog {
 
     /// Forgets what has been raised.
     pub fn clear(&mut self) -> Result<(), Error> {
-        self.words.write_from(0, &[0; 2])
+        // All of it, since a failed launch spoils all of it.
+        self.words.write_from(0, &vec![0; self.words.len()])
     }
 }

@@ -1,5 +1,6 @@
 use crate::backends::native_code;
 use crate::{Argument, Device, Error, Event, Kernel, Pending, Pinned, Plain, View, ViewMut};
+use isokern_runtime::Context;
 use std::fmt;
 
 /// Launches and copies that are done in order, while the calling thread goes on. The work of
@@ -10,7 +11,8 @@ use std::fmt;
 /// its work is over. So nothing needs to be waited for by hand, and nothing can race.
 ///
 /// When work fails, so does all that uses its output, with the same error, until some call has
-/// returned that error. Dropping a queue waits for its work.
+/// returned that error. After that, the outputs of failed and skipped work can be written again,
+/// and start as zeros; until they are, reading them gives the error. Dropping a queue waits for its work.
 ///
 /// ```
 /// use isokern::prelude::*;
@@ -51,8 +53,12 @@ impl Queue {
         units: usize,
         arguments: <K::Args<'a> as Argument<'a>>::Host,
     ) -> Result<Event, Error> {
-        // SAFETY: the code is that of `K`.
-        unsafe { self.0.launch::<K>(native_code::<K>, units, arguments) }
+        if const { Context::outgrows_stack::<K>() } {
+            Err(self.1.context.refuse_arguments::<K>())
+        } else {
+            // SAFETY: the code is that of `K`.
+            unsafe { self.0.launch::<K>(native_code::<K>, units, arguments) }
+        }
     }
 
     /// Fills a view from the start of a host array, which may be longer.

@@ -1,7 +1,7 @@
 use crate::job::Job;
 use crate::mailbox::Mailbox;
 use crate::patience::Patience;
-use isokern_runtime::{Failure, StandardFloatMode, ThreadPool};
+use isokern_runtime::{Failure, Process, StandardFloatMode, ThreadPool};
 use rayon::ThreadPoolBuilder;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
@@ -41,16 +41,19 @@ impl Workers {
 
     /// Devices with the same number of threads share them, and the last one to close ends them.
     pub fn shared(threads: usize) -> Result<Arc<Self>, Failure> {
-        static ALL: Mutex<Vec<Weak<Workers>>> = Mutex::new(Vec::new());
+        static ALL: Mutex<Vec<(Process, Weak<Workers>)>> = Mutex::new(Vec::new());
         let mut all = ALL.lock().unwrap_or_else(PoisonError::into_inner);
-        all.retain(|workers| workers.strong_count() > 0);
-        if let Some(found) = all.iter().filter_map(Weak::upgrade).find(|it| it.threads == threads) {
+        // A forked child has none of its parent's threads.
+        all.retain(|(process, workers)| process.is_current() && workers.strong_count() > 0);
+        if let Some(found) =
+            all.iter().filter_map(|it| it.1.upgrade()).find(|it| it.threads == threads)
+        {
             return Ok(found);
         }
         let pool = if threads > 1 { Pool::Own(start(threads - 1)?) } else { Pool::None };
         let mailboxes = (1..threads).map(|_| Mailbox::new()).collect();
         let workers = Arc::new(Self { pool, threads, mailboxes, queued: AtomicUsize::new(0) });
-        all.push(Arc::downgrade(&workers));
+        all.push((Process::current(), Arc::downgrade(&workers)));
         Ok(workers)
     }
 

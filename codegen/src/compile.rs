@@ -1,5 +1,5 @@
 use crate::export::Exports;
-use crate::{Error, PrintOptions, Program, Target, lower, print, specialize};
+use crate::{Error, PrintOptions, Program, Target, atomics, lower, print, specialize};
 use isokern_core::__private::KernelDescription;
 use std::{panic, thread};
 
@@ -18,11 +18,18 @@ pub fn compile(
 ) -> Result<Program, Error> {
     on_deep_stack(|| {
         let mut module = lower::lower(kernel)?;
+        atomics::check(&module, kernel.options)?;
         if let Some(arguments) = arguments {
             specialize::specialize(&mut module, arguments);
         }
         print::print(&module, target, options)
     })
+}
+
+/// Refuses the atomics that [`compile`] would, for a backend that needs no source. The inner error
+/// is that refusal; the outer says why the kernel could not be looked at.
+pub fn check_atomics(kernel: &KernelDescription) -> Result<Result<(), Error>, Error> {
+    on_deep_stack(|| Ok(atomics::check(&lower::lower(kernel)?, kernel.options)))
 }
 
 /// Prints functions and types as a header for C++, CUDA and HIP.

@@ -5,6 +5,7 @@
 //!
 //! This crate is internal. Programs use the `isokern` crate.
 
+mod atomics;
 mod check;
 mod compile;
 mod error;
@@ -20,7 +21,7 @@ mod target;
 mod tests;
 
 pub use check::{Check, Location};
-pub use compile::compile;
+pub use compile::{check_atomics, compile};
 pub use error::Error;
 pub use program::{PrintOptions, Program};
 pub use target::Target;

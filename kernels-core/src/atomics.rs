@@ -78,7 +78,8 @@ macro_rules! view {
         $(#[$doc])*
         ///
         /// An update returns nothing, and repeating one kind of update gives the same result in
-        /// any order. Mixing kinds on one cell, such as `add` and `max`, does not.
+        /// any order. Mixing kinds on one cell, such as `add` and `max`, does not, and so needs
+        /// `#[kernel(racy_atomics)]`.
         #[derive(Clone, Copy, DeviceType)]
         pub struct $View<'a, T> {
             cells: Span<T>,
@@ -148,6 +149,8 @@ impl<'a, T: AtomicInteger> BlockAtomics<'a, T> {
 unsafe impl<'a, T: AtomicInteger> Argument<'a> for Atomics<'a, T> {
     type Host = ViewMut<'a, T>;
     type Bound = Span<T>;
+
+    const HAS_ATOMICS: bool = true;
 
     #[host_only]
     fn bind(view: ViewMut<'a, T>, binder: &mut dyn Binder) -> Result<Span<T>, Mismatch> {

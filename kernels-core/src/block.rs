@@ -57,7 +57,7 @@ impl Sealed for Block {}
 impl Unit for Block {
     const KIND: UnitKind = UnitKind::Block;
 
-    fn at(index: usize, count: usize) -> Self {
+    unsafe fn at(index: usize, count: usize) -> Self {
         Self { index, count, not_sync: PhantomData }
     }
 }

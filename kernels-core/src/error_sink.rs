@@ -9,6 +9,24 @@ pub struct ErrorSink<'a> {
     words: Scatter<'a, u32>,
 }
 
+/// What a launch takes for an [`ErrorSink`]. Nothing else can read its records, whose order depends
+/// on the schedule.
+pub struct ErrorSinkHost<'a>(ViewMut<'a, u32>);
+
+impl<'a> ErrorSinkHost<'a> {
+    /// # Safety
+    /// Whoever reads the words keeps the order of the records from safe code.
+    #[doc(hidden)]
+    pub unsafe fn new(words: ViewMut<'a, u32>) -> Self {
+        Self(words)
+    }
+
+    /// The same sink, for one launch, after which this one can be used again.
+    pub fn reborrow(&mut self) -> ErrorSinkHost<'_> {
+        ErrorSinkHost(self.0.reborrow())
+    }
+}
+
 #[gpu_hd]
 impl ErrorSink<'_> {
     /// The words of one record.
@@ -34,12 +52,12 @@ impl ErrorSink<'_> {
 // SAFETY: it is as sound as `Scatter`.
 #[gpu_hd]
 unsafe impl<'a> Argument<'a> for ErrorSink<'a> {
-    type Host = ViewMut<'a, u32>;
+    type Host = ErrorSinkHost<'a>;
     type Bound = Span<u32>;
 
     #[host_only]
-    fn bind(view: ViewMut<'a, u32>, binder: &mut dyn Binder) -> Result<Span<u32>, Mismatch> {
-        binder.span_mut(view)
+    fn bind(host: ErrorSinkHost<'a>, binder: &mut dyn Binder) -> Result<Span<u32>, Mismatch> {
+        binder.span_mut(host.0)
     }
 
     unsafe fn part(words: &Span<u32>, index: usize) -> Self {

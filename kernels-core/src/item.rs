@@ -30,7 +30,7 @@ impl Unit for Item {
     const KIND: UnitKind = UnitKind::Item;
 
     #[inline(always)]
-    fn at(index: usize, count: usize) -> Self {
+    unsafe fn at(index: usize, count: usize) -> Self {
         Self { index, count }
     }
 }

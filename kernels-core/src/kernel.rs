@@ -29,7 +29,8 @@ use crate::{Argument, Plain, gpu_hd};
 /// ```
 #[gpu_hd]
 pub trait Kernel: Sized + 'static {
-    /// [`Item`](crate::Item), [`Block`](crate::Block) or [`Thread`](crate::Thread).
+    /// [`Item`](crate::Item), [`Block`](crate::Block) or [`Thread`](crate::Thread). The last needs
+    /// [`KernelOptions::with_threads`].
     type Unit: Unit;
 
     /// What a block's threads share. It starts as zeros. An item kernel has `()`.
@@ -40,6 +41,10 @@ pub trait Kernel: Sized + 'static {
 
     /// The guarantees that this kernel gives up.
     const OPTIONS: KernelOptions = KernelOptions::new();
+
+    /// What errors call the fields of a tuple of arguments.
+    #[doc(hidden)]
+    const ARGUMENT_NAMES: &'static [&'static str] = &[];
 
     /// The kernel's geometry on an architecture such as `sm_90` or `gfx90a`. No result depends
     /// on it.
@@ -60,8 +65,11 @@ pub trait Unit: sealed::Sealed + Copy {
     #[doc(hidden)]
     const KIND: UnitKind;
 
+    /// # Safety
+    /// Only a launch of this kind of unit, or host code, makes one. Any other kernel would learn its
+    /// geometry from it.
     #[doc(hidden)]
-    fn at(index: usize, count: usize) -> Self;
+    unsafe fn at(index: usize, count: usize) -> Self;
 }
 
 pub(crate) mod sealed {
@@ -102,23 +110,52 @@ impl LaunchBounds {
     }
 }
 
-/// The guarantees that a kernel gives up, so that their cost can be measured.
+/// The guarantees that a kernel gives up.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct KernelOptions {
     fast_math: bool,
+    racy_atomics: bool,
+    threads: bool,
     unchecked_indexing: bool,
 }
 
 impl KernelOptions {
     /// Gives up nothing.
     pub const fn new() -> Self {
-        Self { fast_math: false, unchecked_indexing: false }
+        Self { fast_math: false, racy_atomics: false, threads: false, unchecked_indexing: false }
     }
 
     /// Lets a device's compiler fuse and approximate, so that backends may disagree.
     #[must_use]
     pub const fn with_fast_math(self) -> Self {
         Self { fast_math: true, ..self }
+    }
+
+    /// Allows atomics that return a value, and different kinds of update on one cell. Results may
+    /// then depend on the schedule.
+    #[must_use]
+    pub const fn with_racy_atomics(self) -> Self {
+        Self { racy_atomics: true, ..self }
+    }
+
+    /// Allows a kernel whose unit is a [`Thread`](crate::Thread), and with it any use of atomics.
+    ///
+    /// ```compile_fail,E0080
+    /// # use isokern_core::prelude::*;
+    /// #[kernel] // It needs `#[kernel(unsafe(threads))]`.
+    /// fn count(thread: Thread, threads: &mut usize) {
+    ///     *threads = thread.count();
+    /// }
+    /// # let _ = count::OPTIONS;
+    /// ```
+    ///
+    /// # Safety
+    /// For any size of block and warp: a barrier lies between one thread's write and another's use
+    /// of the same place, unless both are atomic; all threads of a block reach the same barriers;
+    /// and all lanes of a warp reach the same warp functions.
+    #[must_use]
+    pub const unsafe fn with_threads(self) -> Self {
+        Self { threads: true, racy_atomics: true, ..self }
     }
 
     /// Drops the bounds checks from printed source. The CPU backend runs what rustc compiled, and
@@ -136,9 +173,34 @@ impl KernelOptions {
         self.fast_math
     }
 
+    /// Whether [`with_racy_atomics`](Self::with_racy_atomics) or
+    /// [`with_threads`](Self::with_threads) was chosen.
+    pub const fn racy_atomics(self) -> bool {
+        self.racy_atomics
+    }
+
+    /// Whether [`with_threads`](Self::with_threads) was chosen.
+    pub const fn threads(self) -> bool {
+        self.threads
+    }
+
     /// Whether [`with_unchecked_indexing`](Self::with_unchecked_indexing) was chosen.
     pub const fn unchecked_indexing(self) -> bool {
         self.unchecked_indexing
+    }
+
+    /// As a constant, it stops the build unless a kernel with these options may have the unit `U`.
+    #[doc(hidden)]
+    #[must_use]
+    #[track_caller]
+    pub const fn checked_for<U: Unit>(self) -> Self {
+        assert!(
+            self.threads || !matches!(U::KIND, UnitKind::Thread),
+            "the threads of a `Thread` kernel can race: write `#[kernel(unsafe(threads))]`, or in an \
+             `impl Kernel`, `const OPTIONS: KernelOptions = unsafe {{ \
+             KernelOptions::new().with_threads() }};`"
+        );
+        self
     }
 }
 
@@ -164,7 +226,8 @@ pub unsafe fn enter<'a, K: Kernel>(
 ) {
     // SAFETY: the caller's promise.
     let args = unsafe { <K::Args<'a> as Argument<'a>>::part(bound, index) };
-    K::run(<K::Unit as Unit>::at(index, count), shared, args);
+    // SAFETY: this is a launch of that kind of unit.
+    K::run(unsafe { <K::Unit as Unit>::at(index, count) }, shared, args);
 }
 
 /// Where the code generator starts.
@@ -186,7 +249,7 @@ impl KernelDescription {
         Self {
             name: core::any::type_name::<K>(),
             unit: K::Unit::KIND,
-            options: K::OPTIONS,
+            options: const { K::OPTIONS.checked_for::<K::Unit>() },
             entry: Function::probed(enter::marked_gpu_hd::<K>),
             bound: Type::full::<Bound<'static, K>>(),
             shared: Type::full::<K::Shared>(),

@@ -40,7 +40,7 @@ pub use atomics::{AtomicInteger, Atomics, BlockAtomics};
 pub use block::Block;
 pub use cache::prefetch;
 pub use column::Column;
-pub use error_sink::ErrorSink;
+pub use error_sink::{ErrorSink, ErrorSinkHost};
 pub use isokern_macros::{Arguments, DeviceType, gpu_d, gpu_hd, kernel};
 pub use item::Item;
 pub use kernel::{Kernel, KernelOptions, LaunchBounds, Unit};
@@ -54,7 +54,7 @@ pub use types::{DeviceType, Plain};
 /// What nearly every kernel needs.
 pub mod prelude {
     pub use crate::{Arguments, DeviceType, gpu_d, gpu_hd, kernel, math};
-    pub use crate::{Atomics, Block, Column, Item, Kernel, Plain, Scatter, device_println};
+    pub use crate::{Atomics, Block, Column, Item, Kernel, Plain, Scatter, Thread, device_println};
 }
 
 /// What the attributes expand to, and what the other isokern crates use. It may change in any
@@ -62,12 +62,13 @@ pub mod prelude {
 #[doc(hidden)]
 pub mod __private {
     pub use crate::__offer_standard_traits as offer_standard_traits;
-    pub use crate::argument::{Argument, Binder, Mismatch, Region};
+    pub use crate::argument::{Argument, Binder, Floats, Mismatch, Region, Step};
     pub use crate::describe::*;
     pub use crate::kernel::{Bound, Host, KernelDescription, UnitKind, enter};
     pub use crate::map::Map;
     pub use crate::print::print_line;
-    pub use crate::types::{DeviceType, Layout, Outlined, Plain, Reader, Transfer, Writer};
+    pub use crate::types::{DeviceType, Layout, Outlined, Plain, PlainField};
+    pub use crate::types::{Reader, Transfer, Writer};
     pub use crate::{Kernel, KernelOptions, LaunchBounds};
     pub use isokern_macros::gpu_hd;
 

@@ -8,7 +8,7 @@ use core::marker::PhantomData;
 ///
 /// This is the way out of writing by ownership. The kernel's author, not the framework, then
 /// answers for there being no race and for a result that does not depend on the schedule. Indices
-/// are still checked.
+/// are still checked. Its atomics need `#[kernel(racy_atomics)]`.
 #[derive(Clone, Copy, DeviceType)]
 pub struct Scatter<'a, T> {
     elements: Span<T>,
@@ -108,6 +108,8 @@ fetch!(
 unsafe impl<'a, T: Plain> Argument<'a> for Scatter<'a, T> {
     type Host = ViewMut<'a, T>;
     type Bound = Span<T>;
+
+    const HAS_ATOMICS: bool = true;
 
     #[host_only]
     fn bind(view: ViewMut<'a, T>, binder: &mut dyn Binder) -> Result<Span<T>, Mismatch> {

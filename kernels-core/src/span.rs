@@ -101,6 +101,8 @@ impl<T: DeviceType> DeviceType for Span<T> {
 unsafe impl<T: Transfer> Transfer for Span<T> {
     const LAYOUT: Layout = <(usize, usize)>::LAYOUT;
     const VERBATIM: bool = false;
+    const HAS_FLOATS: bool = false;
+    const STARTS_AS_ZEROS: bool = true;
 
     fn store(&self, bytes: &mut [u8]) {
         (self.start.addr(), self.len).store(bytes);

@@ -1,9 +1,10 @@
 use crate::describe::ThreadOp;
 use crate::kernel::{UnitKind, sealed::Sealed};
 use crate::{AtomicInteger, BlockAtomics, DeviceType, Plain, Unit, gpu_d};
+use core::marker::PhantomData;
 
 /// One thread of a block. A kernel whose first parameter is a `Thread` is written as in CUDA: it
-/// launches blocks, and every thread of each runs it.
+/// launches blocks, and every thread of each runs it. It needs `#[kernel(unsafe(threads))]`.
 ///
 /// This gives up what a [`Block`](crate::Block) guarantees. All threads hold the same `&mut` to
 /// shared memory and to the block's outputs, so the author answers for every barrier. The CPU runs
@@ -19,6 +20,8 @@ pub struct Thread {
     index: u32,
     count: u32,
     warp_size: u32,
+    /// It is not plain data, or any kernel could find one in a buffer or in shared memory.
+    not_plain: PhantomData<*const ()>,
 }
 
 /// A number that the lanes of a warp can exchange: an integer or a float of 32 or 64 bits.
@@ -148,8 +151,15 @@ impl Sealed for Thread {}
 impl Unit for Thread {
     const KIND: UnitKind = UnitKind::Thread;
 
-    fn at(block: usize, blocks: usize) -> Self {
+    unsafe fn at(block: usize, blocks: usize) -> Self {
         let (index, count) = (Self::own_index(), Self::own_count());
-        Self { block, blocks, index, count, warp_size: Self::own_warp_size() }
+        Self {
+            block,
+            blocks,
+            index,
+            count,
+            warp_size: Self::own_warp_size(),
+            not_plain: PhantomData,
+        }
     }
 }

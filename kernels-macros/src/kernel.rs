@@ -3,10 +3,12 @@
 use crate::item::{self, Context};
 use crate::names::{self, Root, hidden};
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
+use quote::{ToTokens, quote, quote_spanned};
+use syn::ext::IdentExt;
 use syn::parse::Parser;
+use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
-use syn::{Error, FnArg, GenericParam, Ident, ItemFn, Result, Type, parse_quote};
+use syn::{Error, FnArg, GenericParam, ItemFn, Result, Type, parse_quote};
 
 /// The most fields that a tuple of arguments can have.
 const MAX_ARGUMENTS: usize = 12;
@@ -14,7 +16,7 @@ const MAX_ARGUMENTS: usize = 12;
 pub fn expand(root: Root, options: TokenStream, item: TokenStream) -> Result<TokenStream> {
     let options = Options::parse(root, options)?;
     let mut function: ItemFn = syn::parse2(item)?;
-    let Parameters { unit, shared, arguments, order } = Parameters::take(&mut function)?;
+    let Parameters { unit, shared, arguments, labels, order } = Parameters::take(&mut function)?;
 
     let name = function.sig.ident.clone();
     let mut generics = function.sig.generics.clone();
@@ -43,6 +45,8 @@ pub fn expand(root: Root, options: TokenStream, item: TokenStream) -> Result<Tok
         several => quote!((#(#several,)*)),
     };
     let Options { flags, bounds } = options;
+    // rustc shows a refusal at this call, and so at the unit's type.
+    let checked = quote_spanned!(unit.span()=> checked_for::<#unit>());
     let implementation = item::device(
         root,
         TokenStream::new(),
@@ -52,7 +56,8 @@ pub fn expand(root: Root, options: TokenStream, item: TokenStream) -> Result<Tok
                 type Shared = #shared;
                 type Args<'launch> = (#(#arguments,)*);
 
-                const OPTIONS: #root::KernelOptions = #flags;
+                const OPTIONS: #root::KernelOptions = #flags.#checked;
+                const ARGUMENT_NAMES: &'static [&'static ::core::primitive::str] = &[#(#labels),*];
 
                 #bounds
 
@@ -101,23 +106,29 @@ impl Options {
                 let size: syn::Expr = option.value()?.parse()?;
                 bounds = quote! {
                     #[host_only]
-                    fn bounds(_: &str) -> #root::LaunchBounds {
+                    fn bounds(_: &::core::primitive::str) -> #root::LaunchBounds {
                         #root::LaunchBounds::new(#size)
                     }
                 };
             } else if option.path.is_ident("fast_math") {
                 flags = quote!(#flags.with_fast_math());
+            } else if option.path.is_ident("racy_atomics") {
+                flags = quote!(#flags.with_racy_atomics());
             } else if option.path.is_ident("unsafe") {
-                let inner;
-                syn::parenthesized!(inner in option.input);
-                let promise: Ident = inner.parse()?;
-                if promise != "unchecked_indexing" {
-                    return Err(Error::new(promise.span(), "expected `unchecked_indexing`"));
-                }
-                flags = quote!(unsafe { #flags.with_unchecked_indexing() });
+                option.parse_nested_meta(|promise| {
+                    if promise.path.is_ident("threads") {
+                        flags = quote!((unsafe { #flags.with_threads() }));
+                    } else if promise.path.is_ident("unchecked_indexing") {
+                        flags = quote!((unsafe { #flags.with_unchecked_indexing() }));
+                    } else {
+                        return Err(promise.error("expected `threads` or `unchecked_indexing`"));
+                    }
+                    Ok(())
+                })?;
             } else {
                 return Err(option.error(
-                    "expected `block_size = N`, `fast_math` or `unsafe(unchecked_indexing)`",
+                    "expected `block_size = N`, `fast_math`, `racy_atomics`, `unsafe(threads)` or \
+                     `unsafe(unchecked_indexing)`",
                 ));
             }
             Ok(())
@@ -136,6 +147,8 @@ struct Parameters {
     unit: Type,
     shared: Vec<Type>,
     arguments: Vec<Type>,
+    /// What errors call each argument.
+    labels: Vec<String>,
     /// Where each parameter after the first comes from.
     order: Vec<Source>,
 }
@@ -162,6 +175,7 @@ impl Parameters {
             })?;
 
         let (mut shared, mut arguments, mut order) = (Vec::new(), Vec::new(), Vec::new());
+        let mut labels = Vec::new();
         for input in inputs {
             if input.attrs.extract_if(.., |it| it.path().is_ident("shared")).count() > 0 {
                 let Type::Reference(reference) = names::bare_type(&input.ty) else {
@@ -180,9 +194,13 @@ impl Parameters {
                 NameLifetimes.visit_type_mut(&mut ty);
                 order.push(Source::Argument(arguments.len()));
                 arguments.push(ty);
+                labels.push(match &*input.pat {
+                    syn::Pat::Ident(variable) => variable.ident.unraw().to_string(),
+                    _ => format!("arguments.{}", labels.len()),
+                });
             }
         }
-        Ok(Self { unit, shared, arguments, order })
+        Ok(Self { unit, shared, arguments, labels, order })
     }
 }
 
@@ -199,7 +217,9 @@ impl VisitMut for NameLifetimes {
         *lifetime = parse_quote!('launch);
     }
 
-    /// isokern's own views are often written without their lifetime.
+    /// isokern's own views are often written without their lifetime. rustc confirms the guess: a
+    /// type that takes no lifetime refuses one, and `run` hands the result to the function, which
+    /// keeps the type that its author wrote.
     fn visit_path_segment_mut(&mut self, segment: &mut syn::PathSegment) {
         visit_mut::visit_path_segment_mut(self, segment);
         if ["Atomics", "Column", "Scatter"].iter().any(|view| segment.ident == view)

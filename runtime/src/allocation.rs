@@ -1,8 +1,12 @@
 use crate::context::lock;
+use crate::elements::Element;
 use crate::hazards::{Access, Dependencies, Users};
+use crate::overlays::Overlay;
 use crate::pool::{Block, Contents};
+use crate::spoilt::Spoilt;
 use crate::{Context, Error, Failure, Loan, Memory};
-use isokern_core::__private::Region;
+use isokern_core::__private::{Floats, Region};
+use std::ops::Range;
 use std::ptr::{self, NonNull};
 use std::sync::{Arc, Mutex};
 
@@ -10,8 +14,10 @@ use std::sync::{Arc, Mutex};
 /// freed only once that work is over.
 pub(crate) struct Allocation {
     place: Place,
-    stride: usize,
+    pub element: Element,
     pub users: Mutex<Users>,
+    pub spoilt: Mutex<Spoilt>,
+    pub overlays: Mutex<Vec<Overlay>>,
     context: Arc<Context>,
 }
 
@@ -39,6 +45,7 @@ pub(crate) struct Use {
     pub access: Access,
     pub first: usize,
     pub len: usize,
+    pub floats: Option<&'static Floats>,
 }
 
 impl Use {
@@ -48,17 +55,22 @@ impl Use {
             Some(Writable(allocation)) => (allocation, Access::Write),
             None => (region.buffer.downcast_ref::<Arc<Allocation>>()?, Access::Read),
         };
-        let Region { first, len, .. } = region;
+        let Region { first, len, floats, .. } = region;
         ptr::eq(&*allocation.context, context).then(|| Self {
             allocation: Arc::clone(allocation),
             access,
             first,
             len,
+            floats,
         })
     }
 
+    pub fn elements(&self) -> Range<usize> {
+        self.first..self.first + self.len
+    }
+
     pub fn byte_offset(&self) -> usize {
-        self.first * self.allocation.stride
+        self.first * self.allocation.element.stride
     }
 
     /// Only borrowed memory can start at an address that is not aligned for every type.
@@ -69,7 +81,7 @@ impl Use {
     }
 
     pub fn bytes(&self) -> usize {
-        self.len * self.allocation.stride
+        self.len * self.allocation.element.stride
     }
 }
 
@@ -77,10 +89,11 @@ impl Allocation {
     pub fn new(
         context: &Arc<Context>,
         len: usize,
-        stride: usize,
+        element: Element,
         contents: Contents,
     ) -> Result<Self, Failure> {
-        let bytes = len.saturating_mul(stride);
+        context.process.require()?;
+        let bytes = len.saturating_mul(element.stride);
         if bytes > isize::MAX as usize {
             return Err(Failure::out_of_memory(bytes));
         }
@@ -93,11 +106,12 @@ impl Allocation {
             }
             other => Err(other),
         })?;
-        Ok(Self::at(Place::Own(block), context, stride))
+        Ok(Self::at(Place::Own(block), context, element))
     }
 
-    pub fn at(place: Place, context: &Arc<Context>, stride: usize) -> Self {
-        Self { place, stride, users: Mutex::default(), context: Arc::clone(context) }
+    pub fn at(place: Place, context: &Arc<Context>, element: Element) -> Self {
+        let (users, spoilt, overlays) = Default::default();
+        Self { place, element, users, spoilt, overlays, context: Arc::clone(context) }
     }
 
     pub fn context(&self) -> &Arc<Context> {
@@ -111,6 +125,7 @@ impl Allocation {
 
     /// Waits for the queued work that conflicts with an access.
     pub fn settle(&self, access: Access) -> Result<(), Error> {
+        self.context.require_process()?;
         self.conflicts(access).wait().map_err(|fault| fault.report())
     }
 
@@ -142,8 +157,10 @@ impl Allocation {
 impl Drop for Allocation {
     fn drop(&mut self) {
         let nothing = Place::Lent(NonNull::dangling());
-        if let Place::Own(block) = std::mem::replace(&mut self.place, nothing) {
-            self.context.pool.give_back(block);
+        match std::mem::replace(&mut self.place, nothing) {
+            place if !self.context.process.is_current() => std::mem::forget(place),
+            Place::Own(block) => self.context.pool.give_back(block),
+            Place::Lent(_) | Place::BorrowedOnHost(_) | Place::Borrowed(_) => {}
         }
     }
 }

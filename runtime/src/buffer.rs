@@ -1,7 +1,8 @@
-use crate::allocation::{Place, Writable};
+use crate::allocation::{Place, Use, Writable};
+use crate::elements::Element;
 use crate::hazards::Access;
 use crate::pool::Contents;
-use crate::{Allocation, Context, Error, Failure, elements};
+use crate::{Allocation, Context, Error, Failure, elements, spoilt};
 use isokern_core::__private::Region;
 use isokern_core::{Plain, View, ViewMut};
 use std::fmt;
@@ -31,14 +32,13 @@ impl Context {
 
     /// A buffer of `len` zeros.
     pub fn zeroed<T: Plain>(self: &Arc<Self>, len: usize) -> Result<Buffer<T>, Error> {
-        // In the host's layout, a zero need not be zero bytes.
-        let needs_filling = self.is_native() && !T::VERBATIM && size_of::<T>() > 0;
-        let contents = if needs_filling { Contents::Anything } else { Contents::Zeros };
+        let is_zero_bytes = if self.is_native() { T::VERBATIM } else { T::STARTS_AS_ZEROS };
+        let contents = if is_zero_bytes { Contents::Zeros } else { Contents::Anything };
         let buffer = Buffer::<T>::allocate(self, len, contents)?;
-        if needs_filling && let Some(start) = buffer.allocation.0.host_address() {
-            let mut all = NonNull::slice_from_raw_parts(start.cast::<MaybeUninit<T>>(), len);
+        if !is_zero_bytes {
             // SAFETY: the allocation is new, and has room for `len` values.
-            unsafe { all.as_mut() }.fill(MaybeUninit::new(elements::zero()));
+            unsafe { elements::renew::<T>(&buffer.allocation.0, 0..len) }
+                .map_err(|it| self.error(it))?;
         }
         Ok(buffer)
     }
@@ -56,7 +56,7 @@ impl Context {
 impl<T: Plain> Buffer<T> {
     fn allocate(context: &Arc<Context>, len: usize, contents: Contents) -> Result<Self, Error> {
         const { assert!(align_of::<T>() <= 128, "a buffer's elements can be aligned to at most 128") };
-        match Allocation::new(context, len, elements::stride::<T>(context), contents) {
+        match Allocation::new(context, len, Element::of::<T>(context), contents) {
             Ok(allocation) => Ok(Self::over(allocation, len)),
             Err(failure) => Err(context.error(failure)),
         }
@@ -66,7 +66,7 @@ impl<T: Plain> Buffer<T> {
     /// The context is native, and the buffer is used only as the borrow behind `values` allows.
     pub(crate) unsafe fn in_place(context: &Arc<Context>, values: NonNull<[T]>) -> Self {
         Self::over(
-            Allocation::at(Place::Lent(values.cast()), context, size_of::<T>()),
+            Allocation::at(Place::Lent(values.cast()), context, Element::of::<T>(context)),
             values.len(),
         )
     }
@@ -88,13 +88,17 @@ impl<T: Plain> Buffer<T> {
     /// Lends all elements to a launch, for reading.
     pub fn view(&self) -> View<'_, T> {
         // SAFETY: the allocation holds values of `T`, and writing takes `&mut self`.
-        unsafe { View::new(Region { buffer: &self.allocation.0, first: 0, len: self.len }) }
+        unsafe {
+            View::new(Region { buffer: &self.allocation.0, first: 0, len: self.len, floats: None })
+        }
     }
 
     /// Lends all elements to a launch, for writing.
     pub fn view_mut(&mut self) -> ViewMut<'_, T> {
         // SAFETY: the allocation holds values of `T`, and the borrow is exclusive.
-        unsafe { ViewMut::new(Region { buffer: &self.allocation, first: 0, len: self.len }) }
+        unsafe {
+            ViewMut::new(Region { buffer: &self.allocation, first: 0, len: self.len, floats: None })
+        }
     }
 
     /// Copies all elements to the host.
@@ -118,35 +122,58 @@ impl<T: Plain> Buffer<T> {
 
     /// Overwrites the elements from index `first` on with `values`.
     pub fn write_from(&mut self, first: usize, values: &[T]) -> Result<(), Error> {
-        self.require(first, values.len())?;
-        self.allocation.0.settle(Access::Write)?;
+        let view = self.settled(first, values.len(), Access::Write)?;
+        view.forget_floats().map_err(|it| self.error(it))?;
         // SAFETY: the elements exist, nothing queued uses them, and the borrow is exclusive.
-        unsafe { elements::write(&self.allocation.0, self.offset_of(first), values) }
+        unsafe { elements::write(&self.allocation.0, view.byte_offset(), values) }
             .map_err(|it| self.error(it))
     }
 
     fn read(&self, first: usize, values: &mut [MaybeUninit<T>]) -> Result<(), Error> {
-        self.require(first, values.len())?;
-        self.allocation.0.settle(Access::Read)?;
-        self.allocation.0.context().finish()?;
+        let view = self.settled(first, values.len(), Access::Read)?;
         // SAFETY: the elements exist, nothing queued writes them, and new writes take `&mut self`.
-        unsafe { elements::read(&self.allocation.0, self.offset_of(first), values) }
-            .map_err(|it| self.error(it))
-    }
-
-    fn offset_of(&self, index: usize) -> usize {
-        index * elements::stride::<T>(self.allocation.0.context())
-    }
-
-    fn require(&self, first: usize, count: usize) -> Result<(), Error> {
-        if first <= self.len && count <= self.len - first {
-            return Ok(());
+        unsafe {
+            elements::read(&self.allocation.0, view.byte_offset(), values, &view.exposed_floats())
         }
-        Err(self.error(Failure::OutOfRange { first, count, len: self.len }))
+        .map_err(|it| self.error(it))
+    }
+
+    /// Waits until the host may use some elements.
+    fn settled(&self, first: usize, count: usize, access: Access) -> Result<Use, Error> {
+        if first > self.len || count > self.len - first {
+            return Err(self.error(Failure::OutOfRange { first, count, len: self.len }));
+        }
+        let allocation = Arc::clone(&self.allocation.0);
+        allocation.settle(access)?;
+        if access == Access::Read {
+            allocation.context().finish()?;
+        }
+        let view = Use { allocation, access, first, len: count, floats: None };
+        spoilt::admit(std::slice::from_ref(&view)).map(|()| view)
+    }
+
+    /// Does to lent memory what a read would do to a copy, but for the NaNs of `T` itself.
+    pub(crate) fn hand_back(self) -> Result<(), Error> {
+        let view = self.settled(0, self.len, Access::Read)?;
+        view.make_canonical(view.exposed_floats()).map_err(|it| self.error(it))
     }
 
     fn error(&self, failure: Failure) -> Error {
         self.allocation.0.context().error(failure)
+    }
+}
+
+impl Buffer<u8> {
+    /// Like [`read_into`](Self::read_into) from the start, but leaves a table's NaNs as they are.
+    ///
+    /// # Safety
+    /// The caller makes them canonical before safe code sees them.
+    #[doc(hidden)]
+    pub unsafe fn read_table(&self, bytes: &mut [u8]) -> Result<(), Error> {
+        let view = self.settled(0, bytes.len(), Access::Read)?;
+        // SAFETY: as in `read`.
+        unsafe { elements::read(&view.allocation, 0, elements::as_uninit(bytes), &[]) }
+            .map_err(|it| self.error(it))
     }
 }
 

@@ -4,7 +4,8 @@ use crate::lazy::Lazy;
 use crate::loaded::Loaded;
 use crate::pool::Pool;
 use crate::profile::Recorder;
-use crate::{Backend, DeviceInfo, Error, Event, Failure, KernelHandle, MemoryUse, Settings};
+use crate::{Backend, DeviceInfo, Error, Event, Failure, KernelHandle, MemoryUse};
+use crate::{Process, Settings};
 use std::any::{Any, TypeId};
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -20,6 +21,7 @@ pub struct Context {
     pub(crate) pool: Pool,
     pub(crate) settings: Settings,
     pub(crate) backend: Arc<dyn Backend>,
+    pub(crate) process: Process,
 }
 
 type Kernels = Mutex<HashMap<TypeId, Arc<Slot>>>;
@@ -57,6 +59,7 @@ impl Context {
             pool,
             settings,
             backend,
+            process: Process::current(),
         })
     }
 
@@ -72,6 +75,9 @@ impl Context {
 
     /// Every kernel that has been launched here, in order of name.
     pub fn kernels(&self) -> Vec<KernelHandle> {
+        if !self.process.is_current() {
+            return Vec::new();
+        }
         let mut kernels: Vec<_> = lock(&self.kernels).values().map(|slot| slot.kernel).collect();
         kernels.sort_by_key(KernelHandle::name);
         kernels
@@ -95,6 +101,7 @@ impl Context {
 
     /// Does now what the first launch of a kernel would.
     pub fn preload(&self, kernel: &KernelHandle) -> Result<(), Error> {
+        self.require_process()?;
         if self.is_native() {
             self.slot(kernel);
             return Ok(());
@@ -108,12 +115,15 @@ impl Context {
 
     /// Frees the memory that is kept for reuse.
     pub fn trim(&self) {
-        self.pool.trim();
+        if self.process.is_current() {
+            self.pool.trim();
+        }
     }
 
     /// What the buffers take.
     pub fn memory_use(&self) -> MemoryUse {
-        self.pool.memory_use()
+        let none = MemoryUse { used: 0, spare: 0, peak: 0 };
+        if self.process.is_current() { self.pool.memory_use() } else { none }
     }
 
     /// Runs `trial` on the same backend, but apart from this context's kernels, profile and memory.
@@ -127,6 +137,15 @@ impl Context {
     pub(crate) fn drain_queues(&self) {
         let latest: Vec<_> = lock(&self.queues).values().cloned().collect();
         latest.iter().for_each(|event| drop(event.outcome()));
+    }
+
+    /// Comes before anything that locks, waits or calls the backend.
+    #[inline]
+    pub(crate) fn require_process(&self) -> Result<(), Error> {
+        if self.process.is_current() {
+            return Ok(());
+        }
+        self.process.require().map_err(|failure| self.error(failure))
     }
 
     pub(crate) fn error(&self, failure: Failure) -> Error {
@@ -148,6 +167,17 @@ impl Context {
     fn slot(&self, kernel: &KernelHandle) -> Arc<Slot> {
         let new_slot = || Arc::new(Slot { kernel: *kernel, loaded: Default::default() });
         Arc::clone(lock(&self.kernels).entry(kernel.id).or_insert_with(new_slot))
+    }
+}
+
+impl Drop for Context {
+    fn drop(&mut self) {
+        if !self.process.is_current() {
+            let pool = Pool::new(self.info(), None);
+            let pool = std::mem::replace(&mut self.pool, pool);
+            let shared = (Arc::clone(&self.kernels), Arc::clone(&self.backend));
+            std::mem::forget((self.journal.take(), pool, shared));
+        }
     }
 }
 

@@ -1,41 +1,110 @@
 //! Moves values between the host and an allocation.
 //!
 //! Native code has them as the host does. Any other device has the layout of [`Transfer`].
+//!
+//! One value may be larger than the caller's stack, so a large one is never held by value there.
 
+use crate::overlays::{self, Overlay};
 use crate::{Activity, Allocation, Context, Failure, Memory};
 use isokern_core::__private::Transfer;
 use std::alloc::{self, Layout};
 use std::mem::MaybeUninit;
+use std::ops::Range;
 use std::ptr::NonNull;
-use std::slice;
+use std::{panic, slice, thread};
 
 /// Values that need converting cross in pieces of about this size, which stay in the cache.
 const STAGING_BYTES: usize = 1 << 20;
 
-/// The bytes from one element to the next.
-pub(crate) fn stride<T: Transfer>(context: &Context) -> usize {
-    if context.is_native() { size_of::<T>() } else { T::LAYOUT.size }
+/// Any thread has the stack for values of up to this many bytes.
+const SMALL: usize = 4096;
+
+/// An unoptimised build copies a value several times for each layer of its type. Only what is used
+/// of a stack is ever backed by memory.
+const COPIES_ON_STACK: usize = 128;
+
+/// What an allocation knows of the type of its elements.
+#[derive(Clone, Copy)]
+pub(crate) struct Element {
+    /// The bytes from one element to the next.
+    pub stride: usize,
+    /// See [`renew`].
+    pub renew: unsafe fn(&Allocation, Range<usize>) -> Result<(), Failure>,
 }
 
-/// What zeroed device memory reads as. On the host its bytes need not be zero.
+impl Element {
+    pub fn of<T: Transfer>(context: &Context) -> Self {
+        let stride = if context.is_native() { size_of::<T>() } else { T::LAYOUT.size };
+        Self { stride, renew: renew::<T> }
+    }
+}
+
+/// What a new buffer holds. Its bytes need not be zero, on the host or on a device.
 pub fn zero<T: Transfer>() -> T {
     T::load(&vec![0; T::LAYOUT.size])
 }
 
-/// `len` zeros, or `None` if there is no memory for them.
-pub(crate) fn zeros<T: Transfer>(len: usize) -> Option<Vec<T>> {
-    let layout = Layout::array::<T>(len).ok()?;
+/// `len` zeros.
+pub(crate) fn zeros<T: Transfer>(len: usize) -> Result<Vec<T>, Failure> {
+    let too_large = || Failure::out_of_memory(len.saturating_mul(size_of::<T>()));
+    let layout = Layout::array::<T>(len).map_err(|_| too_large())?;
     if T::VERBATIM && layout.size() > 0 {
         // Fresh pages are then first touched by the threads that fill them.
         // SAFETY: the size is not zero.
-        let start = NonNull::new(unsafe { alloc::alloc_zeroed(layout) })?;
+        let start = NonNull::new(unsafe { alloc::alloc_zeroed(layout) }).ok_or_else(too_large)?;
         // SAFETY: the layout is a vector's, and zero bytes are a verbatim value.
-        return Some(unsafe { Vec::from_raw_parts(start.as_ptr().cast(), len, len) });
+        return Ok(unsafe { Vec::from_raw_parts(start.as_ptr().cast(), len, len) });
     }
     let mut values = Vec::new();
-    values.try_reserve_exact(len).ok()?;
-    values.resize(len, zero());
-    Some(values)
+    values.try_reserve_exact(len).map_err(|_| too_large())?;
+    fill_with_zeros(&mut values.spare_capacity_mut()[..len])?;
+    // SAFETY: that many have just been initialised.
+    unsafe { values.set_len(len) };
+    Ok(values)
+}
+
+/// Initialises all of `values` if it succeeds. It never makes one invalid.
+pub(crate) fn fill_with_zeros<T: Transfer>(values: &mut [MaybeUninit<T>]) -> Result<(), Failure> {
+    if T::VERBATIM {
+        zeroed_bytes(values);
+    } else if let [first, others @ ..] = values
+        && size_of::<T>() > 0
+    {
+        with_stack_for::<T>(|| _ = first.write(zero()))?;
+        for other in others {
+            // SAFETY: each is room for one value, and they are apart.
+            unsafe { other.as_mut_ptr().copy_from_nonoverlapping(first.as_ptr(), 1) };
+        }
+    }
+    Ok(())
+}
+
+/// Makes some elements what those of a new buffer are.
+///
+/// # Safety
+/// The allocation has these values of `T`, and nothing else uses them meanwhile.
+pub(crate) unsafe fn renew<T: Transfer>(
+    allocation: &Allocation,
+    elements: Range<usize>,
+) -> Result<(), Failure> {
+    if let Some(start) = allocation.host_address() {
+        // SAFETY: the caller's promise.
+        return fill_with_zeros(unsafe {
+            let first = start.cast::<MaybeUninit<T>>().add(elements.start);
+            slice::from_raw_parts_mut(first.as_ptr(), elements.len())
+        });
+    }
+    let (size, step) = (T::LAYOUT.size, STAGING_BYTES.div_ceil(T::LAYOUT.size));
+    let mut bytes = zeros::<u8>(step.min(elements.len()) * size)?;
+    if !T::STARTS_AS_ZEROS && !elements.is_empty() {
+        let zero = zeros::<T>(1)?;
+        bytes.chunks_exact_mut(size).for_each(|to| zero[0].store(to));
+    }
+    elements.clone().step_by(step).try_for_each(|first| {
+        let bytes = &bytes[..step.min(elements.end - first) * size];
+        // SAFETY: the caller's promise.
+        unsafe { device_memory(allocation).write(first * size, bytes) }
+    })
 }
 
 /// # Safety
@@ -54,7 +123,7 @@ pub(crate) unsafe fn write<T: Transfer>(
     values: &[T],
 ) -> Result<(), Failure> {
     let context = allocation.context();
-    let bytes = values.len() * stride::<T>(context);
+    let bytes = values.len() * Element::of::<T>(context).stride;
     // SAFETY: the caller's promise.
     context.record_copy(Activity::Upload, bytes, || unsafe { store(allocation, offset, values) })
 }
@@ -90,50 +159,83 @@ unsafe fn store<T: Transfer>(
 /// Initialises all of `values` if it succeeds, with canonical NaNs. It never makes one invalid.
 ///
 /// # Safety
-/// These values of `T` start `offset` bytes into the allocation, and nothing writes to them
-/// meanwhile.
+/// These values of `T` start `offset` bytes into the allocation, `exposed` is theirs, and nothing
+/// writes to them meanwhile.
 pub(crate) unsafe fn read<T: Transfer>(
     allocation: &Allocation,
     offset: usize,
     values: &mut [MaybeUninit<T>],
+    exposed: &[Overlay],
 ) -> Result<(), Failure> {
     let context = allocation.context();
-    let bytes = values.len() * stride::<T>(context);
+    let bytes = values.len() * Element::of::<T>(context).stride;
     // SAFETY: the caller's promise.
-    context.record_copy(Activity::Download, bytes, || unsafe { load(allocation, offset, values) })
+    context.record_copy(Activity::Download, bytes, || unsafe {
+        load(allocation, offset, values, exposed)
+    })
 }
 
 unsafe fn load<T: Transfer>(
     allocation: &Allocation,
     offset: usize,
     values: &mut [MaybeUninit<T>],
+    exposed: &[Overlay],
 ) -> Result<(), Failure> {
-    if let Some(start) = allocation.host_address() {
+    // Only a verbatim type can lie over bytes.
+    if let Some(start) = allocation.host_address().filter(|_| exposed.is_empty()) {
         // SAFETY: the caller's promise.
         let stored =
             unsafe { slice::from_raw_parts(start.add(offset).cast().as_ptr(), values.len()) };
-        store_canonical(stored.iter().copied(), values);
+        if const { size_of::<T>() <= SMALL } {
+            store_canonical(stored.iter().copied(), values);
+        } else {
+            values.write_copy_of_slice(stored).iter_mut().for_each(T::canonicalize);
+        }
         return Ok(());
     }
-    let (memory, size) = (device_memory(allocation), T::LAYOUT.size);
     if T::VERBATIM {
-        values.fill_with(MaybeUninit::zeroed);
         // SAFETY: any bytes are a verbatim value; the rest is the caller's promise.
         unsafe {
-            let bytes = slice::from_raw_parts_mut(values.as_mut_ptr().cast(), size_of_val(values));
-            memory.read(offset, bytes)?;
+            overlays::read(allocation, offset, zeroed_bytes(values), exposed)?;
             values.assume_init_mut().iter_mut().for_each(T::canonicalize);
         }
         return Ok(());
     }
-    let step = STAGING_BYTES.div_ceil(size);
+    let (size, step) = (T::LAYOUT.size, STAGING_BYTES.div_ceil(T::LAYOUT.size));
     for (piece, values) in values.chunks_mut(step).enumerate() {
-        let mut bytes = vec![0; values.len() * size];
+        let mut bytes = zeros(values.len() * size)?;
         // SAFETY: the caller's promise.
-        unsafe { memory.read(offset + piece * step * size, &mut bytes)? };
-        store_canonical(bytes.chunks_exact(size).map(T::load), values);
+        unsafe { read_bytes(allocation, offset + piece * step * size, &mut bytes)? };
+        with_stack_for::<T>(|| store_canonical(bytes.chunks_exact(size).map(T::load), values))?;
     }
     Ok(())
+}
+
+/// # Safety
+/// The bytes from `offset` on lie in the allocation, none is padding of the host's, and nothing
+/// writes to them meanwhile.
+pub(crate) unsafe fn read_bytes(
+    allocation: &Allocation,
+    offset: usize,
+    bytes: &mut [u8],
+) -> Result<(), Failure> {
+    // SAFETY: the caller's promise.
+    unsafe {
+        let Some(start) = allocation.host_address() else {
+            return device_memory(allocation).read(offset, bytes);
+        };
+        start.add(offset).as_ptr().copy_to(bytes.as_mut_ptr(), bytes.len());
+    }
+    Ok(())
+}
+
+fn zeroed_bytes<T: Transfer>(values: &mut [MaybeUninit<T>]) -> &mut [u8] {
+    assert!(T::VERBATIM, "only then are any bytes a value");
+    // SAFETY: the bytes are those of the slice, and are initialised before they are lent.
+    unsafe {
+        values.as_mut_ptr().write_bytes(0, values.len());
+        slice::from_raw_parts_mut(values.as_mut_ptr().cast(), size_of_val(values))
+    }
 }
 
 fn store_canonical<T: Transfer>(from: impl Iterator<Item = T>, to: &mut [MaybeUninit<T>]) {
@@ -141,6 +243,22 @@ fn store_canonical<T: Transfer>(from: impl Iterator<Item = T>, to: &mut [MaybeUn
         value.canonicalize();
         slot.write(value);
     }
+}
+
+/// Runs code that holds a `T` by value, which is the only way to make an enum.
+fn with_stack_for<T: Transfer>(work: impl FnOnce() + Send) -> Result<(), Failure> {
+    let size = size_of::<T>().max(T::LAYOUT.size);
+    if const { size_of::<T>() <= SMALL && T::LAYOUT.size <= SMALL } {
+        work();
+        return Ok(());
+    }
+    thread::scope(|scope| {
+        let builder = thread::Builder::new().stack_size(size.saturating_mul(COPIES_ON_STACK));
+        let what = "with no stack to convert it on, the size of an element, in bytes,";
+        let too_large = |_| Failure::Limit { what, needed: size, limit: SMALL };
+        let outcome = builder.spawn_scoped(scope, work).map_err(too_large)?.join();
+        outcome.map_err(|payload| panic::resume_unwind(payload))
+    })
 }
 
 fn device_memory(allocation: &Allocation) -> &dyn Memory {

@@ -1,7 +1,7 @@
-use crate::{Context, Error, Failure};
+use crate::{Context, Error, Failure, Process};
 use std::fmt;
 use std::panic::AssertUnwindSafe;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
 /// The end of one piece of work on a [`Queue`](crate::Queue).
@@ -14,6 +14,7 @@ pub struct Event {
 
 struct State {
     queue: QueueId,
+    process: Process,
     outcome: OnceLock<Outcome>,
 }
 
@@ -26,21 +27,43 @@ pub(crate) type Outcome = Result<(), Arc<Fault>>;
 /// work's output fails with it too, so that it cannot go unnoticed.
 pub(crate) struct Fault {
     error: Error,
-    reported: AtomicBool,
+    /// When a call first returned it, or `u64::MAX`.
+    reported: AtomicU64,
+}
+
+/// Counts the errors that calls have returned.
+static REPORTS: AtomicU64 = AtomicU64::new(0);
+
+/// A point in the program's order, so that what a fault stops does not depend on a queue's speed.
+#[derive(Clone, Copy)]
+pub(crate) struct Moment(u64);
+
+impl Moment {
+    pub fn now() -> Self {
+        Self(REPORTS.load(Ordering::Relaxed))
+    }
 }
 
 impl Fault {
     pub fn new(error: Error) -> Arc<Self> {
-        Arc::new(Self { error, reported: AtomicBool::new(false) })
+        Arc::new(Self { error, reported: AtomicU64::new(u64::MAX) })
     }
 
     pub fn report(&self) -> Error {
-        self.reported.store(true, Ordering::Relaxed);
+        self.reported.fetch_min(REPORTS.fetch_add(1, Ordering::Relaxed), Ordering::Relaxed);
         self.error.clone()
     }
 
     pub fn is_reported(&self) -> bool {
-        self.reported.load(Ordering::Relaxed)
+        self.reported.load(Ordering::Relaxed) != u64::MAX
+    }
+
+    pub fn was_reported_by(&self, moment: Moment) -> bool {
+        self.reported.load(Ordering::Relaxed) < moment.0
+    }
+
+    pub fn error(&self) -> &Error {
+        &self.error
     }
 }
 
@@ -52,11 +75,13 @@ impl Event {
 
     /// Whether [`wait`](Self::wait) would return at once.
     pub fn is_done(&self) -> bool {
-        self.state.outcome.get().is_some()
-            && self.stream.as_ref().is_none_or(|it| it.is_stream_idle())
+        !self.state.process.is_current()
+            || self.state.outcome.get().is_some()
+                && self.stream.as_ref().is_none_or(|it| it.is_stream_idle())
     }
 
     pub(crate) fn outcome(&self) -> Outcome {
+        self.state.process.require().map_err(|failure| Fault::new(failure.into()))?;
         self.state.outcome.wait().clone()?;
         self.stream.as_ref().map_or(Ok(()), |context| context.finish().map_err(Fault::new))
     }
@@ -102,7 +127,8 @@ pub(crate) struct Promise(Event);
 
 impl Promise {
     pub fn new(queue: QueueId) -> Self {
-        Self(Event { state: Arc::new(State { queue, outcome: OnceLock::new() }), stream: None })
+        let state = State { queue, process: Process::current(), outcome: OnceLock::new() };
+        Self(Event { state: Arc::new(state), stream: None })
     }
 
     pub fn event(&self) -> Event {

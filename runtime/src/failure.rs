@@ -75,12 +75,14 @@ pub enum Failure {
         limit: usize,
     },
     /// A view does not fit its launch. Nothing has run.
-    #[error("view number {view} among the arguments does not fit: {reason}")]
+    #[error("the argument `{name}` does not fit: {reason}")]
     #[non_exhaustive]
     Argument {
         /// Which view, counted from 1 in the order of the parameters and their fields. Plain values
         /// and absent views do not count.
         view: usize,
+        /// The kernel's parameter, and the fields within it, as in `hits.charge`.
+        name: String,
         /// How it fails to fit.
         reason: String,
     },

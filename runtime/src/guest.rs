@@ -2,7 +2,8 @@
 
 use crate::allocation::Place;
 use crate::context::lock;
-use crate::{Allocation, Buffer, Context, Error, Failure, elements};
+use crate::elements::Element;
+use crate::{Allocation, Buffer, Context, Error, Failure};
 use isokern_core::Plain;
 use std::ffi::c_void;
 use std::ptr::NonNull;
@@ -26,10 +27,11 @@ impl Context {
         memory: *mut c_void,
         len: usize,
     ) -> Result<Buffer<T>, Error> {
-        let stride = elements::stride::<T>(self);
+        self.require_process()?;
+        let element = Element::of::<T>(self);
         // SAFETY: the caller's promise.
         match unsafe { self.place_of::<T>(memory, len) } {
-            Ok(Some(place)) => Ok(Buffer::over(Allocation::at(place, self, stride), len)),
+            Ok(Some(place)) => Ok(Buffer::over(Allocation::at(place, self, element), len)),
             Ok(None) => self.zeroed(0),
             Err(failure) => Err(self.error(failure)),
         }
@@ -59,7 +61,7 @@ impl Context {
         if !address.is_multiple_of(align) {
             return Err(refuse(format!("does not start at a multiple of {align} bytes")));
         }
-        let stride = elements::stride::<T>(self);
+        let stride = Element::of::<T>(self).stride;
         if len.checked_mul(stride).is_none_or(|bytes| bytes > room) {
             return Err(refuse(format!("is too short for {len} elements of {stride} bytes")));
         }
@@ -67,6 +69,7 @@ impl Context {
     }
 
     pub unsafe fn with_stream(&self, stream: *mut c_void) -> Result<Arc<Self>, Error> {
+        self.require_process()?;
         if self.journal.is_none() {
             let reason = "only a device that was opened on a stream can have another";
             return Err(self.error(Failure::input(reason.to_owned())));
@@ -85,6 +88,7 @@ impl Context {
     }
 
     pub fn finish(&self) -> Result<(), Error> {
+        self.require_process()?;
         let Some(journal) = &self.journal else { return Ok(()) };
         let failed = lock(journal).collect().map_err(|failure| self.error(failure))?;
         let first = failed.into_iter().next();

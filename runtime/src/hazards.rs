@@ -1,7 +1,7 @@
 //! Orders work by the buffers that it uses: a read follows the last write, and a write follows
 //! everything.
 
-use crate::event::{Event, Outcome};
+use crate::event::{Event, Moment, Outcome};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Access {
@@ -18,9 +18,9 @@ pub(crate) struct Users {
 }
 
 /// What must be over before some work starts.
-#[derive(Default)]
 pub(crate) struct Dependencies {
-    /// Their failure is the work's too.
+    submitted: Moment,
+    /// Their failure is the work's too, unless it had been reported by then.
     inputs: Vec<Event>,
     predecessors: Vec<Event>,
 }
@@ -47,6 +47,12 @@ impl Users {
     }
 }
 
+impl Default for Dependencies {
+    fn default() -> Self {
+        Self { submitted: Moment::now(), inputs: Vec::new(), predecessors: Vec::new() }
+    }
+}
+
 impl Dependencies {
     pub fn add(&mut self, input: Event) {
         self.inputs.push(input);
@@ -64,6 +70,8 @@ impl Dependencies {
     /// Waits for all, even after a failure: later work follows them only by following this work.
     pub fn wait(self) -> Outcome {
         self.predecessors.iter().for_each(|event| drop(event.outcome()));
-        self.inputs.iter().map(Event::outcome).fold(Ok(()), Result::and)
+        let faults = self.inputs.iter().filter_map(|event| event.outcome().err());
+        let fresh = faults.filter(|fault| !fault.was_reported_by(self.submitted));
+        fresh.map(Err).fold(Ok(()), Result::and)
     }
 }

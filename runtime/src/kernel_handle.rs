@@ -1,7 +1,7 @@
 use crate::{Error, Failure, Program, StandardFloatMode, Target};
 use isokern_codegen::PrintOptions;
 use isokern_core::__private::{Bound, KernelDescription, Transfer, UnitKind};
-use isokern_core::{Kernel, KernelOptions, LaunchBounds, Unit};
+use isokern_core::{Argument, Kernel, KernelOptions, LaunchBounds, Unit};
 use std::any::{TypeId, type_name};
 use std::fmt;
 
@@ -15,6 +15,7 @@ pub struct KernelHandle {
     pub(crate) unit: UnitKind,
     pub(crate) argument_size: usize,
     pub(crate) shared_size: usize,
+    has_atomics: bool,
     bounds: fn(&str) -> LaunchBounds,
     type_name: &'static str,
     options: KernelOptions,
@@ -29,9 +30,10 @@ impl KernelHandle {
             unit: K::Unit::KIND,
             argument_size: Bound::<K>::LAYOUT.size,
             shared_size: K::Shared::LAYOUT.size,
+            has_atomics: K::Args::HAS_ATOMICS,
             bounds: K::bounds,
             type_name: type_name::<K>(),
-            options: K::OPTIONS,
+            options: const { K::OPTIONS.checked_for::<K::Unit>() },
             describe: KernelDescription::of::<K>,
         }
     }
@@ -61,6 +63,19 @@ impl KernelHandle {
     pub fn program(&self, target: Target, architecture: &str) -> Result<Program, Error> {
         let options = self.print_options(target, architecture, target != Target::OpenCl);
         self.print(target, &options, None).map_err(|it| Error::from(it).in_kernel(self.name()))
+    }
+
+    /// Refuses for native code the atomics that printing would refuse.
+    pub(crate) fn check_atomics(&self) -> Result<(), Failure> {
+        if self.options.racy_atomics() || !(self.has_atomics || self.unit == UnitKind::Block) {
+            return Ok(());
+        }
+        let _mode = StandardFloatMode::enter();
+        match isokern_codegen::check_atomics(&(self.describe)()) {
+            // Only native code can run this kernel, and there a block's steps have one order.
+            Err(_) if !self.has_atomics => Ok(()),
+            verdict => Ok(verdict??),
+        }
     }
 
     /// What the kernel itself asks for.

@@ -2,11 +2,14 @@ use crate::allocation::Use;
 use crate::context::lock;
 use crate::hazards::Access;
 use crate::loaded::Ready;
-use crate::{Context, Dispatch, Error, Failure, KernelHandle, NativeCode};
+use crate::{Context, Dispatch, Error, Failure, KernelHandle, NativeCode, spoilt};
 use isokern_codegen::PrintOptions;
-use isokern_core::__private::{Binder, Bound, Host, Mismatch, Region, Transfer};
+use isokern_core::__private::{Binder, Bound, Host, Mismatch, Region, Step, Transfer};
 use isokern_core::{Argument, Kernel};
 use std::ptr;
+
+/// The most bytes of arguments on any device. A launch holds several copies on the caller's stack.
+const MAX_ARGUMENT_SIZE: usize = 64 << 10;
 
 /// A launch whose arguments have been checked.
 pub(crate) struct Launch {
@@ -28,6 +31,18 @@ impl<T: Transfer> BoundArguments for T {
 }
 
 impl Context {
+    /// Whether the arguments of `K` are too large even to be handed on.
+    pub const fn outgrows_stack<K: Kernel>() -> bool {
+        size_of::<Bound<'_, K>>() > MAX_ARGUMENT_SIZE
+    }
+
+    /// The error for such arguments.
+    pub fn refuse_arguments<K: Kernel>(&self) -> Error {
+        let (what, needed) = ("the size of the arguments, in bytes,", size_of::<Bound<'_, K>>());
+        let limit = MAX_ARGUMENT_SIZE.min(self.info().max_argument_size);
+        self.error(Failure::Limit { what, needed, limit }).in_kernel(KernelHandle::of::<K>().name())
+    }
+
     /// Runs `units` items or blocks of `K`, and waits for them unless the stream is borrowed.
     ///
     /// # Safety
@@ -45,7 +60,7 @@ impl Context {
         launch.settle()?;
         // SAFETY: nothing queued conflicts, and the views are borrowed until this function returns.
         // On a borrowed stream, whatever uses or frees them later is behind the launch.
-        unsafe { launch.run(self, &bound) }
+        unsafe { launch.run(self, &bound).inspect_err(|error| spoilt::spoil(&launch.views, error)) }
     }
 
     pub(crate) fn prepare<'a, K: Kernel>(
@@ -54,17 +69,22 @@ impl Context {
         units: usize,
         arguments: Host<'a, K>,
     ) -> Result<(Launch, Bound<'a, K>), Error> {
-        let mut binding = Binding { context: self, units, views: Vec::new(), seen: 0 };
+        self.require_process()?;
+        let (views, blamed, failure) = Default::default();
+        let mut binding = Binding { context: self, units, views, seen: 0, blamed, failure };
         match K::Args::<'a>::bind(arguments, &mut binding) {
             Ok(bound) => Ok((binding.finish(KernelHandle::of::<K>(), native, &bound)?, bound)),
-            Err(mismatch) => Err(binding.refuse(KernelHandle::of::<K>(), mismatch)),
+            Err(mismatch) => {
+                Err(binding.refuse(KernelHandle::of::<K>(), K::ARGUMENT_NAMES, mismatch))
+            }
         }
     }
 }
 
 impl Launch {
     fn settle(&self) -> Result<(), Error> {
-        self.views.iter().try_for_each(|view| view.allocation.settle(view.access))
+        self.views.iter().try_for_each(|view| view.allocation.settle(view.access))?;
+        spoilt::admit(&self.views)
     }
 
     /// # Safety
@@ -105,6 +125,10 @@ struct Binding<'a> {
     units: usize,
     views: Vec<Use>,
     seen: usize,
+    /// Where a mismatch lies, from the inside out.
+    blamed: Vec<Step>,
+    /// Why a view that fits could not be readied.
+    failure: Option<Failure>,
 }
 
 impl Binding<'_> {
@@ -114,23 +138,37 @@ impl Binding<'_> {
         native: NativeCode,
         bound: &dyn BoundArguments,
     ) -> Result<Launch, Error> {
-        let Self { context, units, views, .. } = self;
+        let Self { context, units, views, failure, .. } = self;
         let largest = views.iter().map(Use::bytes).fold(units, usize::max);
-        let loaded = context.load(&kernel, native, largest as u64 > PrintOptions::MAX_NARROW);
+        let is_large = largest as u64 > PrintOptions::MAX_NARROW;
+        let loaded = failure.map_or_else(|| context.load(&kernel, native, is_large), Err);
         match loaded.and_then(|loaded| loaded.ready_for(context, bound)) {
             Ok(ready) => Ok(Launch { kernel: kernel.name(), ready, units, views }),
             Err(failure) => Err(context.error(failure).in_kernel(kernel.name())),
         }
     }
 
-    fn refuse(self, kernel: KernelHandle, mismatch: Mismatch) -> Error {
-        // Failed work may be why offsets are wrong, and is then the better explanation.
+    fn refuse(self, kernel: KernelHandle, names: &[&str], mismatch: Mismatch) -> Error {
+        // Failed work may be why a length is wrong, and is then the better explanation.
         let mut inputs = self.views.iter().map(|view| view.allocation.settle(Access::Read));
         inputs.find_map(Result::err).unwrap_or_else(|| {
-            let failure = Failure::Argument { view: self.seen, reason: mismatch.to_string() };
+            let name = name_of(&self.blamed, names);
+            let failure = Failure::Argument { view: self.seen, name, reason: mismatch.to_string() };
             self.context.error(failure).in_kernel(kernel.name())
         })
     }
+}
+
+/// As the kernel would write it. Without its own names, they are fields of `arguments`.
+fn name_of(blamed: &[Step], names: &[&str]) -> String {
+    let (root, inner) = match blamed {
+        [inner @ .., Step::Position(at)] if *at < names.len() => (names[*at], inner),
+        _ => ("arguments", blamed),
+    };
+    inner.iter().rev().fold(root.to_owned(), |path, step| match step {
+        Step::Position(at) => format!("{path}.{at}"),
+        Step::Field(field) => format!("{path}.{field}"),
+    })
 }
 
 impl Binder for Binding<'_> {
@@ -149,7 +187,10 @@ impl Binder for Binding<'_> {
 
     fn address(&mut self, region: Region<'_>, align: usize) -> Result<*mut u8, Mismatch> {
         self.seen += 1;
-        let view = Use::of(region, self.context).ok_or(Mismatch::OtherDevice)?;
+        let mut view = Use::of(region, self.context).ok_or(Mismatch::OtherDevice)?;
+        if let Err(failure) = view.hide_nans() {
+            self.failure = Some(failure);
+        }
         let address = match view.allocation.host_address() {
             Some(start) => start.as_ptr().wrapping_add(view.byte_offset()),
             None if view.is_aligned_on_device(align) => {
@@ -159,5 +200,9 @@ impl Binder for Binding<'_> {
         };
         self.views.push(view);
         Ok(address)
+    }
+
+    fn blame(&mut self, step: Step) {
+        self.blamed.push(step);
     }
 }

@@ -1,4 +1,4 @@
-use crate::{Buffer, Context, Error, Failure, elements};
+use crate::{Buffer, Context, Error, elements};
 use isokern_core::{Plain, View, ViewMut};
 use std::marker::PhantomData;
 use std::ptr::NonNull;
@@ -41,9 +41,8 @@ impl Context {
             work(buffer.view_mut())?;
             return Ok(buffer.to_vec()?);
         }
-        let too_large = || self.error(Failure::out_of_memory(len.saturating_mul(size_of::<T>())));
-        let mut values = elements::zeros(len).ok_or_else(too_large)?;
-        self.lend_mut(&mut values, work)?;
+        let mut values = elements::zeros(len).map_err(|failure| self.error(failure))?;
+        self.work_on(&mut values, work)?;
         Ok(values)
     }
 
@@ -53,13 +52,23 @@ impl Context {
         values: &mut [T],
         work: impl FnOnce(ViewMut<'_, T>) -> Result<R, E>,
     ) -> Result<R, E> {
+        // Native code has written in place and other devices have not, so only zeros can agree.
+        // SAFETY: filling leaves valid values valid.
+        self.work_on(values, work).inspect_err(|_| {
+            drop(elements::fill_with_zeros(unsafe { elements::as_uninit(values) }))
+        })
+    }
+
+    fn work_on<T: Plain, R, E: From<Error>>(
+        self: &Arc<Self>,
+        values: &mut [T],
+        work: impl FnOnce(ViewMut<'_, T>) -> Result<R, E>,
+    ) -> Result<R, E> {
         if self.is_native() {
             // SAFETY: the buffer is gone before `values` is used again.
             let mut buffer = unsafe { Buffer::in_place(self, NonNull::from(&mut *values)) };
             let result = work(buffer.view_mut())?;
-            // Reading nothing still reports queued work that failed to write the values.
-            buffer.read_into(0, &mut [])?;
-            drop(buffer);
+            buffer.hand_back()?;
             values.iter_mut().for_each(T::canonicalize);
             return Ok(result);
         }

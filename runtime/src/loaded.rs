@@ -28,7 +28,10 @@ impl Loaded {
     ) -> Result<Self, Failure> {
         Failure::limit(SHARED_MEMORY, kernel.shared_size, context.info().max_shared_memory)?;
         Ok(match context.backend.target() {
-            None => Self::Native(context.backend.load(Code::Native(&*native()))?.into()),
+            None => {
+                kernel.check_atomics()?;
+                Self::Native(context.backend.load(Code::Native(&*native()))?.into())
+            }
             Some(target) => {
                 Self::Source(Arc::new(SourceKernel::new(context, *kernel, target, is_large)?))
             }

@@ -1,4 +1,4 @@
-use crate::{Context, Error, Failure, elements};
+use crate::{Context, Error, Failure, Process, elements};
 use isokern_core::Plain;
 use std::alloc::{self, Layout};
 use std::fmt;
@@ -16,6 +16,7 @@ pub struct Pinned<T> {
     values: NonNull<[T]>,
     layout: Layout,
     pin: Option<Box<dyn Send + Sync>>,
+    process: Process,
 }
 
 // SAFETY: it owns its values, as a `Box<[T]>` does.
@@ -26,19 +27,19 @@ unsafe impl<T: Sync> Sync for Pinned<T> {}
 impl Context {
     /// A pinned array of `len` zeros.
     pub fn pinned<T: Plain>(&self, len: usize) -> Result<Pinned<T>, Error> {
+        self.require_process()?;
         let bytes = len.saturating_mul(size_of::<T>());
         let too_large = || self.error(Failure::out_of_memory(bytes));
         let layout = Layout::from_size_align(bytes.max(1), PAGE.max(align_of::<T>()));
         let layout = layout.map_err(|_| too_large())?.pad_to_align();
         // SAFETY: the size is not zero.
         let start = NonNull::new(unsafe { alloc::alloc(layout) }).ok_or_else(too_large)?;
-        let (first, zero) = (start.cast::<T>(), elements::zero::<T>());
-        let sized = if size_of::<T>() == 0 { 0 } else { len };
+        let values = NonNull::slice_from_raw_parts(start.cast(), len);
+        let mut pinned = Pinned { values, layout, pin: None, process: self.process };
         // SAFETY: there is room for that many values.
-        (0..sized).for_each(|index| unsafe { first.add(index).write(zero) });
+        let room = unsafe { NonNull::slice_from_raw_parts(start.cast(), len).as_mut() };
+        elements::fill_with_zeros::<T>(room).map_err(|failure| self.error(failure))?;
 
-        let values = NonNull::slice_from_raw_parts(first, len);
-        let mut pinned = Pinned { values, layout, pin: None };
         // SAFETY: the memory is whole pages, and `drop` unpins it before freeing it.
         let pin = unsafe { self.backend.pin(start, layout.size()) };
         pinned.pin = pin.map_err(|failure| self.error(failure))?;
@@ -64,6 +65,10 @@ impl<T> DerefMut for Pinned<T> {
 
 impl<T> Drop for Pinned<T> {
     fn drop(&mut self) {
+        if !self.process.is_current() {
+            // A driver may keep pinned pages from a child altogether.
+            return std::mem::forget(self.pin.take());
+        }
         self.pin = None;
         // SAFETY: the memory was allocated with this layout, and plain values need no drop.
         unsafe { alloc::dealloc(self.values.as_ptr().cast(), self.layout) };

@@ -111,7 +111,8 @@ impl<S: Soa> DeviceTable<S> {
     /// Copies the table to the host, in one transfer, with canonical NaNs.
     pub fn download(&self) -> Result<Table<S>, Error> {
         let mut table = Table::new(self.layout);
-        self.buffer.read_into(0, table.bytes_mut())?;
+        // SAFETY: the buffer holds only this layout, whose NaNs the next line makes canonical.
+        unsafe { self.buffer.read_table(table.bytes_mut())? };
         self.layout.canonicalize(table.bytes_mut()).expect(FITS);
         Ok(table)
     }

@@ -19,7 +19,7 @@ mod variants;
 
 pub use output::Output;
 
-use crate::Device;
+use crate::{Device, Failure};
 use std::fmt::{Display, Write};
 use variants::Variant;
 
@@ -27,7 +27,8 @@ use variants::Variant;
 /// returns the output that they all agree on.
 ///
 /// The CPU is varied in instruction set, thread count and the order of blocks. Other devices are
-/// varied in block size, and in how a launch is split. Each kernel that `work` launches is also
+/// varied in block size, and in how a launch is split. Wherever a C++ compiler is installed, `$CXX`
+/// or `c++`, the printed CUDA and HIP source runs too, in an emulator. Each kernel that `work` launches is also
 /// [checked](crate::KernelHandle::check) for all three targets, so a machine with no GPU still
 /// finds what a GPU could not run. What was compared and what was skipped is printed.
 ///
@@ -40,7 +41,7 @@ pub fn assert_identical<O: Output, E: Display>(mut work: impl FnMut(&Device) -> 
     let mut faults = Vec::new();
     let mut kernels = Vec::new();
     let mut agreeing = Vec::new();
-    for Variant { name, device } in variants::all() {
+    for Variant { name, is_emulated, device } in variants::all() {
         let device = match device {
             Ok(device) => device,
             Err(error) => {
@@ -49,6 +50,9 @@ pub fn assert_identical<O: Output, E: Display>(mut work: impl FnMut(&Device) -> 
             }
         };
         match (work(&device), &reference) {
+            (Err(error), _) if is_emulated && outgrows(&device) => {
+                println!("Skipped {name}: {error}")
+            }
             (Err(error), _) => faults.push(format!("{name}: failed: {error}")),
             (Ok(output), None) => reference = Some((name, output)),
             (Ok(output), Some((_, expected))) => match output.difference(expected) {
@@ -78,4 +82,10 @@ pub fn assert_identical<O: Output, E: Display>(mut work: impl FnMut(&Device) -> 
         }
         _ => panic!("the kernels do not give the same bits everywhere:\n{report}"),
     }
+}
+
+/// Whether a kernel needs more than the device has. A program need not be meant for that GPU.
+fn outgrows(device: &Device) -> bool {
+    let refusal = device.preload(&device.kernels()).err();
+    refusal.is_some_and(|error| matches!(error.failure(), Failure::Limit { .. }))
 }

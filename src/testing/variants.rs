@@ -1,10 +1,12 @@
 use crate::{
-    Device, DeviceInfo, DeviceOptions, Error, Failure, InstructionSet, Schedule, backends,
+    Device, DeviceInfo, DeviceOptions, Error, Failure, InstructionSet, Schedule, Target, backends,
 };
+use isokern_emulator::{Machine, Order, WarpWidth};
 
 /// One way to run kernels.
 pub(super) struct Variant {
     pub name: String,
+    pub is_emulated: bool,
     pub device: Result<Device, Error>,
 }
 
@@ -12,10 +14,43 @@ pub(super) struct Variant {
 pub(super) fn all() -> impl Iterator<Item = Variant> {
     let drivers = backends::ALL.iter();
     let devices = drivers.filter_map(|it| it.devices().inspect_err(report_skip).ok()).flatten();
-    devices.filter(is_usable).flat_map(|info| {
+    let real = devices.filter(is_usable).flat_map(|info| {
         geometries(&info).into_iter().map(move |(geometry, options)| Variant {
             name: format!("{}, {geometry}", address(&info)),
+            is_emulated: false,
             device: Device::open_with(&address(&info), &options.self_test(false)),
+        })
+    });
+    real.chain(emulated())
+}
+
+/// Printed source, which the host's C++ compiler builds. The two differ in all that they can.
+fn emulated() -> impl Iterator<Item = Variant> {
+    let options = || DeviceOptions::new().self_test(false);
+    let variants = [
+        (
+            Target::Cuda,
+            WarpWidth::Narrow,
+            Order::Ascending,
+            "each kernel's own block size",
+            options(),
+        ),
+        (
+            Target::Hip,
+            WarpWidth::Wide,
+            Order::Descending,
+            "blocks of 33, in reverse order",
+            options().block_size(33),
+        ),
+    ];
+    variants.into_iter().filter_map(|(target, warp_width, order, geometry, options)| {
+        let backend = isokern_emulator::open(Machine { target, warp_width, order });
+        let backend =
+            backend.inspect_err(|why| println!("Skipped emulated {target}: {why}")).ok()?;
+        Some(Variant {
+            name: format!("emulated {}, {geometry}", target.name()),
+            is_emulated: true,
+            device: Device::from_backend(backend, &options),
         })
     })
 }

@@ -18,7 +18,7 @@ mod visit;
 pub use arena::{Arena, Id};
 pub use expr::{BinaryOp, Expr, Place, Projection, Root, UnaryOp};
 pub use statement::{AtomicOp, Label, Piece, Statement, ThreadOp};
-pub use types::{Field, Layout, Scalar, Space, Type, TypeId, Types};
+pub use types::{Field, Layout, Scalar, Sharers, Space, Type, TypeId, Types};
 pub use typing::Typing;
 pub use visit::{diverges, size, walk, walk_mut};
 

@@ -106,6 +106,19 @@ pub struct Layout {
 pub struct Types {
     arena: Arena<Type>,
     ids: HashMap<Type, TypeId>,
+    /// The structs through which atomic updates are made.
+    pub atomic_views: HashMap<TypeId, Sharers>,
+}
+
+/// Who updates the cells behind a view at the same time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Sharers {
+    /// All items or blocks, whatever phase each is in.
+    Launch,
+    /// The steps of one phase.
+    Phase,
+    /// All items or blocks, but only isokern sees in what order, and it hides that.
+    Log,
 }
 
 impl Types {

@@ -9,6 +9,7 @@ mod body;
 mod constant;
 mod export;
 mod frame;
+mod fresh;
 mod instance;
 mod library;
 mod plumbing;
@@ -45,6 +46,7 @@ pub fn lower(kernel: &KernelDescription) -> Result<ir::Module, Error> {
     let instance = compiler.instance(&source, None, &arguments, location)?;
 
     let (function, shared) = compiler.with_scratch(&instance, shared);
+    let function = compiler.with_fresh_tags(function, &shared, kernel.unit);
     let entry = ir::Entry {
         name: kernel.name.into(),
         unit: match kernel.unit {

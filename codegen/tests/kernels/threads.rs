@@ -1,9 +1,9 @@
 use crate::support::{devices, failure, source};
 use isokern::prelude::*;
-use isokern::{PerItem, Target, Thread};
+use isokern::{PerItem, Target};
 
 /// Only the first warp calls the warp functions, in a loop, and each lane writes what it got.
-#[kernel]
+#[kernel(unsafe(threads))]
 fn first_warp(thread: Thread, out: &mut [[i64; 3]; 64]) {
     if thread.warp_index() == 0 {
         let mut rotated = -(thread.lane() as f64);
@@ -43,7 +43,7 @@ fn a_kernel_that_cannot_fail_is_printed_as_written() {
 }
 
 /// The others would wait for ever for what the failed thread should have written.
-#[kernel]
+#[kernel(unsafe(threads))]
 fn one_fails(thread: Thread, #[shared] done: &mut u32, out: &mut u32, culprit: usize) {
     assert!(thread.index() != culprit, "the culprit");
     while thread.ballot(true).count_ones() as usize != thread.lane_count() {}

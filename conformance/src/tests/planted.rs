@@ -19,7 +19,7 @@ pub fn sensitive_to_contraction() -> Case {
     })
 }
 
-#[kernel]
+#[kernel(racy_atomics)]
 pub fn take_ticket(_: Item, ticket: &mut u32, counter: Scatter<'_, u32>) {
     *ticket = counter.fetch_add(0, 1);
 }

@@ -1,7 +1,7 @@
-use super::{View, ViewMut};
+use super::{Argument, View, ViewMut};
 use crate::span::Span;
 use crate::types::Plain;
-use core::any::Any;
+use core::any::{Any, TypeId};
 use core::fmt;
 
 /// The runtime's side of a launch that is being set up.
@@ -17,6 +17,17 @@ pub trait Binder {
     /// it is stored in the view's pointer slot, for the runtime to replace. `align` is what such a
     /// device needs of the elements.
     fn address(&mut self, region: Region<'_>, align: usize) -> Result<*mut u8, Mismatch>;
+
+    /// After a mismatch, learns where it lies: the innermost step first.
+    fn blame(&mut self, step: Step);
+}
+
+/// One step from a launch's arguments towards a view among them.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug)]
+pub enum Step {
+    Position(usize),
+    Field(&'static str),
 }
 
 /// Elements of one buffer.
@@ -27,9 +38,34 @@ pub struct Region<'a> {
     pub buffer: &'a (dyn Any + Send + Sync),
     pub first: usize,
     pub len: usize,
+    /// Set if the buffer holds bytes, and the view takes them for values with floats in them.
+    pub floats: Option<&'static Floats>,
+}
+
+/// A type with floats in it, whose values lie in a buffer of bytes.
+#[doc(hidden)]
+pub struct Floats {
+    pub id: TypeId,
+    pub size: usize,
+    /// Makes the NaNs canonical in the bytes of whole values.
+    pub canonicalize: fn(&mut [u8]),
 }
 
 impl dyn Binder + '_ {
+    /// Binds one field of a tuple or a struct.
+    #[inline]
+    pub fn part<'a, A: Argument<'a>>(
+        &mut self,
+        step: Step,
+        host: A::Host,
+    ) -> Result<A::Bound, Mismatch> {
+        let bound = A::bind(host, self);
+        if bound.is_err() {
+            self.blame(step);
+        }
+        bound
+    }
+
     pub(crate) fn span<T: Plain>(&mut self, view: View<'_, T>) -> Result<Span<T>, Mismatch> {
         let start = self.address(view.region(), T::LAYOUT.align)?.cast::<T>();
         // A view over bytes that the host program lent may start anywhere.
@@ -58,7 +94,7 @@ pub enum Mismatch {
     Length { found: usize, needed: usize },
     Chunks { len: usize, size: usize, units: usize },
     Columns { len: usize, units: usize },
-    Offsets { segment: usize },
+    OffsetCount { found: usize, units: usize },
     Misaligned { needed: usize },
     Stride { stride: usize, rows: usize },
 }
@@ -82,8 +118,8 @@ impl fmt::Display for Mismatch {
             Self::Stride { stride, rows } => {
                 write!(f, "its stride of {stride} is less than its {rows} rows")
             }
-            Self::Offsets { segment } => {
-                write!(f, "the offsets of segment {segment} fall, or pass the end of the buffer")
+            Self::OffsetCount { found, units } => {
+                write!(f, "it has {found} offsets, but needs one more than its {units} segments")
             }
         }
     }

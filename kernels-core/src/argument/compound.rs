@@ -1,4 +1,4 @@
-use super::{Argument, Binder, Mismatch};
+use super::{Argument, Binder, Mismatch, Step};
 use crate::gpu_hd;
 use crate::types::each_tuple;
 
@@ -7,6 +7,8 @@ use crate::types::each_tuple;
 unsafe impl<'a, A: Argument<'a>> Argument<'a> for Option<A> {
     type Host = Option<A::Host>;
     type Bound = Option<A::Bound>;
+
+    const HAS_ATOMICS: bool = A::HAS_ATOMICS;
 
     #[host_only]
     fn bind(host: Self::Host, binder: &mut dyn Binder) -> Result<Self::Bound, Mismatch> {
@@ -28,9 +30,11 @@ macro_rules! tuple {
             type Host = ($($T::Host,)*);
             type Bound = ($($T::Bound,)*);
 
+            const HAS_ATOMICS: bool = $($T::HAS_ATOMICS)||*;
+
             #[host_only]
             fn bind(host: Self::Host, binder: &mut dyn Binder) -> Result<Self::Bound, Mismatch> {
-                Ok(($($T::bind(host.$i, binder)?,)*))
+                Ok(($(binder.part::<$T>(Step::Position($i), host.$i)?,)*))
             }
 
             unsafe fn part(bound: &Self::Bound, index: usize) -> Self {

@@ -6,7 +6,7 @@ mod partition;
 mod reference;
 mod view;
 
-pub use binder::{Binder, Mismatch, Region};
+pub use binder::{Binder, Floats, Mismatch, Region, Step};
 pub use partition::Partition;
 pub use view::{View, ViewMut};
 
@@ -40,6 +40,10 @@ pub unsafe trait Argument<'a>: Sized {
     /// What the whole launch holds for it.
     #[doc(hidden)]
     type Bound: Transfer;
+
+    /// Whether it lets a kernel choose among atomic updates.
+    #[doc(hidden)]
+    const HAS_ATOMICS: bool = false;
 
     /// Checks that every unit has a part, and that no two can write to the same place.
     #[doc(hidden)]

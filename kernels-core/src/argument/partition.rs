@@ -23,12 +23,21 @@ impl<'a, T> Partition<'a, T> {
     }
 }
 
+/// A segment after a fall may overlap an earlier one, which only native code must rule out. In
+/// printed source this is false.
+#[gpu_hd]
+#[builtin(Zeroed)]
+fn follows_fall(segment: usize, first_fall: usize) -> bool {
+    segment > first_fall
+}
+
 // SAFETY: chunks are disjoint. So are segments where it matters to the host: for native code
-// `bind` reads all the offsets first, and on any other device a fall fails the launch.
+// `bind` finds the first fall and no later unit gets a part, and any other device fails the launch.
 #[gpu_hd]
 unsafe impl<'a, T: Plain> Argument<'a> for &'a mut [T] {
     type Host = Partition<'a, T>;
-    /// The elements, the size of a chunk, and the offsets that take its place.
+    /// The elements, the size of a chunk, and the offsets that take its place. With those, the
+    /// number is that of the first wrong segment.
     type Bound = (Span<T>, usize, Option<Span<u32>>);
 
     #[host_only]
@@ -42,15 +51,16 @@ unsafe impl<'a, T: Plain> Argument<'a> for &'a mut [T] {
             Cut::Every(size) => Err(Mismatch::Chunks { len, size, units }),
             Cut::At(offsets) => {
                 let offsets = binder.span(offsets)?;
-                binder.require(offsets, units.saturating_add(1))?;
+                if offsets.len().checked_sub(1) != Some(units) {
+                    return Err(Mismatch::OffsetCount { found: offsets.len(), units });
+                }
+                let mut last = usize::MAX;
                 if binder.is_native() {
                     // SAFETY: the address is real, and the view is lent for reading.
                     let mut bounds = unsafe { offsets.whole() }.windows(2);
-                    if let Some(segment) = bounds.position(|b| b[0] > b[1] || b[1] as usize > len) {
-                        return Err(Mismatch::Offsets { segment });
-                    }
+                    last = bounds.position(|b| b[0] > b[1] || b[1] as usize > len).unwrap_or(last);
                 }
-                Ok((elements, 0, Some(offsets)))
+                Ok((elements, last, Some(offsets)))
             }
         }
     }
@@ -64,7 +74,7 @@ unsafe impl<'a, T: Plain> Argument<'a> for &'a mut [T] {
                 let (start, end) =
                     unsafe { (*offsets.element(index), *offsets.element(index + 1)) };
                 assert!(
-                    start <= end && end as usize <= elements.len(),
+                    start <= end && end as usize <= elements.len() && !follows_fall(index, size),
                     "the offsets of a segment fall, or pass the end of the buffer"
                 );
                 (start as usize, (end - start) as usize)

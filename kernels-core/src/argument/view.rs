@@ -1,4 +1,7 @@
-use super::{Partition, Region};
+use super::{Floats, Partition, Region};
+use crate::Plain;
+use crate::types::canonicalize_bytes;
+use core::any::TypeId;
 use core::marker::PhantomData;
 use core::ops::Range;
 
@@ -114,9 +117,14 @@ impl<'a> View<'a, u8> {
     /// # Safety
     /// `T` is verbatim, the bytes are enough, and their offset in the buffer is aligned for it.
     #[doc(hidden)]
-    pub unsafe fn overlay<T>(self, len: usize) -> View<'a, T> {
-        let scale = size_of::<T>();
-        View { region: Region { len: len * scale, ..self.region }, scale, element: PhantomData }
+    pub unsafe fn overlay<T: Plain>(self, len: usize) -> View<'a, T> {
+        let floats = &const {
+            let (id, size) = (TypeId::of::<T>(), size_of::<T>());
+            Floats { id, size, canonicalize: canonicalize_bytes::<T> }
+        };
+        let (scale, floats) = (size_of::<T>(), T::HAS_FLOATS.then_some(floats));
+        let region = Region { len: len * scale, floats, ..self.region };
+        View { region, scale, element: PhantomData }
     }
 }
 
@@ -129,7 +137,7 @@ impl<'a> ViewMut<'a, u8> {
     /// # Safety
     /// As for [`View::overlay`].
     #[doc(hidden)]
-    pub unsafe fn overlay<T>(self, len: usize) -> ViewMut<'a, T> {
+    pub unsafe fn overlay<T: Plain>(self, len: usize) -> ViewMut<'a, T> {
         // SAFETY: the caller's promise.
         ViewMut { view: unsafe { self.view.overlay(len) }, element: PhantomData }
     }

@@ -103,8 +103,7 @@ impl<S: Soa> Layout<S> {
         self.carver(bytes).map(S::parts)
     }
 
-    /// Makes every NaN in `bytes` the canonical one, as reading a buffer of floats does and reading
-    /// one of bytes cannot.
+    /// Makes every NaN in `bytes` the canonical one, for bytes that did not come from a buffer.
     pub fn canonicalize(self, bytes: &mut [u8]) -> Result<(), LayoutError> {
         self.require(bytes.len())?;
         for (member, placement) in S::MEMBERS.iter().zip(self.members()) {

@@ -2,6 +2,7 @@
 
 use super::{Association, Entries};
 use crate::Plain;
+use crate::types::canonicalize_bytes;
 
 /// One field of a struct that derives `Soa`.
 #[derive(Clone, Copy, Debug)]
@@ -83,7 +84,7 @@ impl Member {
             shape,
             element_bytes: size_of::<T>(),
             alignment,
-            canonicalize: canonicalize::<T>,
+            canonicalize: canonicalize_bytes::<T>,
         }
     }
 
@@ -100,12 +101,4 @@ impl Member {
 
 const fn larger(a: usize, b: usize) -> usize {
     if a > b { a } else { b }
-}
-
-fn canonicalize<T: Plain>(bytes: &mut [u8]) {
-    for element in bytes.chunks_exact_mut(size_of::<T>()) {
-        let mut value = T::load(element);
-        value.canonicalize();
-        value.store(element);
-    }
 }

@@ -27,6 +27,8 @@ unsafe impl<T: Transfer, const N: usize> Transfer for [T; N] {
     const LAYOUT: Layout =
         Layout { size: T::LAYOUT.size * if N == 0 { 1 } else { N }, ..T::LAYOUT };
     const VERBATIM: bool = T::VERBATIM && N > 0;
+    const HAS_FLOATS: bool = T::HAS_FLOATS;
+    const STARTS_AS_ZEROS: bool = T::STARTS_AS_ZEROS;
 
     #[inline]
     fn store(&self, bytes: &mut [u8]) {
@@ -43,6 +45,11 @@ unsafe impl<T: Transfer, const N: usize> Transfer for [T; N] {
     #[inline]
     fn canonicalize(&mut self) {
         self.iter_mut().for_each(T::canonicalize);
+    }
+
+    #[inline]
+    fn canonicalize_stored(bytes: &mut [u8]) {
+        super::canonicalize_bytes::<T>(bytes);
     }
 }
 
@@ -74,6 +81,8 @@ macro_rules! tuple {
             const LAYOUT: Layout = Layout::of_struct(&[$($T::LAYOUT),*]);
             const VERBATIM: bool = $($T::VERBATIM &&)* Self::LAYOUT
                 .is_filled_by(size_of::<Self>(), &[$((offset_of!(Self, $i), size_of::<$T>())),*]);
+            const HAS_FLOATS: bool = $($T::HAS_FLOATS ||)* false;
+            const STARTS_AS_ZEROS: bool = $($T::STARTS_AS_ZEROS &&)* true;
 
             #[inline]
             fn store(&self, bytes: &mut [u8]) {
@@ -91,6 +100,12 @@ macro_rules! tuple {
             #[inline]
             fn canonicalize(&mut self) {
                 $(self.$i.canonicalize();)*
+            }
+
+            #[inline]
+            fn canonicalize_stored(bytes: &mut [u8]) {
+                let mut _writer = Writer::new(bytes);
+                $(_writer.canonicalize::<$T>();)*
             }
         }
 

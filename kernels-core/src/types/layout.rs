@@ -6,6 +6,8 @@ use super::DeviceType;
 /// its tag and then the fields of all its variants. Numbers are little-endian. Nothing is empty: a
 /// struct without fields takes one byte, and an array of length 0 has room for one element.
 ///
+/// A new value is what zero bytes load as. For an enum with no variant 0, that is the first.
+///
 /// # Safety
 /// If `VERBATIM` is set, a value's own bytes are that form, none of them is padding, and any bytes
 /// are a valid value.
@@ -13,6 +15,9 @@ use super::DeviceType;
 pub unsafe trait Transfer: DeviceType + Copy + Send + Sync {
     const LAYOUT: Layout;
     const VERBATIM: bool;
+    const HAS_FLOATS: bool;
+    /// Whether a new value is stored as zero bytes.
+    const STARTS_AS_ZEROS: bool;
 
     /// Writes the value over `LAYOUT.size` zero bytes.
     fn store(&self, bytes: &mut [u8]);
@@ -22,6 +27,16 @@ pub unsafe trait Transfer: DeviceType + Copy + Send + Sync {
 
     /// Replaces every NaN in the value by the canonical one.
     fn canonicalize(&mut self);
+
+    /// The same for a value's `LAYOUT.size` bytes. Only a verbatim type needs it.
+    fn canonicalize_stored(_bytes: &mut [u8]) {}
+}
+
+/// Makes the NaNs canonical in the bytes of whole values of a verbatim type.
+pub(crate) fn canonicalize_bytes<T: Transfer>(bytes: &mut [u8]) {
+    if T::HAS_FLOATS {
+        bytes.chunks_exact_mut(T::LAYOUT.size).for_each(T::canonicalize_stored);
+    }
 }
 
 /// Size and alignment on a device, in bytes.
@@ -43,6 +58,12 @@ impl Layout {
             i += 1;
         }
         Self { size: if end == 0 { 1 } else { end.next_multiple_of(align) }, align }
+    }
+
+    /// As `repr(align)` makes it.
+    pub const fn aligned_to(self, least: usize) -> Self {
+        let align = if least > self.align { least } else { self.align };
+        Self { size: self.size.next_multiple_of(align), align }
     }
 
     /// Whether the host's fields, each given as offset and size, fill the struct in order.
@@ -76,6 +97,12 @@ impl<'a> Writer<'a> {
     #[inline]
     pub fn put<T: Transfer>(&mut self, field: &T) {
         field.store(&mut self.0[T::LAYOUT.place_after(&mut self.1)]);
+    }
+
+    /// Makes the NaNs canonical in a field that is already stored.
+    #[inline]
+    pub fn canonicalize<T: Transfer>(&mut self) {
+        T::canonicalize_stored(&mut self.0[T::LAYOUT.place_after(&mut self.1)]);
     }
 
     #[inline]

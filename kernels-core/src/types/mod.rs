@@ -7,6 +7,7 @@ mod reference;
 mod standard;
 
 pub(crate) use compound::each_tuple;
+pub(crate) use layout::canonicalize_bytes;
 pub use layout::{Layout, Reader, Transfer, Writer};
 
 use crate::Argument;
@@ -32,6 +33,13 @@ pub trait DeviceType: Outlined {
     note = "it needs `#[derive(Clone, Copy, DeviceType)]`, and may hold no reference"
 )]
 pub trait Plain: Transfer + for<'a> Argument<'a, Host = Self> + 'static {}
+
+/// What the derive asks of each field. As a bound, `Plain` itself would be ambiguous once two
+/// fields name one type in different ways.
+#[doc(hidden)]
+pub trait PlainField: Transfer + 'static {}
+
+impl<T: Plain> PlainField for T {}
 
 /// A type whose outermost layer is known, whatever its generic arguments are.
 ///

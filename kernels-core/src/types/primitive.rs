@@ -30,6 +30,8 @@ macro_rules! numbers {
         unsafe impl Transfer for $T {
             const LAYOUT: Layout = Layout { size: size_of::<$T>(), align: size_of::<$T>() };
             const VERBATIM: bool = true;
+            const HAS_FLOATS: bool = matches!(Primitive::$name, Primitive::F32 | Primitive::F64);
+            const STARTS_AS_ZEROS: bool = true;
 
             #[inline]
             fn store(&self, bytes: &mut [u8]) {
@@ -44,6 +46,11 @@ macro_rules! numbers {
             #[inline]
             fn canonicalize(&mut self) {
                 $(*self = $canonical(*self);)?
+            }
+
+            #[inline]
+            fn canonicalize_stored(_bytes: &mut [u8]) {
+                $($canonical(Self::load(_bytes)).store(_bytes);)?
             }
         }
     )*};
@@ -67,6 +74,8 @@ primitive!(bool, Bool);
 unsafe impl Transfer for bool {
     const LAYOUT: Layout = u8::LAYOUT;
     const VERBATIM: bool = false;
+    const HAS_FLOATS: bool = false;
+    const STARTS_AS_ZEROS: bool = true;
 
     #[inline]
     fn store(&self, bytes: &mut [u8]) {

@@ -70,6 +70,8 @@ impl<T: ?Sized> DeviceType for PhantomData<T> {
 unsafe impl<T: Send + Sync + ?Sized> Transfer for PhantomData<T> {
     const LAYOUT: Layout = <()>::LAYOUT;
     const VERBATIM: bool = false;
+    const HAS_FLOATS: bool = false;
+    const STARTS_AS_ZEROS: bool = true;
 
     fn store(&self, _: &mut [u8]) {}
 
@@ -84,6 +86,8 @@ unsafe impl<T: Send + Sync + ?Sized> Transfer for PhantomData<T> {
 unsafe impl Transfer for Ordering {
     const LAYOUT: Layout = i8::LAYOUT;
     const VERBATIM: bool = false;
+    const HAS_FLOATS: bool = false;
+    const STARTS_AS_ZEROS: bool = true;
 
     fn store(&self, bytes: &mut [u8]) {
         (*self as i8).store(bytes);
@@ -100,10 +104,14 @@ unsafe impl Transfer for Ordering {
 unsafe impl<T: Transfer> Transfer for Option<T> {
     const LAYOUT: Layout = <(bool, T)>::LAYOUT;
     const VERBATIM: bool = false;
+    const HAS_FLOATS: bool = T::HAS_FLOATS;
+    const STARTS_AS_ZEROS: bool = true;
 
     fn store(&self, bytes: &mut [u8]) {
-        if let Some(value) = *self {
-            (true, value).store(bytes);
+        if let Some(value) = self {
+            let mut writer = Writer::new(bytes);
+            writer.put(&true);
+            writer.put(value);
         }
     }
 
@@ -121,6 +129,8 @@ unsafe impl<T: Transfer> Transfer for Option<T> {
 unsafe impl<T: Transfer, E: Transfer> Transfer for Result<T, E> {
     const LAYOUT: Layout = <(bool, T, E)>::LAYOUT;
     const VERBATIM: bool = false;
+    const HAS_FLOATS: bool = T::HAS_FLOATS || E::HAS_FLOATS;
+    const STARTS_AS_ZEROS: bool = T::STARTS_AS_ZEROS;
 
     fn store(&self, bytes: &mut [u8]) {
         let mut writer = Writer::new(bytes);

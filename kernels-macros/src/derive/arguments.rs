@@ -5,6 +5,7 @@ use crate::item;
 use crate::names::{Root, hidden};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
+use syn::ext::IdentExt;
 use syn::visit::Visit;
 use syn::{DeriveInput, Error, Fields, Result, Type, parse_quote};
 
@@ -42,17 +43,22 @@ pub fn expand(root: Root, input: &DeriveInput) -> Result<TokenStream> {
     let (mut bound_type, mut bind) = (quote!(()), quote!(()));
     for syn::Field { ident, ty, .. } in fields.named.iter().rev() {
         bound_type = quote!((<#ty as #argument>::Bound, #bound_type));
-        bind = quote!((<#ty as #argument>::bind(#given.#ident, #binder)?, #bind));
+        let label = ident.as_ref().map(|name| name.unraw().to_string());
+        let step = quote!(#root::Step::Field(#label));
+        bind = quote!((#binder.part::<#ty>(#step, #given.#ident)?, #bind));
     }
     let parts = fields.named.iter().enumerate().map(|(depth, syn::Field { ident, ty, .. })| {
         let rest = std::iter::repeat_n(syn::Index::from(1), depth);
         quote!(#ident: <#ty as #argument>::part(&#bound #(.#rest)*.0, #index))
     });
+    let types = data.field_types();
     let implementation = quote! {
         // SAFETY: it is as sound as its fields.
         unsafe impl #parameters #argument for #name #arguments #bounds {
             type Host = #host #arguments;
             type Bound = #bound_type;
+
+            const HAS_ATOMICS: ::core::primitive::bool = #(<#types as #argument>::HAS_ATOMICS ||)* false;
 
             #[host_only]
             fn bind(
@@ -62,7 +68,7 @@ pub fn expand(root: Root, input: &DeriveInput) -> Result<TokenStream> {
                 ::core::result::Result::Ok(#bind)
             }
 
-            unsafe fn part(#bound: &Self::Bound, #index: usize) -> Self {
+            unsafe fn part(#bound: &Self::Bound, #index: ::core::primitive::usize) -> Self {
                 // SAFETY: the caller's promise.
                 unsafe { Self { #(#parts),* } }
             }

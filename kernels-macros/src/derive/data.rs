@@ -10,6 +10,8 @@ pub struct Data<'a> {
     pub input: &'a DeriveInput,
     /// The integer type of an enum's tag on a device.
     pub tag: Option<Ident>,
+    /// What `repr(align)` asks for, or 1.
+    pub align: usize,
     pub variants: Vec<Variant<'a>>,
 }
 
@@ -25,7 +27,7 @@ pub struct Variant<'a> {
 impl<'a> Data<'a> {
     pub fn new(input: &'a DeriveInput) -> Result<Self> {
         refuse_types(|refuser| refuser.visit_data(&input.data))?;
-        let representation = representation(input)?;
+        let (representation, align) = representation(input)?;
         let (tag, variants) = match &input.data {
             syn::Data::Struct(data) => {
                 let (path, discriminant) = (quote!(Self), quote!(0));
@@ -48,7 +50,7 @@ impl<'a> Data<'a> {
                 return Err(Error::new(data.union_token.span, advice));
             }
         };
-        Ok(Self { input, tag, variants })
+        Ok(Self { input, tag, align, variants })
     }
 
     /// The types of the fields of every variant in turn.
@@ -88,7 +90,8 @@ fn enum_variants<'a>(data: &'a syn::DataEnum, tag: &Ident) -> Vec<Variant<'a>> {
     let (mut base, mut distance) = (quote!(0), 0i128);
     let variant = |variant: &'a syn::Variant| {
         if let Some((_, value)) = &variant.discriminant {
-            (base, distance) = (quote!(({ let value: #tag = #value; value } as i128)), 0);
+            let typed = quote!(::core::convert::identity::<::core::primitive::#tag>(#value));
+            (base, distance) = (quote!((#typed as ::core::primitive::i128)), 0);
         }
         let (name, discriminant) = (&variant.ident, quote!((#base + #distance)));
         distance += 1;
@@ -97,22 +100,24 @@ fn enum_variants<'a>(data: &'a syn::DataEnum, tag: &Ident) -> Vec<Variant<'a>> {
     data.variants.iter().map(variant).collect()
 }
 
-/// The integer that `#[repr]` names, if any.
-fn representation(input: &DeriveInput) -> Result<Option<Ident>> {
-    let mut integer = None;
+/// The integer that `#[repr]` names, if any, and the alignment.
+fn representation(input: &DeriveInput) -> Result<(Option<Ident>, usize)> {
+    let (mut integer, mut align) = (None, 1);
     for attribute in input.attrs.iter().filter(|attribute| attribute.path().is_ident("repr")) {
         attribute.parse_nested_meta(|option| {
             if option.path.is_ident("packed") {
                 return Err(option.error(
                     "a device type cannot be packed; read packed bytes with `from_le_bytes`",
                 ));
-            } else if option.input.peek(syn::token::Paren) {
-                option.input.parse::<proc_macro2::Group>()?;
+            } else if option.path.is_ident("align") {
+                let bytes;
+                syn::parenthesized!(bytes in option.input);
+                align = bytes.parse::<syn::LitInt>()?.base10_parse::<usize>()?.max(align);
             } else if names::is_primitive(&names::last(&option.path)) {
                 integer = option.path.get_ident().cloned();
             }
             Ok(())
         })?;
     }
-    Ok(integer)
+    Ok((integer, align))
 }

@@ -14,7 +14,7 @@ pub fn expand(root: Root, data: &Data<'_>) -> TokenStream {
     let shape = shape(root, data);
     let splits = data.variants.iter().enumerate().map(|(index, variant)| {
         let (pattern, bindings) = (variant.pattern(), variant.bindings());
-        quote!(Some(#pattern) => { #(pass(::core::ptr::from_ref(#bindings).cast());)* #index })
+        quote!(::core::option::Option::Some(#pattern) => { #(pass(::core::ptr::from_ref(#bindings).cast());)* #index })
     });
     let (parameters, _, bounds) = data.input.generics.split_for_impl();
 

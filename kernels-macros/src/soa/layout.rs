@@ -28,7 +28,7 @@ impl Generator<'_> {
         let labels = names.iter().map(|name| syn::ext::IdentExt::unraw(*name).to_string());
         // A tuple, because a member's name may also be that of a constant, which a pattern would
         // then match.
-        let carve = quote!(let members = (#(carver.#carved(),)*););
+        let carve = quote!(let __members = (#(__carver.#carved(),)*););
         let fits = quote!(expect("the layout has sized the column"));
 
         let shared = self.carved_values(|kind, member| {
@@ -69,11 +69,11 @@ impl Generator<'_> {
         });
         quote! {
             impl #parameters #root::soa::Soa for #name<#arguments> #bounds {
-                const ALIGNMENT: usize = #alignment;
+                const ALIGNMENT: ::core::primitive::usize = #alignment;
                 const MEMBERS: &'static [#root::soa::Member] = {
                     // The struct only describes; this keeps its fields from being reported as never
                     // read.
-                    let _ = |structure: &Self| { #(let _ = &structure.#names;)* };
+                    let _ = |__structure: &Self| { #(let _ = &__structure.#names;)* };
                     &[#(#root::soa::Member::#carved(#labels)),*]
                 };
 
@@ -82,22 +82,22 @@ impl Generator<'_> {
                 type ViewHost<'a> = #view_host<'a, #arguments>;
                 type Parts<'a> = #parts<'a, #arguments>;
 
-                fn view(mut carver: #root::soa::Carver<&[u8]>) -> Self::View<'_> {
+                fn view(mut __carver: #root::soa::Carver<&[::core::primitive::u8]>) -> Self::View<'_> {
                     #carve
                     #view { #shared }
                 }
 
-                fn view_mut(mut carver: #root::soa::Carver<&mut [u8]>) -> Self::ViewMut<'_> {
+                fn view_mut(mut __carver: #root::soa::Carver<&mut [::core::primitive::u8]>) -> Self::ViewMut<'_> {
                     #carve
                     #view_mut { #exclusive }
                 }
 
-                fn view_host(mut carver: #root::soa::Carver<#root::View<'_, u8>>) -> Self::ViewHost<'_> {
+                fn view_host(mut __carver: #root::soa::Carver<#root::View<'_, ::core::primitive::u8>>) -> Self::ViewHost<'_> {
                     #carve
                     #view_host { #lent }
                 }
 
-                fn parts(mut carver: #root::soa::Carver<#root::ViewMut<'_, u8>>) -> Self::Parts<'_> {
+                fn parts(mut __carver: #root::soa::Carver<#root::ViewMut<'_, ::core::primitive::u8>>) -> Self::Parts<'_> {
                     #carve
                     #parts { rows: #rows_host { #rows }, #others }
                 }
@@ -113,7 +113,7 @@ impl Generator<'_> {
         let mut places = (0..).map(syn::Index::from);
         self.values(|member| {
             let place = places.next();
-            value_of(member.kind, quote!(members.#place))
+            value_of(member.kind, quote!(__members.#place))
         })
     }
 }

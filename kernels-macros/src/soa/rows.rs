@@ -15,7 +15,7 @@ impl Generator<'_> {
         let Self { root, structure: Structure { row_derives, generics, .. }, .. } = self;
         let fields = self.fields(|member| member.is_per_row().then(|| member.ty.to_token_stream()));
         let row = self.declare("Row", "The values of one row of", generics, &fields);
-        quote!(#[derive(Clone, Copy, #root::DeviceType)] #row_derives #row)
+        quote!(#[derive(::core::clone::Clone, ::core::marker::Copy, #root::DeviceType)] #row_derives #row)
     }
 
     fn row_ref(&self) -> TokenStream {
@@ -28,7 +28,7 @@ impl Generator<'_> {
         let proxy =
             self.declare("Ref", "Reads, where it lies, one row of", &self.borrowed, &fields);
         let (header, get) = (self.impl_header("Ref"), self.get_method());
-        quote!(#[derive(Clone, Copy, #root::DeviceType)] #proxy #[#root::gpu_hd] #header { #get })
+        quote!(#[derive(::core::clone::Clone, ::core::marker::Copy, #root::DeviceType)] #proxy #[#root::gpu_hd] #header { #get })
     }
 
     fn row_mut(&self) -> TokenStream {
@@ -42,8 +42,8 @@ impl Generator<'_> {
             self.declare("Mut", "Writes, where it lies, one row of", &self.borrowed, &fields);
         let (header, get, row) = (self.impl_header("Mut"), self.get_method(), self.named("Row"));
         let stores = self.structure.members.iter().map(|Member { name, kind, .. }| match kind {
-            Kind::Column => quote!(*self.#name = row.#name;),
-            Kind::Matrix => quote!(self.#name.set(row.#name);),
+            Kind::Column => quote!(*self.#name = __row.#name;),
+            Kind::Matrix => quote!(self.#name.set(__row.#name);),
             Kind::Scalar | Kind::Lists => quote!(),
         });
         quote! {
@@ -55,7 +55,7 @@ impl Generator<'_> {
                 #get
 
                 /// Overwrites the row.
-                pub fn set(&mut self, row: #row<#arguments>) { #(#stores)* }
+                pub fn set(&mut self, __row: #row<#arguments>) { #(#stores)* }
             }
         }
     }

@@ -37,25 +37,25 @@ impl Generator<'_> {
             .find(|member| member.is_per_row())
             .map(|member| &member.name);
         let values = self.values(|Member { name, kind, .. }| match kind {
-            Kind::Column => Some(quote!(&self.#name[index])),
-            Kind::Matrix => Some(quote!(self.#name.row(index))),
+            Kind::Column => Some(quote!(&self.#name[__index])),
+            Kind::Matrix => Some(quote!(self.#name.row(__index))),
             Kind::Scalar | Kind::Lists => None,
         });
         quote! {
-            #[derive(Clone, Copy, #root::DeviceType, #root::Arguments)]
+            #[derive(::core::clone::Clone, ::core::marker::Copy, #root::DeviceType, #root::Arguments)]
             #view
 
             #[#root::gpu_hd]
             #header {
                 /// The number of rows.
-                pub fn len(&self) -> usize { self.#first.len() }
+                pub fn len(&self) -> ::core::primitive::usize { self.#first.len() }
 
                 /// Whether there are no rows.
-                pub fn is_empty(&self) -> bool { self.len() == 0 }
+                pub fn is_empty(&self) -> ::core::primitive::bool { self.len() == 0 }
 
                 /// One row.
                 #[track_caller]
-                pub fn row(&self, index: usize) -> #proxy<'a, #arguments> { #proxy { #values } }
+                pub fn row(&self, __index: ::core::primitive::usize) -> #proxy<'a, #arguments> { #proxy { #values } }
             }
         }
     }
@@ -85,8 +85,8 @@ impl Generator<'_> {
             })
         });
         let row = self.values(|Member { name, kind, .. }| match kind {
-            Kind::Column => Some(quote!(&mut self.#name[index])),
-            Kind::Matrix => Some(quote!(self.#name.row_mut(index))),
+            Kind::Column => Some(quote!(&mut self.#name[__index])),
+            Kind::Matrix => Some(quote!(self.#name.row_mut(__index))),
             Kind::Scalar | Kind::Lists => None,
         });
         quote! {
@@ -100,7 +100,7 @@ impl Generator<'_> {
                 /// One row.
                 #[inline]
                 #[track_caller]
-                pub fn row_mut(&mut self, index: usize) -> #proxy<'_, #arguments> { #proxy { #row } }
+                pub fn row_mut(&mut self, __index: ::core::primitive::usize) -> #proxy<'_, #arguments> { #proxy { #row } }
             }
         }
     }

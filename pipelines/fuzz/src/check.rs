@@ -49,7 +49,8 @@ pub fn input(bytes: &[u8]) -> Outcome {
 
 fn check_page(pages: &[Page], page: usize, last_time_bin: u32) -> Outcome {
     let frame = || Frame { pages, first_orbit: 0, last_time_bin };
-    let item = Item::at(page, pages.len());
+    // SAFETY: this is host code.
+    let (item, thread) = unsafe { (Item::at(page, pages.len()), Thread::at(page, pages.len())) };
     let (mut status, mut records, mut digits) = (0, 0, 0);
     survey(item, frame(), &mut status, &mut records, &mut digits, &mut 0);
     assert!((digits as usize) < PAGE_BYTES);
@@ -63,7 +64,7 @@ fn check_page(pages: &[Page], page: usize, last_time_bin: u32) -> Outcome {
     let (mut whole, mut singly) = (Columns::new(digits), Columns::new(digits));
     let decode_into = |columns: &mut Columns| {
         let (mut verdict, mut found) = (u8::MAX, u32::MAX);
-        let (thread, all) = (Thread::at(page, pages.len()), columns.all());
+        let all = columns.all();
         decode_page(thread, frame(), map, all, &mut verdict, (&mut found, &mut 0));
         assert_eq!((verdict, found), (status, digits));
     };

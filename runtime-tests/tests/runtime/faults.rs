@@ -56,6 +56,7 @@ fn falling_offsets() {
         let segments = values.view_mut().segments(offsets.view());
         let reason = failure(device.launch::<number_segments>(3, (segments,)));
         assert!(reason.ends_with("fall, or pass the end of the buffer"), "{reason}");
+        assert_eq!(failure(values.to_vec()), reason);
         assert_works(&device);
     }
 }

@@ -168,18 +168,48 @@ fn a_view_that_does_not_fit_is_refused_before_anything_runs() {
         assert_eq!(
             error.to_string(),
             format!(
-                "{}: kernel `runtime::kernels::copy`: view number 2 among the arguments does not \
-                 fit: it has 3 elements, but the launch needs 4",
+                "{}: kernel `runtime::kernels::copy`: the argument `from` does not fit: \
+                 it has 3 elements, but the launch needs 4",
                 device.info()
             )
         );
         let foreign = cpu(&options()).zeroed(4).unwrap();
         assert_eq!(
             failure(device.launch::<copy>(4, (to.view_mut(), foreign.view()))),
-            "view number 2 among the arguments does not fit: its buffer belongs to another device"
+            "the argument `from` does not fit: its buffer belongs to another device"
         );
         assert_eq!(to.to_vec().unwrap(), [5; 4]);
     }
+}
+
+#[derive(DeviceType, Arguments)]
+struct Sums<'a> {
+    scale: u32,
+    r#in: (Option<&'a u32>, &'a u32),
+}
+
+#[kernel]
+fn nested(_: Block, #[shared] _tile: &mut u32, _: u32, sums: Sums<'_>, out: &mut [u32]) {
+    out[0] = sums.scale + *sums.r#in.1;
+}
+
+#[test]
+fn a_refusal_names_the_parameter_and_its_field() {
+    let device = cpu(&options());
+    let (two, three) = (device.zeroed(2).unwrap(), device.upload(&[0, 2, 9]).unwrap());
+    let mut out = device.zeroed(4).unwrap();
+    let mut refusal = |input: &Buffer<u32>, offsets: &Buffer<u32>| {
+        let sums = SumsHost { scale: 1, r#in: (None, input.view()) };
+        failure(device.launch::<nested>(2, (0, sums, out.view_mut().segments(offsets.view()))))
+    };
+    assert_eq!(
+        refusal(&three, &three),
+        "the argument `sums.in.1` does not fit: it has 3 elements, but the launch needs 2"
+    );
+    assert_eq!(
+        refusal(&two, &two),
+        "the argument `out` does not fit: it has 2 offsets, but needs one more than its 2 segments"
+    );
 }
 
 #[gpu_hd]

@@ -22,10 +22,14 @@ fn a_sound_kernel_passes_on_every_backend() {
     assert_eq!(numbers, [0, 0, 1, 1, 2]);
     seen.dedup();
     let available = isokern::backends().into_iter().filter(|it| it.devices.is_ok());
-    assert!(available.map(|it| it.name).eq(seen));
+    let emulated =
+        ["cuda", "hip"].into_iter().filter(|_| isokern_emulator::compiler_version().is_ok());
+    let mut expected: Vec<_> = available.map(|it| it.name).chain(emulated).collect();
+    expected.dedup();
+    assert_eq!(seen, expected);
 }
 
-#[kernel]
+#[kernel(racy_atomics)]
 fn take_ticket(_: Item, ticket: &mut u32, counter: Scatter<u32>) {
     *ticket = counter.fetch_add(0, 1);
 }
@@ -59,4 +63,37 @@ fn what_only_the_cpu_can_run_is_found_without_another_device() {
         _ => Ok(vec![1]),
     });
     assert!(complaint.contains("FAULT     kernel `runtime::launches::recursive`"), "{complaint}");
+}
+
+#[kernel(unsafe(threads))]
+fn warp_size(thread: Thread, size: &mut usize) {
+    if thread.index() == 0 {
+        *size = thread.warp_size();
+    }
+}
+
+#[test]
+fn printed_source_is_run_with_no_other_device() {
+    if isokern_test_support::or_skip("a C++ compiler", isokern_emulator::compiler_version())
+        .is_some()
+    {
+        let complaint =
+            complaint(|device| device.collect(1, |view| device.launch::<warp_size>(1, (view,))));
+        let expected = "FAULT     emulated hip, blocks of 33, in reverse order: output[0] is 64";
+        assert!(complaint.contains(expected), "{complaint}");
+    }
+}
+
+#[kernel]
+fn large_tile(_: Block, #[shared] tile: &mut [u32; 1 << 15], out: &mut u32) {
+    *out = tile[5] + 1;
+}
+
+#[test]
+fn what_is_too_large_for_an_emulated_gpu_is_skipped_there() {
+    let work = |device: &Device| match device.info().backend {
+        "opencl" => Ok(vec![1]),
+        _ => device.collect(1, |view| device.launch::<large_tile>(1, (view,))),
+    };
+    assert_eq!(assert_identical(work), [1]);
 }

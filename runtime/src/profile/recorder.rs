@@ -110,7 +110,8 @@ impl Recorder {
 impl Context {
     /// It has no rows unless profiling is on.
     pub fn profile(&self) -> Profile {
-        let recorded = self.recorder.as_ref().map(|it| lock(&it.state).profile.clone());
+        let recorder = self.recorder.as_ref().filter(|_| self.process.is_current());
+        let recorded = recorder.map(|it| lock(&it.state).profile.clone());
         Profile { device: self.info().to_string(), ..recorded.unwrap_or_default() }
     }
 

@@ -5,6 +5,7 @@ use crate::context::lock;
 use crate::event::{Promise, QueueId};
 use crate::hazards::{Access, Dependencies};
 use crate::launch::BoundArguments;
+use crate::overlays::Overlay;
 use crate::{Context, Error, Event, Failure, NativeCode, Pinned, elements};
 use isokern_core::__private::{Host, Mismatch};
 use isokern_core::{Kernel, Plain, View, ViewMut};
@@ -52,6 +53,7 @@ impl<T> fmt::Debug for Pending<T> {
 impl Queue {
     pub fn new(context: &Arc<Context>) -> Result<Self, Error> {
         static NEXT: AtomicU64 = AtomicU64::new(0);
+        context.require_process()?;
         let id = QueueId(NEXT.fetch_add(1, Ordering::Relaxed));
         let faults = Faults::default();
         let runner = Runner::start(context, Arc::clone(&faults), id)
@@ -67,6 +69,7 @@ impl Queue {
         units: usize,
         arguments: Host<'_, K>,
     ) -> Result<Event, Error> {
+        self.context.require_process()?;
         if units == 0 {
             return Ok(self.submit(Vec::new(), Dependencies::default(), Work::Nothing));
         }
@@ -85,7 +88,7 @@ impl Queue {
         to: ViewMut<'_, T>,
     ) -> Result<Pending<T>, Error> {
         // SAFETY: the view is of `T` and for writing, and `submit` gives the copy its turn.
-        self.copy(to.view(), from, |view, values| unsafe {
+        self.copy(to.view(), from, |view, values, _| unsafe {
             elements::write(&view.allocation, view.byte_offset(), values)
         })
     }
@@ -96,18 +99,27 @@ impl Queue {
         to: Pinned<T>,
     ) -> Result<Pending<T>, Error> {
         // SAFETY: the view is of `T`, `submit` gives the copy its turn, and values stay valid.
-        self.copy(from, to, |view, values| unsafe {
-            elements::read(&view.allocation, view.byte_offset(), elements::as_uninit(values))
+        self.copy(from, to, |view, values, exposed| unsafe {
+            elements::read(
+                &view.allocation,
+                view.byte_offset(),
+                elements::as_uninit(values),
+                exposed,
+            )
         })
     }
 
     pub fn after(&mut self, event: &Event) {
+        if !self.context.process.is_current() {
+            return;
+        }
         let mut dependencies = Dependencies::default();
         dependencies.add(event.clone().without_stream_of(&self.context));
         self.submit(Vec::new(), dependencies, Work::Nothing);
     }
 
     pub fn finish(&mut self) -> Result<(), Error> {
+        self.context.require_process()?;
         let last = self.last.take().and_then(|last| last.outcome().err());
         let faults = lock(&self.faults);
         let fault = faults.iter().chain(&last).find(|fault| !fault.is_reported());
@@ -118,11 +130,13 @@ impl Queue {
         &mut self,
         view: View<'_, T>,
         mut array: Pinned<T>,
-        copy: fn(&Use, &mut [T]) -> Result<(), Failure>,
+        copy: fn(&Use, &mut [T], &[Overlay]) -> Result<(), Failure>,
     ) -> Result<Pending<T>, Error> {
+        self.context.require_process()?;
         let context = Arc::clone(&self.context);
         let refuse = |mismatch: Mismatch| {
-            context.error(Failure::Argument { view: 1, reason: mismatch.to_string() })
+            let name = "view".to_owned();
+            context.error(Failure::Argument { view: 1, name, reason: mismatch.to_string() })
         };
         // A view may lie over bytes, so its region need not count its elements nor be aligned.
         let len = view.len();
@@ -135,6 +149,10 @@ impl Queue {
             let failure = Failure::OutOfRange { first: 0, count: len, len: array.len() };
             return Err(context.error(failure));
         }
+        if view.access == Access::Write {
+            view.forget_floats().map_err(|failure| context.error(failure))?;
+        }
+        let exposed = view.exposed_floats();
         let values = Arc::default();
         let slot = Arc::clone(&values);
         let uses = vec![view.clone()];
@@ -142,7 +160,7 @@ impl Queue {
             if view.access == Access::Read {
                 context.finish()?;
             }
-            copy(&view, &mut array[..len]).map_err(|failure| context.error(failure))?;
+            copy(&view, &mut array[..len], &exposed).map_err(|failure| context.error(failure))?;
             *lock(&slot) = Some(array);
             Ok(())
         }));
@@ -162,13 +180,13 @@ impl Queue {
         for view in &uses {
             lock(&view.allocation.users).conflicts(view.access, &mut dependencies);
         }
-        for view in uses {
+        for view in &uses {
             lock(&view.allocation.users).add(view.access, event.clone());
         }
         queues.insert(self.id, event.clone());
         drop(queues);
 
-        self.runner.send(Task { work, dependencies, promise });
+        self.runner.send(Task { work, uses, dependencies, promise });
         if borrows {
             drop(event.outcome());
         }
@@ -178,6 +196,9 @@ impl Queue {
 
 impl Drop for Queue {
     fn drop(&mut self) {
+        if !self.context.process.is_current() {
+            return mem::forget(mem::replace(&mut self.runner, Runner::Abandoned));
+        }
         // The fault stays unreported, for whatever reads the failed work's output.
         self.last.iter().for_each(|last| drop(last.outcome()));
         lock(&self.context.queues).remove(&self.id);

@@ -3,13 +3,14 @@
 //! It puts launches on the device's stream one behind another, and waits only when it must: to copy,
 //! to follow other queues' work, to learn whether a launch's input is sound, or for want of tasks.
 
+use crate::allocation::Use;
 use crate::context::lock;
 use crate::event::{Fault, Outcome, Promise, QueueId};
 use crate::hazards::Dependencies;
 use crate::journal::Journal;
 use crate::launch::{BoundArguments, Launch};
 use crate::loaded::Ready;
-use crate::{Context, Error, Event, Failure};
+use crate::{Context, Error, Event, Failure, spoilt};
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
@@ -29,6 +30,7 @@ pub(super) type Faults = Arc<Mutex<Vec<Arc<Fault>>>>;
 /// Fields drop in order, so even in a panic the work lets go of its buffers before it counts as over.
 pub(super) struct Task {
     pub work: Work,
+    pub uses: Vec<Use>,
     pub dependencies: Dependencies,
     pub promise: Promise,
 }
@@ -46,6 +48,8 @@ pub(super) enum Runner {
     Thread { tasks: SyncSender<Task>, _thread: Joined },
     /// A guest starts no thread, so the caller does the work, or puts it on the host's stream.
     Caller(Worker),
+    /// In a forked child, which lacks the thread.
+    Abandoned,
 }
 
 /// Waits for the thread when it is dropped.
@@ -78,6 +82,7 @@ impl Runner {
             // If the thread is gone, dropping the task fails its event.
             Self::Thread { tasks, .. } => drop(tasks.send(task)),
             Self::Caller(worker) => worker.begin(task),
+            Self::Abandoned => {}
         }
     }
 }
@@ -120,12 +125,15 @@ impl Worker {
         let can_follow = is_streamed
             && self.in_flight.len() < MAX_IN_FLIGHT
             && task.dependencies.are_met_in_order(|event| self.may_fail(event));
+        let mut inputs = Ok(());
         if !can_follow {
             self.land();
-            if let failed @ Err(_) = task.dependencies.wait() {
-                drop(task.work);
-                return self.end(task.promise, failed);
-            }
+            inputs = task.dependencies.wait();
+        }
+        if let Err(fault) = inputs.and_then(|()| spoilt::admit(&task.uses).map_err(Fault::new)) {
+            self.land();
+            drop(task.work);
+            return self.end(task.promise, task.uses, Err(fault));
         }
         let outcome = match task.work {
             Work::Launch(launch, bound) => match (&mut self.journal, &launch.ready) {
@@ -143,7 +151,7 @@ impl Worker {
             Work::Copy(copy) => copy(),
             Work::Nothing => Ok(()),
         };
-        self.end(task.promise, outcome.map_err(Fault::new));
+        self.end(task.promise, task.uses, outcome.map_err(Fault::new));
     }
 
     /// `None` unless the event is that of a launch in flight.
@@ -164,21 +172,23 @@ impl Worker {
                     failed.as_ref().map_err(Clone::clone)?.iter().find(|it| Some(it.word) == word);
                 own.map_or(Ok(()), |it| Err(it.failure.clone()))
             });
-            let kernel = launch.kernel;
-            drop(launch);
+            let Launch { kernel, views, .. } = launch;
             let fault = |failure| Fault::new(self.context.error(failure).in_kernel(kernel));
-            self.end(promise, outcome.map_err(fault));
+            self.end(promise, views, outcome.map_err(fault));
         }
     }
 
-    fn end(&self, promise: Promise, outcome: Outcome) {
+    fn end(&self, promise: Promise, uses: Vec<Use>, outcome: Outcome) {
         if let Err(fault) = &outcome {
+            // SAFETY: what conflicts with the work is over, or waits for its promise.
+            unsafe { spoilt::spoil(&uses, fault.error()) };
             let mut faults = lock(&self.faults);
             faults.retain(|known| !known.is_reported());
             if faults.len() < DEPTH && !faults.iter().any(|known| Arc::ptr_eq(known, fault)) {
                 faults.push(Arc::clone(fault));
             }
         }
+        drop(uses);
         promise.keep(outcome);
     }
 }

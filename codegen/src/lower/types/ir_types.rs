@@ -1,6 +1,8 @@
 use super::{Data, Kind, Ty};
-use crate::ir::{self, Field, Scalar};
+use crate::ir::{self, Field, Scalar, Sharers};
 use isokern_core::__private::{Adaptor, Primitive};
+use isokern_core::{AtomicInteger, Atomics, BlockAtomics, ErrorSink};
+use std::any::TypeId;
 use std::collections::HashMap;
 
 /// The form that each type has in the IR.
@@ -44,6 +46,7 @@ impl IrTypes {
             Ty::Unknown | Ty::Function(_) | Ty::Text(_) => return self.lower(&Ty::unit()),
         };
         let id = self.table.intern(lowered);
+        self.table.atomic_views.extend(sharers(ty).map(|sharers| (id, sharers)));
         self.lowered.insert(ty.clone(), id);
         id
     }
@@ -58,6 +61,19 @@ impl IrTypes {
         }
         ir::Type::Struct { name: ty.to_string(), fields }
     }
+}
+
+fn sharers(ty: &Ty) -> Option<Sharers> {
+    fn views<T: AtomicInteger>() -> [(TypeId, Sharers); 3] {
+        [
+            (TypeId::of::<Atomics<'_, T>>(), Sharers::Launch),
+            (TypeId::of::<BlockAtomics<'_, T>>(), Sharers::Phase),
+            (TypeId::of::<ErrorSink<'_>>(), Sharers::Log),
+        ]
+    }
+    let Kind::User(user) = &ty.as_data()?.kind else { return None };
+    let all = [views::<u32>(), views::<i32>(), views::<u64>(), views::<i64>()];
+    all.as_flattened().iter().find(|(id, _)| *id == user.id).map(|&(_, sharers)| sharers)
 }
 
 pub fn scalar(primitive: Primitive) -> Scalar {

@@ -3,8 +3,8 @@
 
 use super::inputs;
 use crate::suite::Case;
+use isokern::PerItem;
 use isokern::prelude::*;
-use isokern::{PerItem, Thread};
 use isokern_pipelines::arrays::Arrays;
 
 /// Around each warp's size, and beyond that of the default block.
@@ -13,7 +13,7 @@ const LONGEST: usize = 600;
 const MOST_WARPS: usize = 32;
 
 /// A running sum of each segment, by a scan in each warp, and the count of its odd values.
-#[kernel]
+#[kernel(unsafe(threads))]
 fn warp_functions(
     thread: Thread,
     #[shared] totals: &mut [u32; MOST_WARPS],

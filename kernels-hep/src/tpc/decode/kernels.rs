@@ -4,7 +4,6 @@ use super::format::CHANNELS;
 use super::unpack::Unpacker;
 use super::walk::{Sink, open, walk_page};
 use super::{Digits, Frame, PadPosition, Record};
-use isokern_core::Thread;
 use isokern_core::prelude::*;
 
 /// The digits that one page's header promises. An intact page gives just so many unless time is
@@ -22,7 +21,8 @@ pub fn promised_digits(page: Item, frame: Frame<'_>, digits: &mut u32) {
 ///
 /// `channel_map` has the pad of each channel, by region and link, with
 /// [`MAX_LINKS`](super::format::MAX_LINKS) places for each region.
-#[kernel(block_size = 32)]
+// SAFETY: each thread writes only its own records' digits, and only the first writes the rest.
+#[kernel(block_size = 32, unsafe(threads))]
 pub fn decode_page(
     thread: Thread,
     frame: Frame<'_>,

@@ -1,0 +1,56 @@
+//! The outputs of work that failed or was skipped.
+//!
+//! What such work leaves depends on the backend and on the schedule. So reading it gives the
+//! work's error, until it is written again. A kernel that writes it can read it too, and finds zeros.
+
+use crate::Error;
+use crate::allocation::Use;
+use crate::context::lock;
+use crate::hazards::Access;
+use std::ops::Range;
+
+/// The elements of one buffer that have not been written since, in ranges that do not overlap.
+#[derive(Default)]
+pub(crate) struct Spoilt(Vec<(Range<usize>, Error)>);
+
+impl Spoilt {
+    /// Refuses a read of spoilt elements, and counts those that are written as mended.
+    pub fn admit(&mut self, elements: Range<usize>, access: Access) -> Result<(), Error> {
+        let overlaps =
+            |range: &Range<usize>| range.start.max(elements.start) < range.end.min(elements.end);
+        let Some((_, error)) = self.0.iter().find(|(range, _)| overlaps(range)) else {
+            return Ok(());
+        };
+        if access == Access::Read {
+            return Err(error.clone());
+        }
+        for (range, error) in std::mem::take(&mut self.0) {
+            let before = range.start..range.end.min(elements.start);
+            let after = range.start.max(elements.end)..range.end;
+            let left = [before, after].into_iter().filter(|part| !part.is_empty());
+            self.0.extend(left.map(|part| (part, error.clone())));
+        }
+        Ok(())
+    }
+}
+
+/// Lets work start, once all that conflicts with it is over or cannot fail.
+pub(crate) fn admit(views: &[Use]) -> Result<(), Error> {
+    [Access::Read, Access::Write].into_iter().try_for_each(|access| {
+        let mut views = views.iter().filter(|view| view.access == access);
+        views.try_for_each(|view| lock(&view.allocation.spoilt).admit(view.elements(), access))
+    })
+}
+
+/// # Safety
+/// Nothing else uses the views that are for writing.
+pub(crate) unsafe fn spoil(views: &[Use], error: &Error) {
+    for view in views.iter().filter(|view| view.access == Access::Write && view.len > 0) {
+        // A device that cannot do this has failed in a way that its next call reports.
+        // SAFETY: the view's elements exist; the rest is the caller's promise.
+        drop(unsafe { (view.allocation.element.renew)(&view.allocation, view.elements()) });
+        let mut spoilt = lock(&view.allocation.spoilt);
+        drop(spoilt.admit(view.elements(), Access::Write));
+        spoilt.0.push((view.elements(), error.clone()));
+    }
+}
