@@ -18,6 +18,8 @@ pub struct Program {
     pub entry: String,
     /// The size of the arguments, without the three words before them or the padding after.
     pub argument_size: usize,
+    /// Their alignment, which may leave a gap after those words.
+    pub argument_align: usize,
     /// Where the arguments hold pointers, as byte offsets in ascending order. The host puts there
     /// an offset in bytes into the buffer that it passes for that slot. For CUDA and HIP it also
     /// adds that offset to the pointer, which saves a small kernel a third of its instructions.

@@ -10,9 +10,6 @@ use std::thread;
 /// The first unit of a run, the one after its last, and the count of the whole launch.
 type Header = [usize; 3];
 
-/// Where the arguments start in the parameter block.
-const ARGUMENTS: usize = Header::LAYOUT.size;
-
 /// Every device can number this many threads in 32 bits.
 const MAX_THREADS: u64 = 1 << 30;
 
@@ -119,17 +116,18 @@ impl SourceModule {
         mut run: impl FnMut(&dyn Module, &Dispatch<'_>) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
         let parameters = &mut *vec![0; parameter_size(&self.program)];
-        bound.write_to(&mut parameters[ARGUMENTS..]);
+        let arguments = arguments_start(&self.program);
+        bound.write_to(&mut parameters[arguments..]);
         let mut buffers = vec![status];
         // A slot holds 0 for an absent view, or the view's number. It gets the view's offset.
         buffers.extend(self.program.buffer_slots.iter().map(|slot| {
-            let slot = &mut parameters[ARGUMENTS + slot..][..size_of::<usize>()];
+            let slot = &mut parameters[arguments + slot..][..size_of::<usize>()];
             let view = &launch.views[usize::load(slot).checked_sub(1)?];
             view.byte_offset().store(slot);
             view.allocation.memory()
         }));
 
-        let offset = |slot| usize::load(&parameters[ARGUMENTS + slot..][..size_of::<usize>()]);
+        let offset = |slot| usize::load(&parameters[arguments + slot..][..size_of::<usize>()]);
         let slots = self.program.buffer_slots.iter();
         let offsets = &Vec::from_iter([0].into_iter().chain(slots.map(offset)));
 
@@ -137,7 +135,7 @@ impl SourceModule {
         for first in (0..units).step_by(self.units_per_run) {
             let count = self.units_per_run.min(units - first);
             let header: Header = [first, first + count, units];
-            header.store(&mut parameters[..ARGUMENTS]);
+            header.store(&mut parameters[..Header::LAYOUT.size]);
             let blocks = count.div_ceil(self.units_per_block).min(self.most_blocks) as u64;
             run(&*self.module, &Dispatch { blocks, block_size, parameters, buffers, offsets })?;
         }
@@ -156,6 +154,11 @@ impl SourceModule {
     }
 }
 
+/// Where the arguments start in the parameter block.
+fn arguments_start(program: &Program) -> usize {
+    Header::LAYOUT.size.next_multiple_of(program.argument_align)
+}
+
 fn parameter_size(program: &Program) -> usize {
-    ARGUMENTS + program.argument_size.next_multiple_of(size_of::<u64>())
+    arguments_start(program) + program.argument_size.next_multiple_of(size_of::<u64>())
 }

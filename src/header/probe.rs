@@ -27,14 +27,16 @@ macro_rules! digests {
         fn $name(one: u32, digests: &mut Digests) {
             // Made of bits, so that no flag changes them.
             let between_one_and_two = |n: u32| {
-                let scrambled = u64::from(n * n).wrapping_mul(0x9E37_79B9_7F4A_7C15) as $Bits;
+                let scrambled =
+                    u64::from(n.wrapping_mul(n)).wrapping_mul(0x9E37_79B9_7F4A_7C15) as $Bits;
                 $T::from_bits((1.0 as $T).to_bits() | scrambled >> 12)
             };
-            let (zero, least) = ($T::from_bits((one - 1) as $Bits), $T::from_bits(one as $Bits));
+            let (zero, least) =
+                ($T::from_bits(one.wrapping_sub(1) as $Bits), $T::from_bits(one as $Bits));
             for round in 0..ROUNDS {
-                let n = 3 * round + one;
-                let (a, b) = (between_one_and_two(n), between_one_and_two(n + 1));
-                let c = between_one_and_two(n + 2);
+                let n = round.wrapping_mul(3).wrapping_add(one);
+                let (a, b) = (between_one_and_two(n), between_one_and_two(n.wrapping_add(1)));
+                let c = between_one_and_two(n.wrapping_add(2));
                 let results = [
                     least * 8.0 + $T::MIN_POSITIVE * (a * 0.25),
                     if zero / zero == zero / zero { a } else { b },

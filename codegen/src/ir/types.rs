@@ -93,6 +93,14 @@ pub struct Field {
     /// Unique in its struct, but not always valid in C: a tuple's are `0`, `1`, …
     pub name: String,
     pub ty: TypeId,
+    /// Its least alignment. That of a first field is how a struct gets its `repr(align)`.
+    pub align: usize,
+}
+
+impl Field {
+    pub fn new(name: String, ty: TypeId) -> Self {
+        Self { name, ty, align: 1 }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -165,8 +173,9 @@ impl Types {
         let (mut end, mut align) = (0usize, 1);
         let place = |field: &Field| {
             let layout = self.layout(field.ty);
-            let offset = end.next_multiple_of(layout.align);
-            (end, align) = (offset + layout.size, align.max(layout.align));
+            let own = layout.align.max(field.align);
+            let offset = end.next_multiple_of(own);
+            (end, align) = (offset + layout.size, align.max(own));
             offset
         };
         let offsets = fields.iter().map(place).collect();

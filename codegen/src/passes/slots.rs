@@ -25,6 +25,8 @@ pub(super) fn share_out(module: &mut Module, block_size: u32) -> bool {
             && let Type::Array { element, len } = module.types[fields[0].ty]
         {
             let len = len.div_ceil(block_size.into()).max(1);
+            // The alignment is for the host's cache lines.
+            fields[0].align = 1;
             fields[0].ty = module.types.intern(Type::Array { element, len });
         }
         module.types.redefine(holder, shortened);

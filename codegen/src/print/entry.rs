@@ -79,11 +79,12 @@ pub(super) fn print(
 fn define_parameters(file: &mut File<'_>) -> String {
     let (name, arguments) = (file.namer.ty("Parameters"), file.module.entry.arguments);
     file.assert_layout(arguments);
-    let size = (HEADER_SIZE + file.module.types.layout(arguments).size).next_multiple_of(8);
+    let Layout { size, align } = file.module.types.layout(arguments);
+    let (size, align) = ((HEADER_SIZE + size).next_multiple_of(align.max(8)), align.max(8));
     let arguments = file.ty(arguments);
     file.types.add(format!(
         "typedef struct {{ u64 first, end, count; {arguments} arguments; }} {name};\n\
-         ASSERT_LAYOUT({name}, {size}, 8);"
+         ASSERT_LAYOUT({name}, {size}, {align});"
     ));
     name
 }

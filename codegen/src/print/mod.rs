@@ -43,6 +43,7 @@ pub(crate) fn print(
         text,
         entry: entry.name,
         argument_size: module.types.layout(module.entry.arguments).size,
+        argument_align: module.types.layout(module.entry.arguments).align,
         buffer_slots: slots.iter().map(|slot| slot.position).collect(),
         shared_size: entry.shared_size,
         block_size,

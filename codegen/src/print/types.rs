@@ -3,10 +3,18 @@
 use super::file::{File, Struct};
 use super::namer::Namer;
 use super::text::Text;
-use crate::ir::{Layout, Scalar, Space, Type, TypeId};
+use crate::ir::{Field, Layout, Scalar, Space, Type, TypeId};
 
 /// The one member of an array's struct.
 pub(super) const ELEMENTS: &str = "at";
+
+/// What follows a member's name. Every dialect has this spelling.
+pub(super) fn alignment(field: &Field) -> String {
+    match field.align {
+        1 => String::new(),
+        bytes => format!(" __attribute__((aligned({bytes})))"),
+    }
+}
 
 impl File<'_> {
     pub fn scalar(&mut self, scalar: Scalar) -> &'static str {
@@ -64,7 +72,7 @@ impl File<'_> {
                 let mut namer = Namer::default();
                 for field in declared {
                     let name = namer.variable(&field.name);
-                    members.push(format!("{} {name};", self.ty(field.ty)));
+                    members.push(format!("{} {name}{};", self.ty(field.ty), alignment(field)));
                     fields.push(name);
                 }
                 name

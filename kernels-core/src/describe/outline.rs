@@ -63,6 +63,8 @@ pub enum Shape<'a> {
     /// A derived struct, which has one variant and no tag, or enum.
     Data {
         tag: Option<Primitive>,
+        /// What `repr(align)` asks for, or 1.
+        align: usize,
         variants: &'static [Variant],
         derived: &'a Derived,
     },

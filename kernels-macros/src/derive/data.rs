@@ -50,6 +50,8 @@ impl<'a> Data<'a> {
                 return Err(Error::new(data.union_token.span, advice));
             }
         };
+        // A struct without fields has no layout in C to agree with.
+        let align = if tag.is_none() && variants[0].fields.is_empty() { 1 } else { align };
         Ok(Self { input, tag, align, variants })
     }
 

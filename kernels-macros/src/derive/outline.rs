@@ -82,11 +82,13 @@ fn shape(root: Root, data: &Data<'_>, siblings: &Siblings) -> TokenStream {
     });
     let [clone, default, partial_eq, partial_ord, ord] =
         ["Clone", "Default", "PartialEq", "PartialOrd", "Ord"].map(|name| siblings.has(name));
+    let align = data.align;
     let is_generic = data.input.generics.type_params().next().is_some();
     let (copy_by_clone, default_variant) = (siblings.has_copy_by_clone(), default_variant(data));
     quote! {
         #root::Shape::Data {
             tag: #tag,
+            align: #align,
             variants: const { &[#(#variants),*] },
             derived: &#root::Derived {
                 clone: #clone,

@@ -125,3 +125,62 @@ fn the_bytes_of_a_table_show_only_canonical_nans() {
         assert_eq!(lent.unwrap(), expected);
     }
 }
+
+#[derive(Clone, Copy, Debug, PartialEq, DeviceType)]
+#[repr(C, align(16))]
+struct Float3(f32, f32, f32);
+
+#[derive(Clone, Copy, Debug, PartialEq, DeviceType)]
+#[cfg_attr(all(), repr(align(64)))]
+enum Line {
+    Empty,
+    Full(u8, Float3),
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, DeviceType)]
+struct Hit {
+    layer: u8,
+    at: Float3,
+}
+
+#[kernel]
+fn shift(
+    block: Block,
+    #[shared] tile: &mut (u8, [Line; 2]),
+    tag: u8,
+    by: Line,
+    hits: &mut [Hit; 2],
+) {
+    block.for_each_mut(&mut tile.1, |i, line| *line = if i == 1 { by } else { Line::Empty });
+    block.for_each_mut(hits, |i, hit| {
+        if let Line::Full(layer, by) = tile.1[i] {
+            *hit = Hit { layer: layer + tag, at: Float3(hit.at.0 + by.0, hit.at.1, by.2) };
+        }
+    });
+}
+
+#[test]
+fn a_type_keeps_its_alignment_everywhere() {
+    let hit = Hit { layer: 1, at: Float3(1.0, 2.0, 3.0) };
+    for device in all_devices(&options()) {
+        let mut hits = device.upload(&[[hit; 2]; 2]).unwrap();
+        assert_eq!(device.memory_use().used, size_of::<[Hit; 4]>());
+        let by = Line::Full(4, Float3(0.5, 0.0, 9.0));
+        device.launch::<shift>(2, (3, by, hits.view_mut())).unwrap();
+        assert_eq!(hits.to_vec().unwrap(), [[hit, Hit { layer: 7, at: Float3(1.5, 2.0, 9.0) }]; 2]);
+    }
+}
+
+#[gpu_hd]
+fn depth(hit: Hit) -> f32 {
+    hit.at.2
+}
+
+#[test]
+fn a_header_keeps_an_alignment() {
+    let header = isokern::Header::new("hits").function("depth", isokern::device_fn!(depth));
+    let text = header.print().unwrap();
+    assert!(text.contains("sizeof(Hit) == 32 && alignof(Hit) == 16"), "{text}");
+    assert!(text.contains("__attribute__((aligned(16)));"), "{text}");
+}

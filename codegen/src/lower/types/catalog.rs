@@ -158,8 +158,8 @@ impl Sink for Catalog {
             Shape::Result => Form::Data(Kind::Result),
             Shape::Ordering => Form::Data(Kind::Ordering),
             Shape::Range(kind) => Form::Data(Kind::Range(kind)),
-            Shape::Data { tag, variants, derived } => {
-                Form::Data(Kind::User(User { id, name, tag, variants, derived: *derived }))
+            Shape::Data { tag, align, variants, derived } => {
+                Form::Data(Kind::User(User { id, name, tag, align, variants, derived: *derived }))
             }
         };
         self.outlines

@@ -30,6 +30,7 @@ pub struct User {
     pub id: TypeId,
     pub name: &'static str,
     pub tag: Option<Primitive>,
+    pub align: usize,
     pub variants: &'static [Variant],
     pub derived: Derived,
 }

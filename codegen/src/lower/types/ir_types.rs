@@ -57,7 +57,12 @@ impl IrTypes {
             while fields.iter().any(|field| field.name == name) {
                 name.push('_');
             }
-            fields.push(Field { name, ty: self.lower(&ty) });
+            fields.push(Field::new(name, self.lower(&ty)));
+        }
+        if let Some(Data { kind: Kind::User(user), .. }) = ty.as_data().map(|data| &**data)
+            && let Some(first) = fields.first_mut()
+        {
+            first.align = user.align;
         }
         ir::Type::Struct { name: ty.to_string(), fields }
     }

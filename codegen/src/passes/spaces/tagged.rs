@@ -26,11 +26,10 @@ pub(super) fn pointer_type(types: &mut Types, spaces: Spaces, pointee: TypeId) -
     if let [space] = targets[..] {
         return types.intern(Type::PointerInto(space, pointee));
     }
-    let mut fields =
-        vec![Field { name: "space".into(), ty: types.intern(Type::Scalar(Scalar::U8)) }];
+    let mut fields = vec![Field::new("space".into(), types.intern(Type::Scalar(Scalar::U8)))];
     for space in targets {
         let ty = types.intern(Type::PointerInto(space, pointee));
-        fields.push(Field { name: format!("in {space:?}"), ty });
+        fields.push(Field::new(format!("in {space:?}"), ty));
     }
     types.intern(Type::Struct { name: "AnyPointer".into(), fields })
 }

@@ -5,7 +5,7 @@ use crate::ir::{Layout, Scalar, Type};
 use crate::print::file::{File, Struct};
 use crate::print::namer::{Namer, capitalised};
 use crate::print::text::{Text, comment};
-use crate::print::types::ELEMENTS;
+use crate::print::types::{ELEMENTS, alignment};
 use std::collections::HashSet;
 
 const SLICE: &str = "\
@@ -86,8 +86,9 @@ impl Types<'_> {
         } else if fields.is_empty() {
             members.add("unsigned char unused;");
         }
-        for (field, shape) in fields.iter().zip(&public.parts) {
-            members.add(format!("{} {field};", self.member_type(file, public, shape)));
+        let aligned = types.fields(public.ty).iter().map(alignment);
+        for ((field, shape), aligned) in fields.iter().zip(&public.parts).zip(aligned) {
+            members.add(format!("{} {field}{aligned};", self.member_type(file, public, shape)));
         }
         members.append(variants(file, public, name));
 

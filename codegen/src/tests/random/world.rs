@@ -84,7 +84,7 @@ impl World {
 pub fn record(types: &mut Types, name: &str, fields: &[TypeId]) -> TypeId {
     let field = |(index, &ty): (usize, _)| {
         let name = ["local", "0", "X", "x"].get(index).map_or(index.to_string(), |n| n.to_string());
-        Field { name, ty }
+        Field::new(name, ty)
     };
     types.intern(Type::Struct {
         name: name.into(),
