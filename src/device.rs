@@ -107,7 +107,7 @@ impl Device {
     }
 
     /// Lets the kernels that `work` launches read and write `values`. The CPU backend makes no
-    /// copy. If `work` fails, `values` is left as zeros.
+    /// copy. What a failed launch was to write is left as zeros.
     pub fn lend_mut<T: Plain, R, E: From<Error>>(
         &self,
         values: &mut [T],

@@ -58,6 +58,7 @@ impl Device {
     /// # Safety
     /// - The memory holds `len` valid values. On the CPU they lie as Rust has them, and elsewhere
     ///   as C would lay them out; for numbers, arrays and `repr(C)` structs of them, those agree.
+    ///   An enum's tag names one of its variants, and a `bool` is 0 or 1.
     /// - It lives until the buffer is dropped and the work that uses it is over.
     /// - While work reads it nothing else writes to it, and while work writes to it nothing else
     ///   uses it, another borrowed buffer included. Memory that is read-only is only read.

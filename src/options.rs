@@ -104,6 +104,12 @@ impl DeviceOptions {
         self
     }
 
+    /// Leaves what a failed launch wrote readable, for tests of how a kernel stops.
+    pub fn keep_failed_outputs(mut self) -> Self {
+        self.settings.keep_failed_outputs = true;
+        self
+    }
+
     pub fn self_test(mut self, on: bool) -> Self {
         self.skip_self_test = !on;
         self

@@ -11,8 +11,8 @@ use std::fmt;
 /// its work is over. So nothing needs to be waited for by hand, and nothing can race.
 ///
 /// When work fails, so does all that uses its output, with the same error, until some call has
-/// returned that error. After that, the outputs of failed and skipped work can be written again,
-/// and start as zeros; until they are, reading them gives the error. Dropping a queue waits for its work.
+/// returned that error. After that, the outputs of failed and skipped work can be written again.
+/// Until they are, reading them gives the error. Dropping a queue waits for its work.
 ///
 /// ```
 /// use isokern::prelude::*;

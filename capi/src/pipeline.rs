@@ -22,17 +22,23 @@ pub unsafe extern "C" fn isokern_pipeline_run(
         let input = borrow_all(&pointer::read_all(input, count, "input")?)?;
         let mapping = pointer::path(given.mapping);
         let options = mapping.into_iter().fold(Options::default(), Options::with_mapping);
-        let loaded = pipeline.load(device, &input, &options).map_err(refusal)?;
-        if given.ignore_unknown == 0 && !loaded.unused().is_empty() {
-            let (name, unused) = (pipeline.name(), loaded.unused());
-            let slip =
-                loaded.check_spelling().err().map(|it| format!("; {it}")).unwrap_or_default();
-            let reason = format!("{name} does not use {unused:?}{slip}; see `ignore_unknown`");
-            return Err(Refusal::new(ISOKERN_ERROR_REJECTED, reason));
+        let refuse = |unused: &[&str], hint: String| {
+            let reason =
+                format!("{} does not use {unused:?}{hint}; see `ignore_unknown`", pipeline.name());
+            Err(Refusal::new(ISOKERN_ERROR_REJECTED, reason))
+        };
+        if let (0, Err(slip)) = (given.ignore_unknown, pipeline.check_spelling(&input)) {
+            let unknown = input.names().filter(|name| pipeline.inputs().all(|it| it != *name));
+            return refuse(&Vec::from_iter(unknown), format!("; {slip}"));
         }
-        let results = loaded.compute().map_err(refusal)?;
-        drop(loaded);
-        Ok(Listed::new(results.download().map_err(refusal)?.arrays))
+        let output = pipeline.run(device, &input, &options).map_err(refusal)?;
+        if given.ignore_unknown == 0 && !output.unused.is_empty() {
+            return refuse(
+                &Vec::from_iter(output.unused.iter().map(String::as_str)),
+                String::new(),
+            );
+        }
+        Ok(Listed::new(output.arrays))
     };
     // SAFETY: the caller's promise.
     locally(|| unsafe { Handle::deliver(result, run) })

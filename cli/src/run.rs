@@ -45,6 +45,10 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     refuse_replacing(arguments, &options)?;
     let progress = Progress::new(5, "reading");
     let arrays = Arrays::read(input)?;
+    if !arguments.ignore_unknown {
+        let advise = |slip| anyhow!("{slip}; rename that array, or pass --ignore-unknown");
+        pipeline.check_spelling(&arrays).map_err(advise)?;
+    }
     progress.next("opening the device");
     let mut settings = DeviceOptions::new()
         .threads(arguments.threads.map_or(0, usize::from))
@@ -60,10 +64,6 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 
     progress.next("checking the input");
     let loaded = pipeline.load(&device, &arrays, &options)?;
-    if !arguments.ignore_unknown {
-        let advise = |slip| anyhow!("{slip}; rename that array, or pass --ignore-unknown");
-        loaded.check_spelling().map_err(advise)?;
-    }
     progress.next("computing");
     let results = loaded.compute()?;
     // The input makes room for the copy of the results.

@@ -1,7 +1,6 @@
 use crate::export::Exports;
 use crate::{Error, PrintOptions, Program, Target, atomics, lower, print, specialize};
 use isokern_core::__private::KernelDescription;
-use std::{panic, thread};
 
 /// The stages recurse as deep as a kernel's calls and expressions nest, which may be deeper than
 /// the caller's stack allows. Only what is used of this is ever backed by memory.
@@ -40,20 +39,11 @@ pub fn header(exports: &Exports<'_>) -> Result<String, Error> {
     })
 }
 
-fn on_deep_stack<T: Send>(compile: impl FnOnce() -> Result<T, Error> + Send) -> Result<T, Error> {
-    thread::scope(|scope| {
-        match thread::Builder::new()
-            .name("isokern-compile".into())
-            .stack_size(STACK_BYTES)
-            .spawn_scoped(scope, compile)
-        {
-            Ok(compiling) => {
-                compiling.join().unwrap_or_else(|payload| panic::resume_unwind(payload))
-            }
-            Err(cause) => Err(Error::Internal {
-                location: crate::Location { file: file!(), line: line!() },
-                detail: format!("no thread could be started for it: {cause}"),
-            }),
-        }
+fn on_deep_stack<T>(compile: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+    crate::on_stack(STACK_BYTES, compile).unwrap_or_else(|cause| {
+        Err(Error::Internal {
+            location: crate::Location { file: file!(), line: line!() },
+            detail: format!("there is no memory for its stack: {cause}"),
+        })
     })
 }

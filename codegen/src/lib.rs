@@ -16,6 +16,7 @@ mod passes;
 mod print;
 mod program;
 mod specialize;
+mod stack;
 mod target;
 #[cfg(test)]
 mod tests;
@@ -24,4 +25,5 @@ pub use check::{Check, Location};
 pub use compile::{check_atomics, compile};
 pub use error::Error;
 pub use program::{PrintOptions, Program};
+pub use stack::on_stack;
 pub use target::Target;

@@ -70,17 +70,18 @@ impl Thread {
 
     /// How many warps the block has.
     pub fn warp_count(self) -> usize {
-        self.warp_of(self.count - 1) + 1
+        self.warp_of(self.count.wrapping_sub(1)).wrapping_add(1)
     }
 
     /// Which lane of its warp this thread is, from 0.
     pub fn lane(self) -> usize {
-        (self.index & (self.warp_size - 1)) as usize
+        (self.index & self.warp_size.wrapping_sub(1)) as usize
     }
 
     /// How many lanes this warp has. Only a block's last warp can be short.
     pub fn lane_count(self) -> usize {
-        self.warp_size.min(self.count - (self.index & !(self.warp_size - 1))) as usize
+        let first = self.index & !self.warp_size.wrapping_sub(1);
+        self.warp_size.min(self.count.wrapping_sub(first)) as usize
     }
 
     /// Waits for the block's threads, and for what they wrote.
@@ -121,7 +122,7 @@ impl Thread {
 
     /// A division would need a check, and a kernel without checks is printed more simply.
     fn warp_of(self, index: u32) -> usize {
-        (index >> (31 - self.warp_size.leading_zeros())) as usize
+        index.wrapping_shr(31u32.wrapping_sub(self.warp_size.leading_zeros())) as usize
     }
 
     #[builtin(Thread(ThreadOp::Shuffle))]

@@ -73,10 +73,11 @@ attribute! {
 attribute! {
     /// Makes a function a kernel: a type of the same name implements `Kernel`.
     ///
-    /// The first parameter is an `Item` or a `Block`. A block's parameters may include
+    /// The first parameter is an `Item`, a `Block` or a `Thread`. A block's parameters may include
     /// `#[shared] name: &mut T`, for shared memory. The rest are the arguments of the launch.
     ///
-    /// The options are `block_size = N`, `fast_math` and `unsafe(unchecked_indexing)`.
+    /// The options are `block_size = N`, `fast_math`, `racy_atomics`, `unsafe(unchecked_indexing)`
+    /// and `unsafe(threads)`, which a `Thread` needs. `KernelOptions` explains them.
     kernel, kernel_via_isokern, kernel::expand
 }
 

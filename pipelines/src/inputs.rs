@@ -1,6 +1,6 @@
 use crate::arrays::{Array, Arrays, Element, Shape};
 use crate::resident::{Resident, Row};
-use crate::{Error, Rejection, spelling};
+use crate::{Error, Pipeline, Rejection};
 use isokern::Device;
 use std::borrow::Cow;
 use std::cell::RefCell;
@@ -13,6 +13,7 @@ use std::ops::Deref;
 pub(crate) struct Inputs<'a> {
     pub device: &'a Device,
     arrays: &'a Arrays,
+    known: &'static str,
     asked_for: RefCell<BTreeSet<&'static str>>,
 }
 
@@ -25,8 +26,8 @@ pub(crate) struct Input<'a, T: Clone> {
 }
 
 impl<'a> Inputs<'a> {
-    pub fn new(device: &'a Device, arrays: &'a Arrays) -> Self {
-        Self { device, arrays, asked_for: RefCell::default() }
+    pub fn new(device: &'a Device, arrays: &'a Arrays, pipeline: &Pipeline) -> Self {
+        Self { device, arrays, known: pipeline.inputs, asked_for: RefCell::default() }
     }
 
     /// The arrays that nothing has asked for.
@@ -35,30 +36,10 @@ impl<'a> Inputs<'a> {
         self.arrays.names().filter(|name| !asked_for.contains(name)).map(str::to_owned).collect()
     }
 
-    /// Those of the unused arrays that seem meant for one that was looked for.
-    pub fn misspelt(&self) -> Vec<Rejection> {
-        let asked_for = self.asked_for.borrow();
-        let nearest = |found: String| {
-            // Columns have similar names, so beside the right one only a setting is suspect.
-            let is_setting = self.arrays.get(&found).is_some_and(|array| array.len() == 1);
-            let distance = |&known: &&'static str| {
-                let is_absent = self.arrays.entry(known).is_none();
-                let distance = spelling::distance(&found, known, is_absent)?;
-                (is_absent || is_setting).then_some((distance, known))
-            };
-            let (_, known) = asked_for.iter().filter_map(distance).min()?;
-            Some(Rejection::new(known, format!("seems to be misspelt as {found:?}")))
-        };
-        self.unused().into_iter().filter_map(nearest).collect()
-    }
-
     /// Whether there is an array of that name.
-    pub fn has(&self, name: &'static str) -> bool {
-        let is_there = self.arrays.entry(name).is_some();
-        if !is_there {
-            self.asked_for.borrow_mut().insert(name);
-        }
-        is_there
+    pub fn has(&self, name: &str) -> bool {
+        debug_assert!(self.known.split(' ').any(|it| it == name), "`inputs` lacks {name}");
+        self.arrays.entry(name).is_some()
     }
 
     /// One number, from an array of any shape with one element. A switch is a `bool`.
@@ -157,6 +138,7 @@ impl<'a> Inputs<'a> {
     }
 
     fn find(&self, name: &'static str) -> Result<Option<&'a Array>, Rejection> {
+        debug_assert!(self.known.split(' ').any(|it| it == name), "`inputs` lacks {name}");
         self.asked_for.borrow_mut().insert(name);
         let entry = self.arrays.entry(name).map(Result::as_ref);
         entry.transpose().map_err(|why| Rejection::new(name, why))

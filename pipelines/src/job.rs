@@ -1,6 +1,6 @@
+use crate::Error;
 use crate::arrays::{ArchiveError, Array, Arrays, write_archive};
 use crate::resident::Row;
-use crate::{Error, Rejection};
 use isokern::{Buffer, Device};
 use std::io;
 use std::path::Path;
@@ -15,21 +15,9 @@ pub struct Loaded<'a> {
     pub(crate) device: &'a Device,
     pub(crate) job: Box<dyn Job + 'a>,
     pub(crate) unused: Vec<String>,
-    pub(crate) misspelt: Vec<Rejection>,
 }
 
 impl Loaded<'_> {
-    /// Rejects the input if an array that the pipeline does not know has nearly the name of one that
-    /// it does, whose default would otherwise take its place.
-    pub fn check_spelling(&self) -> Result<(), Rejection> {
-        self.misspelt.first().cloned().map_or(Ok(()), Err)
-    }
-
-    /// See [`Output::unused`].
-    pub fn unused(&self) -> &[String] {
-        &self.unused
-    }
-
     /// Runs the kernels. A fault that only they can see still rejects the input.
     pub fn compute(&self) -> Result<Results, Error> {
         let (device, unused) = (self.device.clone(), self.unused.clone());
@@ -54,7 +42,8 @@ pub struct Results {
 pub struct Output {
     /// What it computed.
     pub arrays: Arrays,
-    /// The input arrays that it does not know. A misspelt setting shows up here.
+    /// The input arrays that it does not know. [`Pipeline::check_spelling`](crate::Pipeline::check_spelling)
+    /// tells whether one of them seems misspelt.
     pub unused: Vec<String>,
 }
 

@@ -2,7 +2,7 @@ use crate::arrays::Arrays;
 use crate::inputs::Inputs;
 use crate::job::Job;
 use crate::random::Random;
-use crate::{Error, Loaded, Options, Output};
+use crate::{Error, Loaded, Options, Output, Rejection, spelling};
 use crate::{pixel_tracks, tpc_decode, tpc_dedx, tpc_occupancy, tpc_tracks};
 use isokern::{Device, KernelHandle};
 
@@ -21,6 +21,8 @@ type Load = for<'a> fn(&Inputs<'a>, &Options) -> Result<Box<dyn Job + 'a>, Error
 pub struct Pipeline {
     pub(crate) name: &'static str,
     pub(crate) summary: &'static str,
+    /// Every name that `load` may look for, with spaces between.
+    pub(crate) inputs: &'static str,
     pub(crate) kernels: fn() -> Vec<KernelHandle>,
     pub(crate) load: Load,
     pub(crate) sizes: Sizes,
@@ -75,6 +77,29 @@ impl Pipeline {
         kernels
     }
 
+    /// The names of the arrays and settings that it may read.
+    pub fn inputs(&self) -> impl Iterator<Item = &'static str> {
+        self.inputs.split_whitespace()
+    }
+
+    /// Rejects an array that the pipeline does not know, if its name is nearly one that it does.
+    /// [`run`](Self::run) would ignore it, and a default might take its place.
+    pub fn check_spelling(&self, input: &Arrays) -> Result<(), Rejection> {
+        for found in input.names().filter(|found| self.inputs().all(|known| known != *found)) {
+            // Columns have similar names, so beside the right one only a setting is suspect.
+            let is_setting = input.get(found).is_some_and(|array| array.len() == 1);
+            let distance = |known| {
+                let is_absent = input.entry(known).is_none();
+                let distance = spelling::distance(found, known, is_absent)?;
+                (is_absent || is_setting).then_some((distance, !is_absent, known))
+            };
+            if let Some((.., known)) = self.inputs().filter_map(distance).min() {
+                return Err(Rejection::new(known, format!("seems to be misspelt as {found:?}")));
+            }
+        }
+        Ok(())
+    }
+
     /// Checks the input, computes the output on `device`, and copies it back.
     pub fn run(&self, device: &Device, input: &Arrays, options: &Options) -> Result<Output, Error> {
         let results = self.load(device, input, options)?.compute()?;
@@ -89,9 +114,9 @@ impl Pipeline {
         input: &'a Arrays,
         options: &Options,
     ) -> Result<Loaded<'a>, Error> {
-        let inputs = Inputs::new(device, input);
+        let inputs = Inputs::new(device, input, self);
         let job = (self.load)(&inputs, options)?;
-        Ok(Loaded { device, job, unused: inputs.unused(), misspelt: inputs.misspelt() })
+        Ok(Loaded { device, job, unused: inputs.unused() })
     }
 
     /// What the size of generated input counts, such as `tracks`.

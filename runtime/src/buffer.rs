@@ -152,10 +152,32 @@ impl<T: Plain> Buffer<T> {
         spoilt::admit(std::slice::from_ref(&view)).map(|()| view)
     }
 
-    /// Does to lent memory what a read would do to a copy, but for the NaNs of `T` itself.
-    pub(crate) fn hand_back(self) -> Result<(), Error> {
-        let view = self.settled(0, self.len, Access::Read)?;
-        view.make_canonical(view.exposed_floats()).map_err(|it| self.error(it))
+    /// Whether all work on the buffer has succeeded, once it is over.
+    pub(crate) fn verdict(&self) -> Result<(), Error> {
+        self.settled(0, self.len, Access::Read).map(drop)
+    }
+
+    /// Ends the loan of a slice, whatever became of the work on it: copies the elements back, or
+    /// with no `copy`, makes the NaNs of any table in them canonical where they lie.
+    pub(crate) fn hand_back(self, copy: Option<&mut [T]>) -> Result<(), Error> {
+        let allocation = Arc::clone(&self.allocation.0);
+        allocation.context().require_process()?;
+        drop(allocation.conflicts(Access::Write).wait());
+        let view = Use { allocation, access: Access::Write, first: 0, len: self.len, floats: None };
+        let exposed = view.exposed_floats();
+        let outcome = match copy {
+            // SAFETY: all work on the buffer is over, and values stay valid.
+            Some(values) => unsafe {
+                elements::read(
+                    &view.allocation,
+                    0,
+                    elements::as_uninit(&mut values[..self.len]),
+                    &exposed,
+                )
+            },
+            None => view.make_canonical(exposed),
+        };
+        outcome.map_err(|it| self.error(it))
     }
 
     fn error(&self, failure: Failure) -> Error {

@@ -11,7 +11,7 @@ use std::alloc::{self, Layout};
 use std::mem::MaybeUninit;
 use std::ops::Range;
 use std::ptr::NonNull;
-use std::{panic, slice, thread};
+use std::slice;
 
 /// Values that need converting cross in pieces of about this size, which stay in the cache.
 const STAGING_BYTES: usize = 1 << 20;
@@ -19,8 +19,7 @@ const STAGING_BYTES: usize = 1 << 20;
 /// Any thread has the stack for values of up to this many bytes.
 const SMALL: usize = 4096;
 
-/// An unoptimised build copies a value several times for each layer of its type. Only what is used
-/// of a stack is ever backed by memory.
+/// An unoptimised build copies a value several times for each layer of its type.
 const COPIES_ON_STACK: usize = 128;
 
 /// What an allocation knows of the type of its elements.
@@ -246,19 +245,15 @@ fn store_canonical<T: Transfer>(from: impl Iterator<Item = T>, to: &mut [MaybeUn
 }
 
 /// Runs code that holds a `T` by value, which is the only way to make an enum.
-fn with_stack_for<T: Transfer>(work: impl FnOnce() + Send) -> Result<(), Failure> {
+fn with_stack_for<T: Transfer>(work: impl FnOnce()) -> Result<(), Failure> {
     let size = size_of::<T>().max(T::LAYOUT.size);
     if const { size_of::<T>() <= SMALL && T::LAYOUT.size <= SMALL } {
         work();
         return Ok(());
     }
-    thread::scope(|scope| {
-        let builder = thread::Builder::new().stack_size(size.saturating_mul(COPIES_ON_STACK));
-        let what = "with no stack to convert it on, the size of an element, in bytes,";
-        let too_large = |_| Failure::Limit { what, needed: size, limit: SMALL };
-        let outcome = builder.spawn_scoped(scope, work).map_err(too_large)?.join();
-        outcome.map_err(|payload| panic::resume_unwind(payload))
-    })
+    let what = "with no memory for a stack to convert it on, the size of an element, in bytes,";
+    isokern_codegen::on_stack(size.saturating_mul(COPIES_ON_STACK), work)
+        .map_err(|_| Failure::Limit { what, needed: size, limit: SMALL })
 }
 
 fn device_memory(allocation: &Allocation) -> &dyn Memory {

@@ -113,7 +113,7 @@ pub enum Failure {
         len: usize,
     },
     /// An index, an `assert!` or a division failed in a running kernel. What the launch was to write
-    /// is then unspecified.
+    /// then gives this error, until it is written again.
     #[error("{file}:{line}: {message}")]
     #[non_exhaustive]
     Check {

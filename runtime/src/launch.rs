@@ -60,7 +60,9 @@ impl Context {
         launch.settle()?;
         // SAFETY: nothing queued conflicts, and the views are borrowed until this function returns.
         // On a borrowed stream, whatever uses or frees them later is behind the launch.
-        unsafe { launch.run(self, &bound).inspect_err(|error| spoilt::spoil(&launch.views, error)) }
+        unsafe {
+            launch.run(self, &bound).inspect_err(|error| spoilt::spoil(&launch.views, error, true))
+        }
     }
 
     pub(crate) fn prepare<'a, K: Kernel>(

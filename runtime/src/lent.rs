@@ -42,7 +42,7 @@ impl Context {
             return Ok(buffer.to_vec()?);
         }
         let mut values = elements::zeros(len).map_err(|failure| self.error(failure))?;
-        self.work_on(&mut values, work)?;
+        self.lend_mut(&mut values, work)?;
         Ok(values)
     }
 
@@ -52,29 +52,18 @@ impl Context {
         values: &mut [T],
         work: impl FnOnce(ViewMut<'_, T>) -> Result<R, E>,
     ) -> Result<R, E> {
-        // Native code has written in place and other devices have not, so only zeros can agree.
-        // SAFETY: filling leaves valid values valid.
-        self.work_on(values, work).inspect_err(|_| {
-            drop(elements::fill_with_zeros(unsafe { elements::as_uninit(values) }))
-        })
-    }
-
-    fn work_on<T: Plain, R, E: From<Error>>(
-        self: &Arc<Self>,
-        values: &mut [T],
-        work: impl FnOnce(ViewMut<'_, T>) -> Result<R, E>,
-    ) -> Result<R, E> {
-        if self.is_native() {
+        let mut buffer = match self.is_native() {
             // SAFETY: the buffer is gone before `values` is used again.
-            let mut buffer = unsafe { Buffer::in_place(self, NonNull::from(&mut *values)) };
-            let result = work(buffer.view_mut())?;
-            buffer.hand_back()?;
-            values.iter_mut().for_each(T::canonicalize);
-            return Ok(result);
-        }
-        let mut buffer = self.upload(values)?;
-        let result = work(buffer.view_mut())?;
-        buffer.read_into(0, values)?;
-        Ok(result)
+            true => unsafe { Buffer::in_place(self, NonNull::from(&mut *values)) },
+            false => self.upload(values)?,
+        };
+        let outcome =
+            work(buffer.view_mut()).and_then(|result| Ok(buffer.verdict().map(|()| result)?));
+        // Even after an error, since native code has written in place.
+        let returned = match self.is_native() {
+            true => buffer.hand_back(None).map(|()| values.iter_mut().for_each(T::canonicalize)),
+            false => buffer.hand_back(Some(values)),
+        };
+        outcome.and_then(|result| Ok(returned.map(|()| result)?))
     }
 }

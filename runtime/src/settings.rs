@@ -8,6 +8,8 @@ pub struct Settings {
     pub block_size: Option<u32>,
     /// Compiles every kernel as if it had opted for fast arithmetic.
     pub fast_math: bool,
+    /// Leaves what a failed launch wrote readable, for tests of how a kernel stops.
+    pub keep_failed_outputs: bool,
     /// Splits launches at fewer threads than a device could take.
     pub max_threads: Option<u64>,
     /// Whether indices have 32 bits where a launch allows, in place of what suits the device.

@@ -1,7 +1,7 @@
 //! The outputs of work that failed or was skipped.
 //!
-//! What such work leaves depends on the backend and on the schedule. So reading it gives the
-//! work's error, until it is written again. A kernel that writes it can read it too, and finds zeros.
+//! Reading them gives the work's error, until they are written again. A kernel that writes them can
+//! read them too, so what a failed launch has left, which depends on the schedule, becomes zeros.
 
 use crate::Error;
 use crate::allocation::Use;
@@ -42,14 +42,23 @@ pub(crate) fn admit(views: &[Use]) -> Result<(), Error> {
     })
 }
 
+/// Marks the outputs of work that did not succeed. Those of a skipped launch are as they were, on
+/// every backend, so only work that `has_run` needs them cleared.
+///
 /// # Safety
 /// Nothing else uses the views that are for writing.
-pub(crate) unsafe fn spoil(views: &[Use], error: &Error) {
+pub(crate) unsafe fn spoil(views: &[Use], error: &Error, has_run: bool) {
     for view in views.iter().filter(|view| view.access == Access::Write && view.len > 0) {
-        // A device that cannot do this has failed in a way that its next call reports.
-        // SAFETY: the view's elements exist; the rest is the caller's promise.
-        drop(unsafe { (view.allocation.element.renew)(&view.allocation, view.elements()) });
-        let mut spoilt = lock(&view.allocation.spoilt);
+        let allocation = &*view.allocation;
+        if allocation.context().settings.keep_failed_outputs {
+            return;
+        }
+        if has_run {
+            // A device that cannot do this has failed in a way that its next call reports.
+            // SAFETY: the view's elements exist; the rest is the caller's promise.
+            drop(unsafe { (allocation.element.renew)(allocation, view.elements()) });
+        }
+        let mut spoilt = lock(&allocation.spoilt);
         drop(spoilt.admit(view.elements(), Access::Write));
         spoilt.0.push((view.elements(), error.clone()));
     }

@@ -77,7 +77,7 @@ fn on_hip_every_thread_ends_the_phase_that_fails() {
         let machine = Machine { target: Target::Hip, warp_width: WarpWidth::Wide, order };
         let Some(backend) = emulator(machine) else { return };
         let options = DeviceOptions::new().cache_folder(None).self_test(false);
-        let device = Device::from_backend(backend, &options).unwrap();
+        let device = Device::from_backend(backend, &options.keep_failed_outputs()).unwrap();
         for last in [1, 2, 3] {
             let mut out = device.zeroed::<u32>(4).unwrap();
             let launched = device.launch::<fails_in_round>(1, (out.view_mut().chunks(4), 0, last));

@@ -8,6 +8,7 @@ use std::fmt::Debug;
 /// Emulated CUDA with its threads in both orders, and OpenCL, each with blocks of the given size.
 pub fn devices(block_size: u32) -> Vec<Device> {
     let options = DeviceOptions::new().cache_folder(None).self_test(false).block_size(block_size);
+    let options = options.keep_failed_outputs();
     let emulated = [Order::Ascending, Order::Descending].map(|order| {
         let machine = Machine { target: Target::Cuda, warp_width: WarpWidth::Narrow, order };
         Some(Device::from_backend(emulator(machine)?, &options).unwrap())

@@ -84,7 +84,8 @@ fn reverse(block: Block, values: &mut [u32]) {
 
 #[test]
 fn per_item_state_lasts_between_phases() {
-    let cpu = Device::open("cpu").unwrap();
+    let cpu =
+        Device::open_with("cpu", &isokern::DeviceOptions::new().keep_failed_outputs()).unwrap();
     for device in [1, 48, 256].into_iter().flat_map(devices).chain([cpu]) {
         let mut values = device.upload(&(0..1001).collect::<Vec<u32>>()).unwrap();
         let message = failure(device.launch::<reverse>(1, (values.view_mut().chunks(1001),)));

@@ -19,6 +19,11 @@ use tracks::{FittedTracks, StoredTracks};
 pub(crate) const PIPELINE: Pipeline = Pipeline {
     name: "pixel-tracks",
     summary: "CMS pixel tracker: store fitted tracks and grade them",
+    inputs: "b_field chi2_coeff0 chi2_coeff1 chi2_max_pt chi2_scale circle_chi2 circle_cov \
+        circle_par dense_covariance dense_state eta fit_hits heavy_ion hit_detector_index \
+        hit_indices hit_offsets initial_quality line_chi2 line_cov line_par max_chi2 max_tip \
+        max_zip min_pt quadruplet_max_tip quadruplet_max_zip quadruplet_min_pt soa_rows \
+        topology triplet_max_tip triplet_max_zip triplet_min_pt",
     kernels,
     load,
     sizes: Sizes { unit: "tracks", unit_bytes: 256, usual: Phase1::CAPACITY - 1, sample: 300 },

@@ -32,6 +32,7 @@ const fn variant(name: &'static str, generate: generate::Generator) -> Variant {
 pub(crate) const PIPELINE: Pipeline = Pipeline {
     name: "tpc-decode",
     summary: "ALICE TPC: zero-suppressed raw pages to digits",
+    inputs: "first_hbf pages synthetic_mapping time_bin_cut",
     kernels,
     load,
     sizes: Sizes { unit: "digits", unit_bytes: 8, usual: 10_000_000, sample: 30_000 },

@@ -22,6 +22,12 @@ const MAX_TRACKS: usize = u32::MAX as usize / ROWS;
 pub(crate) const PIPELINE: Pipeline = Pipeline {
     name: "tpc-dedx",
     summary: "ALICE TPC: the specific energy loss of each track",
+    inputs: "gain_map gain_range residual_dims residual_gain_map residual_gain_range \
+        residual_params sample_offsets sample_pad sample_q_max sample_q_tot sample_rel_time \
+        sample_row sample_sector sample_snp sample_subthreshold sample_tgl sample_z \
+        storage_u16 threshold_map threshold_range topology_coefficients topology_max \
+        topology_min topology_mode topology_offsets topology_scale topology_vertices trace \
+        trunc_high trunc_low use_full_gain_map",
     kernels,
     load,
     sizes: Sizes { unit: "tracks", unit_bytes: 4000, usual: 5000, sample: 40 },

@@ -20,6 +20,8 @@ const BLOCKS: usize = GROUPS / BLOCK_GROUPS;
 pub(crate) const PIPELINE: Pipeline = Pipeline {
     name: "tpc-occupancy",
     summary: "ALICE TPC: the density of clusters over time",
+    inputs: "average_bins cluster_offsets cluster_time_flags continuous max_time_bin \
+        time_bins_per_bin",
     kernels,
     load,
     sizes: Sizes { unit: "clusters", unit_bytes: 4, usual: 10_000_000, sample: 20_000 },

@@ -27,6 +27,14 @@ const MAX_TRACKS: usize = u32::MAX as usize / (2 * ROWS);
 pub(crate) const PIPELINE: Pipeline = Pipeline {
     name: "tpc-tracks",
     summary: "ALICE TPC: select, order, identify and label the fitted tracks",
+    inputs: "chi2 cluster_offsets cluster_time_flags continuous dedx_alt_hits \
+        dedx_alt_hits_with_subthreshold dedx_alt_max dedx_alt_tot dedx_enabled dedx_hits \
+        dedx_hits_with_subthreshold dedx_mask dedx_mask_alt dedx_max dedx_tot drift_length \
+        drift_t0 drift_velocity hit_cluster hit_offsets hit_row hit_sector hit_state \
+        inner_alpha inner_cov inner_params inner_x label label_offsets mc_enabled \
+        min_clusters min_dedx_max min_dedx_max_to_tot outer_alpha outer_cov outer_params \
+        outer_x pid_bands pid_enabled pid_remap pid_sigma pid_use_nsigma qpt_scaler \
+        track_flags track_prev_segment track_time_offset",
     kernels,
     load,
     sizes: Sizes { unit: "tracks", unit_bytes: 8000, usual: 20_000, sample: 300 },

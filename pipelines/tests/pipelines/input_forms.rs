@@ -121,19 +121,17 @@ fn a_misspelt_setting_is_reported() {
 
 #[test]
 fn a_slip_in_any_name_is_refused_with_the_right_one() {
-    let device = cpu();
     for pipeline in isokern_pipelines::Pipeline::all() {
-        let input = pipeline.generate_variant(pipeline.variants().next().unwrap(), 3, 1).unwrap();
-        let verdict = |input: &Arrays| -> Result<(), isokern_pipelines::Error> {
-            Ok(pipeline.load(&device, input, &Options::default())?.check_spelling()?)
-        };
-        verdict(&input.clone().with("run_number", 7u32)).unwrap();
-        for name in input.names() {
-            let slip = format!("{}{}", &name[..name.len() - 1], "Q");
-            let mut changed = input.clone().with(&slip, input.get(name).unwrap().clone());
-            changed.remove(name);
-            let refusal = verdict(&changed).err().map(|it| it.to_string()).unwrap_or_default();
-            assert!(refusal.contains(name), "{} with {slip}: {refusal:?}", pipeline.name());
+        for (_, sample) in pipeline.samples() {
+            let others = sample.with("run_number", 7u32).with("comment", vec![1u8, 2]);
+            assert_eq!(pipeline.check_spelling(&others), Ok(()));
+        }
+        for name in pipeline.inputs() {
+            let doubled = format!("{}{name}", &name[..1]);
+            for slip in [doubled, name.to_uppercase(), name.replace('_', "-") + " "] {
+                let refusal = pipeline.check_spelling(&Arrays::new().with(&slip, 1u8));
+                assert_eq!(refusal.map_err(|it| it.array), Err(name), "{slip}");
+            }
         }
     }
 }

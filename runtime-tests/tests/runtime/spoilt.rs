@@ -28,6 +28,9 @@ fn skipped_outputs_give_the_error_until_they_are_written() {
         assert_eq!(failure(queue.finish()), cause);
         assert_eq!(failure(d.to_vec()), cause);
 
+        queue.launch::<add>(2, (d.view_mut(), 1)).unwrap();
+        assert_eq!(d.to_vec().unwrap(), [78; 2]);
+
         b.write_from(1, &[5]).unwrap();
         assert_eq!(failure(b.to_vec()), cause);
         b.write_from(0, &[4]).unwrap();
@@ -53,5 +56,10 @@ fn what_a_failed_launch_wrote_cannot_be_seen() {
             Ok(device.launch::<gather>(2, (view, index.view(), table.view())).is_ok())
         });
         assert_eq!((failure(ignored), lent), (cause, [0; 2]));
+        let abandoned = device.lend_mut(&mut lent, |mut view| {
+            device.launch::<add>(2, (view.reborrow(), 5))?;
+            device.launch::<add>(3, (view, 5))
+        });
+        assert_eq!((abandoned.is_err(), lent), (true, [5; 2]));
     }
 }

@@ -132,8 +132,10 @@ impl Worker {
         }
         if let Err(fault) = inputs.and_then(|()| spoilt::admit(&task.uses).map_err(Fault::new)) {
             self.land();
+            // An upload was to replace its view, and the floats there have been forgotten.
+            let clears = matches!(task.work, Work::Copy(_));
             drop(task.work);
-            return self.end(task.promise, task.uses, Err(fault));
+            return self.end(task.promise, task.uses, Err(fault), clears);
         }
         let outcome = match task.work {
             Work::Launch(launch, bound) => match (&mut self.journal, &launch.ready) {
@@ -151,7 +153,7 @@ impl Worker {
             Work::Copy(copy) => copy(),
             Work::Nothing => Ok(()),
         };
-        self.end(task.promise, task.uses, outcome.map_err(Fault::new));
+        self.end(task.promise, task.uses, outcome.map_err(Fault::new), true);
     }
 
     /// `None` unless the event is that of a launch in flight.
@@ -174,14 +176,14 @@ impl Worker {
             });
             let Launch { kernel, views, .. } = launch;
             let fault = |failure| Fault::new(self.context.error(failure).in_kernel(kernel));
-            self.end(promise, views, outcome.map_err(fault));
+            self.end(promise, views, outcome.map_err(fault), true);
         }
     }
 
-    fn end(&self, promise: Promise, uses: Vec<Use>, outcome: Outcome) {
+    fn end(&self, promise: Promise, uses: Vec<Use>, outcome: Outcome, has_run: bool) {
         if let Err(fault) = &outcome {
             // SAFETY: what conflicts with the work is over, or waits for its promise.
-            unsafe { spoilt::spoil(&uses, fault.error()) };
+            unsafe { spoilt::spoil(&uses, fault.error(), has_run) };
             let mut faults = lock(&self.faults);
             faults.retain(|known| !known.is_reported());
             if faults.len() < DEPTH && !faults.iter().any(|known| Arc::ptr_eq(known, fault)) {
