@@ -67,7 +67,6 @@ impl ErrorLog {
 
     /// Forgets what has been raised.
     pub fn clear(&mut self) -> Result<(), Error> {
-        // All of it, since a failed launch spoils all of it.
-        self.words.write_from(0, &vec![0; self.words.len()])
+        self.words.write_from(0, &[0; 2])
     }
 }

@@ -249,7 +249,7 @@ impl KernelDescription {
         Self {
             name: core::any::type_name::<K>(),
             unit: K::Unit::KIND,
-            options: const { K::OPTIONS.checked_for::<K::Unit>() },
+            options: K::OPTIONS,
             entry: Function::probed(enter::marked_gpu_hd::<K>),
             bound: Type::full::<Bound<'static, K>>(),
             shared: Type::full::<K::Shared>(),

@@ -14,6 +14,9 @@ use std::sync::{Arc, Mutex};
 use std::{fmt, mem};
 use worker::{Faults, Runner, Task, Work};
 
+/// Copies between a view, with the floats that it exposes, and a host array.
+type Copier<T> = fn(&Use, &mut [T], &[Overlay]) -> Result<(), Failure>;
+
 /// Work that is done in order. The `isokern` crate has the public type.
 pub struct Queue {
     context: Arc<Context>,
@@ -130,7 +133,7 @@ impl Queue {
         &mut self,
         view: View<'_, T>,
         mut array: Pinned<T>,
-        copy: fn(&Use, &mut [T], &[Overlay]) -> Result<(), Failure>,
+        copy: Copier<T>,
     ) -> Result<Pending<T>, Error> {
         self.context.require_process()?;
         let context = Arc::clone(&self.context);
