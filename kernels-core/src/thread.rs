@@ -13,6 +13,16 @@ use core::marker::PhantomData;
 ///
 /// All threads of the block must reach the same barrier, and all lanes of a warp the same warp
 /// function. A failed check is the exception: it stops the others when they get there.
+///
+/// No other kernel can come by a `Thread`:
+///
+/// ```compile_fail,E0277
+/// # use isokern_core::prelude::*;
+/// #[kernel]
+/// fn lanes(_: Block, #[shared] thread: &mut Thread, votes: &mut u64) {
+///     *votes = thread.ballot(true);
+/// }
+/// ```
 #[derive(Clone, Copy, Debug, DeviceType)]
 pub struct Thread {
     block: usize,

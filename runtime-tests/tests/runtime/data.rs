@@ -3,6 +3,8 @@
 use crate::support::{all_devices, options};
 use isokern::prelude::*;
 use isokern::soa::{Layout, Soa};
+use isokern::{Bundle, KernelHandle};
+use isokern_test_support::or_skip;
 
 #[derive(Clone, Copy, Debug, PartialEq, DeviceType)]
 enum Pdg {
@@ -183,4 +185,16 @@ fn a_header_keeps_an_alignment() {
     let text = header.print().unwrap();
     assert!(text.contains("sizeof(Hit) == 32 && alignof(Hit) == 16"), "{text}");
     assert!(text.contains("__attribute__((aligned(16)));"), "{text}");
+}
+
+#[test]
+fn the_vendors_compilers_confirm_those_layouts() {
+    let kernels = [
+        KernelHandle::of::<shift>(),
+        KernelHandle::of::<compare>(),
+        KernelHandle::of::<last_looks>(),
+    ];
+    for architecture in ["sm_90", "gfx90a"] {
+        or_skip(architecture, Bundle::compile(&kernels, &[architecture]));
+    }
 }
