@@ -7,29 +7,38 @@ use proc_macro2::TokenStream;
 use syn::Ident;
 
 pub fn for_core() -> TokenStream {
-    let names: Vec<_> = core_names::common_methods().map(|name| format_ident!("{name}")).collect();
-    declare(&names)
+    let methods =
+        core_names::common_methods().map(|(name, count)| (format_ident!("{name}"), count));
+    declare(&methods.collect::<Vec<_>>())
 }
 
-/// The contents of a module, in which `NoRival` is in scope. rustc shows the traits' names as the
-/// other candidate of an ambiguous call.
-pub fn declare(names: &[Ident]) -> TokenStream {
+/// The contents of a module in which `NoRival` is in scope, for methods with these counts of
+/// arguments. rustc shows the traits' names as the other candidate of an ambiguous call.
+pub fn declare(methods: &[(Ident, usize)]) -> TokenStream {
+    let (mut decoys, mut unneeded) = (TokenStream::new(), TokenStream::new());
+    for (name, count) in methods {
+        let rest: TokenStream = std::iter::repeat_n(quote!(, _: ()), *count).collect();
+        decoys.extend(quote!(fn #name(self #rest) -> NoRival { NoRival }));
+        unneeded.extend(quote!(fn #name(&self #rest) -> NoRival;));
+    }
+    let decoy = quote! {
+        use super::NoRival;
+        pub trait MarkTheOtherTraitOrCallItByPath: Sized { #decoys }
+    };
     quote! {
         pub mod whole {
-            use super::NoRival;
-            pub trait MarkTheOtherTraitOrCallItByPath: Sized { #(fn #names(self) -> NoRival { NoRival })* }
+            #decoy
             impl<T: ?Sized> MarkTheOtherTraitOrCallItByPath for &mut &T {}
             impl<T: ?Sized> MarkTheOtherTraitOrCallItByPath for &mut &mut T {}
             impl<T, const N: usize> MarkTheOtherTraitOrCallItByPath for &mut [T; N] {}
         }
 
         pub mod single {
-            use super::NoRival;
-            pub trait MarkTheOtherTraitOrCallItByPath: Sized { #(fn #names(self) -> NoRival { NoRival })* }
+            #decoy
             impl<T> MarkTheOtherTraitOrCallItByPath for T {}
         }
 
         // The methods of a trait object win over any trait's.
-        pub trait Unneeded { #(fn #names(&self) -> NoRival;)* }
+        pub trait Unneeded { #unneeded }
     }
 }

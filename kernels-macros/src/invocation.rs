@@ -18,6 +18,8 @@ pub struct Invocation {
     pub checks_overflow: bool,
     /// The file that holds the crate's root module.
     pub root: Option<PathBuf>,
+    /// It is one of isokern's own, or an editor runs the macro.
+    pub may_be_isokern: bool,
     /// The names of the crates that it depends on.
     pub dependencies: Vec<String>,
 }
@@ -27,9 +29,14 @@ impl Invocation {
         let (mut overflow_checks, mut debug_assertions, mut optimises) = (None, None, false);
         let (mut root, mut dependencies) =
             (None, Vec::from(["core", "std", "alloc"].map(String::from)));
+        let mut name = None;
         while let Some(argument) = arguments.next() {
             let option = match argument.as_str() {
                 "-C" | "--codegen" => arguments.next().unwrap_or_default(),
+                "--crate-name" => {
+                    name = arguments.next();
+                    continue;
+                }
                 "--extern" => {
                     let given = arguments.next().unwrap_or_default();
                     dependencies.extend(given.split('=').next().map(String::from));
@@ -56,6 +63,7 @@ impl Invocation {
         Self {
             checks_overflow: overflow_checks.or(debug_assertions).unwrap_or(!optimises),
             root,
+            may_be_isokern: name.is_none_or(|it| it == "isokern" || it == "isokern_core"),
             dependencies,
         }
     }

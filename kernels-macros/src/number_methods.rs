@@ -206,8 +206,8 @@ const NUMBER_METHODS: &[(&str, usize)] = &[
     ("wrapping_sub_unsigned", 2),
 ];
 
-pub fn names() -> impl Iterator<Item = &'static str> {
-    NUMBER_METHODS.iter().map(|&(name, _)| name)
+pub fn all() -> impl Iterator<Item = (&'static str, usize)> {
+    NUMBER_METHODS.iter().copied()
 }
 
 pub fn parameter_count(method: &str) -> Option<usize> {

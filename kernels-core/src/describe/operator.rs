@@ -24,7 +24,17 @@ pub trait Scalar {}
 impl<T: Scalar> Scalar for &T {}
 
 macro_rules! scalars {
-    ($($T:ty)*) => { $(impl Scalar for $T {})* };
+    // rustc may have to choose an offer before it has settled on the type of a number.
+    (@ $T:ty: $($op:ident)*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl Operator<op::$op, $T> for $T {
+            fn offer(_: &mut dyn Sink) {}
+        }
+    )*};
+    ($($T:ty)*) => {$(
+        impl Scalar for $T {}
+        scalars!(@ $T: PartialEq PartialOrd);
+    )*};
 }
 
 scalars!(() bool u8 u16 u32 u64 usize i8 i16 i32 i64 isize f32 f64);

@@ -21,12 +21,15 @@ pub mod decoys {
 }
 
 #[diagnostic::on_unimplemented(
-    message = "this calls a method that is not marked, and that hides a device method of the same name",
-    label = "put `#[gpu_hd]` on its `impl`, or call the other by its path, as in `Trait::method(x)`"
+    message = "this calls another method than the one of its name that a device would run",
+    label = "put `#[gpu_hd]` on the `impl` of that method",
+    note = "if it is marked already, call it by its path, as in `Trait::method(x)`"
 )]
 pub trait NoRivals {}
 
+#[diagnostic::do_not_recommend]
 impl NoRivals for (NoRival, NoRival) {}
+#[diagnostic::do_not_recommend]
 impl NoRivals for (NoRival, NoRival, NoRival) {}
 
 pub fn no_rivals(_: impl NoRivals) {}

@@ -145,7 +145,7 @@ impl Walker<'_> {
         let (mut method_kind, mut confirmation) = (Receiver::Modelled, None);
         if !self.context.model {
             let caught = self.catch(&mut receiver);
-            confirmation = self.confirm_method(method, caught, catcher);
+            confirmation = self.confirm_method(method, copies.len(), caught, catcher);
             method_kind = match self.generic {
                 true => Receiver::Asked(self.facts.ask(caught, "__is_concrete")),
                 false => Receiver::Concrete,

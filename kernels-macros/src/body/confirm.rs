@@ -23,6 +23,7 @@ pub struct Confirmations {
 
 struct MethodCall {
     name: Ident,
+    arguments: usize,
     receiver: Catcher,
     call: Call,
 }
@@ -66,10 +67,11 @@ impl Walker<'_> {
     pub fn confirm_method(
         &mut self,
         name: &Ident,
+        arguments: usize,
         receiver: Catcher,
         call: Call,
     ) -> Option<TokenStream> {
-        let method = MethodCall { name: name.clone(), receiver, call };
+        let method = MethodCall { name: name.clone(), arguments, receiver, call };
         if self.blocks_with_items > 0 {
             return Some(no_rivals(self.context.root, &[method]));
         }
@@ -88,24 +90,30 @@ impl Walker<'_> {
 }
 
 fn no_rivals(root: names::Root, methods: &[MethodCall]) -> TokenStream {
-    static COMMON: LazyLock<HashSet<&str>> =
+    static COMMON: LazyLock<HashSet<(&str, usize)>> =
         LazyLock::new(|| core_names::common_methods().collect());
-    let (common, own): (Vec<_>, Vec<_>) =
-        methods.iter().partition(|it| COMMON.contains(it.name.to_string().as_str()));
+    let (common, mut others): (Vec<_>, Vec<_>) = methods
+        .iter()
+        .partition(|it| COMMON.contains(&(it.name.to_string().as_str(), it.arguments)));
     let mut statements = TokenStream::new();
     if !common.is_empty() {
         statements.extend(try_decoys(&quote!(#root::decoys), &common));
     }
-    if !own.is_empty() {
-        let mut names: Vec<_> = own.iter().map(|it| it.name.to_string()).collect();
-        names.sort();
-        names.dedup();
-        let names = names.iter().map(|name| match name.strip_prefix("r#") {
-            Some(raw) => Ident::new_raw(raw, origin::span()),
-            None => Ident::new(name, origin::span()),
-        });
-        let (items, calls) =
-            (decoys::declare(&names.collect::<Vec<_>>()), try_decoys(&quote!(__decoys), &own));
+    // One trait has room for one count of arguments with each name.
+    while !others.is_empty() {
+        let mut declared: Vec<(Ident, usize)> = Vec::new();
+        let fitting =
+            others.extract_if(.., |it| match declared.iter().find(|(name, _)| *name == it.name) {
+                Some(&(_, count)) => count == it.arguments,
+                None => {
+                    declared.push((it.name.clone(), it.arguments));
+                    true
+                }
+            });
+        let calls = try_decoys(&quote!(__decoys), &fitting.collect::<Vec<_>>());
+        // Editors and lints must not take them for the author's.
+        declared.iter_mut().for_each(|(name, _)| name.set_span(origin::span()));
+        let items = decoys::declare(&declared);
         statements.extend(quote!({ mod __decoys { use #root::NoRival; #items } #calls }));
     }
     statements
@@ -115,14 +123,16 @@ fn try_decoys(decoys: &TokenStream, methods: &[&MethodCall]) -> TokenStream {
     let (mut earlier, mut whole, mut single) =
         (TokenStream::new(), TokenStream::new(), TokenStream::new());
     let unneeded = hidden("unneeded");
-    for (index, MethodCall { name, receiver, call }) in methods.iter().enumerate() {
+    for (index, MethodCall { name, arguments, receiver, call }) in methods.iter().enumerate() {
         origin::near(Some(name.span()), || {
-            let [a, b, c, d, e] =
-                ["a", "b", "c", "d", "e"].map(|it| hidden(format_args!("{it}{index}")));
-            earlier
-                .extend(quote!(let (#a, #b, #c, #d, #e) = __earlier(#unneeded, #receiver, #call);));
-            whole.extend(quote!(__no_rivals((#a.#name(), #b.#name(), #c.#name()));));
-            single.extend(quote!(__no_rivals((#d.#name(), #e.#name()));));
+            let tried = hidden(format_args!("tried{index}"));
+            let anything: TokenStream = std::iter::repeat_n(quote!(loop {},), *arguments).collect();
+            let method = quote!(.#name(#anything));
+            earlier.extend(quote!(let #tried = __earlier(#unneeded, #receiver, #call);));
+            whole.extend(
+                quote!(__no_rivals((#tried.0 #method, #tried.1 #method, #tried.2 #method));),
+            );
+            single.extend(quote!(__no_rivals((#tried.3 #method, #tried.4 #method));));
         });
     }
     quote!({

@@ -28,8 +28,7 @@ impl Walker<'_> {
     }
 
     fn overload(&mut self, name: &str, left: Catcher, right: Catcher, span: Span) {
-        // In a closure, rustc may not know the operands yet, and could not tell which is unmarked.
-        if self.generic || name.starts_with("Partial") || self.scope.is_in_closure() {
+        if self.generic || name.starts_with("Partial") {
             self.facts.offer(name, left, right);
         } else {
             self.facts.require(name, left, right, span);

@@ -7,23 +7,32 @@ use quote::quote;
 pub const METHODS_OF_ANY_TYPE: &str =
     "clone clone_from into try_into into_iter eq ne lt le gt ge cmp partial_cmp min max clamp";
 
-/// Those that device code often calls. For any other, a function declares its own decoy.
-const COMMON: &str = "all and and_then any as_mut as_mut_slice as_ref as_slice binary_search \
-    binary_search_by binary_search_by_key by_ref chain chunks chunks_exact chunks_exact_mut \
-    chunks_mut clone clone_from_slice cloned cmp contains copied copy_from_slice copy_within count \
-    cycle each_mut each_ref end ends_with enumerate eq err expect fill fill_with filter filter_map \
-    find find_map first first_mut flat_map flatten fold for_each fuse ge get get_mut get_or_insert \
-    get_or_insert_with get_unchecked get_unchecked_mut gt index insert inspect into into_iter is_empty \
-    is_eq is_err is_ge is_gt is_le is_lt is_ne is_none is_none_or is_ok is_ok_and is_some \
-    is_some_and is_sorted iter iter_mut last last_mut le len lt map map_err map_or map_or_else \
-    map_while max_by max_by_key min_by min_by_key ne next next_back nth ok ok_or or or_else \
-    partial_cmp partition_point peek peekable position product reduce replace rev reverse scan skip \
-    skip_while sort sort_by sort_by_key sort_unstable sort_unstable_by sort_unstable_by_key split_at \
-    split_at_mut split_first split_last start starts_with step_by sum swap take take_while then \
-    then_some then_with try_into unwrap unwrap_or unwrap_or_default unwrap_or_else windows xor zip";
+/// Those that device code often calls, by their count of arguments after the receiver. For any
+/// other, a function declares its own decoy.
+const COMMON: [&str; 3] = [
+    "as_mut as_mut_slice as_ref as_slice by_ref clone cloned copied count cycle each_mut \
+     each_ref end enumerate err first first_mut flatten fuse index into into_iter is_empty \
+     is_eq is_err is_ge is_gt is_le is_lt is_ne is_none is_ok is_some is_sorted iter iter_mut \
+     last last_mut len next next_back ok peek peekable product rev reverse sort sort_unstable \
+     split_first split_last start sum try_into unwrap unwrap_or_default",
+    "all and and_then any binary_search binary_search_by chain chunks chunks_exact \
+     chunks_exact_mut chunks_mut clone_from_slice cmp contains copy_from_slice ends_with eq \
+     expect fill fill_with filter filter_map find find_map flat_map for_each ge get get_mut \
+     get_or_insert get_or_insert_with get_unchecked get_unchecked_mut gt insert inspect \
+     is_none_or is_ok_and is_some_and le lt map map_err map_while max_by max_by_key min_by \
+     min_by_key ne nth ok_or or or_else partial_cmp partition_point position reduce replace \
+     skip skip_while sort_by sort_by_key sort_unstable_by sort_unstable_by_key split_at \
+     split_at_mut starts_with step_by take take_while then then_some then_with unwrap_or \
+     unwrap_or_else windows xor zip",
+    "binary_search_by_key copy_within fold map_or map_or_else scan swap",
+];
 
-pub fn common_methods() -> impl Iterator<Item = &'static str> {
-    COMMON.split_whitespace().chain(crate::number_methods::names())
+/// Each with its count of arguments.
+pub fn common_methods() -> impl Iterator<Item = (&'static str, usize)> {
+    let lists = COMMON.iter().enumerate();
+    let others =
+        lists.flat_map(|(count, names)| names.split_whitespace().map(move |it| (it, count)));
+    others.chain(crate::number_methods::all().map(|(name, count)| (name, count - 1)))
 }
 
 /// A kind of type that has methods of its own.

@@ -1,4 +1,5 @@
 use crate::core_names;
+use crate::invocation::INVOCATION;
 use crate::names::Root;
 use proc_macro2::TokenStream;
 use syn::parse::Parser;
@@ -79,6 +80,10 @@ impl Marks {
         let mut marks = Self::default();
         attributes.retain(|attribute| {
             let name = crate::names::last(attribute.path());
+            // Anywhere else, a body that devices do not run could differ from theirs.
+            if name == "builtin" && !INVOCATION.may_be_isokern {
+                return true;
+            }
             match name.as_str() {
                 "host_only" => marks.host_only = true,
                 "builtin" => marks.builtin = attribute.parse_args().ok(),
