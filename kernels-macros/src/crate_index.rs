@@ -6,7 +6,7 @@
 use crate::invocation::INVOCATION;
 use crate::source_text::SourceText;
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 #[derive(Default)]
@@ -15,6 +15,11 @@ pub struct CrateIndex {
     /// A name, and the type that it is an alias or an import of.
     aliases: HashSet<(String, String)>,
     marked_functions: HashSet<String>,
+    modules: HashSet<String>,
+    /// The name of each trait, struct and enum, with its file.
+    definitions: HashSet<(String, PathBuf)>,
+    /// The name of each trait that is not marked, with that of each of its functions.
+    unmarked_traits: Vec<(String, String)>,
     pub is_known: bool,
 }
 
@@ -22,6 +27,8 @@ pub struct CrateIndex {
 pub struct Method {
     /// Empty if it is a macro's variable.
     pub owner: String,
+    /// The file and line of that name, if the type is defined right beside the `impl`.
+    pub definition: Option<(PathBuf, usize)>,
     pub name: String,
     pub is_marked: bool,
     pub is_public: bool,
@@ -56,6 +63,20 @@ impl CrateIndex {
         self.marked_functions.contains(name)
     }
 
+    pub fn has_module(&self, name: &str) -> bool {
+        self.modules.contains(name)
+    }
+
+    /// Whether the file that holds a name also defines a trait or a type of that name.
+    pub fn is_defined_beside(&self, name: &syn::Ident) -> bool {
+        let file = name.span().local_file();
+        file.is_some_and(|file| self.definitions.contains(&(name.to_string(), file)))
+    }
+
+    pub fn unmarked_traits_with(&self, method: &str) -> impl Iterator<Item = &str> {
+        self.unmarked_traits.iter().filter(move |it| it.1 == method).map(|it| it.0.as_str())
+    }
+
     /// `folder` holds the files of its modules.
     fn add_file(&mut self, file: &Path, folder: &Path, depth: usize) {
         let Some(source) = SourceText::read(file).filter(|_| depth < MAX_MODULE_DEPTH) else {
@@ -66,6 +87,7 @@ impl CrateIndex {
         for at in source.words("mod") {
             inline_modules.retain(|&(end, _)| at < end);
             let (name, after) = source.word_at(at + "mod".len());
+            self.modules.insert(name.into());
             if source.code.get(after) == Some(&b'{') {
                 inline_modules.extend(source.end_of_brackets(after).map(|end| (end, name)));
                 continue;
@@ -83,10 +105,10 @@ impl CrateIndex {
                 }
             }
         }
-        self.add_items(&source);
+        self.add_items(&source, file);
     }
 
-    fn add_items(&mut self, source: &SourceText) {
+    fn add_items(&mut self, source: &SourceText, file: &Path) {
         let has = |at: usize, marks: &[&str]| {
             let attributes = source.attributes_before(source.start_of_item(at));
             attributes.iter().any(|it| marks.iter().any(|mark| it.contains(mark)))
@@ -97,10 +119,32 @@ impl CrateIndex {
         let marked = functions.iter().filter(|&&at| has(at, &marks));
         self.marked_functions.extend(marked.map(|&at| name_at(at).0.to_owned()));
 
+        let mut types = Vec::new();
+        for keyword in ["trait", "struct", "enum"] {
+            for at in source.words(keyword) {
+                let (name, after) = source.word_at(at + keyword.len());
+                self.definitions.insert((name.into(), file.into()));
+                types.push((name, at));
+                if keyword == "trait" && !has(at, &marks) {
+                    let end =
+                        source.find(after, b"{").and_then(|open| source.end_of_brackets(open));
+                    let inside =
+                        functions.iter().filter(|&&it| (at..end.unwrap_or(at)).contains(&it));
+                    self.unmarked_traits
+                        .extend(inside.map(|&it| (name.into(), name_at(it).0.into())));
+                }
+            }
+        }
+
         for at in source.words("impl") {
             let Some((owner, open)) = inherent_owner(source, at) else { continue };
             let (end, is_marked) = (source.end_of_brackets(open).unwrap_or(open), has(at, &marks));
             let first = functions.partition_point(|&function| function < open);
+            let mut beside =
+                types.iter().filter(|it| it.0 == owner && source.are_side_by_side(it.1, at));
+            // Of several, `#[cfg]` keeps one.
+            let only = beside.next().filter(|_| beside.next().is_none());
+            let definition = only.map(|it| (file.to_owned(), source.line_at(it.1)));
             let mut covered = open;
             for &function in functions[first..].iter().take_while(|&&it| it < end) {
                 let (name, after) = name_at(function);
@@ -112,6 +156,7 @@ impl CrateIndex {
                 let visibility = source.text[source.start_of_item(function)..function].trim();
                 self.methods.push(Method {
                     owner: owner.into(),
+                    definition: definition.clone(),
                     name: name.into(),
                     is_marked: is_marked && !has(function, &["host_only"]),
                     is_public: ["pub", "pub(crate)"]
@@ -170,7 +215,7 @@ fn finds_the_methods_of_a_type_and_their_marks() {
          macro_rules! m { ($t:ty) => { impl $t { pub fn made() {} } } }
          type Pad = a::Cell<u8>; #[gpu_hd] pub unsafe fn free() -> impl Copy {}"
             .into(),
-    ));
+    ), Path::new("lib.rs"));
     let found = index.methods().map(|it| {
         (
             it.owner.as_str(),

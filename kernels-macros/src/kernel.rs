@@ -1,5 +1,6 @@
 //! `#[kernel]`, and the functions that `map!` and `device_fn!` are given.
 
+use crate::grouping::ShowParentheses;
 use crate::item::{self, Context};
 use crate::names::{self, Root, hidden};
 use proc_macro2::TokenStream;
@@ -16,6 +17,7 @@ const MAX_ARGUMENTS: usize = 12;
 pub fn expand(root: Root, options: TokenStream, item: TokenStream) -> Result<TokenStream> {
     let options = Options::parse(root, options)?;
     let mut function: ItemFn = syn::parse2(item)?;
+    ShowParentheses.visit_item_fn_mut(&mut function);
     let Parameters { unit, shared, arguments, labels, order } = Parameters::take(&mut function)?;
 
     let name = function.sig.ident.clone();
@@ -81,8 +83,7 @@ pub fn map(function: TokenStream) -> Result<TokenStream> {
 pub fn described(function: TokenStream) -> Result<TokenStream> {
     let (root, path) = (Root::Facade, function_path(function)?);
     let probe = names::probe_path(&path);
-    // Naming the function itself keeps rustc from calling it unused.
-    Ok(quote!({ let _ = #path; #root::Function::probed(#probe) }))
+    Ok(quote!(#root::Function::tied(#path, #probe)))
 }
 
 fn function_path(function: TokenStream) -> Result<syn::ExprPath> {

@@ -8,6 +8,7 @@ mod core_names;
 mod crate_index;
 mod decoys;
 mod derive;
+mod grouping;
 mod invocation;
 mod item;
 mod kernel;
@@ -45,13 +46,13 @@ macro_rules! derive {
         $(#[$doc])*
         #[proc_macro_derive($Name)]
         pub fn $name(item: TokenStream) -> TokenStream {
-            finish(syn::parse(item).and_then(|item| derive::$name(Root::Core, &item)))
+            finish(derive::parse(item.into()).and_then(|item| derive::$name(Root::Core, &item)))
         }
 
         $(#[$doc])*
         #[proc_macro_derive($Via)]
         pub fn $via_isokern(item: TokenStream) -> TokenStream {
-            finish(syn::parse(item).and_then(|item| derive::$name(Root::Facade, &item)))
+            finish(derive::parse(item.into()).and_then(|item| derive::$name(Root::Facade, &item)))
         }
     };
 }

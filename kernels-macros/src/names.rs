@@ -6,7 +6,7 @@ use crate::tokens::Append;
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident};
 use syn::ext::IdentExt;
-use syn::{Expr, ExprPath, Ident, PathSegment, Type};
+use syn::{Expr, ExprPath, Ident, Member, PathSegment, Type};
 
 /// The probe of a free function, and the end of the name of a method's. When a callee is not
 /// marked, rustc's error shows this name.
@@ -123,5 +123,12 @@ pub fn bare(expr: &Expr) -> &Expr {
         Expr::Group(group) => bare(&group.expr),
         Expr::Paren(paren) => bare(&paren.expr),
         expr => expr,
+    }
+}
+
+pub fn member_name(member: &Member) -> String {
+    match member {
+        Member::Named(name) => name.unraw().to_string(),
+        Member::Unnamed(index) => index.index.to_string(),
     }
 }

@@ -72,6 +72,20 @@ impl SourceText {
         last.filter(|&last| last > offset).map_or(offset, |last| last + 1)
     }
 
+    /// Counted from 1.
+    pub fn line_at(&self, offset: usize) -> usize {
+        1 + self.text[..offset].matches('\n').count()
+    }
+
+    /// Whether the same brackets are open at both offsets.
+    pub fn are_side_by_side(&self, a: usize, b: usize) -> bool {
+        let between = self.code[a.min(b)..a.max(b)].iter();
+        let depth = between
+            .map(|&byte| nesting(byte))
+            .try_fold(0, |depth, change| Some(depth + change).filter(|&depth| depth >= 0));
+        depth == Some(0)
+    }
+
     /// The innermost brackets of any kind that hold an offset, the brackets included.
     pub fn brackets_around(&self, offset: usize) -> Option<Range<usize>> {
         let mut depth = 0;

@@ -61,8 +61,8 @@ pub enum ExprKind {
         method: Option<Receiver>,
         arguments: Vec<Expr>,
     },
-    /// Calls a closure, or a function held in a value.
-    CallValue(Box<Expr>, Vec<Expr>),
+    /// Calls a closure, or a function held in a value. A slot may tell whether it is `FnMut`.
+    CallValue(Box<Expr>, Vec<Expr>, Option<Slot>),
 
     Block {
         label: Option<Label>,
@@ -109,8 +109,11 @@ pub enum ExprKind {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub enum Receiver {
     Concrete,
-    /// This slot tells whether it is concrete.
-    Asked(Slot),
+    Asked {
+        is_concrete: Slot,
+        /// An unmarked trait among the bounds has a method of this name.
+        has_unmarked_bound: bool,
+    },
     /// The call is in a model, and has no native form.
     Modelled,
 }

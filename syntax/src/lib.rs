@@ -63,8 +63,6 @@ pub struct Constructor {
 pub enum VariantRef {
     /// The path cannot be an import.
     ByName,
-    /// Only one variant can have the fields that are written.
-    ByFields,
     /// Otherwise this slot holds a test for it.
     Tested(Slot),
 }

@@ -11,7 +11,7 @@ impl Expr {
                 list.iter().collect()
             }
             Kind::Call { arguments, .. } => arguments.iter().collect(),
-            Kind::CallValue(callee, list) => [&**callee].into_iter().chain(list).collect(),
+            Kind::CallValue(callee, list, _) => [&**callee].into_iter().chain(list).collect(),
             Kind::Repeat(only, _)
             | Kind::Field(only, _)
             | Kind::Deref(only)

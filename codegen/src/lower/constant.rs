@@ -6,7 +6,7 @@ use super::value::{Place, Value};
 use super::{Flow, Stop};
 use crate::Error;
 use crate::ir::{self, Expr, Root, Scalar};
-use isokern_core::__private::{Fact, Primitive, RangeKind, Type};
+use isokern_core::__private::{Fact, Primitive, RangeKind, Split, Type};
 use isokern_syntax::Slot;
 
 /// A table is printed as source text, which vendors' compilers are slow to read.
@@ -23,9 +23,10 @@ type Parts = (Ty, usize, Vec<(Type, *const ())>);
 type Lend = fn(&mut dyn FnMut(*const ()));
 
 impl Frame<'_> {
-    fn lender(&self, slot: Slot) -> Flow<(Type, Lend)> {
+    /// A constant that a device cannot use is not evaluated, since it may have a destructor.
+    fn lender(&self, slot: Slot, what: &str) -> Flow<(Type, Lend)> {
         match self.source.facts[slot.0] {
-            Fact::Constant { ty, lend } => Ok((ty, lend)),
+            Fact::Constant { ty, lend } => self.splitter(ty, what).map(|_| (ty, lend)),
             Fact::Variable => self.refuse(
                 "this name is a new variable, but is spelled like a variant; write it in lower case",
             ),
@@ -34,7 +35,7 @@ impl Frame<'_> {
     }
 
     pub fn shown(&mut self, slot: Slot) -> Flow<Shown> {
-        let (ty, lend) = self.lender(slot)?;
+        let (ty, lend) = self.lender(slot, "this constant")?;
         let mut shown = Err(Stop::Diverged);
         // SAFETY: `lend` gives the address of a live value of the fact's type.
         lend(&mut |address| shown = unsafe { self.show_host(ty, address) });
@@ -60,7 +61,7 @@ impl Frame<'_> {
     }
 
     pub fn constant(&mut self, slot: Slot, name: &str) -> Flow<Value> {
-        let (ty, lend) = self.lender(slot)?;
+        let (ty, lend) = self.lender(slot, &format!("`{name}`"))?;
         let mut value = Err(Stop::Diverged);
         // SAFETY: `lend` gives the address of a live value of the fact's type.
         lend(&mut |address| value = unsafe { self.read_host(ty, address, name) });
@@ -89,19 +90,24 @@ impl Frame<'_> {
         self.assemble(ty, variant, parts, name)
     }
 
+    fn splitter(&self, named: Type, what: &str) -> Flow<(Split, Vec<Type>)> {
+        let advice = || {
+            format!(
+                "device code cannot use {what}, of type `{}`: a struct or an enum needs \
+                 `#[derive(DeviceType)]`, a type parameter the bound `DeviceType`, and a \
+                 constructor or a function a closure around it",
+                named.name
+            )
+        };
+        self.compiler.catalog.split(named).map_or_else(|| self.refuse(advice()), Ok)
+    }
+
     /// A value's type, its variant, and the type and address of each of its parts.
     ///
     /// # Safety
     /// `address` is that of a live value of the type `named`.
     unsafe fn take_apart(&mut self, named: Type, address: *const (), what: &str) -> Flow<Parts> {
-        let Some((split, part_types)) = self.compiler.catalog.split(named) else {
-            return self.refuse(format!(
-                "device code cannot use {what}, of type `{}`: a struct or an enum needs \
-                 `#[derive(DeviceType)]`, a type parameter the bound `DeviceType`, and a \
-                 constructor or a function a closure around it",
-                named.name
-            ));
-        };
+        let (split, part_types) = self.splitter(named, what)?;
         let (ty, mut addresses) = (self.resolve_named(named)?, Vec::new());
         // SAFETY: `address` is that of a live value of the outlined type.
         let variant = unsafe { split(address, &mut |part| addresses.push(part)) };

@@ -128,6 +128,9 @@ impl Exporter {
     fn function(&mut self, name: &Name, function: Function) -> Result<PublicFunction, Error> {
         let source = self.compiler.source(function)?;
         let (location, syntax) = (source.location(), &source.syntax);
+        if let Some(reason) = source.forwards_to.and_then(|native| source.doubt(native)) {
+            return refuse(name.location, reason);
+        }
         let (mut types, mut parameters) = (Vec::new(), Vec::new());
         for parameter in &syntax.parameters {
             let ty =

@@ -13,6 +13,7 @@ pub struct Source {
     file: &'static str,
     first_line: u32,
     pub home: Home,
+    pub module: &'static str,
     pub forwards_to: Option<&'static str>,
     pub builtin: Option<Builtin>,
     pub facts: Vec<Fact>,
@@ -85,8 +86,16 @@ impl Compiler {
         if let Some(source) = self.sources.get(&function.id) {
             return Ok(source.clone());
         }
-        let Description { syntax, file, first_line, home, forwards_to, builtin, facts: tell } =
-            (function.describe)();
+        let Description {
+            syntax,
+            file,
+            first_line,
+            home,
+            module,
+            forwards_to,
+            builtin,
+            facts: tell,
+        } = (function.describe)();
         let syntax = syntax::Function::decode(syntax).ok_or_else(|| Error::Internal {
             location: Location { file: file!(), line: line!() },
             detail: "a function's description cannot be read".into(),
@@ -99,6 +108,7 @@ impl Compiler {
             file,
             first_line,
             home,
+            module,
             forwards_to,
             builtin,
             facts,

@@ -77,6 +77,11 @@ impl Function {
         Self::of::<P::Description>()
     }
 
+    /// The same, with the function itself, for the code generator to check that they match.
+    pub fn tied<F, P: Mirrored<A>, A>(_: F, _: P) -> Self {
+        Self::of::<Forwarded<F, P::Description>>()
+    }
+
     pub(crate) fn of<D: Describe>() -> Self {
         Self { id: typeid::of::<D>(), describe: D::describe_with_path }
     }

@@ -34,6 +34,8 @@ pub struct Description {
     /// The line that those in `syntax` count from.
     pub first_line: u32,
     pub home: Home,
+    /// The path of its module, or of something in that.
+    pub module: &'static str,
     /// For a function that only passes its arguments on: the type name of the one that it calls.
     pub forwards_to: Option<&'static str>,
     /// Set if the code generator supplies the body.
@@ -90,7 +92,12 @@ impl CoreTypes {
 impl Description {
     /// For a free function, whose probe hangs on `Twin`.
     pub fn of<Twin>(self) -> Self {
-        Self { home: Home::Module(core::any::type_name::<Twin>()), ..self }
+        let path = core::any::type_name::<Twin>();
+        Self { home: Home::Module(path), module: path, ..self }
+    }
+
+    pub fn within(self, module: &'static str) -> Self {
+        Self { module, ..self }
     }
 
     pub fn inherent(self) -> Self {
@@ -113,6 +120,7 @@ pub fn describe<F: Facts>(syntax: &'static [u8], file: &'static str, _: F) -> De
         file,
         first_line: 0,
         home: Home::Model,
+        module: "",
         forwards_to: None,
         builtin: None,
         facts: F::tell,

@@ -28,7 +28,7 @@ pub use operator::{AnyType, Operator, op, same_function};
 pub use outline::{
     Derived, Example, Examples, Outline, Primitive, RangeKind, Shape, Split, Type, Variant,
 };
-pub use outline::{example, example_in};
+pub use outline::{PrivateField, example, example_in};
 pub use question::Concrete;
 pub use rival::{NoRival, decoys};
 pub use slot::Slot;
@@ -37,7 +37,10 @@ pub(crate) use slot::conjure;
 /// The traits whose methods choose, by autoref, the most that is known of a slot.
 pub mod lookup {
     pub use super::operator::{NoOffer as _, Offered as _, Unmarked as _};
-    pub use super::question::{HasDestructor as _, IsConcrete as _, IsCopy as _, Otherwise as _};
+    pub use super::question::{
+        HasDeref as _, HasDestructor as _, IsConcrete as _, IsCopy as _, IsFnMut as _,
+        Otherwise as _,
+    };
     pub use super::slot::{KnownByIdentity as _, KnownFully as _, KnownInOutline as _};
 }
 

@@ -42,6 +42,17 @@ pub struct Outline<'a> {
     pub layout: Layout,
     /// The names of the type's own methods that are not marked.
     pub host_methods: &'a [&'static str],
+    /// If the type implements `Deref`, those of its fields that are not `pub`.
+    pub private_fields: &'a [PrivateField],
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct PrivateField {
+    pub name: &'static str,
+    /// Where the type is defined.
+    pub module: &'static str,
+    /// How far up from there the field can be seen.
+    pub levels_up: usize,
 }
 
 /// Makes some valid value of a variant, at an address that has room for one. It fails if there is no

@@ -43,6 +43,29 @@ concrete! {
     [T: Concrete + ?Sized] &T, &mut T;
 }
 
+/// `A` are the parameters.
+pub trait IsFnMut<A>: Sized {
+    fn __is_fn_mut(self) -> Answer<true> {
+        Answer
+    }
+}
+
+macro_rules! arities {
+    () => { impl<F: FnMut() -> R, R> IsFnMut<()> for Slot<F> {} };
+    ($First:ident $($Rest:ident)*) => {
+        impl<F: FnMut($First $(, $Rest)*) -> R, R, $First $(, $Rest)*> IsFnMut<($First, $($Rest,)*)> for Slot<F> {}
+        arities!($($Rest)*);
+    };
+}
+
+arities!(A1 A2 A3 A4 A5 A6 A7 A8 A9 A10 A11 A12);
+
+pub trait HasDeref: Sized {
+    fn __has_deref(self) -> Answer<true> {
+        Answer
+    }
+}
+
 pub trait IsConcrete: Sized {
     fn __is_concrete(self) -> Answer<true> {
         Answer
@@ -74,10 +97,19 @@ pub trait Otherwise {
         Answer
     }
 
+    fn __has_deref(&self) -> Answer<false> {
+        Answer
+    }
+
+    fn __is_fn_mut(&self) -> Answer<false> {
+        Answer
+    }
+
     fn __has_no_destructor(&self) {}
 }
 
 impl<T: Concrete + ?Sized> IsConcrete for Slot<T> {}
+impl<T: core::ops::Deref> HasDeref for Slot<T> {}
 impl<T: Copy> IsCopy for Slot<T> {}
 #[allow(drop_bounds, reason = "the question is about the type itself, and not its fields")]
 impl<T: Drop> HasDestructor for Slot<T> {}

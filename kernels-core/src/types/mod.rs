@@ -68,7 +68,16 @@ pub(crate) fn outline<T: Outlined>(
 ) {
     let (ty, example) = (Type::identity::<T>(), example::<T>());
     let layout = core::alloc::Layout::new::<T>();
-    sink.outline(&Outline { ty, shape, parts, split, example, layout, host_methods: &[] });
+    sink.outline(&Outline {
+        ty,
+        shape,
+        parts,
+        split,
+        example,
+        layout,
+        host_methods: &[],
+        private_fields: &[],
+    });
 }
 
 /// Writes a [`Split`] for `Self` from a body that sees the value and passes on its parts.

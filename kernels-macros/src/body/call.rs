@@ -1,10 +1,11 @@
 //! Calls, which the copy makes to probes.
 
-use super::facts::{Call, Catcher};
+use super::facts::{self, Call, Catcher};
 use super::literal::Typing;
 use super::path::last_ident;
 use super::pattern::Form;
 use super::{Known, Part, Walker, line, refuse_types};
+use crate::crate_index;
 use crate::names::{self, hidden};
 use crate::number_methods::{gives_scalar, parameter_count};
 use crate::origin::{format_ident, parse_quote, quote};
@@ -25,9 +26,17 @@ impl Walker<'_> {
         let path = match names::bare(&call.func) {
             Expr::Path(path) if self.variable(path, true).is_none() => path,
             callee => {
-                let Part { node: callee, copy, .. } = self.expr(callee)?;
+                let mut callee = self.expr(callee)?;
+                // rustc has not yet settled that for a closure which this function makes.
+                let is_foreign =
+                    facts::place(&callee.node).is_some_and(|it| it.0.0 < self.parameter_variables);
+                let is_fn_mut = (is_foreign && !self.context.model).then(|| {
+                    let catcher = self.catch(&mut callee);
+                    self.facts.ask(catcher, "__is_fn_mut")
+                });
+                let Part { node: callee, copy, .. } = callee;
                 let (line, (arguments, copies)) = (callee.line, self.values(&call.args)?);
-                let kind = ExprKind::CallValue(Box::new(callee), arguments);
+                let kind = ExprKind::CallValue(Box::new(callee), arguments, is_fn_mut);
                 return Ok(Part::new(line, kind, quote!((#copy)(#(#copies),*))));
             }
         };
@@ -147,7 +156,12 @@ impl Walker<'_> {
             let caught = self.catch(&mut receiver);
             confirmation = self.confirm_method(method, copies.len(), caught, catcher);
             method_kind = match self.generic {
-                true => Receiver::Asked(self.facts.ask(caught, "__is_concrete")),
+                true => Receiver::Asked {
+                    is_concrete: self.facts.ask(caught, "__is_concrete"),
+                    has_unmarked_bound: crate_index::get()
+                        .unmarked_traits_with(&name)
+                        .any(|it| self.is_bound(it)),
+                },
                 false => Receiver::Concrete,
             };
         }

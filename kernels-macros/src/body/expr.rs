@@ -4,16 +4,15 @@ use super::facts::Catcher;
 use super::literal::Typing;
 use super::pattern::Form;
 use super::{Known, Part, Walker, line, refuse_types};
-use crate::names;
+use crate::names::{self, member_name};
 use crate::origin::{self, quote};
 use crate::tokens::Fragment;
 use isokern_syntax::{self as syntax, ExprKind, TypeRef};
 use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;
-use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::visit::Visit;
-use syn::{Error, Expr, Ident, Member, Result};
+use syn::{Error, Expr, Ident, Result};
 
 impl Walker<'_> {
     pub fn expr(&mut self, expr: &Expr) -> Result<Part> {
@@ -238,11 +237,4 @@ fn landmark(expr: &Expr) -> Option<Span> {
         Expr::Assign(assign) => assign.eq_token.span,
         _ => return None,
     })
-}
-
-pub fn member_name(member: &Member) -> String {
-    match member {
-        Member::Named(name) => name.unraw().to_string(),
-        Member::Unnamed(index) => index.index.to_string(),
-    }
 }

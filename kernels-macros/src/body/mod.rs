@@ -206,11 +206,14 @@ impl Part {
 
 struct Walker<'a> {
     context: &'a Context,
+    signature: &'a Signature,
     /// Whether a type parameter may hide an operator's `impl`.
     generic: bool,
     /// Whether a callee may be an `unsafe fn`, which implements no `Fn` trait.
     in_unsafe: bool,
     in_const_fn: bool,
+    /// How many variables the parameters declare, which come first.
+    parameter_variables: usize,
     facts: Facts,
     scope: Scope,
     closures: Vec<syntax::Closure>,
@@ -235,9 +238,11 @@ impl<'a> Walker<'a> {
         let named = source.signature.generics.type_params().next().is_some();
         Self {
             context: source.context,
+            signature: source.signature,
             generic: source.context.generic || named || anonymous,
             in_unsafe: matches!(source.signature.safety, Safety::Unsafe(_)),
             in_const_fn: source.signature.constness.is_some(),
+            parameter_variables: 0,
             facts: Facts::new(),
             scope: Scope::new(is_expanded(source)),
             closures: Vec::new(),
@@ -249,6 +254,13 @@ impl<'a> Walker<'a> {
             confirmations: Confirmations::default(),
             copies: Vec::new(),
         }
+    }
+
+    /// Whether the signature, or the item around it, mentions a trait of this name.
+    fn is_bound(&self, name: &str) -> bool {
+        let (signature, outer) = (self.signature, &self.context.bounds);
+        let text = quote!(#signature #outer).to_string();
+        text.split(|it: char| !it.is_alphanumeric() && it != '_').any(|word| word == name)
     }
 
     fn parameters(&mut self, source: &Source<'_>) -> Result<(Vec<Parameter>, TokenStream)> {
@@ -287,6 +299,7 @@ impl<'a> Walker<'a> {
             };
             parameters.push(Parameter { pattern, ty });
         }
+        self.parameter_variables = self.scope.count();
         Ok((parameters, bindings))
     }
 

@@ -3,7 +3,7 @@
 
 use super::pattern::Form;
 use super::{Known, Part, Walker, line, refuse_types};
-use crate::core_names::{self, MODELLED_TRAITS, NUMBER_FUNCTIONS};
+use crate::core_names::{self, NUMBER_FUNCTIONS};
 use crate::crate_index;
 use crate::invocation::INVOCATION;
 use crate::names::{self, hidden};
@@ -112,9 +112,16 @@ impl Walker<'_> {
             Some(parse_quote!(#root::models::#owner::#last))
         } else if let Some(number) = owner.filter(|_| NUMBER_FUNCTIONS.contains(&name.as_str())) {
             Some(parse_quote!(<#number as #root::models::NumberFunctions>::#last))
-        } else if MODELLED_TRAITS.contains(&module) {
+        } else if core_names::has_model(
+            path.path.segments.iter().take(path.path.segments.len() - 1),
+        ) {
             let model = format_ident!("{module}Model");
             let arguments = &path.path.segments[path.path.segments.len() - 2].arguments;
+            let has_parameter = core_names::has_parameter(module);
+            let arguments = match arguments.is_none() && has_parameter && path.qself.is_none() {
+                true => quote!(<_>),
+                false => arguments.to_token_stream(),
+            };
             let ty = path.qself.as_ref().map_or_else(|| quote!(_), |it| it.ty.to_token_stream());
             Some(parse_quote!(<#ty as #root::models::#model #arguments>::#last))
         } else {

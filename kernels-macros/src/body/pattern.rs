@@ -4,10 +4,9 @@
 //! So the copy asks about each, with the part of the value that it is matched against at hand: that
 //! settles generic arguments.
 
-use super::expr::member_name;
 use super::scope::Mark;
 use super::{Known, Walker, literal};
-use crate::names::{self, hidden};
+use crate::names::{self, hidden, member_name};
 use crate::origin::quote;
 use crate::tokens::Fragment;
 use isokern_syntax::{BindingMode, Constructor, Fields, Pattern, Slot, Value, VariantRef};
@@ -204,8 +203,6 @@ impl Walker<'_> {
         let (name, mut value) = (names::last(path), None);
         let variant = if self.context.model || path.segments[0].ident == "Self" {
             VariantRef::ByName
-        } else if name == "Some" && path.segments.len() == 1 {
-            VariantRef::ByFields
         } else {
             let pattern = match form {
                 Form::Parentheses => quote!(#path(..)),

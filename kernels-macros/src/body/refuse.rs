@@ -1,5 +1,6 @@
 //! Types that device code cannot use, with what to write instead.
 
+use crate::crate_index;
 use syn::visit::{self, Visit};
 use syn::{Error, Result, Type};
 
@@ -53,7 +54,8 @@ impl Visit<'_> for Refuser {
             match name.as_str() {
                 "Vec" | "VecDeque" | "Box" | "Rc" | "Arc" | "HashMap" | "HashSet" | "BTreeMap"
                 | "BTreeSet" | "BinaryHeap" | "String"
-                    if generic || member || name == "String" =>
+                    if (generic || member || name == "String")
+                        && (in_std || !crate_index::get().is_defined_beside(&segment.ident)) =>
                 {
                     let advice = format!(
                         "device code has no heap, so it cannot use `{name}`; use an array, or a \

@@ -65,6 +65,10 @@ impl Scope {
         self.variables.into_iter().map(|(variable, _)| variable).collect()
     }
 
+    pub fn count(&self) -> usize {
+        self.variables.len()
+    }
+
     pub fn mark(&self) -> Mark {
         Mark(self.visible.len())
     }

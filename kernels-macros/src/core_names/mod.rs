@@ -10,7 +10,7 @@ mod traits;
 
 pub use functions::{NUMBER_FUNCTIONS, model_owner};
 pub use methods::{CORE_TYPES, METHODS_OF_ANY_TYPE, common_methods};
-pub use traits::{CoreTrait, MODELLED_TRAITS, Operands};
+pub use traits::{CoreTrait, Operands, has_model, has_parameter};
 
 /// In the order in which the copy of a function tells what they mean there.
 pub const PRIMITIVES: [&str; 13] =

@@ -1,5 +1,8 @@
 //! The traits of `core` that a marked `impl` may implement.
 
+use crate::crate_index;
+use syn::{Ident, PathSegment};
+
 /// Which types tell the `impl`s of a trait apart.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Operands {
@@ -49,13 +52,31 @@ traits! {
 }
 
 impl CoreTrait {
-    pub fn named(name: &str) -> Option<Self> {
-        TRAITS.iter().copied().find(|it| it.name == name)
+    /// The one that the segments of a path seem to name.
+    pub fn at<'a>(path: impl IntoIterator<Item = &'a PathSegment>) -> Option<Self> {
+        let name = unless_own(path)?;
+        TRAITS.iter().copied().find(|it| name == it.name)
     }
 }
 
+/// Whether the segments of a path seem to name a trait of the prelude that has a model.
+pub fn has_model<'a>(path: impl IntoIterator<Item = &'a PathSegment>) -> bool {
+    unless_own(path).is_some_and(|name| MODELLED_TRAITS.iter().any(|it| name == it))
+}
+
+/// Whether one of those has a type parameter.
+pub fn has_parameter(name: &str) -> bool {
+    name.starts_with("Partial") || name.ends_with("From") || name.ends_with("Into")
+}
+
+/// The last name, unless it stands alone in a file that defines such a trait.
+fn unless_own<'a>(path: impl IntoIterator<Item = &'a PathSegment>) -> Option<&'a Ident> {
+    let (position, last) = path.into_iter().enumerate().last()?;
+    (position > 0 || !crate_index::get().is_defined_beside(&last.ident)).then_some(&last.ident)
+}
+
 /// The traits of the prelude that have a model, named `CloneModel` and so on.
-pub const MODELLED_TRAITS: [&str; 13] = [
+const MODELLED_TRAITS: [&str; 13] = [
     "Clone",
     "Default",
     "PartialEq",

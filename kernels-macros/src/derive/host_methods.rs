@@ -18,6 +18,10 @@ pub fn of(input: &DeriveInput) -> TokenStream {
     let (ty, index) = (&input.ident, crate_index::get());
     let name = ty.unraw().to_string();
     let (own, others): (Vec<&Method>, _) = index.methods().partition(|it| it.owner == name);
+    // Leave out those of another type with this name.
+    let here = ty.span().local_file().map(|file| (file, ty.span().start().line));
+    let may_be_own = |it: &&Method| it.definition.is_none() || it.definition == here;
+    let own: Vec<_> = own.into_iter().filter(may_be_own).collect();
     let unmarked = own.iter().filter(|it| !it.is_marked);
     if input.generics.params.iter().any(|it| !matches!(it, syn::GenericParam::Lifetime(_))) {
         let aliased = others.iter().filter(|it| !it.is_marked && index.is_alias(&it.owner, &name));

@@ -9,11 +9,19 @@ mod transfer;
 
 pub use arguments::expand as arguments;
 
+use crate::grouping::ShowParentheses;
 use crate::names::Root;
 use data::Data;
 use proc_macro2::TokenStream;
 use quote::quote;
+use syn::visit_mut::VisitMut;
 use syn::{DeriveInput, Result};
+
+pub fn parse(item: TokenStream) -> Result<DeriveInput> {
+    let mut input = syn::parse2(item)?;
+    ShowParentheses.visit_derive_input_mut(&mut input);
+    Ok(input)
+}
 
 pub fn device_type(root: Root, input: &DeriveInput) -> Result<TokenStream> {
     let data = Data::new(input)?;

@@ -3,11 +3,11 @@
 use super::data::Data;
 use super::host_methods;
 use super::siblings::Siblings;
-use crate::names::{Root, hidden};
+use crate::names::{Root, hidden, member_name};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
-use syn::{Member, parse_quote};
+use syn::{Visibility, parse_quote};
 
 pub fn expand(root: Root, data: &Data<'_>) -> TokenStream {
     let self_type = data.self_type();
@@ -30,6 +30,7 @@ pub fn expand(root: Root, data: &Data<'_>) -> TokenStream {
         quote!(#index => ::core::option::Option::Some(#path { #fields }),)
     });
     let (index, host_methods) = (hidden("variant"), host_methods::of(data.input));
+    let private_fields = private_fields(root, data);
     let no_drop = quote_spanned!(data.input.ident.span()=> .__has_no_destructor());
     let (parameters, _, bounds) = data.input.generics.split_for_impl();
 
@@ -59,6 +60,10 @@ pub fn expand(root: Root, data: &Data<'_>) -> TokenStream {
                     example: #root::example::<Self>(),
                     layout: ::core::alloc::Layout::new::<Self>(),
                     host_methods: #host_methods,
+                    private_fields: match #root::Slot::<Self>::NEW.__has_deref().holds() {
+                        true => &[#(#private_fields),*],
+                        false => &[],
+                    },
                 });
                 #root::offer_standard_traits!(Self, #sink);
             }
@@ -97,10 +102,7 @@ fn shape(root: Root, data: &Data<'_>, siblings: &Siblings) -> TokenStream {
     };
     let variants = data.variants.iter().map(|variant| {
         let (name, discriminant) = (variant.name.unraw().to_string(), &variant.discriminant);
-        let fields = variant.fields.members().map(|member| match member {
-            Member::Named(name) => name.unraw().to_string(),
-            Member::Unnamed(index) => index.index.to_string(),
-        });
+        let fields = variant.fields.members().map(|member| member_name(&member));
         quote!(#root::Variant { name: #name, discriminant: #discriminant, fields: &[#(#fields),*] })
     });
     let [clone, default, partial_eq, partial_ord, ord] =
@@ -124,6 +126,23 @@ fn shape(root: Root, data: &Data<'_>, siblings: &Siblings) -> TokenStream {
             },
         }
     }
+}
+
+fn private_fields(root: Root, data: &Data<'_>) -> Vec<TokenStream> {
+    let syn::Data::Struct(syn::DataStruct { fields, .. }) = &data.input.data else {
+        return Vec::new();
+    };
+    let described = fields.iter().zip(fields.members()).filter_map(|(field, member)| {
+        let levels_up = match &field.vis {
+            Visibility::Public(_) => return None,
+            Visibility::Restricted(it) if it.path.is_ident("crate") => usize::MAX,
+            Visibility::Restricted(it) => usize::from(it.path.is_ident("super")),
+            Visibility::Inherited => 0,
+        };
+        let name = member_name(&member);
+        Some(quote!(#root::PrivateField { name: #name, module: ::core::module_path!(), levels_up: #levels_up }))
+    });
+    described.collect()
 }
 
 fn default_variant(data: &Data<'_>) -> usize {

@@ -10,7 +10,9 @@ use syn::ext::IdentExt;
 use syn::{FnArg, ImplItem, ImplItemFn, ItemImpl, parse_quote};
 
 pub fn expand(context: &Context, mut block: ItemImpl) -> TokenStream {
+    let (generics, predicates) = (&block.generics, &block.generics.where_clause);
     let context = &Context {
+        bounds: quote!(#generics #predicates),
         self_type: Some((*block.self_ty).clone()),
         generic: block.generics.type_params().next().is_some(),
         ..context.clone()

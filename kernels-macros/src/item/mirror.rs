@@ -3,7 +3,7 @@
 
 use super::operator::right_operand;
 use crate::core_names::{CoreTrait, Operands};
-use crate::names::{self, Root};
+use crate::names::Root;
 use syn::punctuated::Punctuated;
 use syn::{Generics, Token, Type, TypeParamBound, WherePredicate, parse_quote};
 
@@ -22,7 +22,7 @@ pub fn generics(root: Root, generics: &mut Generics) {
 pub fn bounds(root: Root, bounded: &Type, bounds: &mut Punctuated<TypeParamBound, Token![+]>) {
     let mirror = |bound: &TypeParamBound| -> Option<TypeParamBound> {
         let TypeParamBound::Trait(bound) = bound else { return None };
-        let core = CoreTrait::named(&names::last(&bound.path))?;
+        let core = CoreTrait::at(&bound.path.segments)?;
         let (name, lifetimes) = (&bound.path.segments.last()?.ident, &bound.lifetimes);
         let right = right_operand(&bound.path, core, bounded);
         matches!(core.operands, Operands::Binary | Operands::Unary)

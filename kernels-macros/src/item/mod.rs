@@ -13,8 +13,10 @@ pub use function::{expand as free_function, expand_with_twin as kernel_function}
 pub use options::{Context, Marks};
 pub use probe::erase;
 
+use crate::grouping::ShowParentheses;
 use crate::names::Root;
 use proc_macro2::TokenStream;
+use syn::visit_mut::VisitMut;
 use syn::{Error, Item, Result};
 
 pub fn host_and_device(root: Root, options: TokenStream, item: TokenStream) -> Result<TokenStream> {
@@ -31,7 +33,9 @@ pub fn model(options: TokenStream, item: TokenStream) -> Result<TokenStream> {
 }
 
 fn expand(context: &Context, item: TokenStream) -> Result<TokenStream> {
-    match syn::parse2(item)? {
+    let mut item = syn::parse2(item)?;
+    ShowParentheses.visit_item_mut(&mut item);
+    match item {
         Item::Fn(function) => Ok(function::expand(context, function)),
         Item::Impl(block) => Ok(implementation::expand(context, block)),
         Item::Trait(definition) => Ok(traits::expand(context, definition)),

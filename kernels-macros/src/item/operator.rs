@@ -5,7 +5,6 @@ use super::options::Marks;
 use super::probe::{Home, Probe, silence};
 use super::{Context, mirror, stand_ins};
 use crate::core_names::{CoreTrait, Operands};
-use crate::names;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use syn::parse_quote;
@@ -15,7 +14,7 @@ use syn::{Error, GenericArgument, ImplItem, ImplItemFn, ItemImpl, Path, PathArgu
 /// The trait of `core` that the `impl` seems to be of. [`offer`] has rustc confirm it.
 pub fn core_trait(block: &ItemImpl, path: &Path) -> Option<CoreTrait> {
     let is_named = |item: &ImplItem, name| matches!(item, ImplItem::Fn(it) if it.sig.ident == name);
-    CoreTrait::named(&names::last(path)).filter(|core| {
+    CoreTrait::at(&path.segments).filter(|core| {
         core.method.is_empty() || block.items.iter().any(|item| is_named(item, core.method))
     })
 }

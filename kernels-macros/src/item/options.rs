@@ -20,6 +20,8 @@ pub struct Context {
     pub self_type: Option<Type>,
     /// Whether the item around the functions has type parameters.
     pub generic: bool,
+    /// Its generics with their bounds, or its supertraits.
+    pub bounds: TokenStream,
 }
 
 impl Context {
@@ -32,6 +34,7 @@ impl Context {
             modelled: None,
             self_type: None,
             generic: false,
+            bounds: TokenStream::new(),
         }
     }
 

@@ -126,9 +126,9 @@ impl Probe<'_> {
 
     fn tell_home(&self) -> TokenStream {
         let method = self.signature.ident.unraw().to_string();
-        match self.home {
-            _ if self.context.model || self.is_described_by_twin() => TokenStream::new(),
-            Home::Function => quote!(.of::<Self>()),
+        let home = match self.home {
+            _ if self.context.model || self.is_described_by_twin() => return TokenStream::new(),
+            Home::Function => return quote!(.of::<Self>()),
             Home::Impl => quote!(.inherent()),
             Home::TraitImpl(None) => quote!(.of_trait(false, 0)),
             Home::TraitImpl(Some(path)) => {
@@ -138,7 +138,8 @@ impl Probe<'_> {
                 <Self as #name>::gpu_hd_on_both_trait_and_impl(#method),
                 <Self as #name>::gpu_hd_hidden_on(#method),
             )),
-        }
+        };
+        quote!(#home.within(::core::module_path!()))
     }
 
     fn parameter_types(&self) -> impl Iterator<Item = ParameterType> {

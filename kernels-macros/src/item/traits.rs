@@ -12,7 +12,10 @@ use syn::ext::IdentExt;
 use syn::{Ident, ItemTrait, TraitItem, TraitItemFn, Visibility, parse_quote};
 
 pub fn expand(context: &Context, mut definition: ItemTrait) -> TokenStream {
-    let context = &Context { generic: true, ..context.clone() };
+    let ItemTrait { generics, supertraits, .. } = &definition;
+    let predicates = &generics.where_clause;
+    let bounds = quote!(#generics #supertraits #predicates);
+    let context = &Context { generic: true, bounds, ..context.clone() };
     let silence = silence();
     let (name, arguments) = (&definition.ident, definition.generics.split_for_impl().1);
     let own = quote!(#name #arguments);

@@ -10,7 +10,7 @@ use crate::lower::source::Source;
 use crate::lower::types::{Closure, Ty};
 use crate::lower::value::{Place, Value};
 use isokern_core::__private::{Fact, Type};
-use isokern_syntax::{Expr, Parameter, Receiver, Slot};
+use isokern_syntax::{Expr, ExprKind, Parameter, Receiver, Slot};
 use std::any::TypeId;
 use std::rc::Rc;
 
@@ -117,8 +117,19 @@ impl Frame<'_> {
         }
     }
 
-    pub(super) fn call_value_expr(&mut self, callee: &Expr, arguments: &[Expr]) -> Flow<Value> {
-        let callee = self.place(callee, false)?;
+    pub(super) fn call_value_expr(
+        &mut self,
+        callee: &Expr,
+        arguments: &[Expr],
+        is_fn_mut: Option<Slot>,
+    ) -> Flow<Value> {
+        let is_immutable = matches!(callee.kind, ExprKind::Variable(id) if !self.source.syntax.variables[id.0].mutable);
+        let mut callee = self.place(callee, false)?;
+        // As an `FnOnce` it is passed by value, and if it is `Copy` it may be called again.
+        let is_moved = is_immutable || is_fn_mut.is_some_and(|slot| !self.source.answer(slot));
+        if is_moved && matches!(&callee.ty, Ty::Closure(closure) if closure.has_state) {
+            callee = self.temporary(callee.read());
+        }
         let arguments = self.in_order(arguments.len(), |frame, i| frame.expr(&arguments[i]))?;
         self.call_value(&callee, arguments)
     }

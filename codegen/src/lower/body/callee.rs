@@ -7,28 +7,56 @@ use crate::lower::types::{Kind, Ty, scalar};
 use isokern_core::__private::{CoreType, Home, Primitive, RangeKind};
 use isokern_syntax::Receiver;
 
-impl Frame<'_> {
-    /// `native` is the type name of the function that a path names.
-    pub(super) fn confirm_path(&self, callee: &Source, native: &str) -> Flow<()> {
-        let native = without_arguments(callee.forwards_to.unwrap_or(native));
+impl Source {
+    /// Why this does not describe the function that has the type name `native`, if it does not.
+    pub fn doubt(&self, native: &str) -> Option<String> {
+        let native = without_arguments(self.forwards_to.unwrap_or(native));
         let of_trait = trait_in(native);
-        let is_described = match callee.home {
+        let is_described = match self.home {
             Home::Module(path) => without_arguments(path) == native,
-            // A type's own function wins natively as its probe does.
-            Home::Type => true,
+            // A type's own function wins natively as its probe does, except over a variant.
+            Home::Type => !native.contains("{{constructor}}"),
             Home::Trait { .. } => of_trait.is_some(),
             Home::Model => {
                 let crate_name = of_trait.unwrap_or(native).split("::").next();
                 matches!(crate_name, Some("core" | "alloc" | "std"))
-                    && native.rsplit("::").next() == Some(&callee.syntax.name)
+                    && native.rsplit("::").next() == Some(&self.syntax.name)
             }
         };
-        if is_described || self.source.is_model() {
+        (!is_described).then(|| {
+            format!(
+                "this calls `{native}`, which hides a device function of the same name; mark it \
+                 `#[gpu_hd]`, or rename it"
+            )
+        })
+    }
+}
+
+impl Frame<'_> {
+    /// `native` is the type name of the function that a path names.
+    pub(super) fn confirm_path(&self, callee: &Source, native: &str) -> Flow<()> {
+        let doubt = callee.doubt(native).filter(|_| !self.source.is_model());
+        doubt.map_or(Ok(()), |reason| self.refuse(reason))
+    }
+
+    /// rustc looks for a field through `Deref` if it is private.
+    pub(super) fn confirm_field(&self, ty: &Ty, name: &str) -> Flow<()> {
+        let Some(Kind::User(user)) = ty.as_data().map(|data| &data.kind) else { return Ok(()) };
+        let Some(field) = user.private_fields.iter().find(|it| it.name == name) else {
+            return Ok(());
+        };
+        let depth = field.module.split("::").count().saturating_sub(field.levels_up).max(1);
+        let mut modules = field
+            .module
+            .split("::")
+            .take(depth)
+            .zip(self.source.module.split("::").map(Some).chain([None]));
+        if modules.all(|(wanted, found)| found == Some(wanted)) {
             return Ok(());
         }
         self.refuse(format!(
-            "this calls `{native}`, which hides a device function of the same name; mark it \
-             `#[gpu_hd]`, or rename it"
+            "`{name}` is private to `{ty}`, so this reaches another through `Deref`, which device \
+             code cannot use; call a method"
         ))
     }
 
@@ -37,7 +65,15 @@ impl Frame<'_> {
     pub(super) fn confirm_method(&self, callee: &Source, kind: Receiver, ty: &Ty) -> Flow<()> {
         let is_concrete = match kind {
             Receiver::Concrete => true,
-            Receiver::Asked(slot) => self.source.answer(slot),
+            Receiver::Asked { is_concrete, .. } if self.source.answer(is_concrete) => true,
+            Receiver::Asked { has_unmarked_bound: true, .. } => {
+                return self.refuse(format!(
+                    "this calls `{}` of a trait among the bounds that is not marked; put \
+                     `#[gpu_hd]` on that trait and its `impl`s",
+                    callee.syntax.name
+                ));
+            }
+            Receiver::Asked { .. } => false,
             Receiver::Modelled => false,
         };
         let (name, ty) = (&callee.syntax.name, ty.peeled());

@@ -6,9 +6,7 @@ use crate::lower::Flow;
 use crate::lower::frame::Frame;
 use crate::lower::types::{Data, Ty};
 use crate::lower::value::{Place, Value, at_most, both, either, equal, index, less, subtract};
-use isokern_syntax::{
-    self as syntax, BindingMode, Constructor, Fields, Pattern, UnaryOp, VariantRef,
-};
+use isokern_syntax::{self as syntax, BindingMode, Constructor, Fields, Pattern, UnaryOp};
 
 /// The most ways in which the alternatives of one guarded arm can bind its variables.
 const MAX_ALTERNATIVES: usize = 64;
@@ -207,10 +205,8 @@ impl Frame<'_> {
                 let names: Vec<_> = named.iter().map(|(name, _)| name.as_str()).collect();
                 self.variant_of(data, constructor, &names)
             }
-            // `Some(..)` may hold no pattern, yet has a field.
             Fields::Ordered { front, back } => {
-                let is_some = matches!(constructor.variant, VariantRef::ByFields);
-                let last = (front.len() + back.len()).max(is_some.into()).checked_sub(1);
+                let last = (front.len() + back.len()).checked_sub(1);
                 let last = last.map(|position| position.to_string());
                 self.variant_of(data, constructor, last.as_deref().as_slice())
             }

@@ -90,6 +90,7 @@ impl Frame<'_> {
     fn field(&mut self, base: &Expr, name: &str, mutable: bool) -> Flow<Place> {
         let base = self.place(base, mutable)?;
         let base = self.peel(base);
+        self.confirm_field(&base.ty, name)?;
         match base.ty.as_data().and_then(|data| data.field_named(0, name)) {
             Some(position) => Ok(base.field(position)),
             None => self.refuse(format!(

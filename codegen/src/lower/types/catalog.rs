@@ -203,7 +203,9 @@ impl Sink for Catalog {
             Shape::Range(kind) => Form::Data(Kind::Range(kind)),
             Shape::Data { tag, align, variants, derived } => {
                 let (derived, host_methods) = (*derived, outline.host_methods.into());
-                let user = User { id, name, tag, align, variants, derived, host_methods };
+                let private_fields = outline.private_fields.into();
+                let user =
+                    User { id, name, tag, align, variants, derived, host_methods, private_fields };
                 Form::Data(Kind::User(user))
             }
         };

@@ -1,7 +1,7 @@
 //! Structs, tuples and enums: `core`'s and users' alike.
 
 use super::Ty;
-use isokern_core::__private::{Derived, Primitive, RangeKind, Variant};
+use isokern_core::__private::{Derived, Primitive, PrivateField, RangeKind, Variant};
 use std::any::TypeId;
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
@@ -36,6 +36,8 @@ pub struct User {
     pub derived: Derived,
     /// The names of its own methods that are not marked.
     pub host_methods: Rc<[&'static str]>,
+    /// If it implements `Deref`, those of its fields that are not `pub`.
+    pub private_fields: Rc<[PrivateField]>,
 }
 
 impl PartialEq for User {

@@ -131,7 +131,7 @@ impl<'a> Search<'_, 'a> {
             ExprKind::Print(values, _) => {
                 values.iter().try_for_each(|value| self.visit(value, Context::Inspected))
             }
-            ExprKind::CallValue(callee, arguments) => {
+            ExprKind::CallValue(callee, arguments, _) => {
                 self.visit(callee, Context::Called)?;
                 arguments.iter().try_for_each(|argument| self.value(argument))
             }
@@ -199,6 +199,8 @@ impl<'a> Search<'_, 'a> {
             ExprKind::Field(base, name) => {
                 let mut found = self.place(base)?;
                 found.follow_to(0);
+                // Lowering the expression then gives the reason.
+                self.frame.confirm_field(found.ty(), name).ok()?;
                 let data = found.ty().as_data()?.clone();
                 let position = data.field_named(0, name)?;
                 found.path.push(Step::Field(position));
