@@ -20,6 +20,15 @@ pub enum Builtin {
     ChecksOverflow,
     Default,
     Clone,
+    /// `(&mut target, &source)`
+    CloneFrom,
+    /// `(&value) -> bool`, a constant.
+    IsClonedByCopying,
+    /// `(condition, then, otherwise)`, without a branch.
+    Select,
+    /// Not built in: a provided method of a trait, whose body runs unless the `impl` has its own.
+    /// The body's loops draw their items in this way.
+    Provided(Way),
     /// `(&a, &b) -> Ordering`
     Cmp,
     /// `(&a, &b) -> Option<Ordering>`
@@ -34,12 +43,26 @@ pub enum Builtin {
     RangeStart,
     /// `(&inclusive range) -> &T`
     RangeEnd,
+    /// `(&inclusive range) -> bool`
+    RangeIsExhausted,
     IntoIter,
     Adapt(Adaptor),
     /// `(&mut iterator) -> Option<T>`
     Next,
     /// `(&mut iterator) -> Option<T>`
     NextBack,
+    /// `(&mut iterator, n) -> Option<T>`
+    Nth,
+    /// `(&mut iterator, n) -> Option<T>`
+    NthBack,
+    /// `(&mut peekable) -> Option<&T>`
+    Peek,
+    /// `(iterator)`, folded with this step; for `Each`, `(iterator, closure)`.
+    Consume(Step),
+    /// `(&iterator) -> (usize, Option<usize>)`
+    SizeHint,
+    /// `(&iterator, &iterator) -> bool`: whether `eq` gives up without taking an item.
+    LengthsDiffer,
     /// `(&iterator) -> usize`
     Remaining,
     /// `(&exact chunks) -> &[T]`
@@ -113,6 +136,52 @@ pub enum Adaptor {
     Cloned,
     Take,
     Skip,
+    SkipWhile,
+    MapWhile,
+    Scan,
+    Inspect,
+    Flatten,
+    /// It becomes `Flatten` over `Map`.
+    FlatMap,
+    /// What `Flatten` becomes if its items are arrays, or references to them.
+    FlattenArrays,
+    Fuse,
+    Cycle,
+    Peekable,
+    /// Over the value of an `Option`.
+    Once,
+    Repeat,
+    FromFn,
+    Successors,
+    /// No iterator, but a closure that `core` passes to `fold`.
+    Step(Step),
+}
+
+/// What such a closure does with each item.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Step {
+    Count,
+    Last,
+    Sum,
+    Product,
+    /// Calls the closure of `for_each`.
+    Each,
+    /// Does an adaptor's work, and calls the closure of the `fold` above it.
+    Through,
+    /// The same for `enumerate`, from the back.
+    CountDown,
+}
+
+/// The method of `core` through which an iterator is asked for an item. Adaptors pass each on in
+/// a way of their own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Way {
+    Next,
+    /// `try_fold`, on which `find`, `any` and their kin are built.
+    Search,
+    Fold,
+    /// The access by index of `zip` and `take`, which know that the item exists.
+    Indexed,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,14 +1,17 @@
-//! The float methods that Rust leaves unspecified, pinned down.
+//! What Rust leaves unspecified, pinned down: here the float methods, and in `order` the sorts.
 //!
 //! Processors disagree on the sign and payload of a NaN, and on which zero is the smaller. These
 //! functions show only the canonical NaN, and put `-0.0` below `0.0`.
 
 #![allow(missing_docs, reason = "each function is the method of `f32` that has its name")]
 
+pub mod order;
 mod route;
+mod slices;
 mod without_std;
 
-pub use route::{Moved, Unrouted, routing};
+pub use route::{Moved, Named, Unrouted, routing};
+pub use slices::ExactSlice;
 pub use without_std::WithoutStd;
 
 use crate::gpu_hd;

@@ -74,13 +74,40 @@ impl<T: FloatReceiver> Moved<T> {
 }
 
 /// Gives back any other receiver. rustc prefers the inherent method where that applies.
-pub trait Unrouted<T> {
+pub trait Unrouted<T>: Sized {
     fn __routed(self) -> T;
+
+    /// For a `const fn`, which cannot route, and must refuse what would need it.
+    fn __operands(self) -> Others {
+        Others
+    }
 }
 
 impl<T> Unrouted<T> for Moved<T> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn __routed(self) -> T {
+        self.0
+    }
+}
+
+/// What a path names, a method of a float, and the exact function for that. Each function has a
+/// type of its own, so the first two have one type just if the path names that method.
+pub struct Named<P, M, E>(pub P, pub M, pub E);
+
+impl<M, E> Named<M, M, E> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn __routed(self) -> E {
+        self.2
+    }
+
+    pub fn __operands(self) -> Floats<()> {
+        Floats((), ())
+    }
+}
+
+impl<P, M, E> Unrouted<P> for Named<P, M, E> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn __routed(self) -> P {
         self.0
     }
 }

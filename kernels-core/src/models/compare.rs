@@ -1,5 +1,6 @@
 //! Comparisons, and the methods of their results.
 
+use crate::describe::Way;
 use core::cmp::Ordering;
 use isokern_macros::model;
 
@@ -41,6 +42,7 @@ pub trait OrdModel: Ord {
     #[builtin(Cmp)]
     fn cmp(&self, other: &Self) -> Ordering {}
 
+    #[builtin(Provided(Way::Next))]
     fn min(self, other: Self) -> Self
     where
         Self: Sized,
@@ -48,6 +50,7 @@ pub trait OrdModel: Ord {
         if other < self { other } else { self }
     }
 
+    #[builtin(Provided(Way::Next))]
     fn max(self, other: Self) -> Self
     where
         Self: Sized,
@@ -55,6 +58,7 @@ pub trait OrdModel: Ord {
         if other < self { self } else { other }
     }
 
+    #[builtin(Provided(Way::Next))]
     fn clamp(self, min: Self, max: Self) -> Self
     where
         Self: Sized,

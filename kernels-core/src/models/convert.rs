@@ -6,6 +6,9 @@ use isokern_macros::model;
 pub trait CloneModel: Clone {
     #[builtin(Clone)]
     fn clone(&self) -> Self {}
+
+    #[builtin(CloneFrom)]
+    fn clone_from(&mut self, source: &Self) {}
 }
 
 #[model]

@@ -45,12 +45,25 @@ impl Device {
     #[builtin(Subslice)]
     pub fn subslice_mut<T>(slice: &mut [T], start: usize, len: usize) -> &mut [T] {}
 
+    #[builtin(IsClonedByCopying)]
+    pub fn is_cloned_by_copying<T>(value: &T) -> bool {}
+
+    #[builtin(RangeIsExhausted)]
+    pub fn is_exhausted<R>(inclusive: &R) -> bool {}
+
+    #[builtin(LengthsDiffer)]
+    pub fn lengths_differ<A, B>(first: &A, second: &B) -> bool {}
+
     pub fn unless_overflowed<T>(outcome: (T, bool)) -> Option<T> {
         if outcome.1 { None } else { Some(outcome.0) }
     }
 
     pub fn division_overflows<T: Int>(dividend: T, divisor: T) -> bool {
         T::SIGNED && dividend == T::MIN && divisor == !T::ZERO
+    }
+
+    pub fn wrapping_next_power_of_two<T: Unsigned>(n: T) -> T {
+        if n <= T::ONE { T::ONE } else { (T::MAX >> (n - T::ONE).leading_zeros()) + T::ONE }
     }
 
     /// Reverses the order of the groups of `width` bits, by swapping halves, then quarters, and so on.

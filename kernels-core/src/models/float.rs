@@ -5,8 +5,9 @@ use super::number::Floating;
 use super::select::Float;
 use crate::exact;
 use core::cmp::Ordering;
-use isokern_macros::model;
+use isokern_macros::{by_path, model};
 
+#[by_path(FloatPaths)]
 #[model(of = T)]
 impl<T: Floating> Float<T> {
     #[builtin(Numeric(Numeric::Abs))]

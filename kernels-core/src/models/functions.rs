@@ -1,4 +1,5 @@
 use super::device::Device;
+use core::iter::{FromFn, Once, Repeat, Successors, Zip};
 use isokern_macros::model;
 
 /// The free functions of `core`, other than those that make iterators.
@@ -39,4 +40,27 @@ impl Functions {
         }
         array
     }
+}
+
+/// The free functions of `core::iter`.
+pub enum IteratorFunctions {}
+
+#[model]
+impl IteratorFunctions {
+    pub fn zip<A: IntoIterator, B: IntoIterator>(a: A, b: B) -> Zip<A::IntoIter, B::IntoIter> {
+        a.into_iter().zip(b)
+    }
+
+    pub fn once<T>(value: T) -> Once<T> {
+        Device::reinterpret(Some(value).into_iter())
+    }
+
+    #[builtin(Adapt(Adaptor::Repeat))]
+    pub fn repeat<T: Clone>(value: T) -> Repeat<T> {}
+
+    #[builtin(Adapt(Adaptor::FromFn))]
+    pub fn from_fn<T, F: FnMut() -> Option<T>>(f: F) -> FromFn<F> {}
+
+    #[builtin(Adapt(Adaptor::Successors))]
+    pub fn successors<T, F: FnMut(&T) -> Option<T>>(first: Option<T>, f: F) -> Successors<T, F> {}
 }

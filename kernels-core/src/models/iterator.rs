@@ -1,10 +1,13 @@
-//! The code generator builds adaptors; what consumes an iterator is a loop here.
+//! The code generator builds adaptors; what searches an iterator is a loop here.
 
+use super::device::Device;
 use super::number::Total;
+use crate::describe::{Step, Way};
 use core::cmp::Ordering;
 use core::iter::{
-    Chain, Cloned, Copied, Enumerate, Filter, FilterMap, Map, Product, Rev, Skip, StepBy, Sum,
-    Take, TakeWhile, Zip,
+    Chain, Cloned, Copied, Cycle, Enumerate, Filter, FilterMap, FlatMap, Flatten, Fuse, Inspect,
+    Map, MapWhile, Peekable, Product, Rev, Scan, Skip, SkipWhile, StepBy, Sum, Take, TakeWhile,
+    Zip,
 };
 use isokern_macros::model;
 
@@ -64,16 +67,73 @@ pub trait IteratorModel: Iterator + Sized {
     #[builtin(Adapt(Adaptor::Skip))]
     fn skip(self, n: usize) -> Skip<Self> {}
 
+    #[builtin(Adapt(Adaptor::SkipWhile))]
+    fn skip_while<P: FnMut(&Self::Item) -> bool>(self, predicate: P) -> SkipWhile<Self, P> {}
+
+    #[builtin(Adapt(Adaptor::MapWhile))]
+    fn map_while<B, P: FnMut(Self::Item) -> Option<B>>(self, f: P) -> MapWhile<Self, P> {}
+
+    #[builtin(Adapt(Adaptor::Scan))]
+    fn scan<S, B, F: FnMut(&mut S, Self::Item) -> Option<B>>(
+        self,
+        state: S,
+        f: F,
+    ) -> Scan<Self, S, F> {
+    }
+
+    #[builtin(Adapt(Adaptor::Inspect))]
+    fn inspect<F: FnMut(&Self::Item)>(self, f: F) -> Inspect<Self, F> {}
+
+    #[builtin(Adapt(Adaptor::Flatten))]
+    fn flatten(self) -> Flatten<Self>
+    where
+        Self::Item: IntoIterator,
+    {
+    }
+
+    #[builtin(Adapt(Adaptor::FlatMap))]
+    fn flat_map<U: IntoIterator, F: FnMut(Self::Item) -> U>(self, f: F) -> FlatMap<Self, U, F> {}
+
+    #[builtin(Adapt(Adaptor::Fuse))]
+    fn fuse(self) -> Fuse<Self> {}
+
+    #[builtin(Adapt(Adaptor::Cycle))]
+    fn cycle(self) -> Cycle<Self>
+    where
+        Self: Clone,
+    {
+    }
+
+    #[builtin(Adapt(Adaptor::Peekable))]
+    fn peekable(self) -> Peekable<Self> {}
+
+    #[builtin(SizeHint)]
+    fn size_hint(&self) -> (usize, Option<usize>) {}
+
+    #[builtin(Nth)]
+    fn nth(&mut self, n: usize) -> Option<Self::Item> {}
+
+    #[builtin(Consume(Step::Each))]
+    fn for_each<F: FnMut(Self::Item)>(self, f: F) {}
+
+    #[builtin(Consume(Step::Sum))]
+    fn sum<S: Sum<Self::Item> + Total<Self::Item>>(self) -> S {}
+
+    #[builtin(Consume(Step::Product))]
+    fn product<P: Product<Self::Item> + Total<Self::Item>>(self) -> P {}
+
+    #[builtin(Consume(Step::Count))]
+    fn count(self) -> usize {}
+
+    #[builtin(Consume(Step::Last))]
+    fn last(self) -> Option<Self::Item> {}
+
+    #[builtin(Provided(Way::Next))]
     fn by_ref(&mut self) -> &mut Self {
         self
     }
 
-    fn for_each<F: FnMut(Self::Item)>(self, mut f: F) {
-        for item in self {
-            f(item);
-        }
-    }
-
+    #[builtin(Provided(Way::Fold))]
     fn fold<B, F: FnMut(B, Self::Item) -> B>(self, mut folded: B, mut f: F) -> B {
         for item in self {
             folded = f(folded, item);
@@ -81,6 +141,7 @@ pub trait IteratorModel: Iterator + Sized {
         folded
     }
 
+    #[builtin(Provided(Way::Next))]
     fn reduce<F: FnMut(Self::Item, Self::Item) -> Self::Item>(
         mut self,
         f: F,
@@ -89,37 +150,7 @@ pub trait IteratorModel: Iterator + Sized {
         Some(self.fold(first, f))
     }
 
-    fn sum<S: Sum<Self::Item> + Total<Self::Item>>(self) -> S {
-        let mut sum = S::EMPTY_SUM;
-        for item in self {
-            sum = sum + item;
-        }
-        sum
-    }
-
-    fn product<P: Product<Self::Item> + Total<Self::Item>>(self) -> P {
-        let mut product = P::EMPTY_PRODUCT;
-        for item in self {
-            product = product * item;
-        }
-        product
-    }
-
-    fn count(self) -> usize {
-        self.fold(0usize, |count, _| count + 1)
-    }
-
-    fn last(self) -> Option<Self::Item> {
-        self.fold(None, |_, item| Some(item))
-    }
-
-    fn nth(&mut self, n: usize) -> Option<Self::Item> {
-        for _ in 0..n {
-            self.next()?;
-        }
-        self.next()
-    }
-
+    #[builtin(Provided(Way::Search))]
     fn find_map<B, F: FnMut(Self::Item) -> Option<B>>(&mut self, mut f: F) -> Option<B> {
         for item in self {
             if let Some(found) = f(item) {
@@ -129,6 +160,7 @@ pub trait IteratorModel: Iterator + Sized {
         None
     }
 
+    #[builtin(Provided(Way::Search))]
     fn find<P: FnMut(&Self::Item) -> bool>(&mut self, mut predicate: P) -> Option<Self::Item> {
         for item in self {
             if predicate(&item) {
@@ -138,6 +170,7 @@ pub trait IteratorModel: Iterator + Sized {
         None
     }
 
+    #[builtin(Provided(Way::Search))]
     fn position<P: FnMut(Self::Item) -> bool>(&mut self, mut predicate: P) -> Option<usize> {
         let mut index = 0usize;
         for item in self {
@@ -149,18 +182,23 @@ pub trait IteratorModel: Iterator + Sized {
         None
     }
 
+    #[builtin(Provided(Way::Search))]
     fn rposition<P: FnMut(Self::Item) -> bool>(&mut self, mut predicate: P) -> Option<usize>
     where
         Self: ExactSizeIterator + DoubleEndedIterator,
     {
-        while let Some(item) = self.next_back() {
+        let mut index = self.len();
+        for item in self.rev() {
+            assert!(index > 0 || !Device::checks_overflow(), "attempt to subtract with overflow");
+            index -= 1;
             if predicate(item) {
-                return Some(self.len());
+                return Some(index);
             }
         }
         None
     }
 
+    #[builtin(Provided(Way::Search))]
     fn any<F: FnMut(Self::Item) -> bool>(&mut self, mut f: F) -> bool {
         for item in self {
             if f(item) {
@@ -170,19 +208,35 @@ pub trait IteratorModel: Iterator + Sized {
         false
     }
 
+    #[builtin(Provided(Way::Search))]
     fn all<F: FnMut(Self::Item) -> bool>(&mut self, mut f: F) -> bool {
-        !self.any(|item| !f(item))
+        for item in self {
+            if !f(item) {
+                return false;
+            }
+        }
+        true
     }
 
-    fn eq<I: IntoIterator>(mut self, other: I) -> bool
+    #[builtin(Provided(Way::Search))]
+    fn eq<I: IntoIterator>(self, other: I) -> bool
     where
         Self::Item: PartialEq<I::Item>,
     {
         let mut other = other.into_iter();
-        self.all(|item| other.next().is_some_and(|partner| item == partner))
-            && other.next().is_none()
+        if Device::lengths_differ(&self, &other) {
+            return false;
+        }
+        for item in self {
+            match other.next() {
+                Some(partner) if item == partner => {}
+                _ => return false,
+            }
+        }
+        other.next().is_none()
     }
 
+    #[builtin(Provided(Way::Next))]
     fn min_by<F>(self, mut compare: F) -> Option<Self::Item>
     where
         F: FnMut(&Self::Item, &Self::Item) -> Ordering,
@@ -190,6 +244,7 @@ pub trait IteratorModel: Iterator + Sized {
         self.reduce(|least, item| if compare(&least, &item).is_gt() { item } else { least })
     }
 
+    #[builtin(Provided(Way::Next))]
     fn max_by<F>(self, mut compare: F) -> Option<Self::Item>
     where
         F: FnMut(&Self::Item, &Self::Item) -> Ordering,
@@ -197,28 +252,30 @@ pub trait IteratorModel: Iterator + Sized {
         self.reduce(|most, item| if compare(&most, &item).is_gt() { most } else { item })
     }
 
+    #[builtin(Provided(Way::Next))]
     fn min(self) -> Option<Self::Item>
     where
         Self::Item: Ord,
     {
-        self.reduce(|least, item| if item < least { item } else { least })
+        self.min_by(|a, b| Ord::cmp(a, b))
     }
 
+    #[builtin(Provided(Way::Next))]
     fn max(self) -> Option<Self::Item>
     where
         Self::Item: Ord,
     {
-        self.reduce(|most, item| if item < most { most } else { item })
+        self.max_by(|a, b| Ord::cmp(a, b))
     }
 
+    #[builtin(Provided(Way::Next))]
     fn min_by_key<B: Ord, F: FnMut(&Self::Item) -> B>(self, mut f: F) -> Option<Self::Item> {
-        let keyed = self.map(|item| (f(&item), item));
-        Some(keyed.reduce(|least, pair| if pair.0 < least.0 { pair } else { least })?.1)
+        Some(self.map(|item| (f(&item), item)).min_by(|a, b| Ord::cmp(&a.0, &b.0))?.1)
     }
 
+    #[builtin(Provided(Way::Next))]
     fn max_by_key<B: Ord, F: FnMut(&Self::Item) -> B>(self, mut f: F) -> Option<Self::Item> {
-        let keyed = self.map(|item| (f(&item), item));
-        Some(keyed.reduce(|most, pair| if pair.0 < most.0 { most } else { pair })?.1)
+        Some(self.map(|item| (f(&item), item)).max_by(|a, b| Ord::cmp(&a.0, &b.0))?.1)
     }
 }
 
@@ -233,14 +290,15 @@ pub trait DoubleEndedIteratorModel: DoubleEndedIterator + Sized {
     #[builtin(NextBack)]
     fn next_back(&mut self) -> Option<Self::Item> {}
 
-    fn nth_back(&mut self, n: usize) -> Option<Self::Item> {
-        self.rev().nth(n)
-    }
+    #[builtin(NthBack)]
+    fn nth_back(&mut self, n: usize) -> Option<Self::Item> {}
 
+    #[builtin(Provided(Way::Next))]
     fn rfold<B, F: FnMut(B, Self::Item) -> B>(self, init: B, f: F) -> B {
         self.rev().fold(init, f)
     }
 
+    #[builtin(Provided(Way::Next))]
     fn rfind<P: FnMut(&Self::Item) -> bool>(&mut self, predicate: P) -> Option<Self::Item> {
         self.rev().find(predicate)
     }
@@ -252,6 +310,17 @@ pub trait ExactSizeIteratorModel: ExactSizeIterator {
     fn len(&self) -> usize {}
 }
 
+#[model(of = Peekable<I>)]
+pub trait PeekableModel<I: Iterator> {
+    #[builtin(Peek)]
+    fn peek(&mut self) -> Option<&I::Item> {}
+
+    fn next_if(&mut self, holds: impl FnOnce(&I::Item) -> bool) -> Option<I::Item> {
+        if holds(self.peek()?) { self.next() } else { None }
+    }
+}
+
+impl<I: Iterator> PeekableModel<I> for Peekable<I> {}
 impl<I: Iterator> IteratorModel for I {}
 impl<I: IntoIterator> IntoIteratorModel for I {}
 impl<I: DoubleEndedIterator> DoubleEndedIteratorModel for I {}

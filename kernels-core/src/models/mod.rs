@@ -13,7 +13,6 @@ mod convert;
 mod device;
 mod float;
 mod functions;
-mod generated;
 mod integer;
 mod iterator;
 mod number;
@@ -29,10 +28,10 @@ pub use array::ArrayModel;
 pub use compare::{BoolModel, OrdModel, OrderingModel, PartialEqModel, PartialOrdModel};
 pub use convert::DefaultModel;
 pub use convert::{CloneModel, FromModel, IntoModel, NumberFunctions, TryFromModel, TryIntoModel};
-pub use functions::Functions;
-pub use generated::{AdaptorModel, IteratorFunctions, PeekableModel};
+pub use functions::{Functions, IteratorFunctions};
 pub use iterator::{
     DoubleEndedIteratorModel, ExactSizeIteratorModel, IntoIteratorModel, IteratorModel,
+    PeekableModel,
 };
 pub use option::{NestedOptionModel, OptionModel, OptionMutModel, OptionRefModel};
 pub use range::{HalfOpenRangeModel, InclusiveRangeModel, RangeModel};
@@ -45,9 +44,15 @@ pub use sort::SortModel;
 /// What the dead copy of a function imports.
 pub mod traits {
     pub use super::DefaultModel as _;
+    pub use super::float::FloatPaths as _;
+    pub use super::integer::{
+        ascii::AsciiPaths as _, bits::BitsPaths as _, division::DivisionPaths as _,
+        overflow::OverflowPaths as _, powers::PowersPaths as _, signed::SignedPaths as _,
+        unsigned::UnsignedPaths as _,
+    };
     pub use super::select::{AnyFloat as _, AnyNumber as _, Otherwise as _};
     pub use super::{
-        AdaptorModel as _, ArrayModel as _, BoolModel as _, ChunksExactModel as _, CloneModel as _,
+        ArrayModel as _, BoolModel as _, ChunksExactModel as _, CloneModel as _,
         DoubleEndedIteratorModel as _, ExactSizeIteratorModel as _, FromModel as _,
         HalfOpenRangeModel as _, InclusiveRangeModel as _, IntoIteratorModel as _, IntoModel as _,
         IteratorModel as _, IteratorRefusals as _, NestedOptionModel as _, NumberFunctions as _,

@@ -65,14 +65,10 @@ pub trait Floating: Number + Ieee + AnyFloat<Wrapper = Float<Self>> {
     message = "device code can `sum` and `product` only numbers of a known type, not `{Self}`",
     note = "write `fold`"
 )]
-pub trait Total<Item>: Add<Item, Output = Self> + Mul<Item, Output = Self> + Sized {
-    /// For floats this is `-0.0`, the only zero that changes nothing when added.
-    const EMPTY_SUM: Self;
-    const EMPTY_PRODUCT: Self;
-}
+pub trait Total<Item> {}
 
 macro_rules! number {
-    ($T:ident, $Wrapper:ident, empty sum $zero:literal) => {
+    ($T:ident, $Wrapper:ident) => {
         impl Number for $T {
             type ByteArray = [u8; size_of::<$T>()];
 
@@ -87,15 +83,8 @@ macro_rules! number {
             type Wrapper = $Wrapper<$T>;
         }
 
-        impl Total<$T> for $T {
-            const EMPTY_SUM: Self = $zero;
-            const EMPTY_PRODUCT: Self = Self::ONE;
-        }
-
-        impl Total<&$T> for $T {
-            const EMPTY_SUM: Self = $zero;
-            const EMPTY_PRODUCT: Self = Self::ONE;
-        }
+        impl Total<$T> for $T {}
+        impl Total<&$T> for $T {}
     };
 }
 
@@ -105,7 +94,7 @@ macro_rules! integers {
         integers!(@ $I: Signed, $U $I);
     )*};
     (@ $T:ident: $Sign:ident, $U:ident $I:ident) => {
-        number!($T, Integer, empty sum 0);
+        number!($T, Integer);
 
         #[gpu_hd]
         impl FromWord for $T {
@@ -128,7 +117,7 @@ macro_rules! integers {
 
 macro_rules! floats {
     ($($T:ident $Word:ident,)*) => {$(
-        number!($T, Float, empty sum -0.0);
+        number!($T, Float);
 
         #[gpu_hd]
         impl FromWord for $T {

@@ -1,3 +1,4 @@
+use super::device::Device;
 use crate::gpu_hd;
 use core::ops::{Range, RangeFrom, RangeFull, RangeInclusive, RangeTo, RangeToInclusive};
 use isokern_macros::model;
@@ -35,7 +36,7 @@ pub trait InclusiveRangeModel<T> {
     where
         T: PartialOrd,
     {
-        !self.contains(self.start())
+        Device::is_exhausted(self) || !(*self.start() <= *self.end())
     }
 }
 

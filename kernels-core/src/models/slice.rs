@@ -146,8 +146,15 @@ pub trait SliceModel<T> {
     where
         T: Clone,
     {
-        for element in self {
-            *element = value.clone();
+        if Device::is_cloned_by_copying(&value) {
+            for element in self {
+                *element = value;
+            }
+        } else if let Some((last, others)) = self.split_last_mut() {
+            for element in others {
+                element.clone_from(&value);
+            }
+            *last = value;
         }
     }
 
@@ -173,7 +180,7 @@ pub trait SliceModel<T> {
     {
         assert!(self.len() == src.len(), "source and destination slices have different lengths");
         for index in 0..src.len() {
-            *Device::element_mut(self, index) = Device::element(src, index).clone();
+            Device::element_mut(self, index).clone_from(Device::element(src, index));
         }
     }
 

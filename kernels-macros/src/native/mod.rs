@@ -1,8 +1,10 @@
-//! The two changes to what rustc compiles: inlining, and exact float methods.
+//! The two changes to what rustc compiles: inlining, and exact versions of unspecified methods.
 
-mod floats;
+mod route;
+mod slices;
 
-pub use floats::is_unspecified;
+pub use route::is_unspecified;
+pub use slices::twin;
 
 use crate::item::{Context, Marks};
 use crate::origin;
@@ -26,7 +28,7 @@ pub fn adjust(
     if marks.builtin.is_some() {
         TokenStream::new()
     } else {
-        floats::route(context, signature, body)
+        route::route(context, signature, body)
     }
 }
 

@@ -108,18 +108,3 @@ fn a_failure_names_its_line_and_leaves_the_device_usable() {
     }
     assert!(wrong.is_empty(), "{wrong}");
 }
-
-#[test]
-fn a_long_unstable_sort_with_ties_fails_rather_than_differs() {
-    #[gpu_hd]
-    fn least(divisor: usize) -> usize {
-        let mut list: [usize; 21] = core::array::from_fn(|i| 20 - i);
-        list.sort_unstable_by_key(|x| x / divisor);
-        list[0]
-    }
-
-    assert_maps!(least, [1], [0]);
-    for device in &devices()[1..] {
-        assert!(map!(device, least, &[2]).unwrap_err().to_string().contains("found a tie"));
-    }
-}

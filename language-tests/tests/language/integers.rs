@@ -105,6 +105,7 @@ table! {
         byte as u64 * 5_000_000_000,
         (byte << 4_i64 >> 2_u8, !byte >> 1, (byte as i8) << 7 >> 7),
         (byte.is_ascii_digit(), byte.is_ascii_alphabetic(), byte.is_ascii_whitespace()),
+        (byte.is_ascii_uppercase(), byte.is_ascii_lowercase()),
         (byte.to_ascii_uppercase(), byte.to_ascii_lowercase()),
         (byte > 7) as u8 + (byte > 70) as u8,
         ((byte > 7) & (byte < 9), (byte > 7) ^ (byte < 9), (byte > 7) < (byte < 9)),

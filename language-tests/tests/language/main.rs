@@ -10,9 +10,12 @@
 #[macro_use]
 mod support;
 
+mod calls;
+mod chains;
 mod closures;
 mod constants;
 mod control;
+mod coverage;
 mod data;
 mod digest;
 mod edges;
@@ -26,9 +29,12 @@ mod lints;
 mod numbers;
 mod operators;
 mod options;
+mod orders;
+mod overflows;
 mod parameters;
 mod patterns;
 mod printing;
 mod references;
 mod refusals;
 mod slices;
+mod spies;

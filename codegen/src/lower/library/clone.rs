@@ -2,8 +2,8 @@
 
 use crate::lower::Flow;
 use crate::lower::frame::Frame;
-use crate::lower::types::Ty;
-use crate::lower::value::{Place, Value};
+use crate::lower::types::{Kind, Ty};
+use crate::lower::value::{Place, Value, equal};
 
 impl Frame<'_> {
     pub(super) fn clone_of(&mut self, original: &Place) -> Flow<Value> {
@@ -39,9 +39,48 @@ impl Frame<'_> {
         }
         Ok(clone.read())
     }
+
+    /// `clone_from`, which arrays, `Option` and `Result` pass on to their parts.
+    pub(super) fn clone_into(&mut self, target: &Place, source: &Place) -> Flow<()> {
+        let whole = |frame: &mut Self| {
+            let clone = frame.clone_of(source)?;
+            frame.store(target, clone)
+        };
+        if is_cloned_by_copying(&target.ty) {
+            return whole(self);
+        }
+        match &target.ty {
+            Ty::Array(..) => self.count_up(target.length(), |frame, i| {
+                frame.clone_into(&target.element(i.clone()), &source.element(i))
+            }),
+            Ty::Data(data) if matches!(data.kind, Kind::Option | Kind::Result) => {
+                let by_parts = |frame: &mut Self| {
+                    (0..data.variants().len()).try_for_each(|variant| {
+                        frame.when(target.is_variant(data, variant), |frame| {
+                            let mut fields = data.fields_of(variant);
+                            fields.try_for_each(|i| {
+                                frame.clone_into(&target.field(i), &source.field(i))
+                            })
+                        })
+                    })
+                };
+                self.branch(equal(target.tag(), source.tag()), by_parts, whole)
+            }
+            _ => {
+                let arguments = [self.borrow(target, true), self.borrow(source, false)];
+                if self.call_override("clone_from", &arguments)?.is_some() {
+                    Ok(())
+                } else {
+                    whole(self)
+                }
+            }
+        }
+    }
 }
 
-fn is_cloned_by_copying(ty: &Ty) -> bool {
-    ty.as_data().is_none_or(|data| data.derives(|it| it.clone))
-        && ty.element().into_iter().chain(&ty.fields()).all(is_cloned_by_copying)
+pub(super) fn is_cloned_by_copying(ty: &Ty) -> bool {
+    let data = ty.as_data();
+    data.is_some_and(|data| ty.is_user() && data.derives(|it| it.clone_is_copy))
+        || (data.is_none_or(|data| data.derives(|it| it.clone))
+            && ty.element().into_iter().chain(&ty.fields()).all(is_cloned_by_copying))
 }

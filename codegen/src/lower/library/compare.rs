@@ -4,9 +4,10 @@ use crate::ir::{Expr, Label, Scalar};
 use crate::lower::Flow;
 use crate::lower::frame::Frame;
 use crate::lower::types::{Data, Kind, Ty};
-use crate::lower::value::{Place, Value, either, equal, less, lesser};
+use crate::lower::value::{Place, Value, both, either, equal, less, lesser};
 use isokern_core::__private::{Primitive, RangeKind};
 use isokern_syntax::BinaryOp;
+use std::rc::Rc;
 
 /// The tags of `Ordering`, and one more for values that have no order.
 const LESS: Expr = Expr::Literal(Scalar::I8, 0xFF);
@@ -23,26 +24,73 @@ struct Verdict {
 
 impl Frame<'_> {
     pub fn compare(&mut self, op: BinaryOp, left: &Place, right: &Place) -> Flow<Expr> {
-        let (left, right) = (self.peel(left.clone()), self.peel(right.clone()));
         if let (Some(a), Some(b)) = (left.ty.as_primitive(), right.ty.as_primitive()) {
             return Ok(self.arithmetic(op, (a, left.expr()), (b, right.expr())).expr);
         }
-        if let Some(holds) = self.by_impl(&op.method_name(), &left, &right)? {
+        if let Some(holds) = self.by_impl(&op.method_name(), left, right)? {
             return Ok(holds.expr);
         }
+        let required = if matches!(op, BinaryOp::Eq | BinaryOp::Ne) { "eq" } else { "partial_cmp" };
+        if !self.has_impl(required, left, right)?
+            && let Some((left, right)) = self.referents(left, right)
+        {
+            return self.compare(op, &left, &right);
+        }
+        let is_tuple = |ty: &Ty| ty.as_data().is_some_and(|data| data.kind == Kind::Tuple);
         match op {
-            BinaryOp::Eq => return self.equal_parts(&left, &right),
-            BinaryOp::Ne => return Ok(self.compare(BinaryOp::Eq, &left, &right)?.inverted()),
+            _ if is_tuple(&left.ty) && is_tuple(&right.ty) && !is_plain(&left.ty) => {
+                return self.compare_tuples(op, left, right);
+            }
+            BinaryOp::Eq => return self.equal_parts(left, right),
+            BinaryOp::Ne => return Ok(self.compare(BinaryOp::Eq, left, right)?.inverted()),
             _ => {}
         }
-        let verdict = self.verdict(&left, &right, false)?;
+        let verdict = self.verdict(left, right, false)?;
+        Ok(Self::satisfies(op, verdict))
+    }
+
+    /// A tuple passes `==` and `!=` on to each field, and the other operators to its last.
+    fn compare_tuples(&mut self, op: BinaryOp, left: &Place, right: &Place) -> Flow<Expr> {
+        let fields = |frame: &mut Self, i| frame.compare(op, &left.field(i), &right.field(i));
+        let last = left.ty.fields().len() - 1;
+        if matches!(op, BinaryOp::Eq | BinaryOp::Ne) {
+            let first = fields(self, 0)?;
+            return (1..=last).try_fold(first, |so_far, i| {
+                self.short_circuit(so_far, op == BinaryOp::Eq, |frame| fields(frame, i))
+            });
+        }
+        let verdict = self.verdict_of(false, |frame, verdict| {
+            (0..last).try_for_each(|i| frame.order(&left.field(i), &right.field(i), verdict))
+        })?;
+        let holds = self.temporary(Value::truth(Self::satisfies(op, verdict.clone())));
+        self.when(equal(verdict, EQUAL), |frame| {
+            let of_last = fields(frame, last)?;
+            frame.store(&holds, Value::truth(of_last))
+        })?;
+        Ok(holds.expr())
+    }
+
+    /// What `core` compares in place of these. It looks through a reference only on both sides at
+    /// once, or to compare an array with a slice.
+    fn referents(&self, left: &Place, right: &Place) -> Option<(Place, Place)> {
+        let sides = [left, right].map(|side| side.ty.target().map(|_| self.follow(side.read())));
+        let has_user = left.ty.peeled().is_user() || right.ty.peeled().is_user();
+        match sides {
+            [Some(left), Some(right)] => Some((left, right)),
+            [Some(left), None] if !has_user => Some((left, right.clone())),
+            [None, Some(right)] if !has_user => Some((left.clone(), right)),
+            _ => None,
+        }
+    }
+
+    fn satisfies(op: BinaryOp, verdict: Expr) -> Expr {
         let strict = if matches!(op, BinaryOp::Lt | BinaryOp::Le) { LESS } else { GREATER };
         let tie = if matches!(op, BinaryOp::Le | BinaryOp::Ge) {
             equal(verdict.clone(), EQUAL)
         } else {
             Expr::FALSE
         };
-        Ok(either(tie, equal(verdict, strict)))
+        either(tie, equal(verdict, strict))
     }
 
     /// `cmp` if the order is total, and else `partial_cmp`.
@@ -72,25 +120,29 @@ impl Frame<'_> {
             RangeKind::ToInclusive => Some((0, BinaryOp::Le)),
             RangeKind::From | RangeKind::Full => None,
         };
-        let mut holds = if kind == RangeKind::Inclusive {
-            range.field(2).expr().inverted()
-        } else {
-            Expr::TRUE
-        };
+        let mut holds = Expr::TRUE;
         if matches!(kind, RangeKind::HalfOpen | RangeKind::Inclusive | RangeKind::From) {
-            holds =
-                self.and_then(holds, |frame| frame.compare(BinaryOp::Le, &range.field(0), item))?;
+            holds = self.compare(BinaryOp::Le, &range.field(0), item)?;
         }
         let Some((end, op)) = end else { return Ok(holds) };
-        self.and_then(holds, |frame| frame.compare(op, item, &range.field(end)))
+        let holds = self.and_then(holds, |frame| frame.compare(op, item, &range.field(end)))?;
+        // Only a range of integers can be exhausted, and then its bounds are equal.
+        Ok(if kind == RangeKind::Inclusive {
+            both(range.field(2).expr().inverted(), holds)
+        } else {
+            holds
+        })
     }
 
     fn by_impl(&mut self, method: &str, left: &Place, right: &Place) -> Flow<Option<Value>> {
-        if !left.ty.is_user() && !right.ty.is_user() {
-            return Ok(None);
-        }
         let arguments = [left, right].map(|operand| self.borrow(operand, false));
-        self.try_overloaded(method, &arguments)
+        self.call_override(method, &arguments)
+    }
+
+    fn has_impl(&mut self, method: &str, left: &Place, right: &Place) -> Flow<bool> {
+        let operands = [left, right].map(|operand| operand.ty.reference(false));
+        Ok(operands.iter().any(|ty| ty.peeled().is_user())
+            && self.overload(method, &operands, &Ty::Unknown)?.is_some())
     }
 
     fn equal_parts(&mut self, left: &Place, right: &Place) -> Flow<Expr> {
@@ -101,7 +153,12 @@ impl Frame<'_> {
             {
                 let mut holds = data.tag().map_or(Expr::TRUE, |_| equal(left.tag(), right.tag()));
                 for variant in 0..data.variants().len() {
-                    for field in data.fields_of(variant) {
+                    // A derived `eq` takes numbers first.
+                    let mut fields: Vec<_> = data.fields_of(variant).collect();
+                    if left.ty.is_user() && !data.fields.iter().all(is_plain) {
+                        fields.sort_by_key(|&i| data.fields[i].as_primitive().is_none());
+                    }
+                    for field in fields {
                         holds = self.and_then(holds, |frame| {
                             let differs = frame.and_then(left.is_variant(data, variant), |frame| {
                                 Ok(frame
@@ -119,12 +176,9 @@ impl Frame<'_> {
                 self.scope(|frame, differs| {
                     frame.leave_unless(equal(left.length(), right.length()), differs)?;
                     frame.count_up(left.length(), |frame, i| {
-                        let same = frame.compare(
-                            BinaryOp::Eq,
-                            &left.element(i.clone()),
-                            &right.element(i),
-                        )?;
-                        frame.leave_unless(same, differs)
+                        let (left, right) = (left.element(i.clone()), right.element(i));
+                        let unequal = frame.compare(BinaryOp::Ne, &left, &right)?;
+                        frame.when(unequal, |frame| frame.leave(differs))
                     })?;
                     frame.store(&holds, Value::truth(Expr::TRUE))
                 })?;
@@ -135,15 +189,22 @@ impl Frame<'_> {
     }
 
     fn verdict(&mut self, left: &Place, right: &Place, total: bool) -> Flow<Expr> {
+        self.verdict_of(total, |frame, verdict| frame.order(left, right, verdict))
+    }
+
+    fn verdict_of(
+        &mut self,
+        total: bool,
+        find: impl FnOnce(&mut Self, &Verdict) -> Flow<()>,
+    ) -> Flow<Expr> {
         let place = self.temporary(Value { ty: Ty::Primitive(Primitive::I8), expr: EQUAL });
         self.scope(|frame, decided| {
-            frame.order(left, right, &Verdict { place: place.clone(), decided, total })
+            find(frame, &Verdict { place: place.clone(), decided, total })
         })?;
         Ok(place.expr())
     }
 
     fn order(&mut self, left: &Place, right: &Place, verdict: &Verdict) -> Flow<()> {
-        let (left, right) = (&self.peel(left.clone()), &self.peel(right.clone()));
         if let Some(found) =
             self.by_impl(if verdict.total { "cmp" } else { "partial_cmp" }, left, right)?
         {
@@ -158,6 +219,9 @@ impl Frame<'_> {
                 )
             };
             return self.decide(tag, verdict);
+        }
+        if let Some((left, right)) = self.referents(left, right) {
+            return self.order(&left, &right, verdict);
         }
         let derives = |data: &Data| {
             if verdict.total {
@@ -207,6 +271,14 @@ impl Frame<'_> {
              `DeviceType`, or put `#[gpu_hd]` on the `impl`"
         ))
     }
+}
+
+/// Whether it holds nothing but numbers, for which all ways to compare agree.
+fn is_plain(ty: &Ty) -> bool {
+    let ty = ty.peeled();
+    let is_derived = |data: &Rc<Data>| data.derives(|it| it.partial_eq && it.partial_ord);
+    ty.as_data().is_none_or(is_derived)
+        && ty.element().into_iter().chain(&ty.fields()).all(is_plain)
 }
 
 fn sign(left: Expr, right: Expr, may_be_unordered: bool) -> Expr {

@@ -1,23 +1,24 @@
 //! The parts of `core`, and of isokern, that depend on a type's structure or on the device.
 
-mod adaptor;
 mod clone;
 mod compare;
 mod convert;
 mod default;
 mod index;
-mod iterate;
+mod iterator;
+mod overrides;
 mod parallel;
-mod remaining;
 mod thread;
+
+pub use iterator::{SharedCode, state_names};
 
 use super::Flow;
 use super::frame::Frame;
 use super::types::{Ty, scalar};
 use super::value::Value;
 use crate::ir::{BinaryOp, Expr, UnaryOp};
-use isokern_core::__private::{Builtin, Numeric, Primitive};
-use iterate::End;
+use isokern_core::__private::{Builtin, Numeric, Primitive, Way};
+use iterator::End;
 
 impl Frame<'_> {
     /// `result` is what is known of the result's type.
@@ -41,8 +42,13 @@ impl Frame<'_> {
             (Builtin::Numeric(op), _) => return self.numeric(op, arguments, result),
             (Builtin::From, _) => return self.convert_from(first, result),
             (Builtin::TryFrom, _) => return self.try_from(first, result),
-            (Builtin::IntoIter, _) => return self.iterator_over(first),
+            (Builtin::IntoIter, _) => return self.nameable_iterator_over(first),
             (Builtin::Adapt(adaptor), _) => return self.adapt(adaptor, arguments),
+            (Builtin::Consume(step), _) => return self.consume(step, arguments, result),
+            (Builtin::Select, _) => {
+                let expr = Expr::select(first.expr, second.expr, arguments[2].expr.clone());
+                return Ok(Value { ty: second.ty, expr });
+            }
             (Builtin::Phase, _) => return self.phase(&arguments),
             (Builtin::Lend, _) => return Ok(self.lend(first, result)),
             (Builtin::OwnSlot, _) => return Ok(self.own_slot(&first, result)),
@@ -58,6 +64,17 @@ impl Frame<'_> {
             (Builtin::Len, Some(slice)) => return Ok(Value::count(slice.length())),
             (Builtin::Get, Some(slice)) => return self.get(&slice, second, mutable),
             (Builtin::Clone, Some(original)) => return self.clone_of(&original),
+            (Builtin::CloneFrom, Some(target)) => {
+                self.clone_into(&target, &self.follow(second))?;
+                return Ok(self.unit());
+            }
+            (Builtin::IsClonedByCopying, Some(value)) => {
+                return Ok(Value::literal(
+                    Primitive::Bool,
+                    clone::is_cloned_by_copying(&value.ty).into(),
+                ));
+            }
+            (Builtin::Provided(_), _) => return self.internal("a provided method has a body"),
             (Builtin::Cmp | Builtin::PartialCmp, Some(left)) => {
                 let right = self.follow(second);
                 return self.ordering(&left, &right, builtin == Builtin::Cmp);
@@ -66,8 +83,20 @@ impl Frame<'_> {
                 let item = self.follow(second);
                 return self.contains(&range, &item).map(Value::truth);
             }
-            (Builtin::Next, Some(iterator)) => return self.next_option(&iterator, End::Front),
-            (Builtin::NextBack, Some(iterator)) => return self.next_option(&iterator, End::Back),
+            (Builtin::Next | Builtin::NextBack, Some(items)) => {
+                let end = if builtin == Builtin::Next { End::Front } else { End::Back };
+                return self.as_option(|frame, done| frame.advance(&items, end, Way::Next, done));
+            }
+            (Builtin::Nth | Builtin::NthBack, Some(_)) => {
+                let end = if builtin == Builtin::Nth { End::Front } else { End::Back };
+                return self.nth_option(first, end, second.expr);
+            }
+            (Builtin::RangeIsExhausted, Some(range)) => return Ok(range.field(2).read()),
+            (Builtin::Peek, Some(items)) => return self.peek(&items),
+            (Builtin::SizeHint, Some(items)) => return self.size_hint(&items),
+            (Builtin::LengthsDiffer, Some(items)) => {
+                return self.lengths_differ(&items, &self.follow(second)).map(Value::truth);
+            }
             (Builtin::Remaining, Some(iterator)) => {
                 return self.remaining(&iterator).map(Value::count);
             }

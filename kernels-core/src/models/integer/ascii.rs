@@ -1,6 +1,7 @@
 use crate::models::select::Integer;
-use isokern_macros::model;
+use isokern_macros::{by_path, model};
 
+#[by_path(AsciiPaths)]
 #[model(of = u8)]
 impl Integer<u8> {
     pub fn is_ascii_digit(&self) -> bool {

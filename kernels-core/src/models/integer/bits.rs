@@ -3,8 +3,9 @@
 use crate::models::device::Device;
 use crate::models::number::Int;
 use crate::models::select::Integer;
-use isokern_macros::model;
+use isokern_macros::{by_path, model};
 
+#[by_path(BitsPaths)]
 #[model(of = T)]
 impl<T: Int> Integer<T> {
     pub fn count_ones(self) -> u32 {

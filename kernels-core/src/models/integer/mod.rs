@@ -1,7 +1,7 @@
-mod ascii;
-mod bits;
-mod division;
-mod overflow;
-mod powers;
-mod signed;
-mod unsigned;
+pub(super) mod ascii;
+pub(super) mod bits;
+pub(super) mod division;
+pub(super) mod overflow;
+pub(super) mod powers;
+pub(super) mod signed;
+pub(super) mod unsigned;

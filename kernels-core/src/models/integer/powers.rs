@@ -3,11 +3,20 @@
 use crate::models::device::Device;
 use crate::models::number::Int;
 use crate::models::select::Integer;
-use isokern_macros::model;
+use isokern_macros::{by_path, model};
 
+#[by_path(PowersPaths)]
 #[model(of = T)]
 impl<T: Int> Integer<T> {
-    pub fn pow(self, mut exp: u32) -> T {
+    pub fn pow(self, exp: u32) -> T {
+        if Device::checks_overflow() {
+            self.checked_pow(exp).expect("attempt to multiply with overflow")
+        } else {
+            self.wrapping_pow(exp)
+        }
+    }
+
+    pub fn wrapping_pow(self, mut exp: u32) -> T {
         let (mut power, mut square) = (T::ONE, self);
         while exp != 0 {
             if exp & 1 == 1 {
@@ -17,10 +26,6 @@ impl<T: Int> Integer<T> {
             exp >>= 1;
         }
         power
-    }
-
-    pub fn wrapping_pow(self, exp: u32) -> T {
-        self.pow(exp)
     }
 
     pub fn overflowing_pow(self, mut exp: u32) -> (T, bool) {

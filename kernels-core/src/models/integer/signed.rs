@@ -1,24 +1,28 @@
 use crate::models::device::Device;
 use crate::models::number::Signed;
 use crate::models::select::Integer;
-use isokern_macros::model;
+use isokern_macros::{by_path, model};
 
+#[by_path(SignedPaths)]
 #[model(of = T)]
 impl<T: Signed> Integer<T> {
     pub fn abs(self) -> T {
-        if self < T::ZERO { T::ZERO - self } else { self }
+        if Device::checks_overflow() {
+            assert!(self != T::MIN, "attempt to negate with overflow");
+        }
+        self.wrapping_abs()
     }
 
     pub fn wrapping_abs(self) -> T {
-        self.abs()
+        if self < T::ZERO { T::ZERO - self } else { self }
     }
 
     pub fn unsigned_abs(self) -> T::Word {
-        Device::cast(self.abs())
+        Device::cast(self.wrapping_abs())
     }
 
     pub fn overflowing_abs(self) -> (T, bool) {
-        (self.abs(), self == T::MIN)
+        (self.wrapping_abs(), self == T::MIN)
     }
 
     pub fn checked_abs(self) -> Option<T> {
@@ -26,7 +30,7 @@ impl<T: Signed> Integer<T> {
     }
 
     pub fn saturating_abs(self) -> T {
-        if self == T::MIN { T::MAX } else { self.abs() }
+        if self == T::MIN { T::MAX } else { self.wrapping_abs() }
     }
 
     pub fn saturating_neg(self) -> T {

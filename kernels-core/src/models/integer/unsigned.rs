@@ -1,8 +1,9 @@
 use crate::models::device::Device;
 use crate::models::number::Unsigned;
 use crate::models::select::Integer;
-use isokern_macros::model;
+use isokern_macros::{by_path, model};
 
+#[by_path(UnsignedPaths)]
 #[model(of = T)]
 impl<T: Unsigned> Integer<T> {
     pub fn div_ceil(self, rhs: T) -> T {
@@ -15,15 +16,19 @@ impl<T: Unsigned> Integer<T> {
 
     pub fn next_multiple_of(self, rhs: T) -> T {
         let remainder = self % rhs;
-        if remainder == T::ZERO { self } else { self + (rhs - remainder) }
+        let multiple = if remainder == T::ZERO { self } else { self + (rhs - remainder) };
+        if Device::checks_overflow() {
+            assert!(multiple >= self, "attempt to add with overflow");
+        }
+        multiple
     }
 
     pub fn checked_next_multiple_of(self, rhs: T) -> Option<T> {
         if rhs == T::ZERO {
             return None;
         }
-        let multiple = self.next_multiple_of(rhs);
-        if multiple < self { None } else { Some(multiple) }
+        let remainder = self % rhs;
+        if remainder == T::ZERO { Some(self) } else { self.checked_add(rhs - remainder) }
     }
 
     pub fn is_power_of_two(self) -> bool {
@@ -31,11 +36,15 @@ impl<T: Unsigned> Integer<T> {
     }
 
     pub fn next_power_of_two(self) -> T {
-        if self <= T::ONE { T::ONE } else { (T::MAX >> (self - T::ONE).leading_zeros()) + T::ONE }
+        let power = Device::wrapping_next_power_of_two(self);
+        if Device::checks_overflow() {
+            assert!(power != T::ZERO, "attempt to add with overflow");
+        }
+        power
     }
 
     pub fn checked_next_power_of_two(self) -> Option<T> {
-        let power = self.next_power_of_two();
+        let power = Device::wrapping_next_power_of_two(self);
         if power == T::ZERO { None } else { Some(power) }
     }
 

@@ -1,14 +1,16 @@
-//! Routes the float methods that Rust leaves unspecified to `exact`.
+//! Routes the methods that Rust leaves unspecified to `exact`: those of floats, and with `slices`
+//! the sorts.
 //!
 //! A macro sees no types, so the call stays as written. If the receiver can be moved, a float is
 //! swapped for a type with exact methods. If it is a place, one step notes the operands if they are
-//! floats, and another then replaces the result.
+//! floats, and another then replaces the result. A path is compared, by its type, with the methods.
 
+use super::slices;
 use crate::body::MacroCall;
 use crate::item::Context;
 use crate::names::{self, hidden};
 use proc_macro2::TokenStream;
-use quote::{ToTokens, format_ident, quote};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use std::collections::BTreeSet;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Block, Expr, ExprLit, ExprMethodCall, Item, Lit, Signature, Stmt, UnOp};
@@ -80,6 +82,7 @@ impl Router<'_> {
     fn method(&mut self, call: &mut ExprMethodCall) -> Option<TokenStream> {
         let name = call.method.to_string();
         self.import_stand_in(&name);
+        self.rename(&mut call.method);
         let on_slice = matches!(names::bare(&call.receiver),
             Expr::Index(index) if matches!(names::bare(&index.index), Expr::Range(_)));
         // In a `const fn`, the copy of the body refuses a float.
@@ -115,36 +118,50 @@ impl Router<'_> {
         Some(quote!((#nested)))
     }
 
-    fn path(&mut self, path: &syn::ExprPath) -> Option<TokenStream> {
-        let name = &path.path.segments.last()?.ident;
+    fn path(&mut self, path: &mut syn::ExprPath) -> Option<TokenStream> {
+        let name = &path.path.segments.last()?.ident.clone();
         if path.qself.is_none() && path.path.segments.len() == 1 {
             return None;
         }
         self.import_stand_in(&name.to_string());
-        let float = names::primitive_owner(path, self.context.self_type.as_ref())?;
-        if (float != "f32" && float != "f64") || !UNSPECIFIED.iter().any(|(n, _)| name == n) {
+        if names::is_associated(path) {
+            let last = path.path.segments.last_mut()?;
+            self.rename(&mut last.ident);
+        }
+        if !UNSPECIFIED.iter().any(|(method, _)| name == method) {
             return None;
         }
-        if self.constant {
-            self.refuse(name);
-            return None;
-        }
+
+        self.traits.insert("Unrouted");
         let root = self.context.root;
-        Some(quote!(#root::exact::#name::<#float>))
+        let floats = [quote!(::core::primitive::f32), quote!(::core::primitive::f64)];
+        let named = |function: &TokenStream, float: &TokenStream| quote!(#root::exact::Named(#function, #float::#name, #root::exact::#name::<#float>));
+        if !self.constant {
+            return Some(floats.iter().fold(path.to_token_stream(), |function, float| {
+                let named = named(&function, float);
+                quote!(#named.__routed())
+            }));
+        }
+        let function = hidden("function").into_token_stream();
+        let checks = floats.iter().map(|float| {
+            let named = named(&function, float);
+            quote_spanned!(name.span()=> #root::exact::routing::unrouted(#named.__operands());)
+        });
+        Some(quote!(({ let #function = #path; let _ = || { #(#checks)* }; #function })))
+    }
+
+    fn rename(&mut self, method: &mut syn::Ident) {
+        // No sort or search of a slice is `const`.
+        if let Some(renamed) = slices::renamed(method).filter(|_| !self.constant) {
+            *method = renamed;
+            self.traits.insert("ExactSlice");
+        }
     }
 
     fn import_stand_in(&mut self, method: &str) {
         if NEED_STD.contains(&method) {
             self.traits.insert("WithoutStd");
         }
-    }
-
-    fn refuse(&mut self, name: &syn::Ident) {
-        let advice = format!(
-            "in a `const fn`, `{name}` cannot be given the same result on every device; remove \
-             `const`, or compute this in a `const` item"
-        );
-        self.errors.extend(syn::Error::new(name.span(), advice).into_compile_error());
     }
 }
 
