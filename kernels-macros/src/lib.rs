@@ -12,6 +12,7 @@ mod kernel;
 mod names;
 mod native;
 mod number_methods;
+mod number_paths;
 mod origin;
 mod soa;
 mod source_text;
@@ -115,6 +116,13 @@ pub fn soa_via_isokern(item: TokenStream) -> TokenStream {
 #[proc_macro_attribute]
 pub fn model(options: TokenStream, item: TokenStream) -> TokenStream {
     finish(item::model(options.into(), item.into()))
+}
+
+/// Adds a trait of this name, through which paths reach the models of a number's methods.
+#[doc(hidden)]
+#[proc_macro_attribute]
+pub fn by_path(name: TokenStream, item: TokenStream) -> TokenStream {
+    finish(number_paths::expand(name.into(), item.into()))
 }
 
 /// The kernel that applies a marked function to each element, as a value.

@@ -17,6 +17,8 @@ pub struct Method {
     pub name: &'static str,
     /// How many of its first parameters tell the `impl` from every other, beside its result.
     pub operands: usize,
+    /// It is described with stand-ins for its type parameters.
+    pub is_generic: bool,
     pub function: Function,
 }
 

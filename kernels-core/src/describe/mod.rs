@@ -20,7 +20,7 @@ mod outline;
 mod question;
 mod slot;
 
-pub use builtin::{Adaptor, Atomic, Builtin, Numeric, ThreadOp};
+pub use builtin::{Adaptor, Atomic, Builtin, Numeric, Step, ThreadOp, Way};
 pub use call::{Closure, Describe, Mirrored, Never, Opaque, Probe};
 pub use fact::{Description, Fact, Function, Home, Method, Sink};
 pub use operator::{AnyType, Operator, op, same_function};

@@ -69,6 +69,11 @@ impl Walker<'_> {
         if copies.is_empty() && !is_free && names::last(&path.path) == "default" {
             self.facts.offer("Default", catcher.result(), Catcher::Unit);
         }
+        // A constructor often has fewer bounds than the `impl`s of its type.
+        if !is_free && !self.context.model && names::last(&path.path) == "new" && !copies.is_empty()
+        {
+            self.facts.offer_iterator(catcher.result());
+        }
         let kind = ExprKind::Call { callee, method: false, arguments };
         let line = line(last_ident(path).span());
         Ok(if is_tied {

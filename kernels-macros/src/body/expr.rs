@@ -147,9 +147,12 @@ impl Walker<'_> {
             for name in ["PartialEq", "PartialOrd"] {
                 self.facts.offer(name, catcher, catcher);
             }
-            for name in ["Ord", "Clone", "Default", "Iterator"] {
+            for name in ["Ord", "Clone", "Default"] {
                 self.facts.offer(name, catcher, Catcher::Unit);
             }
+        }
+        if !self.context.model && !is_standard && !fields.is_empty() {
+            self.facts.offer_iterator(catcher);
         }
         let span = path.segments[path.segments.len() - 1].ident.span();
         let built = Ident::new("__built", origin::span().located_at(span));

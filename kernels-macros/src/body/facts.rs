@@ -179,7 +179,14 @@ impl Facts {
         self.offer_once(name, left, right, || format_ident!("__offer"));
     }
 
-    /// The same, but rustc reports at `span` if it has none.
+    /// The derive cannot see an `impl` of an iterator's traits that has bounds, as an adaptor's has.
+    pub fn offer_iterator(&mut self, ty: Catcher) {
+        for name in ["Iterator", "DoubleEndedIterator", "ExactSizeIterator"] {
+            self.offer(name, ty, Catcher::Unit);
+        }
+    }
+
+    /// Like `offer`, but rustc reports at `span` if it has none.
     pub fn require(&mut self, name: &str, left: Catcher, right: Catcher, span: Span) {
         let method = || Ident::new("__require", origin::span().located_at(span));
         self.offer_once(name, left, right, method);

@@ -77,7 +77,9 @@ fn try_describe(source: &Source<'_>, counts_from_here: bool) -> Result<TokenStre
     let mut walker = Walker::new(source);
     let (parameters, bindings) = walker.parameters(source)?;
     let result_type = walker.result(result);
-    let body = if source.builtin.is_some() {
+    // A model with both is a provided method, which the code generator may replace.
+    let is_built_in = source.builtin.is_some() && (!context.model || block.stmts.is_empty());
+    let body = if is_built_in {
         Part::unit(line(signature.ident.span()))
     } else if let Some(reason) = source.refusal {
         Part::new(line(signature.ident.span()), ExprKind::Refused(reason.into()), quote!(loop {}))
@@ -107,13 +109,13 @@ fn try_describe(source: &Source<'_>, counts_from_here: bool) -> Result<TokenStre
     let builtin = source.builtin.map(|builtin| {
         quote!(.builtin({ use #root::{Adaptor, Atomic, Numeric}; #root::Builtin::#builtin }))
     });
-    let copy = match (source.builtin, &signature.safety) {
-        (Some(_), _) => quote!(loop {}).into(),
-        (None, Safety::Unsafe(unsafety)) => {
+    let copy = match (is_built_in, &signature.safety) {
+        (true, _) => quote!(loop {}).into(),
+        (false, Safety::Unsafe(unsafety)) => {
             let block = body.copy;
             quote!(#unsafety { #block }).into()
         }
-        (None, _) => body.copy,
+        (false, _) => body.copy,
     };
     // A closure is slower to check, so only what needs a function's result gets one.
     let copy = if walker.leaves_early || source.has_opaque_result {

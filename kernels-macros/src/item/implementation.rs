@@ -29,6 +29,13 @@ pub fn expand(context: &Context, mut block: ItemImpl) -> TokenStream {
         }
     }
 
+    if block.trait_.is_none() {
+        let twins = methods
+            .iter()
+            .filter_map(|(marks, it)| native::twin(context, marks, Some(&it.vis), &it.sig));
+        block.items.extend(twins.map(ImplItem::Verbatim));
+    }
+
     let described = match &block.trait_ {
         None => inherent(context, &block, &methods),
         Some((path, _)) => match operator::core_trait(&block, path) {

@@ -60,7 +60,18 @@ pub fn offer(
         _ => path.clone(),
     });
     let operands = 1 + usize::from(has_parameter(core));
-    let offers = methods.iter().map(|(marks, method)| {
+    // Even an empty `impl` must be known to be marked, since an unmarked one might override `len`.
+    let witness = (core.name == "ExactSizeIterator").then(|| {
+        (
+            Marks::default(),
+            parse_quote!(
+                fn has_exact_size(&self) {}
+            ),
+        )
+    });
+    let offers = methods.iter().chain(&witness).map(|(marks, method)| {
+        let is_opaque = |input: &syn::FnArg| matches!(input, syn::FnArg::Typed(it) if matches!(*it.ty, Type::ImplTrait(_)));
+        let is_generic = method.sig.generics.type_params().next().is_some() || method.sig.inputs.iter().any(is_opaque);
         let mut method = method.clone();
         let refusal = refusal(context, marks, &mut method, operands);
         qualify.visit_impl_item_fn_mut(&mut method);
@@ -73,6 +84,7 @@ pub fn offer(
             __sink.offer(#root::Method {
                 name: #name,
                 operands: #operands,
+                is_generic: #is_generic,
                 function: #root::Function::new(#describe),
             });
         }

@@ -26,6 +26,7 @@ pub fn expand(context: &Context, mut definition: ItemTrait) -> TokenStream {
             .map_or_else(|| probe.declare(), |body| probe.define(&Visibility::Inherited, body));
         let conditions = &marks.conditions;
         added.extend(quote!(#(#conditions)* #[doc(hidden)] #silence #probe));
+        added.extend(native::twin(context, &marks, None, sig));
         if let Some(body) = default {
             errors.extend(native::adjust(context, &marks, attrs, sig, body));
         }

@@ -9,7 +9,7 @@ use crate::lower::instance::Instance;
 use crate::lower::source::Source;
 use crate::lower::types::{Closure, Ty};
 use crate::lower::value::{Place, Value};
-use isokern_core::__private::{Fact, Type};
+use isokern_core::__private::{Adaptor, Builtin, Fact, Type};
 use isokern_syntax::{Expr, Parameter, Slot};
 use std::any::TypeId;
 use std::rc::Rc;
@@ -74,7 +74,10 @@ impl Frame<'_> {
     }
 
     fn invoke(&mut self, source: &Rc<Source>, arguments: Vec<Value>) -> Flow<Value> {
-        if let Some(builtin) = source.builtin {
+        if let Some(value) = self.own_version(source, &arguments)? {
+            return Ok(value);
+        }
+        if let Some(builtin) = source.builtin.filter(|it| !matches!(it, Builtin::Provided(_))) {
             let result = self.resolve(source, &source.syntax.result)?.unwrap_or_else(Ty::unit);
             let value = self.builtin(builtin, arguments, &result)?;
             return Ok(self.coerce(value, &result));
@@ -131,6 +134,7 @@ impl Frame<'_> {
                 let (instance, arguments) = self.closure_instance(closure, &callee, arguments)?;
                 self.emit_call(&instance, arguments)
             }
+            Ty::Iterator(Adaptor::Step(step), _) => self.call_step(*step, &callee, arguments),
             Ty::Unknown => self.unreachable(),
             _ => self.refuse(
                 "device code cannot call a function pointer; pass a closure or a marked function",

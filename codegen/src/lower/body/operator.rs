@@ -67,7 +67,14 @@ impl Frame<'_> {
         if !op.is_comparison() {
             return self.overloaded(&op.trait_name(), &op.method_name(), &operands);
         }
-        let [a, b] = [0, 1].map(|i| self.peel_value(operands[i].clone()));
+        let [a, b] = [(left, &operands[0]), (right, &operands[1])].map(|(written, operand)| {
+            let was_borrowed = is_place(written) && operand.ty.target().is_some();
+            if was_borrowed {
+                self.follow(operand.clone())
+            } else {
+                self.temporary(operand.clone())
+            }
+        });
         self.compare(op, &a, &b).map(Value::truth)
     }
 

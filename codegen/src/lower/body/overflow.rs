@@ -12,6 +12,16 @@ type Operand = (Primitive, Expr);
 impl Frame<'_> {
     /// An operator that the function itself holds.
     pub(super) fn written_arithmetic(&mut self, op: BinaryOp, a: Operand, b: Operand) -> Value {
+        self.arithmetic_checked_if(self.checks_operators_on(a.0), op, a, b)
+    }
+
+    pub fn arithmetic_checked_if(
+        &mut self,
+        checks: bool,
+        op: BinaryOp,
+        a: Operand,
+        b: Operand,
+    ) -> Value {
         let verb = match op {
             BinaryOp::Add => "add",
             BinaryOp::Sub => "subtract",
@@ -20,7 +30,7 @@ impl Frame<'_> {
             BinaryOp::Shr => "shift right",
             _ => return self.arithmetic(op, a, b),
         };
-        if !self.checks_operators_on(a.0) {
+        if !checks || scalar(a.0).is_float() {
             return self.arithmetic(op, a, b);
         }
         // Constants stay constants, so that a borrowed one still outlives the function.

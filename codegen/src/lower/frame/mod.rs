@@ -7,6 +7,7 @@ mod storage;
 pub use convert::{Join, Joins};
 pub use storage::is_zero;
 
+use super::library::SharedCode;
 use super::source::Source;
 use super::types::Ty;
 use super::value::Place;
@@ -39,6 +40,7 @@ pub struct Frame<'a> {
     pub cast_target: Option<Primitive>,
     /// The further parameters that refer to scratch areas.
     pub scratch: Vec<Place>,
+    pub shared_code: SharedCode,
     labels: u32,
     /// The labels that some `Break` names.
     left: HashSet<Label>,
@@ -66,6 +68,7 @@ impl<'a> Frame<'a> {
             result: Join::new(&source.syntax, None),
             cast_target: None,
             scratch: Vec::new(),
+            shared_code: SharedCode::default(),
             labels: 0,
             left: HashSet::new(),
             joins,

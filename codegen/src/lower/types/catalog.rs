@@ -89,8 +89,10 @@ impl Catalog {
             let merged = self.learnt.get(&named.id).and_then(|known| known.merge(ty));
             // Each string is a type of its own here, so one says nothing of the next. Nor does one
             // use of a stand-in for a type parameter.
-            let varies =
-                matches!(ty.peeled(), Ty::Text(_)) || named.name.contains(type_name::<AnyType>());
+            let varies = matches!(ty.peeled(), Ty::Text(_))
+                || named.name.contains(type_name::<AnyType>())
+                || named.name.contains("fn(")
+                || self.holds_closure_of_generic_override(ty);
             if !varies && *ty != Ty::Unknown {
                 self.learnt.insert(named.id, merged.unwrap_or_else(|| ty.clone()));
             }
@@ -110,6 +112,18 @@ impl Catalog {
         for (part, ty) in entry.parts.clone().into_iter().zip(found) {
             self.learn(part, &ty);
         }
+    }
+
+    /// Such a closure has one name, whatever it captures in place of the stand-ins.
+    fn holds_closure_of_generic_override(&self, ty: &Ty) -> bool {
+        let ty = ty.peeled();
+        let is_generic = |id| self.offers.iter().any(|it| it.is_generic && it.function.id == id);
+        matches!(ty, Ty::Closure(closure) if is_generic(closure.source))
+            || ty
+                .element()
+                .into_iter()
+                .chain(&ty.fields())
+                .any(|part| self.holds_closure_of_generic_override(part))
     }
 
     /// Marks the start of an attempt to lower a function.

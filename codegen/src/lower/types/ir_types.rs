@@ -1,6 +1,7 @@
 use super::{Data, Kind, Ty};
 use crate::ir::{self, Field, Scalar};
-use isokern_core::__private::{Adaptor, Primitive};
+use crate::lower::library::state_names;
+use isokern_core::__private::Primitive;
 use std::collections::HashMap;
 
 /// The form that each type has in the IR.
@@ -89,21 +90,4 @@ fn field_names(data: &Data) -> Vec<String> {
         }));
     }
     names
-}
-
-/// The fields of each iterator, in the order that `library` keeps them.
-fn state_names(adaptor: Adaptor) -> &'static [&'static str] {
-    match adaptor {
-        Adaptor::Elements | Adaptor::Values => &["elements", "indices"],
-        Adaptor::Chunks | Adaptor::ChunksExact | Adaptor::Windows => {
-            &["elements", "indices", "size"]
-        }
-        Adaptor::Rev | Adaptor::Copied | Adaptor::Cloned => &["inner"],
-        Adaptor::StepBy => &["inner", "gap", "first"],
-        Adaptor::Enumerate | Adaptor::Take | Adaptor::Skip => &["inner", "count"],
-        Adaptor::Zip => &["first", "second"],
-        Adaptor::Chain => &["first", "second", "first_done", "second_done"],
-        Adaptor::Map | Adaptor::Filter | Adaptor::FilterMap => &["inner", "function"],
-        Adaptor::TakeWhile => &["inner", "function", "done"],
-    }
 }
