@@ -103,7 +103,7 @@ pub fn binary_search_by<'a, T>(
         return Err(0);
     }
     while len > 1 {
-        let half = len / 2;
+        let half = len >> 1;
         let middle = start.wrapping_add(half);
         // SAFETY: `start + len` is at most the slice's length, and `half` is less than `len`.
         let is_beyond = compare(unsafe { values.get_unchecked(middle) }).is_gt();
