@@ -1,6 +1,6 @@
 use crate::arrays::{Array, Arrays, Element, Shape};
 use crate::resident::{Resident, Row};
-use crate::{Error, Rejection};
+use crate::{Error, Pipeline, Rejection};
 use isokern::Device;
 use std::borrow::Cow;
 use std::cell::RefCell;
@@ -13,6 +13,7 @@ use std::ops::Deref;
 pub(crate) struct Inputs<'a> {
     pub device: &'a Device,
     arrays: &'a Arrays,
+    known: &'static str,
     asked_for: RefCell<BTreeSet<&'static str>>,
 }
 
@@ -25,8 +26,8 @@ pub(crate) struct Input<'a, T: Clone> {
 }
 
 impl<'a> Inputs<'a> {
-    pub fn new(device: &'a Device, arrays: &'a Arrays) -> Self {
-        Self { device, arrays, asked_for: RefCell::default() }
+    pub fn new(device: &'a Device, arrays: &'a Arrays, pipeline: &Pipeline) -> Self {
+        Self { device, arrays, known: pipeline.inputs, asked_for: RefCell::default() }
     }
 
     /// The arrays that nothing has asked for.
@@ -37,6 +38,7 @@ impl<'a> Inputs<'a> {
 
     /// Whether there is an array of that name.
     pub fn has(&self, name: &str) -> bool {
+        debug_assert!(self.known.split(' ').any(|it| it == name), "`inputs` lacks {name}");
         self.arrays.entry(name).is_some()
     }
 
@@ -136,6 +138,7 @@ impl<'a> Inputs<'a> {
     }
 
     fn find(&self, name: &'static str) -> Result<Option<&'a Array>, Rejection> {
+        debug_assert!(self.known.split(' ').any(|it| it == name), "`inputs` lacks {name}");
         self.asked_for.borrow_mut().insert(name);
         let entry = self.arrays.entry(name).map(Result::as_ref);
         entry.transpose().map_err(|why| Rejection::new(name, why))

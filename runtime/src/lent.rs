@@ -1,4 +1,4 @@
-use crate::{Buffer, Context, Error, Failure, elements};
+use crate::{Buffer, Context, Error, elements};
 use isokern_core::{Plain, View, ViewMut};
 use std::marker::PhantomData;
 use std::ptr::NonNull;
@@ -41,8 +41,7 @@ impl Context {
             work(buffer.view_mut())?;
             return Ok(buffer.to_vec()?);
         }
-        let too_large = || self.error(Failure::out_of_memory(len.saturating_mul(size_of::<T>())));
-        let mut values = elements::zeros(len).ok_or_else(too_large)?;
+        let mut values = elements::zeros(len).map_err(|failure| self.error(failure))?;
         self.lend_mut(&mut values, work)?;
         Ok(values)
     }
@@ -53,19 +52,18 @@ impl Context {
         values: &mut [T],
         work: impl FnOnce(ViewMut<'_, T>) -> Result<R, E>,
     ) -> Result<R, E> {
-        if self.is_native() {
+        let mut buffer = match self.is_native() {
             // SAFETY: the buffer is gone before `values` is used again.
-            let mut buffer = unsafe { Buffer::in_place(self, NonNull::from(&mut *values)) };
-            let result = work(buffer.view_mut())?;
-            // Reading nothing still reports queued work that failed to write the values.
-            buffer.read_into(0, &mut [])?;
-            drop(buffer);
-            values.iter_mut().for_each(T::canonicalize);
-            return Ok(result);
-        }
-        let mut buffer = self.upload(values)?;
-        let result = work(buffer.view_mut())?;
-        buffer.read_into(0, values)?;
-        Ok(result)
+            true => unsafe { Buffer::in_place(self, NonNull::from(&mut *values)) },
+            false => self.upload(values)?,
+        };
+        let outcome =
+            work(buffer.view_mut()).and_then(|result| Ok(buffer.verdict().map(|()| result)?));
+        // Even after an error, since native code has written in place.
+        let returned = match self.is_native() {
+            true => buffer.hand_back(None).map(|()| values.iter_mut().for_each(T::canonicalize)),
+            false => buffer.hand_back(Some(values)),
+        };
+        outcome.and_then(|result| Ok(returned.map(|()| result)?))
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{DeviceType, Layout, Outlined, Plain, Reader, Transfer, Writer, outline, split};
 use crate::argument::by_value;
-use crate::describe::{Shape, Sink, Type};
+use crate::describe::{Examples, Shape, Sink, Type, example_in};
 use core::mem::offset_of;
 
 // SAFETY: the parts are the elements.
@@ -13,6 +13,11 @@ unsafe impl<T, const N: usize> Outlined for [T; N] {
             0
         });
         outline::<Self>(sink, Shape::Array(N), &[Type::identity::<T>()], split);
+    }
+
+    fn example(_: usize, examples: &mut Examples<'_>) -> Option<Self> {
+        let elements = [(); N].map(|()| example_in(examples).map(|it| it.0));
+        elements.iter().all(Option::is_some).then(|| elements.map(Option::unwrap))
     }
 }
 
@@ -27,6 +32,8 @@ unsafe impl<T: Transfer, const N: usize> Transfer for [T; N] {
     const LAYOUT: Layout =
         Layout { size: T::LAYOUT.size * if N == 0 { 1 } else { N }, ..T::LAYOUT };
     const VERBATIM: bool = T::VERBATIM && N > 0;
+    const HAS_FLOATS: bool = T::HAS_FLOATS;
+    const STARTS_AS_ZEROS: bool = T::STARTS_AS_ZEROS;
 
     #[inline]
     fn store(&self, bytes: &mut [u8]) {
@@ -43,6 +50,11 @@ unsafe impl<T: Transfer, const N: usize> Transfer for [T; N] {
     #[inline]
     fn canonicalize(&mut self) {
         self.iter_mut().for_each(T::canonicalize);
+    }
+
+    #[inline]
+    fn canonicalize_stored(bytes: &mut [u8]) {
+        super::canonicalize_bytes::<T>(bytes);
     }
 }
 
@@ -61,6 +73,10 @@ macro_rules! tuple {
                 });
                 outline::<Self>(sink, Shape::Tuple, &[$(Type::identity::<$T>()),*], split);
             }
+
+            fn example(_: usize, _examples: &mut Examples<'_>) -> Option<Self> {
+                Some(($(example_in::<$T>(_examples)?.0,)*))
+            }
         }
 
         impl<$($T: DeviceType),*> DeviceType for ($($T,)*) {
@@ -74,6 +90,8 @@ macro_rules! tuple {
             const LAYOUT: Layout = Layout::of_struct(&[$($T::LAYOUT),*]);
             const VERBATIM: bool = $($T::VERBATIM &&)* Self::LAYOUT
                 .is_filled_by(size_of::<Self>(), &[$((offset_of!(Self, $i), size_of::<$T>())),*]);
+            const HAS_FLOATS: bool = $($T::HAS_FLOATS ||)* false;
+            const STARTS_AS_ZEROS: bool = $($T::STARTS_AS_ZEROS &&)* true;
 
             #[inline]
             fn store(&self, bytes: &mut [u8]) {
@@ -91,6 +109,12 @@ macro_rules! tuple {
             #[inline]
             fn canonicalize(&mut self) {
                 $(self.$i.canonicalize();)*
+            }
+
+            #[inline]
+            fn canonicalize_stored(bytes: &mut [u8]) {
+                let mut _writer = Writer::new(bytes);
+                $(_writer.canonicalize::<$T>();)*
             }
         }
 
