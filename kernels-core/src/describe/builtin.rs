@@ -58,7 +58,7 @@ pub enum Builtin {
     /// `(&mut peekable) -> Option<&T>`
     Peek,
     /// `(iterator)`, folded with this step; for `Each`, `(iterator, closure)`.
-    Consume(Step),
+    Consume(FoldStep),
     /// `(&iterator) -> (usize, Option<usize>)`
     SizeHint,
     /// `(&iterator, &iterator) -> bool`: whether `eq` gives up without taking an item.
@@ -154,12 +154,12 @@ pub enum Adaptor {
     FromFn,
     Successors,
     /// No iterator, but a closure that `core` passes to `fold`.
-    Step(Step),
+    Step(FoldStep),
 }
 
 /// What such a closure does with each item.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Step {
+pub enum FoldStep {
     Count,
     Last,
     Sum,

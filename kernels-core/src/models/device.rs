@@ -51,6 +51,9 @@ impl Device {
     #[builtin(RangeIsExhausted)]
     pub fn is_exhausted<R>(inclusive: &R) -> bool {}
 
+    /// Never called. Its parameter tells which type an offer is about.
+    pub fn witness<T>(_: &T) {}
+
     #[builtin(LengthsDiffer)]
     pub fn lengths_differ<A, B>(first: &A, second: &B) -> bool {}
 

@@ -2,10 +2,10 @@
 
 use super::device::Device;
 use super::number::Total;
-use crate::describe::{Step, Way};
+use crate::describe::{AnyType, FoldStep, Function, Method, Operator, Sink, Way, op};
 use core::cmp::Ordering;
 use core::iter::{
-    Chain, Cloned, Copied, Cycle, Enumerate, Filter, FilterMap, FlatMap, Flatten, Fuse, Inspect,
+    Chain, Cloned, Copied, Cycle, Enumerate, Filter, FilterMap, FlatMap, Flatten, Fuse, FusedIterator, Inspect,
     Map, MapWhile, Peekable, Product, Rev, Scan, Skip, SkipWhile, StepBy, Sum, Take, TakeWhile,
     Zip,
 };
@@ -113,19 +113,19 @@ pub trait IteratorModel: Iterator + Sized {
     #[builtin(Nth)]
     fn nth(&mut self, n: usize) -> Option<Self::Item> {}
 
-    #[builtin(Consume(Step::Each))]
+    #[builtin(Consume(FoldStep::Each))]
     fn for_each<F: FnMut(Self::Item)>(self, f: F) {}
 
-    #[builtin(Consume(Step::Sum))]
+    #[builtin(Consume(FoldStep::Sum))]
     fn sum<S: Sum<Self::Item> + Total<Self::Item>>(self) -> S {}
 
-    #[builtin(Consume(Step::Product))]
+    #[builtin(Consume(FoldStep::Product))]
     fn product<P: Product<Self::Item> + Total<Self::Item>>(self) -> P {}
 
-    #[builtin(Consume(Step::Count))]
+    #[builtin(Consume(FoldStep::Count))]
     fn count(self) -> usize {}
 
-    #[builtin(Consume(Step::Last))]
+    #[builtin(Consume(FoldStep::Last))]
     fn last(self) -> Option<Self::Item> {}
 
     #[builtin(Provided(Way::Next))]
@@ -325,3 +325,27 @@ impl<I: Iterator> IteratorModel for I {}
 impl<I: IntoIterator> IntoIteratorModel for I {}
 impl<I: DoubleEndedIterator> DoubleEndedIteratorModel for I {}
 impl<I: ExactSizeIterator> ExactSizeIteratorModel for I {}
+
+/// The trait has no method, so its `impl` need not be marked.
+#[diagnostic::do_not_recommend]
+impl<I: FusedIterator> Operator<op::FusedIterator, ()> for I {
+    fn offer(sink: &mut dyn Sink) {
+        let function = Function::probed(Device::witness__marked_gpu_hd::<I>);
+        sink.offer(Method { name: "is_fused", operands: 1, is_generic: false, function });
+    }
+}
+
+// These let an override of `sum` or `product` be described once, for any result.
+impl<T> Total<T> for AnyType {}
+
+impl<T> Sum<T> for AnyType {
+    fn sum<I>(_: I) -> Self {
+        Self
+    }
+}
+
+impl<T> Product<T> for AnyType {
+    fn product<I>(_: I) -> Self {
+        Self
+    }
+}

@@ -227,6 +227,12 @@ impl VisitMut for Router<'_> {
         }
     }
 
+    fn visit_pat_mut(&mut self, pattern: &mut syn::Pat) {
+        if !matches!(pattern, syn::Pat::Range(_)) {
+            visit_mut::visit_pat_mut(self, pattern);
+        }
+    }
+
     fn visit_type_mut(&mut self, _: &mut syn::Type) {}
 
     fn visit_generic_argument_mut(&mut self, _: &mut syn::GenericArgument) {}

@@ -6,7 +6,7 @@ use crate::lower::Flow;
 use crate::lower::frame::Frame;
 use crate::lower::types::{Kind, Ty};
 use crate::lower::value::{Place, Value, add, equal, index, less, subtract};
-use isokern_core::__private::{Adaptor, RangeKind, Way};
+use isokern_core::__private::{Adaptor, FoldStep, RangeKind, Way};
 
 /// The fields of each iterator, in order.
 pub fn state_names(adaptor: Adaptor) -> &'static [&'static str] {
@@ -28,7 +28,7 @@ pub fn state_names(adaptor: Adaptor) -> &'static [&'static str] {
         Flatten | FlattenArrays => &["outer", "current", "has_current"],
         Once | Repeat => &["item"],
         Successors => &["item", "function"],
-        FromFn | Step(isokern_core::__private::Step::Each) => &["function"],
+        FromFn | Step(FoldStep::Each) => &["function"],
         Step(_) => &["adaptor", "function"],
     }
 }

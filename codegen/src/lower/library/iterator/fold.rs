@@ -8,7 +8,7 @@ use crate::lower::Flow;
 use crate::lower::frame::Frame;
 use crate::lower::types::{Ty, scalar};
 use crate::lower::value::{Place, Value, add, index, subtract};
-use isokern_core::__private::{Adaptor, Primitive, RangeKind, Step, Way};
+use isokern_core::__private::{Adaptor, Primitive, RangeKind, FoldStep, Way};
 use isokern_syntax::BinaryOp;
 
 /// A `fold` in progress.
@@ -25,15 +25,15 @@ impl Frame<'_> {
     /// `count`, `last`, `sum`, `product` and `for_each`.
     pub(in crate::lower::library) fn consume(
         &mut self,
-        step: Step,
+        step: FoldStep,
         arguments: Vec<Value>,
         result: &Ty,
     ) -> Flow<Value> {
         let method = match step {
-            Step::Count => "count",
-            Step::Last => "last",
-            Step::Sum => "sum",
-            Step::Product => "product",
+            FoldStep::Count => "count",
+            FoldStep::Last => "last",
+            FoldStep::Sum => "sum",
+            FoldStep::Product => "product",
             _ => "for_each",
         };
         if let Some(value) = self.call_override(method, &arguments)? {
@@ -43,46 +43,51 @@ impl Frame<'_> {
         if let Some(value) = self.without_a_loop(step, &state)? {
             return Ok(value);
         }
-        let start = match (step, result.as_primitive()) {
-            (Step::Count, _) => Value::count(index(0)),
-            (Step::Last, _) => {
+        // In an override the result has no type yet, but numbers add up only to their own.
+        let number = match result {
+            Ty::Unknown if matches!(step, FoldStep::Sum | FoldStep::Product) => self.item_type(&state.ty)?.peeled().as_primitive(),
+            _ => result.as_primitive(),
+        };
+        let start = match (step, number) {
+            (FoldStep::Count, _) => Value::count(index(0)),
+            (FoldStep::Last, _) => {
                 let item = self.item_type(&state.ty)?;
                 self.zero(&item.option())
             }
             // For floats this is `-0.0`, the only zero that changes nothing when added.
-            (Step::Sum, Some(ty)) => {
+            (FoldStep::Sum, Some(ty)) => {
                 Value::literal(ty, u64::from(scalar(ty).is_float()) << (scalar(ty).bits() - 1))
             }
-            (Step::Product, Some(Primitive::F32)) => {
+            (FoldStep::Product, Some(Primitive::F32)) => {
                 Value::literal(Primitive::F32, 1f32.to_bits().into())
             }
-            (Step::Product, Some(Primitive::F64)) => Value::literal(Primitive::F64, 1f64.to_bits()),
-            (Step::Product, Some(ty)) => Value::literal(ty, 1),
+            (FoldStep::Product, Some(Primitive::F64)) => Value::literal(Primitive::F64, 1f64.to_bits()),
+            (FoldStep::Product, Some(ty)) => Value::literal(ty, 1),
             _ => self.unit(),
         };
-        let so_far = self.local(Some(method).filter(|_| step != Step::Each), &start.ty);
+        let so_far = self.local(Some(method).filter(|_| step != FoldStep::Each), &start.ty);
         self.set(&so_far, start.expr);
         let function = self.adapt(Adaptor::Step(step), arguments[1..].to_vec())?;
         let function = &self.temporary(function);
-        let shortcut = matches!(step, Step::Count | Step::Last).then_some(method);
+        let shortcut = matches!(step, FoldStep::Count | FoldStep::Last).then_some(method);
         self.fold(&state, Folding { end: End::Front, so_far: &so_far, function, shortcut })?;
         Ok(so_far.read())
     }
 
     /// A range may be too long to walk through.
-    fn without_a_loop(&mut self, step: Step, state: &Place) -> Flow<Option<Value>> {
+    fn without_a_loop(&mut self, step: FoldStep, state: &Place) -> Flow<Option<Value>> {
         let adaptor = adaptor_of(&state.ty);
         let is_finite_range = range_kind(&state.ty).is_some_and(|kind| kind != RangeKind::From);
         match step {
-            Step::Count | Step::Last if adaptor == Some(Adaptor::Repeat) => {
+            FoldStep::Count | FoldStep::Last if adaptor == Some(Adaptor::Repeat) => {
                 self.fail("iterator is infinite")
             }
-            Step::Count if self.is_inert(&state.ty) && has_trusted_length(&state.ty) => {
+            FoldStep::Count if self.is_inert(&state.ty) && has_trusted_length(&state.ty) => {
                 let size = self.size(state)?;
                 self.check(size.is_bounded, "count overflowed usize");
                 Ok(Some(Value::count(size.least)))
             }
-            Step::Last if is_finite_range || adaptor == Some(Adaptor::Elements) => self
+            FoldStep::Last if is_finite_range || adaptor == Some(Adaptor::Elements) => self
                 .as_option(|frame, done| frame.advance(state, End::Back, Way::Next, done))
                 .map(Some),
             _ => Ok(None),
@@ -263,20 +268,20 @@ impl Frame<'_> {
                 }
                 let folding = Folding { shortcut: None, ..folding };
                 self.when(state.field(2).expr(), |frame| frame.fold(&current, folding))?;
-                return self.fold_through(Step::Through, state, folding);
+                return self.fold_through(FoldStep::Through, state, folding);
             }
             Enumerate if end == End::Back => {
                 let (count, len) = (state.field(1), self.remaining(&inner)?);
                 self.set(&count, add(count.expr(), len));
-                return self.fold_through(Step::CountDown, state, folding);
+                return self.fold_through(FoldStep::CountDown, state, folding);
             }
-            _ => return self.fold_through(Step::Through, state, folding),
+            _ => return self.fold_through(FoldStep::Through, state, folding),
         }
         self.fold(&inner, folding)
     }
 
     /// Folds the iterator beneath, with a closure that does the adaptor's work.
-    fn fold_through(&mut self, step: Step, state: &Place, folding: Folding<'_>) -> Flow<()> {
+    fn fold_through(&mut self, step: FoldStep, state: &Place, folding: Folding<'_>) -> Flow<()> {
         let captures = vec![self.borrow(state, true), self.borrow(folding.function, true)];
         let function = self.adapt(Adaptor::Step(step), captures)?;
         let function = &self.temporary(function);
@@ -284,23 +289,23 @@ impl Frame<'_> {
     }
 
     /// Calls a closure that stands for one of `core`'s.
-    pub fn call_step(&mut self, step: Step, closure: &Place, arguments: Vec<Value>) -> Flow<Value> {
+    pub fn call_step(&mut self, step: FoldStep, closure: &Place, arguments: Vec<Value>) -> Flow<Value> {
         let Ok([so_far, item]) = <[Value; 2]>::try_from(arguments) else {
             return self.internal("the closure of a `fold` takes two arguments");
         };
         match step {
-            Step::Count => Ok(Value::count(add(so_far.expr, index(1)))),
-            Step::Last => Ok(self.some(item)),
-            Step::Each => self.call_value(&closure.field(0), vec![item]),
-            Step::Sum | Step::Product => {
+            FoldStep::Count => Ok(Value::count(add(so_far.expr, index(1)))),
+            FoldStep::Last => Ok(self.some(item)),
+            FoldStep::Each => self.call_value(&closure.field(0), vec![item]),
+            FoldStep::Sum | FoldStep::Product => {
                 let (Some(so_far), Some(item)) = (self.as_scalar(&so_far), self.as_scalar(&item))
                 else {
                     return self.internal("numbers were expected");
                 };
-                let op = if step == Step::Sum { BinaryOp::Add } else { BinaryOp::Mul };
+                let op = if step == FoldStep::Sum { BinaryOp::Add } else { BinaryOp::Mul };
                 Ok(self.arithmetic_checked_if(self.checks_overflow, op, so_far, item))
             }
-            Step::Through | Step::CountDown => {
+            FoldStep::Through | FoldStep::CountDown => {
                 let (so_far, item) = (self.temporary(so_far), self.settle(item));
                 let (state, function) = (self.follow(closure.field(0).read()), &closure.field(1));
                 let folding =
@@ -313,7 +318,7 @@ impl Frame<'_> {
 
     fn pass_through(
         &mut self,
-        step: Step,
+        step: FoldStep,
         state: &Place,
         item: Value,
         folding: Folding<'_>,
@@ -325,7 +330,7 @@ impl Frame<'_> {
                 let items = self.temporary(items);
                 return self.fold(&items, folding);
             }
-            Some(_) if step == Step::CountDown => {
+            Some(_) if step == FoldStep::CountDown => {
                 let count = state.field(1);
                 self.set(&count, subtract(count.expr(), index(1)));
                 self.tuple(vec![count.read(), item])

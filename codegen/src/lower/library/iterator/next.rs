@@ -1,6 +1,6 @@
 //! Takes one item from an iterator.
 
-use super::properties::{is_fused, is_indexed, is_sealed};
+use super::properties::{is_indexed, is_sealed};
 use super::shared::Request;
 use super::{End, Form, is_positive};
 use crate::ir::{BinaryOp, Expr, Label};
@@ -382,7 +382,7 @@ impl Frame<'_> {
         done: Label,
         take: impl FnOnce(&mut Self, Label) -> Flow<Value>,
     ) -> Flow<Value> {
-        if is_fused(&state.field(0).ty) {
+        if self.is_fused(&state.field(0).ty)? {
             return take(self, done);
         }
         let ended = state.field(1);

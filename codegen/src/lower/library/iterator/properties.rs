@@ -1,6 +1,7 @@
 //! What an iterator's type says about how `core` runs it, and about what a program can see of that.
 
-use super::range_kind;
+use super::{Form, range_kind};
+use crate::lower::Flow;
 use crate::lower::frame::Frame;
 use crate::lower::library::clone::is_cloned_by_copying;
 use crate::lower::types::Ty;
@@ -67,17 +68,6 @@ pub fn has_trusted_length(ty: &Ty) -> bool {
     }
 }
 
-/// Whether it is one of `core`'s `FusedIterator`s, which `fuse` goes on calling after their end.
-pub fn is_fused(ty: &Ty) -> bool {
-    match adaptor_of(ty) {
-        Some(Fuse | Cycle) => true,
-        Some(FromFn | MapWhile | Scan | StepBy) => false,
-        Some(Flatten | FlattenArrays) => is_fused(&sources(&sources(ty)[0])[0]),
-        Some(_) => sources(ty).iter().all(is_fused),
-        None => range_kind(ty).is_some() || ty.target().is_some_and(is_fused),
-    }
-}
-
 /// Whether `flatten` knows it to have at most one item.
 pub fn is_single(ty: &Ty) -> bool {
     match ty {
@@ -98,6 +88,17 @@ pub fn has_elements(ty: &Ty, holds: fn(&Ty) -> bool) -> bool {
 }
 
 impl Frame<'_> {
+    /// Whether it is a `FusedIterator`, which `fuse` goes on calling after its end.
+    pub(super) fn is_fused(&mut self, ty: &Ty) -> Flow<bool> {
+        match self.form(ty)? {
+            Form::User => self.overrides("is_fused", &ty.reference(false)),
+            Form::Adaptor(Fuse | Cycle) => Ok(true),
+            Form::Adaptor(FromFn | MapWhile | Scan | StepBy) => Ok(false),
+            Form::Adaptor(Flatten | FlattenArrays) => self.is_fused(&sources(&sources(ty)[0])[0]),
+            _ => sources(ty).iter().try_fold(true, |all, source| Ok(all && self.is_fused(source)?)),
+        }
+    }
+
     /// Whether nothing can tell how many of its items have been made.
     pub(super) fn is_inert(&self, ty: &Ty) -> bool {
         match adaptor_of(ty) {
