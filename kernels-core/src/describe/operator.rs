@@ -49,7 +49,7 @@ operators! {
         AddAssign SubAssign MulAssign DivAssign RemAssign
         BitAndAssign BitOrAssign BitXorAssign ShlAssign ShrAssign;
     other: Index IndexMut PartialEq PartialOrd Ord Clone Default From TryFrom
-        Iterator DoubleEndedIterator ExactSizeIterator IntoIterator;
+        Iterator DoubleEndedIterator ExactSizeIterator FusedIterator IntoIterator;
 }
 
 impl<T, I> Operator<op::Index, I> for [T] {
@@ -168,7 +168,10 @@ impl<T, E> Slot<Result<T, E>> {
 macro_rules! __offer_standard_traits {
     ($T:ty, $sink:ident) => {
         $crate::__offer_standard_traits!($T, $sink: PartialEq $T, PartialOrd $T, Ord (), Clone (),
-            Default (), Iterator (), DoubleEndedIterator (), ExactSizeIterator (), IntoIterator ());
+            Default (), Iterator (), DoubleEndedIterator (), ExactSizeIterator (),
+            FusedIterator (), IntoIterator ());
+        $crate::__offer_standard_traits!(&$T, $sink: IntoIterator ());
+        $crate::__offer_standard_traits!(&mut $T, $sink: IntoIterator ());
     };
     ($T:ty, $sink:ident: $($op:ident $Right:ty),*) => {$(
         (

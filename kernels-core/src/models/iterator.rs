@@ -5,9 +5,9 @@ use super::number::Total;
 use crate::describe::{AnyType, FoldStep, Function, Method, Operator, Sink, Way, op};
 use core::cmp::Ordering;
 use core::iter::{
-    Chain, Cloned, Copied, Cycle, Enumerate, Filter, FilterMap, FlatMap, Flatten, Fuse, FusedIterator, Inspect,
-    Map, MapWhile, Peekable, Product, Rev, Scan, Skip, SkipWhile, StepBy, Sum, Take, TakeWhile,
-    Zip,
+    Chain, Cloned, Copied, Cycle, Enumerate, Filter, FilterMap, FlatMap, Flatten, Fuse,
+    FusedIterator, Inspect, Map, MapWhile, Peekable, Product, Rev, Scan, Skip, SkipWhile, StepBy,
+    Sum, Take, TakeWhile, Zip,
 };
 use isokern_macros::model;
 

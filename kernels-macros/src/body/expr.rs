@@ -157,8 +157,9 @@ impl Walker<'_> {
         let (ty, catcher) = self.facts.any_type();
         let (constructor, confirmation) = self.constructor(path, form);
         // The derive cannot see an `impl` that has bounds; code that builds the type usually can.
+        // To spare rustc, code without generics asks only about a wrapper of one value.
         let is_standard = matches!(constructor.name.as_str(), "Some" | "None" | "Ok" | "Err");
-        if self.generic && !self.context.model && !is_standard {
+        if (self.generic || fields.len() == 1) && !self.context.model && !is_standard {
             for name in ["PartialEq", "PartialOrd"] {
                 self.facts.offer(name, catcher, catcher);
             }

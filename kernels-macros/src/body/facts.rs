@@ -200,7 +200,7 @@ impl Facts {
 
     /// The derive cannot see an `impl` of an iterator's traits that has bounds, as an adaptor's has.
     pub fn offer_iterator(&mut self, ty: Catcher) {
-        for name in ["Iterator", "DoubleEndedIterator", "ExactSizeIterator"] {
+        for name in ["Iterator", "DoubleEndedIterator", "ExactSizeIterator", "FusedIterator"] {
             self.offer(name, ty, Catcher::Unit);
         }
     }

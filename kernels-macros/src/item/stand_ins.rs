@@ -52,7 +52,8 @@ impl Replacer {
             TypeParamBound::Trait(bound) => bound.path.segments.last(),
             _ => None,
         });
-        let any = &self.any;
+        let (any, paths) =
+            (&self.any, paths.filter(|last| last.ident != "Sum" && last.ident != "Product"));
         match paths.map(|last| &last.arguments).collect::<Vec<_>>()[..] {
             [] => any.clone(),
             [PathArguments::Parenthesized(call)] => {
@@ -75,6 +76,12 @@ impl VisitMut for Replacer {
             *ty = stand_in.clone();
         }
         visit_mut::visit_type_mut(self, ty);
+    }
+
+    fn visit_path_mut(&mut self, path: &mut syn::Path) {
+        // As in `S::sum(items)`, which needs the real type.
+        self.succeeded &= !self.types.iter().any(|(name, _)| path.segments[0].ident == *name);
+        visit_mut::visit_path_mut(self, path);
     }
 
     fn visit_item_mut(&mut self, _: &mut syn::Item) {}

@@ -8,7 +8,7 @@ use crate::lower::Flow;
 use crate::lower::frame::Frame;
 use crate::lower::types::{Ty, scalar};
 use crate::lower::value::{Place, Value, add, index, subtract};
-use isokern_core::__private::{Adaptor, Primitive, RangeKind, FoldStep, Way};
+use isokern_core::__private::{Adaptor, FoldStep, Primitive, RangeKind, Way};
 use isokern_syntax::BinaryOp;
 
 /// A `fold` in progress.
@@ -45,7 +45,9 @@ impl Frame<'_> {
         }
         // In an override the result has no type yet, but numbers add up only to their own.
         let number = match result {
-            Ty::Unknown if matches!(step, FoldStep::Sum | FoldStep::Product) => self.item_type(&state.ty)?.peeled().as_primitive(),
+            Ty::Unknown if matches!(step, FoldStep::Sum | FoldStep::Product) => {
+                self.item_type(&state.ty)?.peeled().as_primitive()
+            }
             _ => result.as_primitive(),
         };
         let start = match (step, number) {
@@ -61,7 +63,9 @@ impl Frame<'_> {
             (FoldStep::Product, Some(Primitive::F32)) => {
                 Value::literal(Primitive::F32, 1f32.to_bits().into())
             }
-            (FoldStep::Product, Some(Primitive::F64)) => Value::literal(Primitive::F64, 1f64.to_bits()),
+            (FoldStep::Product, Some(Primitive::F64)) => {
+                Value::literal(Primitive::F64, 1f64.to_bits())
+            }
             (FoldStep::Product, Some(ty)) => Value::literal(ty, 1),
             _ => self.unit(),
         };
@@ -289,7 +293,12 @@ impl Frame<'_> {
     }
 
     /// Calls a closure that stands for one of `core`'s.
-    pub fn call_step(&mut self, step: FoldStep, closure: &Place, arguments: Vec<Value>) -> Flow<Value> {
+    pub fn call_step(
+        &mut self,
+        step: FoldStep,
+        closure: &Place,
+        arguments: Vec<Value>,
+    ) -> Flow<Value> {
         let Ok([so_far, item]) = <[Value; 2]>::try_from(arguments) else {
             return self.internal("the closure of a `fold` takes two arguments");
         };
