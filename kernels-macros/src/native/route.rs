@@ -142,10 +142,16 @@ impl Router<'_> {
                 quote!(#named.__routed())
             }));
         }
+        // The copy of the body refuses a float that is spelled out.
+        if names::primitive_owner(path, self.context.self_type.as_ref()).is_some() {
+            return None;
+        }
         let function = hidden("function").into_token_stream();
         let checks = floats.iter().map(|float| {
             let named = named(&function, float);
-            quote_spanned!(name.span()=> #root::exact::routing::unrouted(#named.__operands());)
+            // rustc blames the argument.
+            let operands = quote_spanned!(name.span()=> { #named }.__operands());
+            quote!(#root::exact::routing::unrouted(#operands);)
         });
         Some(quote!(({ let #function = #path; let _ = || { #(#checks)* }; #function })))
     }

@@ -192,3 +192,32 @@ table! {
         sequence(if len < n { Ok(len) } else { Err(n) }),
     }
 }
+
+table! {
+    fn other_methods_call_their_closures_as_often((_, len, n): Input) for &inputs().into_iter().step_by(8).collect::<Vec<_>>()[..];
+    with {
+        let option = len.checked_sub(n);
+        let result = option.ok_or(n);
+        let log = &mut 0;
+    }
+    cases {
+        (option.map(|x| see(log, x)), option.and_then(|x| see(log, x).checked_sub(1)), *log),
+        (option.map_or(0, |x| see(log, x)), option.map_or_else(|| see(log, 9), |x| x), *log),
+        (option.is_some_and(|x| see(log, x) > 1), option.is_none_or(|x| see(log, x) > 1), *log),
+        (option.filter(|&x| see(log, x) > 1), option.or_else(|| see(log, Some(1))), *log),
+        (option.unwrap_or_else(|| see(log, 2)), option.ok_or_else(|| see(log, 3)), *log),
+        (*{ option }.get_or_insert_with(|| see(log, 4)), result.unwrap_or_else(|e| see(log, e)), *log),
+        (result.map(|x| see(log, x)), result.map_err(|e| see(log, e)), *log),
+        (result.map_or(0, |x| see(log, x)), result.map_or_else(|e| see(log, e), |x| x), *log),
+        (result.is_ok_and(|x| see(log, x) > 1), result.is_err_and(|e| see(log, e) > 1), *log),
+        (result.and_then(|x| Ok(see(log, x))), result.or_else(|e| Err(see(log, e))), *log),
+        ((len < n).then(|| see(log, 5)), len.cmp(&n).then_with(|| see(log, 1).cmp(&n)), *log),
+        ([len, n].map(|x| see(log, x)), core::array::from_fn::<_, 3, _>(|i| see(log, i)), *log),
+        ({ let mut all = [0; 6]; all[..len].fill_with(|| see(log, n)); all }, *log),
+        ([0, len, n, 9].is_sorted_by(|a, b| see(log, (*a, *b)).0 < *b), *log),
+        ((0..len).reduce(|a, b| see(log, (a, b)).1), (0..len).find_map(|i| see(log, i).checked_sub(n)), *log),
+        ((0..len).all(|i| see(log, i) < n), (0..len).any(|i| see(log, i) == n), *log),
+        ((0..len).min_by(|a, b| see(log, (*a, *b)).0.cmp(&n)), (0..len).max_by(|a, b| see(log, (*a, *b)).1.cmp(&n)), *log),
+        ((0..len).min_by_key(|&i| see(log, i) % 3), (0..len).max_by_key(|&i| see(log, i) % 3), *log),
+    }
+}

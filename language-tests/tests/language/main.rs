@@ -31,6 +31,7 @@ mod operators;
 mod options;
 mod orders;
 mod overflows;
+mod overrides;
 mod parameters;
 mod patterns;
 mod printing;

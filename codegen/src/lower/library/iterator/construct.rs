@@ -152,11 +152,6 @@ impl Frame<'_> {
         Ok(option.fields().pop().unwrap_or(Ty::Unknown))
     }
 
-    /// The type of what `build` gives. Its statements are dropped.
-    fn type_of(&mut self, build: impl FnOnce(&mut Self) -> Flow<Value>) -> Flow<Ty> {
-        Ok(self.nested(build)?.1.map_or(Ty::Unknown, |value| value.ty))
-    }
-
     /// `Peekable::peek`.
     pub(in crate::lower::library) fn peek(&mut self, state: &Place) -> Flow<Value> {
         let (item, has_peeked) = (state.field(1), state.field(2));

@@ -26,9 +26,13 @@ pub enum Request {
     Truncate,
 }
 
-/// The functions made so far, for each type of iterator and the line that checks are reported at.
 #[derive(Default)]
-pub struct SharedCode(HashMap<(Request, Ty, u32), Shared>);
+pub struct SharedCode {
+    /// For each type of iterator, and the line that checks are reported at if the code is to run.
+    functions: HashMap<(Request, Ty, Option<u32>), Shared>,
+    /// Whether code is being built only for its type.
+    is_trial: bool,
+}
 
 #[derive(Clone)]
 struct Shared {
@@ -57,12 +61,12 @@ impl Frame<'_> {
         {
             return Ok(None);
         }
-        let key = (request, state.ty.clone(), self.line);
-        let shared = match self.shared_code.0.get(&key) {
+        let key = (request, state.ty.clone(), (!self.shared_code.is_trial).then_some(self.line));
+        let shared = match self.shared_code.functions.get(&key) {
             Some(shared) => shared.clone(),
             None => self.define_shared(request, adaptor, &state.ty)?,
         };
-        self.shared_code.0.insert(key, shared.clone());
+        self.shared_code.functions.insert(key, shared.clone());
 
         let mut arguments = vec![state.address(), n];
         arguments.extend(shared.scratch.iter().map(|ty| self.scratch_area(ty).expr));
@@ -70,6 +74,14 @@ impl Frame<'_> {
         let local = result.as_ref().and_then(|place| place.at.as_local());
         self.body.push(Statement::Call { result: local, function: shared.function, arguments });
         result.map_or_else(|| self.unreachable(), |result| Ok(Some(result.read())))
+    }
+
+    /// The type of what `build` gives. Its statements are dropped.
+    pub(super) fn type_of(&mut self, build: impl FnOnce(&mut Self) -> Flow<Value>) -> Flow<Ty> {
+        let outer = mem::replace(&mut self.shared_code.is_trial, true);
+        let built = self.nested(build);
+        self.shared_code.is_trial = outer;
+        Ok(built?.1.map_or(Ty::Unknown, |value| value.ty))
     }
 
     fn define_shared(&mut self, request: Request, adaptor: Adaptor, ty: &Ty) -> Flow<Shared> {
