@@ -77,6 +77,11 @@ fn surprises_in_shortcuts() -> Vec<String> {
 }
 
 /// The log has a letter for each call of a method of [`Spy`].
+#[allow(
+    clippy::iter_skip_next,
+    clippy::filter_next,
+    reason = "the shorter forms call other methods"
+)]
 fn surprises_in_overrides() -> Vec<String> {
     let log = RefCell::new(String::new());
     let spy = || Spy(0..4, &log);
