@@ -156,14 +156,18 @@ impl Walker<'_> {
         let (ty, catcher) = self.facts.any_type();
         let (constructor, confirmation) = self.constructor(path, form);
         // The derive cannot see an `impl` that has bounds; code that builds the type usually can.
+        // To spare rustc, code without generics asks only about a wrapper of one value.
         let is_standard = matches!(constructor.name.as_str(), "Some" | "None" | "Ok" | "Err");
-        if self.generic && !self.context.model && !is_standard {
+        if (self.generic || fields.len() == 1) && !self.context.model && !is_standard {
             for name in ["PartialEq", "PartialOrd"] {
                 self.facts.offer(name, catcher, catcher);
             }
-            for name in ["Ord", "Clone", "Default", "Iterator"] {
+            for name in ["Ord", "Clone", "Default"] {
                 self.facts.offer(name, catcher, Catcher::Unit);
             }
+        }
+        if !self.context.model && !is_standard && !fields.is_empty() {
+            self.facts.offer_iterator(catcher);
         }
         let span = path.segments[path.segments.len() - 1].ident.span();
         let built = Ident::new("__built", origin::span().located_at(span));
