@@ -15,8 +15,7 @@ pub struct CrateIndex {
     /// A name, and the type that it is an alias or an import of.
     aliases: HashSet<(String, String)>,
     marked_functions: HashSet<String>,
-    modules: HashSet<String>,
-    /// The name of each trait, struct and enum, with its file.
+    /// The name of each module, trait, struct and enum, with its file.
     definitions: HashSet<(String, PathBuf)>,
     /// The name of each trait that is not marked, with that of each of its functions.
     unmarked_traits: Vec<(String, String)>,
@@ -63,11 +62,7 @@ impl CrateIndex {
         self.marked_functions.contains(name)
     }
 
-    pub fn has_module(&self, name: &str) -> bool {
-        self.modules.contains(name)
-    }
-
-    /// Whether the file that holds a name also defines a trait or a type of that name.
+    /// Whether the file that holds a name also defines a module, a trait or a type of that name.
     pub fn is_defined_beside(&self, name: &syn::Ident) -> bool {
         let file = name.span().local_file();
         file.is_some_and(|file| self.definitions.contains(&(name.to_string(), file)))
@@ -87,7 +82,7 @@ impl CrateIndex {
         for at in source.words("mod") {
             inline_modules.retain(|&(end, _)| at < end);
             let (name, after) = source.word_at(at + "mod".len());
-            self.modules.insert(name.into());
+            self.definitions.insert((name.into(), file.into()));
             if source.code.get(after) == Some(&b'{') {
                 inline_modules.extend(source.end_of_brackets(after).map(|end| (end, name)));
                 continue;

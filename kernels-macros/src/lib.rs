@@ -15,7 +15,6 @@ mod kernel;
 mod lookup;
 mod names;
 mod native;
-mod number_methods;
 mod number_paths;
 mod origin;
 mod soa;

@@ -36,7 +36,9 @@ impl Functions {
     pub fn from_fn<T, const N: usize, F: FnMut(usize) -> T>(mut f: F) -> [T; N] {
         let mut array: [T; N] = Device::zeroed();
         for index in 0..N {
-            array[index] = f(index);
+            // This tells the generator what `T` is, if only a closure's value can.
+            let element: T = f(index);
+            array[index] = element;
         }
         array
     }

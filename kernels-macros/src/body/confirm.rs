@@ -85,7 +85,8 @@ impl Walker<'_> {
     /// Statements for before the copy, where no variable can be taken for a macro, and for after.
     pub fn last_confirmations(&mut self) -> (TokenStream, TokenStream) {
         let Confirmations { macros, methods, .. } = std::mem::take(&mut self.confirmations);
-        (macros.into_values().collect(), no_rivals(self.context.root, &methods))
+        let labels = std::mem::take(&mut self.scope.label_confirmations);
+        (macros.into_values().chain([labels]).collect(), no_rivals(self.context.root, &methods))
     }
 }
 

@@ -3,11 +3,11 @@
 
 use super::pattern::Form;
 use super::{Known, Part, Walker, line, refuse_types};
+use crate::core_names::parameter_count;
 use crate::core_names::{self, NUMBER_FUNCTIONS};
 use crate::crate_index;
 use crate::invocation::INVOCATION;
 use crate::names::{self, hidden};
-use crate::number_methods::parameter_count;
 use crate::origin::{format_ident, parse_quote, quote};
 use isokern_syntax::{ExprKind, VariableId};
 use proc_macro2::{Span, TokenStream, TokenTree};

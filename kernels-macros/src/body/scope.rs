@@ -22,6 +22,8 @@ pub struct Scope {
     is_expanded: bool,
     /// The statements that confirm the guesses so far.
     pub confirmations: TokenStream,
+    /// Those about labels, which must stand outside the loops that have the same.
+    pub label_confirmations: TokenStream,
 }
 
 enum Entry {
@@ -196,7 +198,7 @@ impl Scope {
                 let ty = tag(it.1.0);
                 quote!(let _: #ty = #label: loop { #inner };)
             });
-            self.confirmations.extend(replay);
+            self.label_confirmations.extend(replay);
         }
         Some(found)
     }

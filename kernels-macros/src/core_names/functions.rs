@@ -24,12 +24,9 @@ pub fn model_owner(path: &Path) -> Option<&'static str> {
     let name = &path.segments.last()?.ident;
     let mut candidates = MODELLED.iter().filter(|it| it.2.iter().any(|known| name == known));
     let (index, first) = (crate_index::get(), &path.segments[0].ident);
-    let is_own = |module| {
-        let may_be = first != "core" && first != "std" && index.has_module(module);
-        may_be && index.has_marked_function(&name.to_string())
-    };
+    let is_own = || index.is_defined_beside(first) && index.has_marked_function(&name.to_string());
     let found = candidates.find(|(module, ..)| match names::parent(path) {
-        Some(parent) => parent == *module && !is_own(module),
+        Some(parent) => parent == *module && !is_own(),
         None => name == "drop" || imports(module, name),
     });
     found.map(|&(_, owner, _)| owner)

@@ -32,7 +32,7 @@ pub fn common_methods() -> impl Iterator<Item = (&'static str, usize)> {
     let lists = COMMON.iter().enumerate();
     let others =
         lists.flat_map(|(count, names)| names.split_whitespace().map(move |it| (it, count)));
-    others.chain(crate::number_methods::all().map(|(name, count)| (name, count - 1)))
+    others.chain(super::numbers::all().map(|(name, count)| (name, count - 1)))
 }
 
 /// A kind of type that has methods of its own.

@@ -6,10 +6,14 @@
 mod functions;
 mod imports;
 mod methods;
+mod numbers;
+#[cfg(test)]
+mod toolchain;
 mod traits;
 
 pub use functions::{NUMBER_FUNCTIONS, model_owner};
 pub use methods::{CORE_TYPES, METHODS_OF_ANY_TYPE, common_methods};
+pub use numbers::{gives_scalar, parameter_count};
 pub use traits::{CoreTrait, Operands, has_model, has_parameter};
 
 /// In the order in which the copy of a function tells what they mean there.

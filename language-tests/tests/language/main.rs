@@ -11,6 +11,7 @@
 mod support;
 
 mod calls;
+mod captures;
 mod chains;
 mod closures;
 mod constants;
@@ -22,10 +23,12 @@ mod edges;
 mod failures;
 mod floats;
 mod generics;
+mod hidden;
 mod integers;
 mod iterators;
 mod known_faults;
 mod lints;
+mod names;
 mod numbers;
 mod operators;
 mod options;
