@@ -68,6 +68,12 @@ impl CrateIndex {
         file.is_some_and(|file| self.definitions.contains(&(name.to_string(), file)))
     }
 
+    /// Whether the crate has such a method, and none of that name without its mark.
+    pub fn has_only_marked_methods(&self, name: &str) -> bool {
+        let mut alike = self.methods.iter().filter(|it| it.name == name).peekable();
+        alike.peek().is_some() && alike.all(|it| it.is_marked)
+    }
+
     pub fn unmarked_traits_with(&self, method: &str) -> impl Iterator<Item = &str> {
         self.unmarked_traits.iter().filter(move |it| it.1 == method).map(|it| it.0.as_str())
     }

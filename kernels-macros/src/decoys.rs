@@ -1,15 +1,31 @@
 //! Traits whose methods have the names of others, to show that rustc finds none of those first.
 //! `describe/rival.rs` in `isokern-core` explains how they are used.
 
-use crate::core_names;
-use crate::origin::{format_ident, quote};
+use crate::origin::{self, format_ident, quote};
+use crate::{core_names, names};
 use proc_macro2::TokenStream;
 use syn::Ident;
 
 pub fn for_core() -> TokenStream {
     let methods =
         core_names::common_methods().map(|(name, count)| (format_ident!("{name}"), count));
-    declare(&methods.collect::<Vec<_>>())
+    let methods: Vec<_> = methods.collect();
+    let (decoys, advice) = (declare(&methods), advise(methods.iter().map(|it| &it.0)));
+    quote!(#decoys #advice)
+}
+
+/// A trait that no type has, so that rustc has advice to give if it finds no other probe of these
+/// methods. `__HasGpuHdOnTheImplOfThisMethod` must be in scope.
+pub fn advise<'a>(methods: impl IntoIterator<Item = &'a Ident>) -> TokenStream {
+    let probes = methods.into_iter().map(|name| {
+        let mut probe = names::method_probe(name);
+        probe.set_span(origin::span());
+        probe
+    });
+    quote! {
+        pub trait __Advice { #(fn #probes(&self) {})* }
+        impl<T: __HasGpuHdOnTheImplOfThisMethod + ?::core::marker::Sized> __Advice for T {}
+    }
 }
 
 /// The contents of a module in which `NoRival` is in scope, for methods with these counts of

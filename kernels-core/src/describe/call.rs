@@ -174,6 +174,14 @@ pub mod copy {
     )]
     pub trait IsMarked {}
 
+    #[diagnostic::on_unimplemented(
+        message = "device code cannot call this method of `{Self}`, which is not marked",
+        label = "put `#[gpu_hd]` on its `impl`, and on its trait if it has one",
+        note = "a method of another crate must be marked there, and of `core`'s only those that \
+                the manual lists can be used"
+    )]
+    pub trait __HasGpuHdOnTheImplOfThisMethod {}
+
     impl __callee
     where
         for<'any> Self: IsMarked,

@@ -41,6 +41,7 @@ pub mod lookup {
         HasDeref as _, HasDestructor as _, IsConcrete as _, IsCopy as _, IsFnMut as _,
         Otherwise as _,
     };
+    pub use super::question::{IndexesReference as _, IndexesValue as _};
     pub use super::slot::{KnownByIdentity as _, KnownFully as _, KnownInOutline as _};
 }
 
@@ -61,6 +62,7 @@ pub mod copy {
     pub use super::call::copy::*;
     pub use super::constant::{constant as __constant, like as __like};
     pub use super::constant::{show as __show, variant as __variant};
+    pub use super::decoys::__Advice as _;
     pub use super::fact::{describe as __describe, describe_here as __describe_here};
     pub use super::fact::{found as __found, unfound as __unfound};
     pub use super::lookup::*;

@@ -3,6 +3,7 @@
 
 use super::fact::Facts;
 use super::{Fact, Slot};
+use core::ops::Index;
 
 pub struct Answer<const HOLDS: bool>;
 
@@ -59,6 +60,31 @@ macro_rules! arities {
 }
 
 arities!(A1 A2 A3 A4 A5 A6 A7 A8 A9 A10 A11 A12);
+
+#[diagnostic::on_unimplemented(
+    message = "device code cannot use an `Index` that is implemented for a reference",
+    label = "implement it for the type itself"
+)]
+pub trait LooksAtReferences {}
+
+pub trait IndexesReference: Sized {
+    fn __indexes_no_reference(self) -> Answer<false>
+    where
+        Self: LooksAtReferences,
+    {
+        Answer
+    }
+}
+
+pub trait IndexesValue: Sized {
+    fn __indexes_no_reference(self) -> Answer<true> {
+        Answer
+    }
+}
+
+impl<'a, T: ?Sized, I> IndexesReference for (Slot<&'a T>, Slot<I>) where &'a T: Index<I> {}
+impl<'a, T: ?Sized, I> IndexesReference for (Slot<&'a mut T>, Slot<I>) where &'a mut T: Index<I> {}
+impl<T: ?Sized, I> IndexesValue for &(Slot<T>, Slot<I>) {}
 
 pub trait HasDeref: Sized {
     fn __has_deref(self) -> Answer<true> {

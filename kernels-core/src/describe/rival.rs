@@ -13,9 +13,10 @@ use super::slot::dead;
 pub struct NoRival;
 
 /// Decoys for the names of `core`'s methods. The copy declares those for any other.
-#[allow(clippy::all, reason = "the names are those of other methods")]
+#[allow(non_snake_case, clippy::all, reason = "the names are those of other methods")]
 pub mod decoys {
     use super::NoRival;
+    use crate::describe::copy::__HasGpuHdOnTheImplOfThisMethod;
 
     isokern_macros::decoys_for_core!();
 }

@@ -82,7 +82,7 @@ impl Walker<'_> {
                 | Item::Const(syn::ItemConst { ident, .. })
                 | Item::Static(syn::ItemStatic { ident, .. }) => self.scope.declare_item(ident),
                 // What these put among the values is left for rustc to tell.
-                Item::Use(_) | Item::Struct(_) => {
+                Item::Use(_) | Item::Struct(_) | Item::ForeignMod(_) => {
                     self.scope.declare_unknown(item.to_token_stream())
                 }
                 _ => {}

@@ -158,6 +158,7 @@ impl Walker<'_> {
         }
         let (mut method_kind, mut confirmation) = (Receiver::Modelled, None);
         if !self.context.model {
+            self.doubt(method);
             let caught = self.catch(&mut receiver);
             confirmation = self.confirm_method(method, copies.len(), caught, catcher);
             method_kind = match self.generic {

@@ -4,10 +4,10 @@ use super::facts::{Call, Catcher};
 use super::{Part, Walker};
 use crate::names::{self, hidden};
 use crate::origin::{self, quote};
-use crate::{core_names, decoys};
+use crate::{core_names, crate_index, decoys};
 use isokern_syntax::Slot;
 use proc_macro2::TokenStream;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::sync::LazyLock;
 use syn::{Ident, Macro, Result};
 
@@ -17,9 +17,15 @@ use syn::{Ident, Macro, Result};
 pub struct Confirmations {
     macros: BTreeMap<String, TokenStream>,
     methods: Vec<MethodCall>,
+    /// The methods and associated functions that may well lack their mark.
+    doubted: Vec<Ident>,
     /// By what was asked, as text.
     answers: HashMap<String, Slot>,
 }
+
+/// The counts of arguments of the decoys that `isokern-core` declares.
+static COMMON: LazyLock<HashMap<&str, usize>> =
+    LazyLock::new(|| core_names::common_methods().collect());
 
 struct MethodCall {
     name: Ident,
@@ -82,20 +88,33 @@ impl Walker<'_> {
         None
     }
 
+    /// Prepares a clear error, in case this has no probe.
+    pub fn doubt(&mut self, name: &Ident) {
+        let text = name.to_string();
+        let is_known =
+            COMMON.contains_key(text.as_str()) || crate_index::get().has_only_marked_methods(&text);
+        if !is_known && !self.context.model && !self.confirmations.doubted.contains(name) {
+            self.confirmations.doubted.push(name.clone());
+        }
+    }
+
     /// Statements for before the copy, where no variable can be taken for a macro, and for after.
     pub fn last_confirmations(&mut self) -> (TokenStream, TokenStream) {
-        let Confirmations { macros, methods, .. } = std::mem::take(&mut self.confirmations);
+        let Confirmations { macros, methods, doubted, .. } =
+            std::mem::take(&mut self.confirmations);
+        let advice = (!doubted.is_empty()).then(|| decoys::advise(&doubted));
         let labels = std::mem::take(&mut self.scope.label_confirmations);
-        (macros.into_values().chain([labels]).collect(), no_rivals(self.context.root, &methods))
+        (
+            macros.into_values().chain([labels]).chain(advice).collect(),
+            no_rivals(self.context.root, &methods),
+        )
     }
 }
 
 fn no_rivals(root: names::Root, methods: &[MethodCall]) -> TokenStream {
-    static COMMON: LazyLock<HashSet<(&str, usize)>> =
-        LazyLock::new(|| core_names::common_methods().collect());
     let (common, mut others): (Vec<_>, Vec<_>) = methods
         .iter()
-        .partition(|it| COMMON.contains(&(it.name.to_string().as_str(), it.arguments)));
+        .partition(|it| COMMON.get(it.name.to_string().as_str()) == Some(&it.arguments));
     let mut statements = TokenStream::new();
     if !common.is_empty() {
         statements.extend(try_decoys(&quote!(#root::decoys), &common));

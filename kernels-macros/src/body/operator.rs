@@ -117,6 +117,9 @@ impl Walker<'_> {
             for name in ["Index", "IndexMut"] {
                 self.facts.offer(name, first, second);
             }
+            self.ask_once(quote!(#first[#second]).to_string(), |walker| {
+                walker.facts.push(quote!((#first, #second).__indexes_no_reference()))
+            });
         }
         let ((base, base_copy), (position, copy)) = (base.split(), position.split());
         Ok(Part::new(base.line, ExprKind::Index(base, position), quote!(#base_copy[#copy]))

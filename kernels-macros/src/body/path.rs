@@ -100,7 +100,7 @@ impl Walker<'_> {
     }
 
     /// The probe of the function that a path seems to name. The generator checks that it is.
-    pub fn probe(&self, path: &ExprPath) -> TokenStream {
+    pub fn probe(&mut self, path: &ExprPath) -> TokenStream {
         let (root, name) = (self.context.root, names::last(&path.path));
         let parent = names::parent(&path.path);
         let last = &path.path.segments[path.path.segments.len() - 1];
@@ -127,6 +127,9 @@ impl Walker<'_> {
         } else {
             None
         };
+        if modelled.is_none() && names::is_associated(path) {
+            self.doubt(&last.ident);
+        }
         if modelled.is_some() || names::is_associated(path) || !self.may_be_unmarked(path) {
             return names::probe_path(modelled.as_ref().unwrap_or(path)).into_token_stream();
         }

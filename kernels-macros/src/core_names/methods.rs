@@ -13,7 +13,7 @@ const COMMON: [&str; 3] = [
     "as_mut as_mut_slice as_ref as_slice by_ref clone cloned copied count cycle each_mut \
      each_ref end enumerate err first first_mut flatten fuse index into into_iter is_empty \
      is_eq is_err is_ge is_gt is_le is_lt is_ne is_none is_ok is_some is_sorted iter iter_mut \
-     last last_mut len next next_back ok peek peekable product rev reverse sort sort_unstable \
+     last last_mut len new next next_back ok peek peekable product rev reverse sort sort_unstable \
      split_first split_last start sum try_into unwrap unwrap_or_default",
     "all and and_then any binary_search binary_search_by chain chunks chunks_exact \
      chunks_exact_mut chunks_mut clone_from_slice cmp contains copy_from_slice ends_with eq \

@@ -22,7 +22,7 @@ pub const PRIMITIVES: [&str; 13] =
 
 /// Whether an attribute on a function is one that rustc or a tool reads, and no macro.
 pub fn leaves_the_body_alone(attribute: &syn::Path) -> bool {
-    const INERT: &str = "allow cfg cfg_attr clippy cold coverage deny deprecated diagnostic doc \
+    const INERT: &str = "allow automatically_derived cfg cfg_attr clippy cold coverage deny deprecated diagnostic doc \
         expect export_name forbid inline link_section must_use no_mangle rust_analyzer rustfmt \
         target_feature track_caller unsafe warn";
     attribute.segments.first().is_some_and(|first| INERT.split(' ').any(|name| first.ident == name))

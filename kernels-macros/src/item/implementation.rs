@@ -1,6 +1,6 @@
 //! A marked `impl` block.
 
-use super::options::Marks;
+use super::options::{self, Marks};
 use super::probe::{Home, Probe, silence};
 use super::{Context, mirror, operator};
 use crate::{names, native};
@@ -12,6 +12,7 @@ use syn::{FnArg, ImplItem, ImplItemFn, ItemImpl, parse_quote};
 pub fn expand(context: &Context, mut block: ItemImpl) -> TokenStream {
     let (generics, predicates) = (&block.generics, &block.generics.where_clause);
     let context = &Context {
+        refusal: block.attrs.iter().find_map(options::refusal),
         bounds: quote!(#generics #predicates),
         self_type: Some((*block.self_ty).clone()),
         generic: block.generics.type_params().next().is_some(),

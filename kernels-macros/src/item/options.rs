@@ -22,6 +22,8 @@ pub struct Context {
     pub generic: bool,
     /// Its generics with their bounds, or its supertraits.
     pub bounds: TokenStream,
+    /// Why devices must not run any of its functions, if they must not.
+    pub refusal: Option<String>,
 }
 
 impl Context {
@@ -35,6 +37,7 @@ impl Context {
             self_type: None,
             generic: false,
             bounds: TokenStream::new(),
+            refusal: None,
         }
     }
 
@@ -97,17 +100,19 @@ impl Marks {
                         attribute.parse_args::<Ident>().is_ok_and(|w| w == "never");
                 }
                 "gpu_hd" | "gpu_d" => {}
-                _ if core_names::leaves_the_body_alone(attribute.path()) => {}
-                _ => {
-                    marks.refusal = Some(format!(
-                        "`#[{name}]` may change this function after `#[gpu_hd]` has read it; remove \
-                         it, or put it first"
-                    ));
-                }
+                _ => marks.refusal = marks.refusal.take().or_else(|| refusal(attribute)),
             }
             // A method that is marked again inside a marked item would be described twice.
             !matches!(name.as_str(), "host_only" | "builtin" | "gpu_hd" | "gpu_d")
         });
         marks
     }
+}
+
+/// Why devices must not run what has this attribute, if it may be a macro.
+pub fn refusal(attribute: &Attribute) -> Option<String> {
+    (!core_names::leaves_the_body_alone(attribute.path())).then(|| {
+        let name = crate::names::last(attribute.path());
+        format!("`#[{name}]` may change this code after `#[gpu_hd]` has read it; remove it, or put it first")
+    })
 }

@@ -119,7 +119,7 @@ impl Probe<'_> {
             inline: self.context.inline.unwrap_or(!self.marks.never_inline),
             track_caller: self.marks.track_caller || self.context.model,
             builtin: self.marks.builtin.as_ref(),
-            refusal: self.marks.refusal.as_deref(),
+            refusal: self.marks.refusal.as_deref().or(self.context.refusal.as_deref()),
             home: self.tell_home(),
         })
     }

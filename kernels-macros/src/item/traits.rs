@@ -1,6 +1,6 @@
 //! A marked trait.
 
-use super::options::Marks;
+use super::options::{self, Marks};
 use super::probe::{Home, Probe, silence};
 use super::{Context, mirror};
 use crate::core_names::CORE_TYPES;
@@ -15,7 +15,8 @@ pub fn expand(context: &Context, mut definition: ItemTrait) -> TokenStream {
     let ItemTrait { generics, supertraits, .. } = &definition;
     let predicates = &generics.where_clause;
     let bounds = quote!(#generics #supertraits #predicates);
-    let context = &Context { generic: true, bounds, ..context.clone() };
+    let refusal = definition.attrs.iter().find_map(options::refusal);
+    let context = &Context { generic: true, bounds, refusal, ..context.clone() };
     let silence = silence();
     let (name, arguments) = (&definition.ident, definition.generics.split_for_impl().1);
     let own = quote!(#name #arguments);
