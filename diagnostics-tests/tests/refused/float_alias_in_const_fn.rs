@@ -1,4 +1,4 @@
-use isokern::prelude::*;
+use isokern_core::prelude::*;
 
 type Real = f32;
 
