@@ -43,9 +43,8 @@ pub fn expand(root: Root, options: TokenStream, item: TokenStream) -> Result<Tok
         several => quote!((#(#several,)*)),
     };
     let Options { flags, bounds } = options;
-    let implementation = item::device(
+    let implementation = item::kernel_impl(
         root,
-        TokenStream::new(),
         quote! {
             impl #parameters #root::Kernel for #name #type_arguments #predicates {
                 type Unit = #unit;

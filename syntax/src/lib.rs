@@ -19,6 +19,7 @@ use serde::{Deserialize, Serialize};
 pub struct Function {
     pub name: String,
     pub line: u32,
+    pub author: Author,
     pub inline: bool,
     /// Its checks are reported at the line that calls it.
     pub track_caller: bool,
@@ -28,6 +29,15 @@ pub struct Function {
     pub parameters: Vec<Parameter>,
     pub result: TypeRef,
     pub body: Expr,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Author {
+    User,
+    /// The function is part of `isokern-core`.
+    Isokern,
+    /// `#[kernel]` wrote it, to call the user's.
+    Attribute,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -87,6 +87,7 @@ fn try_describe(source: &Source<'_>, counts_from_here: bool) -> Result<TokenStre
     let function = syntax::Function {
         name: signature.ident.unraw().to_string(),
         line: line(signature.ident.span()),
+        author: context.author,
         inline: source.inline,
         track_caller: source.track_caller,
         variables: walker.scope.into_variables(),

@@ -24,6 +24,11 @@ pub fn device(root: Root, options: TokenStream, item: TokenStream) -> Result<Tok
     expand(&Context::parse(root, options, &["unsized_self", "inline"])?, item)
 }
 
+/// For the `impl` that `#[kernel]` writes.
+pub fn kernel_impl(root: Root, item: TokenStream) -> Result<TokenStream> {
+    expand(&Context { author: isokern_syntax::Author::Attribute, ..Context::new(root) }, item)
+}
+
 pub fn model(options: TokenStream, item: TokenStream) -> Result<TokenStream> {
     let context = Context::parse(Root::Core, options, &["of"])?;
     expand(&Context { model: true, unsized_self: true, ..context }, item)

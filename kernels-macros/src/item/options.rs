@@ -1,4 +1,5 @@
 use crate::names::Root;
+use isokern_syntax::Author;
 use proc_macro2::TokenStream;
 use syn::parse::Parser;
 use syn::{Attribute, Ident, Result, Type};
@@ -7,6 +8,7 @@ use syn::{Attribute, Ident, Result, Type};
 #[derive(Clone)]
 pub struct Context {
     pub root: Root,
+    pub author: Author,
     /// Overrides the functions' own `#[inline]` in printed source.
     pub inline: Option<bool>,
     pub unsized_self: bool,
@@ -22,8 +24,10 @@ pub struct Context {
 
 impl Context {
     pub fn new(root: Root) -> Self {
+        let is_own = std::env::var_os("CARGO_CRATE_NAME").is_some_and(|it| it == "isokern_core");
         Self {
             root,
+            author: if is_own { Author::Isokern } else { Author::User },
             inline: None,
             unsized_self: false,
             model: false,
