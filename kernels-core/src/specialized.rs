@@ -19,8 +19,8 @@ use crate::{DeviceType, gpu_hd};
 /// }
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, DeviceType)]
+#[__specialized]
 pub struct Specialized<T> {
-    /// The code generator knows the type by this name.
     specialized_value: T,
 }
 

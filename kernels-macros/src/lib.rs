@@ -37,7 +37,7 @@ macro_rules! attribute {
 macro_rules! derive {
     ($(#[$doc:meta])* $Name:ident $name:ident, $Via:ident $via_isokern:ident) => {
         $(#[$doc])*
-        #[proc_macro_derive($Name)]
+        #[proc_macro_derive($Name, attributes(__specialized))]
         pub fn $name(item: TokenStream) -> TokenStream {
             finish(syn::parse(item).and_then(|item| derive::$name(Root::Core, &item)))
         }

@@ -62,6 +62,8 @@ pub enum Shape<'a> {
     Range(RangeKind),
     /// A derived struct, which has one variant and no tag, or enum.
     Data {
+        /// It is [`Specialized`](crate::Specialized).
+        is_specialized: bool,
         tag: Option<Primitive>,
         variants: &'static [Variant],
         derived: &'a Derived,

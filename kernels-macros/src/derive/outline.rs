@@ -79,8 +79,10 @@ fn shape(root: Root, data: &Data<'_>) -> TokenStream {
     let derived = siblings::derived(data.input);
     let [clone, partial_eq, partial_ord, ord] =
         ["Clone", "PartialEq", "PartialOrd", "Ord"].map(|name| derived.iter().any(|d| d == name));
+    let is_specialized = data.input.attrs.iter().any(|it| it.path().is_ident("__specialized"));
     quote! {
         #root::Shape::Data {
+            is_specialized: #is_specialized,
             tag: #tag,
             variants: const { &[#(#variants),*] },
             derived: &#root::Derived {

@@ -159,8 +159,15 @@ impl Sink for Catalog {
             Shape::Result => Form::Data(Kind::Result),
             Shape::Ordering => Form::Data(Kind::Ordering),
             Shape::Range(kind) => Form::Data(Kind::Range(kind)),
-            Shape::Data { tag, variants, derived } => {
-                Form::Data(Kind::User(User { id, name, tag, variants, derived: *derived }))
+            Shape::Data { is_specialized, tag, variants, derived } => {
+                Form::Data(Kind::User(User {
+                    id,
+                    name,
+                    is_specialized,
+                    tag,
+                    variants,
+                    derived: *derived,
+                }))
             }
         };
         self.outlines

@@ -29,6 +29,7 @@ pub enum Kind {
 pub struct User {
     pub id: TypeId,
     pub name: &'static str,
+    pub is_specialized: bool,
     pub tag: Option<Primitive>,
     pub variants: &'static [Variant],
     pub derived: Derived,
