@@ -27,6 +27,9 @@ pub struct DeviceInfo {
     /// The threads that run native code, or 0 on a device that compiles source.
     #[doc(hidden)]
     pub native_threads: usize,
+    /// Where all threads of a block run on one stack of the host's, its size in bytes.
+    #[doc(hidden)]
+    pub block_stack: Option<usize>,
 }
 
 /// The kind of hardware behind a device.
@@ -55,6 +58,7 @@ impl DeviceInfo {
             warp_width: 1,
             has_f64: true,
             native_threads: 0,
+            block_stack: None,
         }
     }
 }
