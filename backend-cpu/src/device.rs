@@ -1,12 +1,12 @@
-use crate::Entry;
 use crate::entry::MAX_SHARED_MEMORY;
 use crate::memory::Allocation;
 use crate::module::Kernel;
 use crate::workers::Workers;
+use crate::{Entry, stack};
 use isokern_runtime::{Backend, Code, DeviceClass, DeviceInfo, Failure, Memory, Module, Target};
 use isokern_runtime::{InstructionSet, Schedule, ThreadPool};
 use std::num::NonZero;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 const MAX_THREADS: usize = 4096;
 
@@ -95,7 +95,11 @@ impl Backend for Device {
         };
         let entry =
             entry.ok_or_else(|| Failure::compile("the CPU backend loads only native code"))?;
+        let description = (entry.describe)();
         Ok(Box::new(Kernel {
+            description,
+            stack: stack::size_for(&description)?,
+            user_lines: OnceLock::new(),
             units: entry.compiled_for(self.instruction_set),
             schedule: self.schedule,
             workers: Arc::clone(&self.workers),

@@ -1,12 +1,13 @@
 //! The loop over a kernel's items or blocks, compiled once for each instruction set.
 
-use isokern_core::__private::{Bound, Transfer, enter};
+use crate::panics::Witness;
+use isokern_core::__private::{Bound, KernelDescription, Transfer, enter};
 use isokern_core::Kernel;
 use isokern_runtime::InstructionSet;
 use std::mem::MaybeUninit;
 use std::ops::Range;
 
-/// More than any GPU has, and little enough for a thread's stack.
+/// More than any GPU has. It lies on the kernel's stack.
 pub(crate) const MAX_SHARED_MEMORY: usize = 256 << 10;
 
 /// Runs some units of a launch, given its bound arguments and its count.
@@ -17,6 +18,7 @@ pub(crate) type Units = unsafe fn(bound: *const (), units: Range<usize>, count: 
 
 /// The native code of one kernel.
 pub struct Entry {
+    pub(crate) describe: fn() -> KernelDescription,
     baseline: Units,
     #[cfg(target_arch = "x86_64")]
     avx2: Units,
@@ -28,6 +30,7 @@ impl Entry {
     /// Compiles `K` for each instruction set.
     pub fn of<K: Kernel>() -> Self {
         Self {
+            describe: KernelDescription::of::<K>,
             baseline: baseline::<K>,
             #[cfg(target_arch = "x86_64")]
             avx2: avx2::<K>,
@@ -88,7 +91,7 @@ unsafe fn run<K: Kernel>(bound: *const (), units: Range<usize>, count: usize) {
     let zero = (!is_zero_bytes).then(|| Box::new(isokern_runtime::zero::<K::Shared>()));
     let mut shared = Aligned(MaybeUninit::<K::Shared>::uninit());
     for index in units {
-        let shared = shared.0.as_mut_ptr();
+        let (shared, witness) = (shared.0.as_mut_ptr(), Witness(index));
         // SAFETY: either arm leaves a valid value in the local. The rest is the caller's promise.
         unsafe {
             match &zero {
@@ -97,5 +100,6 @@ unsafe fn run<K: Kernel>(bound: *const (), units: Range<usize>, count: usize) {
             }
             enter::<K>(&bound, &mut *shared, index, count);
         }
+        witness.dismiss();
     }
 }

@@ -1,11 +1,11 @@
-use crate::module::Task;
 use crate::patience::Patience;
 use crate::share::Share;
+use crate::task::{Stop, Task};
 use crate::workers::Workers;
-use isokern_runtime::{Failure, StandardFloatMode};
+use isokern_runtime::StandardFloatMode;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Condvar, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 /// How long the launching thread polls for the last pieces, at least, before it sleeps.
@@ -26,7 +26,9 @@ pub(crate) struct Job {
     /// Workers that have been asked to join.
     called: AtomicUsize,
     unfinished: AtomicUsize,
-    failure: OnceLock<Failure>,
+    /// The lowest failure so far, and its unit, or else the count.
+    failure: Mutex<Option<Stop>>,
+    needless: AtomicUsize,
     asleep: Mutex<bool>,
     finished: Condvar,
 }
@@ -40,7 +42,7 @@ impl Job {
         task: Task,
         positions: Range<usize>,
         workers: &Arc<Workers>,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), Stop> {
         let threads = workers.threads().min(positions.len());
         let shares: Box<[_]> = (0..threads).map(|it| Share::new(&positions, it, threads)).collect();
         let pieces = shares.iter().map(Share::pieces).sum();
@@ -49,7 +51,8 @@ impl Job {
             shares,
             called: AtomicUsize::new(0),
             unfinished: AtomicUsize::new(pieces),
-            failure: OnceLock::new(),
+            failure: Mutex::new(None),
+            needless: AtomicUsize::new(task.count),
             asleep: Mutex::new(false),
             finished: Condvar::new(),
         });
@@ -60,7 +63,8 @@ impl Job {
         let started = Instant::now();
         job.take_part(0, workers);
         job.wait(started);
-        job.failure.get().cloned().map_or(Ok(()), Err)
+        let failure = job.failure.lock().unwrap_or_else(PoisonError::into_inner).take();
+        failure.map_or(Ok(()), Err)
     }
 
     fn take_part(self: &Arc<Self>, thread: usize, workers: &Arc<Workers>) {
@@ -106,11 +110,14 @@ impl Job {
     fn drain(&self, share: &Share) -> usize {
         let mut done = 0;
         while let Some(piece) = share.take() {
-            if self.failure.get().is_none()
-                // SAFETY: each piece is taken once, and the launch lasts while one is unfinished.
-                && let Err(failure) = unsafe { self.task.run(piece) }
+            // SAFETY: each piece is taken once, and the launch lasts while one is unfinished.
+            if let Err(stop) =
+                unsafe { self.task.run(piece, self.needless.load(Ordering::Relaxed)) }
             {
-                self.failure.get_or_init(|| failure);
+                let mut failure = self.failure.lock().unwrap_or_else(PoisonError::into_inner);
+                if stop.unit() < self.needless.fetch_min(stop.unit(), Ordering::Relaxed) {
+                    *failure = Some(stop);
+                }
             }
             done += 1;
         }

@@ -13,6 +13,8 @@ mod order;
 mod panics;
 mod patience;
 mod share;
+mod stack;
+mod task;
 mod workers;
 
 pub use device::Options;

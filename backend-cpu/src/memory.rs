@@ -1,5 +1,5 @@
 use crate::job::Job;
-use crate::module::Task;
+use crate::task::Task;
 use crate::workers::Workers;
 use isokern_runtime::{Failure, Memory};
 use std::alloc::{self, Layout};
@@ -78,14 +78,18 @@ impl Memory for Allocation {
             // SAFETY: the part lies inside what `clear` was asked for, and is this call's alone.
             unsafe { start.cast::<u8>().cast_mut().add(part.start).write_bytes(0, part.len()) };
         }
-        let task = Task::forward(clear_part, self.start.as_ptr().cast(), bytes);
+        let bound = self.start.as_ptr().cast_const().cast();
+        let task = Task { units: clear_part, bound, count: bytes, order: None, stack: 0 };
         // SAFETY: the caller's promise, and either call waits for all parts.
-        unsafe {
+        let cleared = unsafe {
             if bytes < SHARED_CLEARING || self.workers.threads() == 1 {
-                return task.run(0..bytes);
+                task.run(0..bytes, bytes)
+            } else {
+                Job::share(task, 0..bytes, &self.workers)
             }
-            Job::share(task, 0..bytes, &self.workers)
-        }
+        };
+        debug_assert!(cleared.is_ok(), "clearing needs no stack, and has no checks");
+        Ok(())
     }
 
     fn host_address(&self) -> Option<NonNull<u8>> {

@@ -1,11 +1,13 @@
 use crate::entry::Units;
 use crate::job::Job;
 use crate::order::Order;
-use crate::panics;
+use crate::panics::{self, Panic};
+use crate::task::{Stop, Task};
 use crate::workers::Workers;
+use isokern_codegen::native::{self, UserLines};
+use isokern_core::__private::KernelDescription;
 use isokern_runtime::{Dispatch, Failure, Module, Schedule, StandardFloatMode};
-use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 /// A launch that ends within this time is over before a sleeping worker could join it.
@@ -18,39 +20,11 @@ pub(crate) struct Kernel {
     pub units: Units,
     pub schedule: Schedule,
     pub workers: Arc<Workers>,
-}
-
-/// One launch, of which any thread can run a part.
-#[derive(Clone, Copy)]
-pub(crate) struct Task {
-    units: Units,
-    bound: *const (),
-    count: usize,
-    order: Option<Order>,
-}
-
-// SAFETY: bound arguments are `Sync`.
-unsafe impl Send for Task {}
-// SAFETY: as for `Send`.
-unsafe impl Sync for Task {}
-
-impl Task {
-    pub fn forward(units: Units, bound: *const (), count: usize) -> Self {
-        Self { units, bound, count, order: None }
-    }
-
-    /// # Safety
-    /// The launch is still running, and no position is given twice.
-    pub unsafe fn run(&self, positions: Range<usize>) -> Result<(), Failure> {
-        // SAFETY: the caller's promise, and an order takes each unit once.
-        let run = |units| unsafe { (self.units)(self.bound, units, self.count) };
-        panics::catch(|| match self.order {
-            None => run(positions),
-            Some(order) => {
-                positions.map(|at| order.unit_at(at)).for_each(|unit| run(unit..unit + 1))
-            }
-        })
-    }
+    pub description: KernelDescription,
+    /// In bytes.
+    pub stack: usize,
+    /// Worked out at the first failure.
+    pub user_lines: OnceLock<Option<UserLines>>,
 }
 
 impl Module for Kernel {
@@ -62,29 +36,57 @@ impl Module for Kernel {
         // SAFETY: the parameter block of native code is one pointer.
         let bound = unsafe { dispatch.parameters.as_ptr().cast::<*const ()>().read_unaligned() };
         let count = dispatch.blocks as usize;
-        let task =
-            Task { units: self.units, bound, count, order: Order::new(self.schedule, count) };
+        let order = Order::new(self.schedule, count);
+        let task = Task { units: self.units, bound, count, order, stack: self.stack };
+        // SAFETY: the arguments that `bound` points to outlive this call.
+        unsafe { self.run_all(task) }.map_err(|stop| match stop {
+            Stop::Panic(panic) => self.explain(panic),
+            Stop::NoStack(failure) => failure,
+        })
+    }
+}
+
+impl Kernel {
+    /// # Safety
+    /// As for [`Module::run`].
+    unsafe fn run_all(&self, task: Task) -> Result<(), Stop> {
         panics::listen();
         // It ends before a host's pool is called, which may run other tasks on this thread.
         let mode = StandardFloatMode::enter();
+        let count = task.count;
 
         // SAFETY: this call waits for all parts, and they do not overlap.
         unsafe {
             if self.workers.threads() == 1 || count == 1 {
-                return task.run(0..count);
+                return task.run(0..count, count);
             }
             let done = head_start(&task, self.workers.threads())?;
             drop(mode);
             if done == count { Ok(()) } else { Job::share(task, done..count, &self.workers) }
         }
     }
+
+    /// Not all of `core` tracks its caller, so a panic may have a line that is not the user's.
+    fn explain(&self, Panic { unit, mut message, file, line }: Panic) -> Failure {
+        let lines = self.user_lines.get_or_init(|| native::user_lines(&self.description));
+        let behind = lines.as_ref().map(|lines| lines.behind(&message, &file)).unwrap_or_default();
+        if let [_, others @ ..] = &behind[..]
+            && !others.is_empty()
+        {
+            let others: Vec<_> = others.iter().map(ToString::to_string).collect();
+            message += &format!(" (or at {})", others.join(", "));
+        }
+        let (file, line) = behind.first().map_or((&*file, line), |at| (at.file, at.line));
+        Failure::check(self.description.unit, unit, message, file, line)
+    }
 }
 
 /// Starts alone on a launch that may be short, and tells how many units that finished.
 ///
 /// The other threads idle during the first step of a long launch, so that step is tiny.
-unsafe fn head_start(task: &Task, threads: usize) -> Result<usize, Failure> {
-    if task.count < 8 * threads || task.count >= SURELY_LONG {
+unsafe fn head_start(task: &Task, threads: usize) -> Result<usize, Stop> {
+    // In an unusual order, a failure at the start need not be the lowest.
+    if task.order.is_some() || task.count < 8 * threads || task.count >= SURELY_LONG {
         return Ok(0);
     }
     let mut step = task.count.div_ceil(256 * threads);
@@ -92,7 +94,7 @@ unsafe fn head_start(task: &Task, threads: usize) -> Result<usize, Failure> {
     loop {
         let end = task.count.min(done + step);
         // SAFETY: the caller's promise.
-        unsafe { task.run(done..end)? };
+        unsafe { task.run(done..end, end)? };
         done = end;
         if done == task.count || started.elapsed() > HEAD_START {
             return Ok(done);

@@ -3,7 +3,6 @@
 //! Only a panic hook learns the file and line, and only a hook can keep a panic quiet. Ours passes
 //! every panic from outside a kernel on to the hook that it replaced.
 
-use isokern_runtime::Failure;
 use std::cell::{Cell, RefCell};
 use std::panic::{self, AssertUnwindSafe, PanicHookInfo};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -11,8 +10,43 @@ use std::sync::{Mutex, PoisonError};
 
 thread_local! {
     static IN_KERNEL: Cell<bool> = const { Cell::new(false) };
-    static CAUGHT: RefCell<Option<Failure>> = const { RefCell::new(None) };
+    static CAUGHT: RefCell<Option<Panic>> = const { RefCell::new(None) };
+    static UNWOUND_UNIT: Cell<usize> = const { Cell::new(0) };
 }
+
+/// A check that failed in native code.
+pub(crate) struct Panic {
+    pub unit: usize,
+    pub message: String,
+    pub file: String,
+    pub line: u32,
+}
+
+/// Notes the index of a unit if a panic leaves it. Unlike a store for each unit, that does not keep
+/// the loop over them from being vectorised.
+pub(crate) struct Witness(pub usize);
+
+impl Witness {
+    #[inline(always)]
+    pub fn dismiss(self) {
+        std::mem::forget(self);
+    }
+}
+
+impl Drop for Witness {
+    #[inline(always)]
+    fn drop(&mut self) {
+        note_unit(self.0);
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn note_unit(unit: usize) {
+    UNWOUND_UNIT.set(unit);
+}
+
+const NO_MESSAGE: &str = "the kernel panicked";
 
 static INSTALLED: AtomicBool = AtomicBool::new(false);
 
@@ -47,22 +81,29 @@ pub(crate) fn listen() {
 }
 
 fn record(info: &PanicHookInfo<'_>) -> bool {
-    let message = info.payload_as_str().unwrap_or("the kernel panicked");
+    let message = info.payload_as_str().unwrap_or(NO_MESSAGE);
     // A debug build's checks of unsafe code abort, and so have only the hook to speak through.
     if !IN_KERNEL.get() || message.starts_with("unsafe precondition") {
         return false;
     }
-    let failure = info.location().map(|at| Failure::check(message, at.file(), at.line()));
-    CAUGHT.try_with(|caught| caught.replace(failure)).is_ok()
+    let panic = info.location().map(|at| Panic::new(message, at.file(), at.line()));
+    CAUGHT.try_with(|caught| caught.replace(panic)).is_ok()
 }
 
 /// Runs kernel code.
-pub(crate) fn catch(kernel: impl FnOnce()) -> Result<(), Failure> {
+pub(crate) fn catch(kernel: impl FnOnce()) -> Result<(), Panic> {
     IN_KERNEL.set(true);
     let outcome = panic::catch_unwind(AssertUnwindSafe(kernel));
     IN_KERNEL.set(false);
     outcome.map_err(|_| {
         let caught = CAUGHT.try_with(RefCell::take).ok().flatten();
-        caught.unwrap_or_else(|| Failure::check("the kernel panicked", "an unknown file", 0))
+        let panic = caught.unwrap_or_else(|| Panic::new(NO_MESSAGE, "an unknown file", 0));
+        Panic { unit: UNWOUND_UNIT.get(), ..panic }
     })
+}
+
+impl Panic {
+    fn new(message: &str, file: &str, line: u32) -> Self {
+        Self { unit: 0, message: message.to_owned(), file: file.to_owned(), line }
+    }
 }

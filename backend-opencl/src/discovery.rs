@@ -111,6 +111,7 @@ fn describe(platform: cl_platform_id, id: cl_device_id, index: usize) -> Result<
     info.memory = Some(wide(ffi::CL_DEVICE_GLOBAL_MEM_SIZE)?);
     info.max_shared_memory = wide(ffi::CL_DEVICE_LOCAL_MEM_SIZE)? as usize;
     info.max_argument_size = size(ffi::CL_DEVICE_MAX_PARAMETER_SIZE)?;
+    info.block_stack = (info.class == DeviceClass::Cpu).then(crate::stack::of_new_thread);
     info.has_f64 = wide(ffi::CL_DEVICE_DOUBLE_FP_CONFIG).is_ok_and(|abilities| abilities != 0);
 
     let float_abilities = wide(ffi::CL_DEVICE_SINGLE_FP_CONFIG)?;

@@ -14,6 +14,7 @@ mod module;
 mod program;
 mod query;
 mod queue;
+mod stack;
 mod status;
 mod stream;
 

@@ -3,7 +3,7 @@ use crate::memory::Allocation;
 use crate::module::Kernel;
 use crate::queue::{Command, Queue};
 use crate::status::check;
-use isokern_runtime::{Dispatch, Failure, Memory, Module};
+use isokern_runtime::{Dispatch, Failure, Memory, Module, STATUS_SIZE};
 use ocl::ffi;
 use std::any::Any;
 use std::collections::VecDeque;
@@ -56,11 +56,11 @@ impl isokern_runtime::Stream for Stream {
     }
 
     fn word_spacing(&self) -> usize {
-        self.context.device.sub_buffer_alignment.max(size_of::<u32>())
+        self.context.device.sub_buffer_alignment.max(STATUS_SIZE)
     }
 
     unsafe fn word(&self, whole: &dyn Memory, offset: usize) -> Result<Box<dyn Memory>, Failure> {
-        let region = ffi::cl_buffer_region { origin: offset, size: size_of::<u32>() };
+        let region = ffi::cl_buffer_region { origin: offset, size: STATUS_SIZE };
         Ok(Box::new(Allocation::part(&self.context, whole, region)?))
     }
 }

@@ -1,3 +1,4 @@
+use crate::Message;
 use std::fmt;
 
 /// A line of Rust source.
@@ -17,11 +18,11 @@ impl fmt::Display for Location {
 }
 
 /// Something that a kernel verifies as it runs.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Check {
     /// What went wrong if it fails, in the words of Rust's own panic.
-    pub message: String,
+    pub message: Message,
     /// Where the kernel asks for it.
     pub location: Location,
 }

@@ -1,7 +1,8 @@
 use crate::export::Exports;
 use crate::{Error, PrintOptions, Program, Target, lower, print, specialize};
+use corosensei::stack::DefaultStack;
 use isokern_core::__private::KernelDescription;
-use std::{panic, thread};
+use std::panic::{self, AssertUnwindSafe};
 
 /// The stages recurse as deep as a kernel's calls and expressions nest, which may be deeper than
 /// the caller's stack allows. Only what is used of this is ever backed by memory.
@@ -33,20 +34,12 @@ pub fn header(exports: &Exports<'_>) -> Result<String, Error> {
     })
 }
 
-fn on_deep_stack<T: Send>(compile: impl FnOnce() -> Result<T, Error> + Send) -> Result<T, Error> {
-    thread::scope(|scope| {
-        match thread::Builder::new()
-            .name("isokern-compile".into())
-            .stack_size(STACK_BYTES)
-            .spawn_scoped(scope, compile)
-        {
-            Ok(compiling) => {
-                compiling.join().unwrap_or_else(|payload| panic::resume_unwind(payload))
-            }
-            Err(cause) => Err(Error::Internal {
-                location: crate::Location { file: file!(), line: line!() },
-                detail: format!("no thread could be started for it: {cause}"),
-            }),
-        }
-    })
+/// It starts no thread, which a guest in another program may not.
+pub(crate) fn on_deep_stack<T>(compile: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+    let stack = DefaultStack::new(STACK_BYTES).map_err(|cause| Error::Internal {
+        location: crate::Location { file: file!(), line: line!() },
+        detail: format!("it got no stack: {cause}"),
+    })?;
+    corosensei::on_stack(stack, || panic::catch_unwind(AssertUnwindSafe(compile)))
+        .unwrap_or_else(|payload| panic::resume_unwind(payload))
 }

@@ -1,10 +1,10 @@
-use crate::{Check, Location};
+use crate::{Check, Footprint, Location};
 use std::ops::Range;
 
 /// A kernel printed for one target, and what a host needs to launch it.
 ///
-/// The entry takes a parameter block by value, a pointer to one `u32` of status, and one pointer
-/// for each of [`buffer_slots`](Self::buffer_slots). The parameter block is three `u64` (the first
+/// The entry takes a parameter block by value, a pointer to a [`Status`](crate::Status), and one
+/// pointer for each of [`buffer_slots`](Self::buffer_slots). The parameter block is three `u64` (the first
 /// unit of this run, the unit after its last, and the count of the whole launch) and then the
 /// kernel's arguments, padded to a multiple of 8. An item kernel gives each thread one unit and a
 /// block kernel gives each block one. If it is [serial](PrintOptions::serial), an item kernel
@@ -24,11 +24,13 @@ pub struct Program {
     pub buffer_slots: Vec<usize>,
     /// The bytes of shared memory that a block declares.
     pub shared_size: usize,
+    /// The private memory of each thread.
+    pub footprint: Footprint,
     /// If the kernel is right for only one block size, the one that it was printed for.
     pub block_size: Option<u32>,
     /// Whether it was printed as [serial](PrintOptions::serial).
     pub is_serial: bool,
-    /// The status starts at 0. Once checks have failed it holds 1 plus the index here of one.
+    /// Those that can fail. Without any, the kernel never touches its status.
     pub checks: Vec<Check>,
     /// Whether the kernel computes with `f64`.
     pub uses_f64: bool,

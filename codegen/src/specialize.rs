@@ -6,9 +6,6 @@ use crate::ir::{Arena, Expr, Function, Inlining, Local, Module, Place, Projectio
 use crate::ir::{Statement, Type, TypeId, Types};
 use std::ops::Range;
 
-/// The one field of `isokern_core::Specialized`.
-const MARKED_FIELD: &str = "specialized_value";
-
 /// A value among the arguments.
 struct Part {
     ty: TypeId,
@@ -55,33 +52,19 @@ pub(crate) fn specialize(module: &mut Module, bytes: &[u8]) {
     module.entry.function = module.functions.push(entry);
 }
 
-fn marked_parts(module: &Module, place: Place) -> Vec<Part> {
-    let types = &module.types;
-    let (mut found, mut pending) =
-        (Vec::new(), vec![Part { ty: module.entry.arguments, place, position: 0 }]);
-    while let Some(part) = pending.pop() {
-        if is_marked(types, part.ty) {
-            found.push(part);
-        } else if holds_marked(types, part.ty) {
-            pending.extend(part.children(types).into_iter().rev());
-        }
-    }
-    found
-}
-
-/// A view's address is not known until the launch, so what holds one stays an argument.
-fn is_marked(types: &Types, ty: TypeId) -> bool {
-    matches!(&types[ty], Type::Struct { fields, .. } if matches!(&fields[..], [only] if only.name == MARKED_FIELD))
-        && types.pointer_count(ty) == 0
-}
-
-fn holds_marked(types: &Types, ty: TypeId) -> bool {
-    is_marked(types, ty)
-        || match &types[ty] {
-            Type::Scalar(_) | Type::Pointer(_) | Type::PointerInto(..) => false,
-            Type::Array { element, .. } => holds_marked(types, *element),
-            Type::Struct { fields, .. } => fields.iter().any(|field| holds_marked(types, field.ty)),
-        }
+fn marked_parts(module: &Module, arguments: Place) -> Vec<Part> {
+    let follow = |path: &Vec<Projection>| {
+        let whole = Part { ty: module.entry.arguments, place: arguments.clone(), position: 0 };
+        path.iter().fold(whole, |part, step| {
+            let index = match *step {
+                Projection::Field(index) => index,
+                Projection::Element(Expr::Literal(_, index)) => index as usize,
+                Projection::Element(_) => unreachable!("a marked part has a fixed place"),
+            };
+            part.children(&module.types).swap_remove(index)
+        })
+    };
+    module.entry.specialized.iter().map(follow).collect()
 }
 
 fn literal(types: &Types, part: &Part, bytes: &[u8]) -> Expr {

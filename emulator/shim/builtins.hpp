@@ -33,6 +33,7 @@ static inline unsigned long long __umul64hi(unsigned long long a, unsigned long 
 }
 
 // One emulated thread runs at a time, and only a barrier or a warp function ends its turn.
+static inline void __threadfence() {}
 #define EMULATOR_ATOMIC(name, T, updated)    \
     static inline T name(T* cell, T value) { \
         T old = *cell;                       \

@@ -7,8 +7,9 @@ use std::cell::RefCell;
 use std::ffi::{CStr, c_void};
 use std::ptr;
 
-/// A GPU thread can have 512 KiB of private memory. Pages that stay untouched cost nothing.
-const STACK_SIZE: usize = 2 << 20;
+/// A GPU thread can have 512 KiB of private memory, of which a host's compiler makes copies. Pages
+/// that stay untouched cost nothing.
+const STACK_SIZE: usize = 16 << 20;
 
 thread_local! {
     /// Mapping a stack takes longer than running most threads.

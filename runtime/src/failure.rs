@@ -1,4 +1,5 @@
 use crate::Location;
+use isokern_core::__private::UnitKind;
 
 /// What went wrong.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -112,10 +113,16 @@ pub enum Failure {
     },
     /// An index, an `assert!` or a division failed in a running kernel. What the launch was to write
     /// is then unspecified.
-    #[error("{file}:{line}: {message}")]
+    ///
+    /// Of several, it is the one that a loop over the items or blocks, and their steps, meets first.
+    #[error("{} {item}: {file}:{line}: {message}", if *is_block { "block" } else { "item" })]
     #[non_exhaustive]
     Check {
-        /// What failed. The CPU backend can say more than the others.
+        /// The index of the item or block.
+        item: usize,
+        /// Whether the kernel runs blocks.
+        is_block: bool,
+        /// What failed, in the words of Rust's panic.
         message: String,
         /// The file, as `file!()` names it.
         file: String,
@@ -158,8 +165,8 @@ impl Failure {
         Self::Bundle { reason }
     }
 
-    pub fn check(message: impl Into<String>, file: &str, line: u32) -> Self {
-        Self::Check { message: message.into(), file: file.to_owned(), line }
+    pub fn check(unit: UnitKind, item: usize, message: String, file: &str, line: u32) -> Self {
+        Self::Check { item, is_block: unit != UnitKind::Item, message, file: file.to_owned(), line }
     }
 
     /// Succeeds if `needed` is within `limit`.

@@ -54,4 +54,4 @@ pub use pool::MemoryUse;
 pub use profile::{Activity, Profile, ProfileRow};
 pub use queue::{Pending, Queue};
 pub use settings::{InstructionSet, Schedule, Settings};
-pub use stream::Stream;
+pub use stream::{STATUS_SIZE, Stream};

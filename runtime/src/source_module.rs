@@ -2,7 +2,10 @@ use crate::context::lock;
 use crate::launch::{BoundArguments, Launch};
 use crate::loaded::SHARED_MEMORY;
 use crate::profile::Meter;
-use crate::{Context, Dispatch, Failure, KernelHandle, Memory, Module, Program, compile};
+use crate::{
+    Context, DeviceInfo, Dispatch, Failure, KernelHandle, Memory, Module, Program, compile,
+};
+use isokern_codegen::{Check, Status};
 use isokern_core::__private::{Transfer, UnitKind};
 use std::sync::Mutex;
 use std::thread;
@@ -16,6 +19,9 @@ const ARGUMENTS: usize = Header::LAYOUT.size;
 /// Every device can number this many threads in 32 bits.
 const MAX_THREADS: u64 = 1 << 30;
 
+/// The bytes of private memory that CUDA gives a thread, and more than other GPUs do.
+const MAX_PRIVATE: usize = 512 << 10;
+
 /// For a serial item kernel: enough to even out items of unequal cost.
 const BLOCKS_PER_CORE: usize = 64;
 
@@ -23,11 +29,12 @@ const BLOCKS_PER_CORE: usize = 64;
 pub(crate) struct SourceModule {
     module: Box<dyn Module>,
     program: Program,
+    unit: UnitKind,
     block_size: u32,
     units_per_block: usize,
     units_per_run: usize,
     most_blocks: usize,
-    /// Status words that hold 0. Each launch takes its own, since several may run at once.
+    /// Statuses that hold zeros. Each launch takes its own, since several may run at once.
     statuses: Mutex<Vec<Box<dyn Memory>>>,
 }
 
@@ -48,12 +55,14 @@ impl SourceModule {
             return Err(Failure::NoF64);
         }
 
+        let room = threads_that_fit(&program, info)?;
+
         let module = compile::load(context, kernel.name(), &program, fast_math)?;
         if let Some(exact) = program.block_size {
             let what = "the block size that the kernel was printed for";
             Failure::limit(what, exact as usize, module.max_block_size() as usize)?;
         }
-        let block_size = wanted_block_size.min(module.max_block_size()).max(1);
+        let block_size = wanted_block_size.min(module.max_block_size()).min(room).max(1);
         let units_per_block = if kernel.unit == UnitKind::Item { block_size as usize } else { 1 };
         let threads = settings.max_threads.map_or(MAX_THREADS, |most| most.min(MAX_THREADS));
         let units_per_run = (threads / u64::from(block_size)).max(1) as usize * units_per_block;
@@ -65,6 +74,7 @@ impl SourceModule {
         Ok(Self {
             module,
             program,
+            unit: kernel.unit,
             block_size,
             units_per_block,
             units_per_run,
@@ -77,7 +87,7 @@ impl SourceModule {
         &*self.module
     }
 
-    /// Whether the kernel has checks. One without never touches its status word.
+    /// Whether the kernel has checks. One without never touches its status.
     pub fn can_fail(&self) -> bool {
         !self.program.checks.is_empty()
     }
@@ -94,17 +104,17 @@ impl SourceModule {
         meter: &mut Meter,
     ) -> Result<(), Failure> {
         let spare = lock(&self.statuses).pop();
-        let status = spare.map_or_else(|| context.backend.allocate(size_of::<u32>()), Ok)?;
+        let status = spare.map_or_else(|| context.backend.allocate(Status::SIZE), Ok)?;
         self.for_each_run(launch, bound, Some(&*status), |module, dispatch| {
-            let mut word = [0; size_of::<u32>()];
-            // SAFETY: the caller's promise. The status word has that size, and is this launch's alone.
+            let mut bytes = [0; Status::SIZE];
+            // SAFETY: the caller's promise. The status has that size, and is this launch's alone.
             unsafe {
                 meter.run(module, dispatch)?;
                 if self.can_fail() {
-                    status.read(0, &mut word)?;
+                    status.read(0, &mut bytes)?;
                 }
             }
-            self.verdict(&word)
+            self.verdict(&bytes)
         })?;
         lock(&self.statuses).push(status);
         Ok(())
@@ -144,16 +154,28 @@ impl SourceModule {
         Ok(())
     }
 
-    /// What the status word at the start of `bytes` tells.
+    /// What the status at the start of `bytes` tells.
     pub fn verdict(&self, bytes: &[u8]) -> Result<(), Failure> {
-        let Some(index) = u32::load(&bytes[..size_of::<u32>()]).checked_sub(1) else {
-            return Ok(());
+        let Some(status) = Status::read(bytes) else { return Ok(()) };
+        let Some(Check { message, location, .. }) = self.program.checks.get(status.check) else {
+            return Err(Failure::vendor("the kernel", "it overwrote its status"));
         };
-        Err(match self.program.checks.get(index as usize) {
-            Some(check) => Failure::check(&check.message, check.location.file, check.location.line),
-            None => Failure::vendor("the kernel", "it overwrote its status word"),
-        })
+        let message = message.with(&status.values);
+        Err(Failure::check(self.unit, status.unit as usize, message, location.file, location.line))
     }
+}
+
+/// How many threads of a block have room for their locals.
+fn threads_that_fit(program: &Program, info: &DeviceInfo) -> Result<u32, Failure> {
+    const WHAT: &str = "the local variables of a thread, in bytes,";
+    let Some(stack) = info.block_stack else {
+        return Failure::limit(WHAT, program.footprint.shared_out, MAX_PRIVATE).map(|()| u32::MAX);
+    };
+    // Such a device ends the process if the stack is too small. The other half is for its
+    // compiler's own copies.
+    let (needed, room) = (program.footprint.spread_out, stack / 2);
+    Failure::limit(WHAT, needed, room / program.block_size.unwrap_or(1).max(1) as usize)?;
+    Ok(u32::try_from(room / needed.max(1)).unwrap_or(u32::MAX))
 }
 
 fn parameter_size(program: &Program) -> usize {

@@ -1,5 +1,8 @@
 use crate::{Dispatch, Failure, Memory, Module};
 
+/// The bytes in which a launch records a failed check.
+pub const STATUS_SIZE: usize = isokern_codegen::Status::SIZE;
+
 /// Launches that a device runs in order, while the host goes on. Its modules and memory come from
 /// the backend that made it, or from one [`beside`](crate::Backend::beside) that.
 pub trait Stream: Send + Sync {
@@ -17,10 +20,10 @@ pub trait Stream: Send + Sync {
 
     /// What the offset of a [`word`](Self::word) is a multiple of.
     fn word_spacing(&self) -> usize {
-        size_of::<u32>()
+        STATUS_SIZE
     }
 
-    /// One `u32` of an allocation, as something that a kernel can be given.
+    /// [`STATUS_SIZE`] bytes of an allocation, as something that a kernel can be given.
     ///
     /// # Safety
     /// The word lies inside the allocation, which outlives it.

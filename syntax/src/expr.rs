@@ -94,10 +94,12 @@ pub enum ExprKind {
     Return(Option<Box<Expr>>),
     Try(Box<Expr>),
 
-    /// Fails the launch with a message, which is `Text`, unless the condition is there and holds.
+    /// Fails the launch unless the condition is there and holds. Only then are the values of the
+    /// message evaluated.
     Assert {
         condition: Option<Box<Expr>>,
-        message: Box<Expr>,
+        values: Vec<Expr>,
+        pieces: Vec<Piece>,
     },
     /// Evaluates the values in order, and then prints the pieces.
     Print(Vec<Expr>, Vec<Piece>),
@@ -142,8 +144,12 @@ pub struct Closure {
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Piece {
     Text(String),
-    /// An index into the values.
-    Value(usize),
+    Value {
+        /// An index into the values.
+        position: usize,
+        /// The placeholder, without its braces.
+        written: String,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -53,6 +53,24 @@ pub struct Entry {
     pub arguments: TypeId,
     /// What a block's threads share. It holds no pointer, and starts as zero bytes.
     pub shared: TypeId,
+    /// The parts of the arguments that are `Specialized`, in the order of their positions.
+    pub specialized: Vec<Vec<Projection>>,
+    /// The parts of the arguments that are the length of a view.
+    pub lengths: Vec<Vec<Projection>>,
+}
+
+impl Entry {
+    /// With no part of the arguments marked.
+    pub fn new(
+        name: String,
+        unit: Unit,
+        function: FunctionId,
+        arguments: TypeId,
+        shared: TypeId,
+    ) -> Self {
+        let (specialized, lengths) = Default::default();
+        Self { name, unit, function, arguments, shared, specialized, lengths }
+    }
 }
 
 /// What one run of the entry function describes.

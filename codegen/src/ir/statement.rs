@@ -28,8 +28,9 @@ pub enum Statement {
     Return(Option<Expr>),
     /// If the condition is false, the launch fails and this unit does nothing more: every
     /// function up to the entry returns, and so do the block's other threads once they reach the
-    /// end of the phase.
-    Check(Expr, CheckId),
+    /// end of the phase. The list holds the bits, as `u64`, of the values in the check's message,
+    /// which are evaluated only then.
+    Check(Expr, CheckId, Vec<Expr>),
     /// Calls `body(environment, i)` for each `u64` i below `count`, spread over the block's
     /// threads, and then waits for them all. Phases do not nest.
     Phase {
@@ -64,7 +65,7 @@ pub enum Statement {
     },
 
     // Only the passes make the rest, and only in the function that runs a block.
-    /// A phase with its body in place, and without its wait. A failed check ends one step.
+    /// A phase with its body in place, and without its wait. A failed check ends its thread's steps.
     Steps {
         index: LocalId,
         count: Expr,

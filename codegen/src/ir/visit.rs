@@ -42,8 +42,10 @@ macro_rules! children {
                         place.$operands().into_iter().chain([value]).collect()
                     }
                     Self::Call { arguments, .. } => arguments.$iter().collect(),
+                    Self::Check(condition, _, values) => {
+                        [condition].into_iter().chain(values).collect()
+                    }
                     Self::If { condition: operand, .. }
-                    | Self::Check(operand, _)
                     | Self::Return(Some(operand))
                     | Self::Steps { count: operand, .. } => vec![operand],
                     Self::Phase { count, environment, .. } => vec![count, environment],
@@ -186,18 +188,21 @@ pub fn walk_mut(block: &mut [Statement], visit: &mut impl FnMut(&mut Statement))
 pub fn diverges(block: &[Statement]) -> bool {
     match block.last() {
         Some(Statement::Break(_) | Statement::Continue(_) | Statement::Return(_)) => true,
-        Some(Statement::Check(condition, _)) => *condition == Expr::FALSE,
+        Some(Statement::Check(condition, ..)) => *condition == Expr::FALSE,
         Some(Statement::If { then, otherwise, .. }) => diverges(then) && diverges(otherwise),
         Some(last @ Statement::Loop(label, _)) => !last.any(&|s| *s == Statement::Break(*label)),
         _ => false,
     }
 }
 
-/// The count of statements and expression nodes.
+/// The count of statements and expression nodes, apart from those that only a failure evaluates.
 pub fn size(block: &[Statement]) -> usize {
     let mut size = 0;
     walk(block, &mut |statement| {
-        size += 1 + statement.operands().into_iter().map(Expr::node_count).sum::<usize>();
+        size += 1 + match statement {
+            Statement::Check(condition, ..) => condition.node_count(),
+            other => other.operands().into_iter().map(Expr::node_count).sum(),
+        };
     });
     size
 }

@@ -27,8 +27,7 @@ pub fn lower(exports: &Exports<'_>) -> Result<(ir::Module, Interface), Error> {
     let Compiler { types, constants, functions: lowered, checks, .. } = compiler;
     // No kernel is printed, so any function will do.
     let (name, function) = (exports.namespace.text.clone(), functions[0].function);
-    let entry =
-        ir::Entry { name, unit: ir::Unit::Item, function, arguments: nothing, shared: nothing };
+    let entry = ir::Entry::new(name, ir::Unit::Item, function, nothing, nothing);
     let module = ir::Module { types: types.table, constants, functions: lowered, checks, entry };
     Ok((module, Interface { types: public, functions }))
 }

@@ -6,6 +6,7 @@ use super::source::Source;
 use super::types::Ty;
 use crate::ir::FunctionId;
 use crate::{Error, Location};
+use isokern_syntax::{Author, Function};
 use std::any::TypeId;
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -91,7 +92,10 @@ impl Compiler {
         caller: Location,
     ) -> Result<Instance, Error> {
         let mut joins = Joins::new();
-        let caller = (source.syntax.track_caller && key.closure.is_none()).then_some(caller);
+        let Function { author, track_caller, .. } = source.syntax;
+        // Natively no closure tracks its caller, but a line inside isokern helps nobody.
+        let tracks = track_caller && (key.closure.is_none() || author == Author::Isokern);
+        let caller = tracks.then_some(caller);
         for _ in 0..MAX_ATTEMPTS {
             let (mark, joins_before) = (self.catalog.guess_count(), joins.clone());
             let mut frame = Frame::new(self, source, caller, &mut joins);
@@ -100,12 +104,9 @@ impl Compiler {
             let scratch = frame.scratch.iter().map(|area| area.ty.peeled().clone()).collect();
             if !self.catalog.has_learnt_since(mark) && joins == joins_before {
                 let (function, result) = lowered?;
-                return Ok(Instance {
-                    function: self.functions.push(function),
-                    result,
-                    uses_caller,
-                    scratch,
-                });
+                let function = self.functions.push(function);
+                self.authors.insert(function, author);
+                return Ok(Instance { function, result, uses_caller, scratch });
             }
         }
         Err(Error::Internal {

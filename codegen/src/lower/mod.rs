@@ -5,6 +5,7 @@
 //! cannot. `types` holds them, `body` lowers Rust's syntax, and `library` the parts of `core` that
 //! are not written in Rust.
 
+mod arguments;
 mod body;
 mod constant;
 mod export;
@@ -15,23 +16,28 @@ mod plumbing;
 mod scratch;
 mod source;
 mod types;
+mod user_lines;
 mod value;
 
 pub(crate) use export::lower as exports;
+pub use user_lines::UserLines;
 
 use crate::ir::{self, Arena};
-use crate::{Check, Error, Location};
+use crate::{Check, Error, Location, Message};
 use instance::Instances;
 use isokern_core::__private::{KernelDescription, UnitKind};
+use isokern_syntax::Author;
 use source::Source;
 use std::any::TypeId;
-use std::collections::HashMap;
-use std::iter::successors;
-use std::path::Path;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 use types::{Catalog, IrTypes, Ty};
 
 pub fn lower(kernel: &KernelDescription) -> Result<ir::Module, Error> {
+    lower_with_lines(kernel).map(|(module, _)| module)
+}
+
+pub fn lower_with_lines(kernel: &KernelDescription) -> Result<(ir::Module, UserLines), Error> {
     let mut compiler =
         Compiler { checks_indices: !kernel.options.unchecked_indexing(), ..Compiler::default() };
     let source = compiler.source(kernel.entry)?;
@@ -45,39 +51,19 @@ pub fn lower(kernel: &KernelDescription) -> Result<ir::Module, Error> {
     let instance = compiler.instance(&source, None, &arguments, location)?;
 
     let (function, shared) = compiler.with_scratch(&instance, shared);
-    let entry = ir::Entry {
-        name: kernel.name.into(),
-        unit: match kernel.unit {
-            UnitKind::Item => ir::Unit::Item,
-            UnitKind::Block => ir::Unit::Block,
-            UnitKind::Thread => ir::Unit::Thread,
-        },
-        function,
-        arguments: compiler.types.lower(&bound),
-        shared: compiler.types.lower(&shared),
+    let unit = match kernel.unit {
+        UnitKind::Item => ir::Unit::Item,
+        UnitKind::Block => ir::Unit::Block,
+        UnitKind::Thread => ir::Unit::Thread,
     };
-    let Compiler { types, constants, mut functions, checks, .. } = compiler;
-    plumbing::anonymise(&mut functions, instance.function);
-    functions[entry.function].location = kernel_location(&functions, entry.function);
-    Ok(ir::Module { types: types.table, constants, functions, checks, entry })
-}
+    let [sent, shared] = [&bound, &shared].map(|ty| compiler.types.lower(ty));
+    let mut entry = ir::Entry::new(kernel.name.into(), unit, function, sent, shared);
+    arguments::mark(&mut entry, &bound);
 
-/// Where the user's code starts, past isokern's own functions that lead to it. Whatever is inlined
-/// into the entry is reported there.
-fn kernel_location(functions: &Arena<ir::Function>, entry: ir::FunctionId) -> Location {
-    let folder = |id| Path::new(functions[id].location.file).parent();
-    let last_callee = |&id: &ir::FunctionId| {
-        let mut last = None;
-        ir::walk(&functions[id].body, &mut |statement| {
-            if let ir::Statement::Call { function, .. } = statement {
-                last = Some(*function);
-            }
-        });
-        last
-    };
-    let first_outside =
-        successors(Some(entry), last_callee).find(|&id| folder(id) != folder(entry));
-    functions[first_outside.unwrap_or(entry)].location
+    plumbing::anonymise(&mut compiler);
+    let lines = compiler.move_to_user_lines(function);
+    let Compiler { types, constants, functions, checks, .. } = compiler;
+    Ok((ir::Module { types: types.table, constants, functions, checks, entry }, lines))
 }
 
 /// The module being built, and all that is known of the program.
@@ -90,15 +76,18 @@ struct Compiler {
     types: IrTypes,
     constants: Arena<ir::Constant>,
     functions: Arena<ir::Function>,
+    /// Of the functions that have a description.
+    authors: HashMap<ir::FunctionId, Author>,
     checks: Arena<Check>,
+    /// The checks that isokern's own functions make.
+    own_checks: HashSet<ir::CheckId>,
+    check_ids: HashMap<Check, ir::CheckId>,
 }
 
 impl Compiler {
-    fn check(&mut self, message: &str, location: Location) -> ir::CheckId {
-        let known =
-            self.checks.iter().find(|(_, it)| it.location == location && it.message == message);
-        let known = known.map(|(id, _)| id);
-        known.unwrap_or_else(|| self.checks.push(Check { message: message.into(), location }))
+    fn check(&mut self, message: Message, location: Location) -> ir::CheckId {
+        let entry = self.check_ids.entry(Check { message, location });
+        *entry.or_insert_with_key(|check| self.checks.push(check.clone()))
     }
 }
 

@@ -1,24 +1,23 @@
 //! Drops the names in isokern's own short functions, so that values go by the user's names once
 //! those functions are inlined.
 
-use crate::ir::{Arena, Function, FunctionId, size};
-use std::path::Path;
+use super::Compiler;
+use crate::ir::size;
+use isokern_syntax::Author;
 
 /// In statements and expression nodes. Longer functions, such as those of `math`, stay functions.
 const SHORT: usize = 240;
-/// The parameters of the function that `#[kernel]` writes.
-const GENERATED_NAMES: &[&str] = &["unit", "arguments"];
 
-/// `entry` is isokern's own, so its folder tells which others are.
-pub(super) fn anonymise(functions: &mut Arena<Function>, entry: FunctionId) {
-    let folder = Path::new(functions[entry].location.file).parent();
+pub(super) fn anonymise(Compiler { functions, authors, .. }: &mut Compiler) {
     for id in functions.ids() {
         let function = &mut functions[id];
-        let is_own = folder.is_some_and(|own| Path::new(function.location.file).starts_with(own));
-        let is_plumbing = is_own && size(&function.body) <= SHORT;
-        for local in function.locals.ids() {
-            let name = &mut function.locals[local].name;
-            name.take_if(|name| is_plumbing || GENERATED_NAMES.contains(&name.as_str()));
-        }
+        let plumbing = match (authors.get(&id), &function.parameters[..]) {
+            (Some(Author::User), _) => continue,
+            // Several of the user's parameters may lie in shared memory, so that keeps its name.
+            (Some(Author::Attribute), &[unit, _, arguments, ..]) => vec![unit, arguments],
+            _ if size(&function.body) <= SHORT => function.locals.ids().collect(),
+            _ => continue,
+        };
+        plumbing.into_iter().for_each(|local| function.locals[local].name = None);
     }
 }

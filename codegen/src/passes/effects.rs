@@ -9,6 +9,8 @@ pub(crate) struct Effects {
     pub writes: Spaces,
     pub prints: bool,
     pub fails: bool,
+    /// The most values that the message of one of its checks shows.
+    pub shown_values: usize,
     /// Whether it has a barrier or a warp function.
     pub waits: bool,
     pub uses_slots: bool,
@@ -54,7 +56,9 @@ impl Effects {
                 effects.phase = Some(*location);
                 effects.add(functions[body.index()]);
             }
-            Statement::Check(..) => effects.fails = true,
+            Statement::Check(_, _, values) => {
+                (effects.fails, effects.shown_values) = (true, values.len());
+            }
             Statement::Print(_) => effects.prints = true,
             Statement::Thread { op, .. } => effects.uses_slots = matches!(op, ThreadOp::OwnSlot(_)),
             Statement::If { .. }
@@ -80,6 +84,7 @@ impl Effects {
         self.writes |= other.writes;
         self.prints |= other.prints;
         self.fails |= other.fails;
+        self.shown_values = self.shown_values.max(other.shown_values);
         self.waits |= other.waits;
         self.uses_slots |= other.uses_slots;
         self.phase = self.phase.or(other.phase);

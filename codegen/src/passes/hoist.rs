@@ -79,7 +79,7 @@ impl<'a> Phase<'a> {
                     };
                     self.lines.extend(place.as_local().filter(is_set_once).zip(self.line(value)));
                 }
-                Statement::Check(Expr::Binary(BinaryOp::Less, position, limit), _) => {
+                Statement::Check(Expr::Binary(BinaryOp::Less, position, limit), ..) => {
                     let Line { start, stride } = self.line(position)?;
                     let limit = self.line(limit).filter(|limit| limit.stride == 0)?.start;
                     if stride > MOST_STEPS_OR_STRIDE {

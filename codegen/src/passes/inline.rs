@@ -103,7 +103,9 @@ impl Inliner {
         let mut copy = |local: &mut LocalId| {
             *local = *copies.entry(*local).or_insert_with(|| {
                 let Local { name, ty } = callee.locals[*local].clone();
-                let name = name.filter(|name| keeps_names && !name.starts_with("self"));
+                // A receiver's name, and those of its fields, say nothing in the caller.
+                let name =
+                    name.filter(|name| keeps_names && name.split('_').next() != Some("self"));
                 locals.push(Local { name, ty })
             });
         };

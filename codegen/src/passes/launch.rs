@@ -3,8 +3,8 @@
 use super::inline::Inliner;
 use crate::PrintOptions;
 use crate::ir::{
-    Arena, BinaryOp, Expr, Field, Function, Inlining, Local, LocalId, Module, Place, Scalar,
-    Statement, Type, TypeId, Types, walk_mut,
+    Arena, BinaryOp, Expr, Field, Function, Inlining, Local, LocalId, Module, Place, Projection,
+    Scalar, Statement, Type, TypeId, Types, walk_mut,
 };
 
 /// The parameters of a prepared module's entry function.
@@ -64,7 +64,8 @@ pub(super) fn wrap_entry(module: &mut Module, is_narrow: bool) -> Vec<Slot> {
         body: Vec::new(),
     };
 
-    let mut unpacker = Unpacker { types, wrapper: &mut wrapper, slots: Vec::new(), is_narrow };
+    let narrow_parts = if is_narrow { &entry.lengths[..] } else { &[] };
+    let mut unpacker = Unpacker { types, wrapper: &mut wrapper, slots: Vec::new(), narrow_parts };
     let value = unpacker.unpack(entry.arguments, Place::local(parameters[0]), 0);
     let slots = unpacker.slots;
     let mut values = parameters.map(Expr::local);
@@ -127,7 +128,7 @@ struct Unpacker<'a> {
     types: &'a Types,
     wrapper: &'a mut Function,
     slots: Vec<Slot>,
-    is_narrow: bool,
+    narrow_parts: &'a [Vec<Projection>],
 }
 
 impl Unpacker<'_> {
@@ -145,16 +146,16 @@ impl Unpacker<'_> {
                 let values = fields.iter().zip(offsets).enumerate().map(|(index, (field, at))| {
                     self.unpack(field.ty, sent.clone().field(index), position + at)
                 });
-                let mut values: Vec<_> = values.collect();
-                if let [start, len] = &fields[..]
-                    && matches!(types[start.ty], Type::Pointer(_))
-                    && (len.name == "len" && self.is_narrow)
-                {
-                    narrow(&mut values[1]);
-                }
-                Expr::Compose(ty, values)
+                Expr::Compose(ty, values.collect())
             }
-            _ => Expr::Read(sent),
+            _ => {
+                let is_narrow = self.narrow_parts.contains(&sent.path);
+                let mut value = Expr::Read(sent);
+                if is_narrow {
+                    narrow(&mut value);
+                }
+                value
+            }
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod barriers;
 mod effects;
+mod footprint;
 mod hoist;
 mod inline;
 mod launch;
@@ -15,6 +16,7 @@ mod usage;
 mod verify;
 
 pub(crate) use effects::Effects;
+pub use footprint::Footprint;
 pub(crate) use launch::{Launch, Slot};
 pub(crate) use library::prepare as prepare_library;
 pub(crate) use usage::Usage;

@@ -68,7 +68,11 @@ impl Verifier<'_> {
             Statement::Phase { count, body, environment, .. } => {
                 self.callee(*body, vec![environment, count]).map(drop)
             }
-            Statement::If { condition, .. } | Statement::Check(condition, _) => {
+            Statement::If { condition, .. } => self.expect(condition, Kind::Scalar(Scalar::Bool)),
+            Statement::Check(condition, _, values) => {
+                values
+                    .iter()
+                    .try_for_each(|value| self.expect(value, Kind::Scalar(Scalar::U64)))?;
                 self.expect(condition, Kind::Scalar(Scalar::Bool))
             }
             Statement::Break(label) | Statement::Continue(label) => {

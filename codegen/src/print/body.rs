@@ -20,7 +20,6 @@ const OWN_NAMES_IN_ENTRY: &[&str] = &[
     "turn",
     "round",
     "received",
-    "report",
 ];
 
 /// The state of printing one function.
@@ -38,6 +37,11 @@ pub(super) struct Body<'f, 'a> {
     /// The jumps that leave a stretch. The variable `skip` holds 1 plus an index here.
     pub skips: Vec<Option<Statement>>,
     pub unshared: Unshared,
+    /// The [landings](super::failure) around the current statement, outermost first. Each has a
+    /// label once a failure needs it.
+    pub landings: Vec<Option<String>>,
+    /// The index of the current step, where a failure is to be reported with it.
+    pub step: Option<String>,
     /// In the entry, if it is known.
     pub block_size: Option<u32>,
 }
@@ -48,7 +52,7 @@ pub(super) enum Role {
     Infallible,
     /// Returns the check's code, or else 0.
     Fallible,
-    /// Writes the code to the status.
+    /// Reports the check in the status.
     Entry,
 }
 
@@ -75,8 +79,8 @@ pub(super) enum Construct {
 pub(super) struct Needs {
     /// The status code of a callee, or of a check on its way to the report.
     pub failure: bool,
-    /// The label of that report.
-    pub report: bool,
+    /// The step in which that check failed.
+    pub step: bool,
     /// Whether one of this thread's steps failed.
     pub failed: bool,
     /// The word of shared memory through which threads learn of each other's failures.
@@ -106,6 +110,8 @@ impl<'f, 'a> Body<'f, 'a> {
             needs: Needs::default(),
             skips: Vec::new(),
             unshared: Unshared::default(),
+            landings: Vec::new(),
+            step: None,
             block_size: None,
         }
     }
@@ -123,9 +129,10 @@ impl<'f, 'a> Body<'f, 'a> {
     /// All that goes between the function's braces.
     pub fn print(&mut self) -> Text {
         let body = &self.function.body;
-        let mut statements = match self.needs_lockstep() {
-            true => self.lockstep(body),
-            false => self.block(body),
+        let mut statements = match self.role {
+            Role::Entry if self.needs_lockstep() => self.lockstep(body),
+            Role::Entry => self.entry_with_landing(|this| this.block(body)),
+            Role::Fallible | Role::Infallible => self.block(body),
         };
         if !diverges(body) {
             match (self.role, self.function.result) {
@@ -139,14 +146,17 @@ impl<'f, 'a> Body<'f, 'a> {
         }
 
         let mut text = Text::default();
-        let failed = if self.reports_late() { "u32 failed = 0;" } else { "b8 failed = false;" };
+        let values = self.file.values().filter(|_| self.role == Role::Entry);
+        let values = values.map(|name| format!("u64 {name}[{}];", self.file.shown_values));
         let own = [
             (self.needs.failure, "u32 failure;"),
-            (self.needs.failed, failed),
+            (self.needs.failure, &values.unwrap_or_default()),
+            (self.needs.step, "u64 rs_step;"),
+            (self.needs.failed, "b8 failed = false;"),
             (self.needs.turn, "u32 turn = 1;"),
         ];
         own.into_iter().filter(|line| line.0).for_each(|line| text.add(line.1));
-        text.append(self.with_last_report(statements));
+        text.append(statements);
         text
     }
 }

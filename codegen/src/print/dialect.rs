@@ -27,6 +27,8 @@ pub(super) struct Dialect {
     pub rounds_nan: bool,
     pub multiply_high: &'static str,
     pub atomic: fn(&AtomicOp, Scalar) -> String,
+    /// Keeps a thread's accesses to global memory in order, as other blocks see them.
+    pub fence: &'static str,
 
     pub inline_function: &'static str,
     pub outline_function: &'static str,
@@ -108,6 +110,7 @@ typedef unsigned long long u64; typedef long long i64; typedef float f32;
         };
         format!("atomic{name}")
     },
+    fence: "__threadfence();",
 
     inline_function: "static __device__ __forceinline__",
     outline_function: "static __device__ __noinline__",
@@ -207,6 +210,7 @@ typedef char i8; typedef short i16; typedef int i32; typedef long i64; typedef f
         };
         format!("{}_{name}", if scalar.size() == 8 { "atom" } else { "atomic" })
     },
+    fence: "mem_fence(CLK_GLOBAL_MEM_FENCE);",
 
     inline_function: "static __attribute__((always_inline))",
     // Not `static`: the optimiser would then move the address of shared memory into the function,

@@ -27,10 +27,8 @@ pub(super) fn print(
     let function = &module.functions[module.entry.function];
     let launch = Launch::of(function);
     let name = file.namer.kernel(&module.entry.name);
-    let mut parameters = vec![
-        format!("{} p", define_parameters(file)),
-        format!("{}u32* status", (dialect.qualifier)(Space::Output)),
-    ];
+    let mut parameters =
+        vec![format!("{} p", define_parameters(file)), format!("{} status", file.status_pointer())];
 
     let mut body = Body::new(file, function, Role::Entry);
     body.block_size = block_size;

@@ -17,6 +17,9 @@ pub(super) struct File<'a> {
     pub namer: Namer,
     /// In the order of their status codes.
     pub checks: Vec<CheckId>,
+    codes: HashMap<CheckId, usize>,
+    /// How many values each failure reports. A header has nowhere to put any.
+    pub shown_values: usize,
     pub uses_f64: bool,
     pub uses_wide_atomics: bool,
     pub fills_wide_vectors: bool,
@@ -48,6 +51,8 @@ impl<'a> File<'a> {
             effects: Effects::of_functions(module),
             namer: Namer::default(),
             checks: Vec::new(),
+            codes: HashMap::new(),
+            shown_values: 0,
             uses_f64: false,
             uses_wide_atomics: false,
             fills_wide_vectors: false,
@@ -89,10 +94,10 @@ impl<'a> File<'a> {
 
     /// What the status holds once the check has failed.
     pub fn status_code(&mut self, check: CheckId) -> usize {
-        self.checks.iter().position(|&known| known == check).unwrap_or_else(|| {
+        *self.codes.entry(check).or_insert_with(|| {
             self.checks.push(check);
-            self.checks.len() - 1
-        }) + 1
+            self.checks.len()
+        })
     }
 
     pub fn constant(&mut self, id: ConstantId) -> String {
@@ -129,7 +134,8 @@ impl<'a> File<'a> {
         }
     }
 
-    /// A function that can fail returns a status code, and its result through a last parameter.
+    /// A function that can fail returns a status code. Its result, or the values of its failed
+    /// check, go through further parameters.
     pub fn function(&mut self, id: FunctionId) -> String {
         if let Some(name) = self.function_names.get(&id) {
             return name.clone();
@@ -144,6 +150,7 @@ impl<'a> File<'a> {
         let mut result = function.result.map_or("void".to_owned(), |ty| body.file.ty(ty));
         if fails {
             parameters.extend(function.result.map(|_| format!("{result}* result")));
+            parameters.extend(body.file.values().map(|values| format!("u64* {values}")));
             result = body.file.scalar(Scalar::U32).to_owned();
         }
         let parameters = if parameters.is_empty() { "void".into() } else { parameters.join(", ") };

@@ -2,7 +2,7 @@
 
 use super::file::File;
 use super::text::Text;
-use crate::ir::{AtomicOp, Scalar, Space};
+use crate::ir::Scalar;
 
 impl File<'_> {
     pub fn helper(&mut self, result: &str, name: String, parameters: &str, body: &str) -> String {
@@ -48,14 +48,6 @@ impl File<'_> {
         let (float, name) = (self.scalar(scalar), if sign == "+" { "add" } else { "subtract" });
         let (parameters, body) = (format!("{float} a, {float} b"), format!("return a {sign} b;"));
         self.helper(float, format!("rs_{name}_{float}"), &parameters, &body)
-    }
-
-    /// Records a failed check. The highest code wins, so the order of threads does not matter.
-    pub fn report(&mut self) -> String {
-        let parameters =
-            format!("{}u32* status, u32 code", (self.dialect.qualifier)(Space::Output));
-        let body = format!("{}(status, code);", (self.dialect.atomic)(&AtomicOp::Max, Scalar::U32));
-        self.helper("void", "rs_report".to_owned(), &parameters, &body)
     }
 
     /// Waits like a barrier, and tells every thread whether `failed` was set in any. A failure ends

@@ -77,7 +77,11 @@ impl Body<'_, '_> {
                 }
                 _ => {
                     text.append(self.declare_due(&Statement::Scope(Label(0), run.to_vec())));
-                    text.append(self.framed(Construct::Stretch, "if (!skip)", run));
+                    text.append(
+                        self.stretch_with_landing(&format!("skip = {RETURNED};"), |body| {
+                            body.framed(Construct::Stretch, "if (!skip)", run)
+                        }),
+                    );
                 }
             }
         }

@@ -8,6 +8,7 @@ mod declarations;
 mod dialect;
 mod entry;
 mod expr;
+mod failure;
 mod file;
 mod format;
 mod header;
@@ -17,6 +18,7 @@ mod literal;
 mod lockstep;
 mod namer;
 mod operators;
+mod report;
 mod statement;
 mod text;
 mod types;
@@ -26,7 +28,7 @@ mod warp;
 pub(crate) use header::print as header;
 
 use crate::passes::{self, Prepared};
-use crate::{Error, PrintOptions, Program, Target, ir, specialize};
+use crate::{Error, Footprint, PrintOptions, Program, Target, ir, specialize};
 use file::File;
 
 pub(crate) fn print(
@@ -37,6 +39,7 @@ pub(crate) fn print(
     let specialized = specialize::byte_ranges(module);
     let Prepared { module, slots, block_size } = passes::prepare(module, options)?;
     let mut file = File::new(&module, dialect::Dialect::of(target), options.serial);
+    file.shown_values = file.effects[module.entry.function.index()].shown_values;
     let entry = entry::print(&mut file, &slots, block_size, options);
     let (text, origins) = file.assemble(entry.text, options).finish();
     Ok(Program {
@@ -45,6 +48,7 @@ pub(crate) fn print(
         argument_size: module.types.layout(module.entry.arguments).size,
         buffer_slots: slots.iter().map(|slot| slot.position).collect(),
         shared_size: entry.shared_size,
+        footprint: Footprint::of(&module),
         block_size,
         is_serial: options.serial,
         checks: file.checks.iter().map(|&check| module.checks[check].clone()).collect(),

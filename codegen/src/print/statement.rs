@@ -1,10 +1,9 @@
 use super::body::{Body, Construct, Role};
 use super::declarations::initialised;
 use super::operators::unsigned;
-use super::text::{Text, comment, short};
+use super::text::Text;
 use super::unroll;
-use crate::ir::{AtomicOp, BinaryOp, CheckId, Expr, FunctionId, LocalId, Place, Scalar, Statement};
-use crate::passes::Effects;
+use crate::ir::{AtomicOp, BinaryOp, Expr, LocalId, Place, Scalar, Statement};
 
 impl Body<'_, '_> {
     pub fn block(&mut self, block: &[Statement]) -> Text {
@@ -69,19 +68,17 @@ impl Body<'_, '_> {
                 Role::Fallible => format!("*result = {};\nreturn 0;", self.expr(value)),
                 Role::Infallible | Role::Entry => format!("return {};", self.expr(value)),
             }),
-            Statement::Check(condition, check) => self.check(condition, *check),
+            Statement::Check(condition, check, values) => self.check(condition, *check, values),
             Statement::Atomic { op, pointer, value, previous, location } => {
                 assign(self.atomic(op, pointer, value, previous.is_some())).at(*location)
             }
             Statement::Print(pieces) => self.printf(pieces),
             Statement::Phase { .. } => unreachable!("the passes expand every phase"),
             Statement::Steps { index, count, body, rounds } => {
-                let text = self.steps(*index, count, body, *rounds);
-                self.then_report(text, body)
+                self.apart(Some(*index), |this| this.steps(*index, count, body, *rounds))
             }
             Statement::Once(body) => {
-                let text = self.framed(Construct::Once, "if (thread == 0)", body);
-                self.then_report(text, body)
+                self.apart(None, |this| this.framed(Construct::Once, "if (thread == 0)", body))
             }
             Statement::Barrier { heeds_failures: false } => Text::of(self.file.dialect.barrier),
             Statement::Barrier { .. } => Text::of(format!("if ({}) return;", self.any_failed())),
@@ -102,11 +99,7 @@ impl Body<'_, '_> {
         let more = self.binary(BinaryOp::Less, &Expr::local(index), count);
         if self.file.is_serial {
             let head = format!("for ({declaration} = 0; {more}; {name}++)");
-            let mut text = self.framed(Construct::Steps, &head, body);
-            if Effects::of_block(body, self.typing, &self.file.effects).fails {
-                text.add("if (failed) return;");
-            }
-            return text;
+            return self.framed(Construct::Steps, &head, body);
         }
         let is_one_round = matches!((count, self.block_size),
             (Expr::Literal(_, steps), Some(threads)) if *steps <= threads.into());
@@ -173,38 +166,6 @@ impl Body<'_, '_> {
             text.indented(self.block(otherwise));
         }
         text.add("}");
-        text
-    }
-
-    fn check(&mut self, condition: &Expr, id: CheckId) -> Text {
-        let check = &self.file.module.checks[id];
-        let code = self.file.status_code(id);
-        let mut line = self.fail(&code.to_string());
-        if *condition != Expr::FALSE {
-            line = format!("if ({}) {line}", self.negated(condition));
-        }
-        let remark = comment(&format!("{}: {}", short(check.location), check.message));
-        Text::of(format!("{line} {remark}")).at(check.location)
-    }
-
-    fn fallible_call(
-        &mut self,
-        function: FunctionId,
-        mut arguments: Vec<String>,
-        result: Option<LocalId>,
-    ) -> Text {
-        let mut text = Text::default();
-        if let Some(ty) = self.file.module.functions[function].result {
-            let name = result.map(|local| self.name(local)).unwrap_or_else(|| {
-                let name = self.namer.variable("unused");
-                text.add(format!("{} {name};", self.file.ty(ty)));
-                name
-            });
-            arguments.push(format!("&{name}"));
-        }
-        self.needs.failure = true;
-        text.add(format!("failure = {}({});", self.file.function(function), arguments.join(", ")));
-        text.add(format!("if (failure) {}", self.fail("failure")));
         text
     }
 

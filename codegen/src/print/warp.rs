@@ -79,7 +79,8 @@ impl Body<'_, '_> {
     /// Waits for the block, and tells whether a check has failed in any of its threads.
     pub fn any_failed(&mut self) -> String {
         self.needs.failed = true;
-        if self.reports_late() && !self.file.dialect.votes_cheaply {
+        let dialect = self.file.dialect;
+        if dialect.is_cpp && !dialect.votes_cheaply && !self.threads_diverge() {
             (self.needs.flag, self.needs.turn) = (true, true);
             return format!(
                 "{}(failed, &block_memory.as.flag, &turn)",

@@ -5,7 +5,6 @@ use super::value::Value;
 use crate::ir::{
     AtomicOp, BinaryOp, Expr, FunctionId, Label, Module, Place, Projection, Root, Statement,
 };
-use std::collections::BTreeSet;
 use std::ops::ControlFlow::{self, Break, Continue};
 
 pub struct Interpreter<'a> {
@@ -15,7 +14,8 @@ pub struct Interpreter<'a> {
     /// Where the locals of the current call start.
     frame: usize,
     /// The lines of the checks that failed.
-    pub failures: BTreeSet<u32>,
+    /// The line of each check that has failed, and its values.
+    pub failures: Vec<(u32, Vec<u64>)>,
 }
 
 pub enum Exit {
@@ -28,7 +28,7 @@ pub enum Exit {
 impl<'a> Interpreter<'a> {
     pub fn new(module: &'a Module) -> Self {
         let memory = Value::Parts(Vec::new());
-        let mut this = Self { module, memory, frame: 0, failures: BTreeSet::new() };
+        let mut this = Self { module, memory, frame: 0, failures: Vec::new() };
         for (_, constant) in module.constants.iter() {
             let value = this.value(&constant.value);
             this.allocate(value);
@@ -99,8 +99,9 @@ impl<'a> Interpreter<'a> {
                 let value = value.as_ref().map_or(Value::Undefined, |value| self.value(value));
                 return Break(Exit::Return(value));
             }
-            Statement::Check(condition, check) if self.number(condition).1 == 0 => {
-                self.failures.insert(self.module.checks[*check].location.line);
+            Statement::Check(condition, check, values) if self.number(condition).1 == 0 => {
+                let values = values.iter().map(|value| self.number(value).1).collect();
+                self.failures.push((self.module.checks[*check].location.line, values));
                 return Break(Exit::Fail);
             }
             Statement::Phase { count, body, environment, .. } => {
@@ -128,16 +129,18 @@ impl<'a> Interpreter<'a> {
         Continue(())
     }
 
-    /// Runs every step, even after one has failed.
+    /// Runs the steps in order, up to one that fails.
     fn steps(
         &mut self,
         count: &Expr,
         fails: impl Fn(&mut Self, Value) -> bool,
     ) -> ControlFlow<Exit> {
         let (scalar, count) = self.number(count);
-        let indices = (0..count).map(|i| Value::Number((scalar, i)));
-        let failed = indices.filter(|i| fails(self, i.clone())).count();
-        if failed > 0 { Break(Exit::Fail) } else { Continue(()) }
+        if (0..count).any(|i| fails(self, Value::Number((scalar, i)))) {
+            Break(Exit::Fail)
+        } else {
+            Continue(())
+        }
     }
 
     fn update(&mut self, op: &AtomicOp, old: Number, value: Number) -> Number {

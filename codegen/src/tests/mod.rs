@@ -32,7 +32,7 @@ fn the_passes_keep_the_meaning() {
 
 #[test]
 fn random_kernels_both_fail_and_succeed() {
-    let failing = (0..100).filter(|&seed| !Trial::new(seed).expected().failures.is_empty()).count();
+    let failing = (0..100).filter(|&seed| Trial::new(seed).expected().failure.is_some()).count();
     assert!((10..70).contains(&failing), "{failing} of 100 fail a check");
 }
 

@@ -4,10 +4,9 @@ use super::random::{self, UNITS, interesting};
 use super::value::Value;
 use crate::ir::{Module, Scalar, Type, TypeId, Unit};
 use crate::print::print;
-use crate::{PrintOptions, Program, Target, passes};
+use crate::{PrintOptions, Program, Status, Target, passes};
 use fastrand::Rng;
 use isokern_runtime::{Backend, Code, Dispatch, Source};
-use std::collections::BTreeSet;
 
 /// Where the data starts in each buffer, in bytes.
 const OFFSET: usize = 24;
@@ -25,9 +24,10 @@ pub struct Trial {
 
 #[derive(Debug, PartialEq)]
 pub struct Outcome {
-    output: Vec<Number>,
-    /// The lines of the checks that failed.
-    pub failures: BTreeSet<u32>,
+    /// What each unit has written, unless it failed.
+    output: Vec<Option<Vec<Number>>>,
+    /// The lowest unit that failed, and the line and values of its check.
+    pub failure: Option<(u64, u32, Vec<u64>)>,
 }
 
 impl Trial {
@@ -109,6 +109,7 @@ impl Trial {
         let mut interpreter = Interpreter::new(module);
         let decode = |(ty, bytes): &(_, Vec<u8>)| Value::decode(&module.types, *ty, bytes);
         let cells = self.buffers.each_ref().map(|buffer| interpreter.allocate(decode(buffer)));
+        let (mut failure, mut output) = (None, Vec::new());
         for unit in 0..UNITS {
             let shared = interpreter.allocate(Value::zero(&module.types, module.entry.shared));
             let [index, count] = [unit, UNITS].map(|n| Value::Number((Scalar::U64, n as u64)));
@@ -116,11 +117,13 @@ impl Trial {
             let buffers = cells.map(|cell| Value::Pointer(vec![cell, 0]));
             let arguments = arguments(&mut interpreter, launch, buffers);
             let _ = interpreter.call(module.entry.function, arguments);
+            let failed =
+                interpreter.failures.pop().map(|(line, values)| (unit as u64, line, values));
+            output
+                .push(failed.is_none().then(|| interpreter.memory.at(&[cells[0], unit]).numbers()));
+            failure = failure.or(failed);
         }
-        Outcome {
-            output: interpreter.memory.at(&cells[..1]).numbers(),
-            failures: interpreter.failures,
-        }
+        Outcome { output, failure }
     }
 
     pub fn check_on(&self, device: &dyn Backend, target: Target, block_sizes: &[u32]) {
@@ -128,14 +131,11 @@ impl Trial {
         let context = format!("{}:\n{}", self.name, program.text);
         let source = Source { text: &program.text, entry: &program.entry, fast_math: false };
         let module = device.load(Code::Source(source)).unwrap_or_else(|e| panic!("{context}\n{e}"));
-        let failed = |check: &crate::Check| expected.failures.contains(&check.location.line);
-        let expected_status = program.checks.iter().rposition(failed).map_or(0, |index| index + 1);
-        assert_eq!(expected_status == 0, expected.failures.is_empty(), "{context}");
 
         for &block_size in block_sizes {
             let [output, input] =
                 self.buffers.each_ref().map(|b| [&[0; OFFSET], &b.1[..]].concat());
-            let mut contents = [vec![0; 4], output, input];
+            let mut contents = [vec![0; Status::SIZE], output, input];
             let memory = contents.each_ref().map(|bytes| device.allocate(bytes.len()).unwrap());
             let blocks = match self.module.entry.unit {
                 Unit::Item if self.is_serial => 3,
@@ -160,14 +160,20 @@ impl Trial {
 
             let output =
                 Value::decode(&self.module.types, self.buffers[0].0, &contents[1][OFFSET..]);
-            let pairs = output.numbers().into_iter().zip(expected.output.iter().copied());
-            let difference = pairs.enumerate().find(|(_, (found, expected))| found != expected);
-            assert_eq!(difference, None, "{block_size} threads, {context}");
-            assert_eq!(
-                contents[0],
-                (expected_status as u32).to_le_bytes(),
-                "{block_size} threads, {context}"
-            );
+            // A serial thread leaves the rest of its items once one has failed.
+            let stops = self.is_serial && self.module.entry.unit == Unit::Item;
+            let units = expected.output.iter().take_while(|it| !stops || it.is_some());
+            for (found, expected) in
+                output.numbers().chunks(output.numbers().len() / UNITS).zip(units)
+            {
+                let is_right = expected.as_ref().is_none_or(|expected| found == expected);
+                assert!(is_right, "{found:?}, not {expected:?}: {block_size} threads, {context}");
+            }
+            let found = Status::read(&contents[0]).map(|Status { check, unit, mut values }| {
+                values.truncate(expected.failure.as_ref().map_or(0, |it| it.2.len()));
+                (unit, program.checks[check].location.line, values)
+            });
+            assert_eq!(found, expected.failure, "{block_size} threads, {context}");
         }
     }
 }

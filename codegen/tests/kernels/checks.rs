@@ -1,4 +1,4 @@
-use crate::support::{devices, failure};
+use crate::support::failure;
 use isokern::prelude::*;
 use isokern::{DeviceOptions, Kernel, KernelHandle, Target};
 use isokern_emulator::{Machine, Order, WarpWidth};
@@ -50,16 +50,6 @@ fn checks_that_can_fail_stay() {
 }
 
 #[kernel]
-fn two_faults(block: Block, out: &mut [u32]) {
-    block.for_each_mut(&mut *out, |i, element| {
-        assert!(i != 1, "the first");
-        assert!(i != 5, "the second");
-        *element = 1;
-    });
-    block.for_each_mut(out, |_, element| *element = 2);
-}
-
-#[kernel]
 fn fails_in_round(block: Block, out: &mut [u32], culprit: usize, last: u32) {
     for round in 1..10 {
         block.for_each_mut(&mut *out, |i, element| {
@@ -84,16 +74,5 @@ fn on_hip_every_thread_ends_the_phase_that_fails() {
             assert!(failure(launched).ends_with("the culprit"));
             assert_eq!(out.to_vec().unwrap(), [last - 1, last, last, last]);
         }
-    }
-}
-
-/// With blocks of 4, one thread meets both faults.
-#[test]
-fn the_reported_check_does_not_depend_on_the_block_size() {
-    for device in [1, 4, 32].into_iter().flat_map(devices) {
-        let mut out = device.zeroed::<u32>(8).unwrap();
-        let message = failure(device.launch::<two_faults>(1, (out.view_mut().chunks(8),)));
-        assert!(message.ends_with("the second"), "{message} on {device:?}");
-        assert_eq!(out.to_vec().unwrap(), [1, 0, 1, 1, 1, 0, 1, 1], "{device:?}");
     }
 }

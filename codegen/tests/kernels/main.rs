@@ -2,6 +2,10 @@
 
 mod blocks;
 mod checks;
+mod first_failure;
+mod growth;
+mod large_locals;
+mod messages;
 mod pointers;
 mod serial;
 mod snapshots;

@@ -1,11 +1,12 @@
 //! The macros that device code may use.
 
+use super::format::{Format, string};
 use super::macro_call::failed_assertion;
 use super::{Known, MacroCall, Part, Walker, line};
-use crate::names;
+use crate::names::{self, hidden};
 use crate::origin::{parse_quote, quote};
-use isokern_syntax::{self as syntax, ExprKind, Piece};
-use syn::{Error, Expr, Ident, LitStr, Macro, Result};
+use isokern_syntax::{BindingMode, ExprKind, Pattern, Piece, Statement, TypeRef};
+use syn::{Error, Expr, Lit, Macro, Result, Stmt};
 
 impl Walker<'_> {
     pub fn macro_call(&mut self, call: &Macro) -> Result<Part> {
@@ -38,17 +39,11 @@ impl Walker<'_> {
     }
 
     fn assertion(&mut self, call: &Macro, name: &str, arguments: &[Expr]) -> Result<Part> {
-        let line = line(call.bang_token.span);
-        let (condition, standard, format): (Option<Expr>, String, _) = match (name, arguments) {
-            ("assert", [test, rest @ ..]) => (Some(test.clone()), failed_assertion(call), rest),
-            ("assert_eq", [a, b, rest @ ..]) => {
-                (Some(parse_quote!((#a) == (#b))), "assertion `left == right` failed".into(), rest)
+        let (condition, standard, format): (_, String, _) = match (name, arguments) {
+            ("assert", [test, rest @ ..]) => (Some(test), failed_assertion(call), rest),
+            ("assert_eq" | "assert_ne", [a, b, rest @ ..]) => {
+                return self.comparison(call, name == "assert_eq", [a, b], rest);
             }
-            ("assert_ne", [a, b, rest @ ..]) => (
-                Some(parse_quote!(!((#a) == (#b)))),
-                "assertion `left != right` failed".into(),
-                rest,
-            ),
             ("panic", rest) => (None, "explicit panic".into(), rest),
             ("unreachable", rest) => {
                 (None, "internal error: entered unreachable code".into(), rest)
@@ -62,22 +57,68 @@ impl Walker<'_> {
                 ));
             }
         };
-        // A device cannot format, so placeholders stay as they are.
-        let text = match format.first().and_then(string).map(LitStr::value) {
-            Some(own) if name == "assert" || name == "panic" => own,
-            Some(own) => format!("{standard}: {own}"),
-            None => standard,
+        let mut message = Format::parse(format);
+        if message.pieces.is_empty() {
+            message.pieces.push(Piece::Text(standard));
+        } else if name != "assert" && name != "panic" {
+            message.pieces.insert(0, Piece::Text(format!("{standard}: ")));
+        }
+        self.check(call, condition, message)
+    }
+
+    /// `assert_eq!` or `assert_ne!`, which evaluates each side once, and shows both.
+    fn comparison(
+        &mut self,
+        call: &Macro,
+        wants_equal: bool,
+        sides: [&Expr; 2],
+        format: &[Expr],
+    ) -> Result<Part> {
+        let mark = self.scope.mark();
+        let (mut statements, mut copies) = (Vec::new(), Vec::new());
+        let [left, right] = [("left", sides[0]), ("right", sides[1])].map(|(name, side)| {
+            let (name, (value, copy)) = (hidden(name), self.expr(&parse_quote!(&(#side)))?.split());
+            let variable = self.scope.declare(&name, false, Known::Nothing);
+            statements.push(Statement::Let {
+                pattern: Pattern::Bind(variable, BindingMode::Default, None),
+                ty: TypeRef::Inferred,
+                value: Some(value),
+                otherwise: None,
+                line: line(call.bang_token.span),
+            });
+            copies.push(quote!(let #name = #copy;));
+            Result::Ok(parse_quote!(*#name))
+        });
+        let (left, right): (Expr, Expr) = (left?, right?);
+        let (operator, condition) = match wants_equal {
+            true => ("==", parse_quote!((#left) == (#right))),
+            false => ("!=", parse_quote!(!((#left) == (#right)))),
         };
-        let message = match format {
-            [_, message] if self.context.model => self.expr(message)?.node,
-            _ => syntax::Expr {
-                line,
-                kind: ExprKind::Text(text.replace("{{", "{").replace("}}", "}")),
-            },
-        };
-        let (condition, test) = self.optional(condition.as_ref())?;
-        let copy = test.map_or_else(|| quote!(loop {}), |test| quote!(if !#test { loop {} }));
-        Ok(Part::new(line, ExprKind::Assert { condition, message: Box::new(message) }, copy))
+        let mut message = Format::parse(format);
+        let colon = if message.pieces.is_empty() { "" } else { ": " };
+        let start = format!("assertion `left {operator} right` failed{colon}");
+        message.pieces.insert(0, Piece::Text(start));
+        message.push("\n  left: ", "left:?", left);
+        message.push("\n right: ", "right:?", right);
+        let (check, copy) = self.check(call, Some(&condition), message)?.split();
+        self.scope.leave(mark);
+        let kind = ExprKind::Block { label: None, statements, tail: Some(check) };
+        Ok(Part::new(line(call.bang_token.span), kind, quote!({ #(#copies)* #copy })))
+    }
+
+    fn check(
+        &mut self,
+        call: &Macro,
+        condition: Option<&Expr>,
+        mut message: Format,
+    ) -> Result<Part> {
+        let (condition, test) = self.optional(condition)?;
+        message.keep_only(is_plain);
+        let (values, copies) = self.list(&message.values)?;
+        let failure = quote!({ #(let _ = &(#copies);)* loop {} });
+        let copy = test.map_or_else(|| failure.clone(), |test| quote!(if !#test #failure));
+        let kind = ExprKind::Assert { condition, values, pieces: message.pieces };
+        Ok(Part::new(line(call.bang_token.span), kind, copy))
     }
 
     fn print(&mut self, call: &Macro, arguments: &[Expr]) -> Result<Part> {
@@ -87,58 +128,40 @@ impl Walker<'_> {
                 "`device_println!` starts with a string literal",
             ));
         };
-        let mut values: Vec<(String, Expr)> =
-            (0..).zip(&arguments[1..]).map(named_argument).collect();
-        let (mut pieces, mut text, mut next) = (Vec::new(), String::new(), 0);
-        let written = format.value();
-        let mut characters = written.chars().peekable();
-        while let Some(character) = characters.next() {
-            if !"{}".contains(character) || characters.next_if_eq(&character).is_some() {
-                text.push(character);
-                continue;
-            }
-            let placeholder: String = characters.by_ref().take_while(|&c| c != '}').collect();
-            let name = placeholder.trim_end_matches(":?");
-            let position = if name.is_empty() {
-                next += 1;
-                Some(next - 1)
-            } else if let Some(given) = values.iter().position(|(given, _)| given == name) {
-                Some(given)
-            } else {
-                syn::parse_str::<Ident>(name).ok().map(|mut variable| {
-                    variable.set_span(format.span());
-                    values.push((name.into(), parse_quote!(#variable)));
-                    values.len() - 1
-                })
-            };
-            let Some(position) = position.filter(|&position| position < values.len()) else {
-                let advice = format!(
-                    "a device cannot print `{{{placeholder}}}`; write `{{}}` or `{{name}}`"
-                );
+        let Format { values, mut pieces } = Format::parse(arguments);
+        for piece in &pieces {
+            if let Piece::Value { position, written } = piece
+                && (*position >= values.len() || written.trim_end_matches(":?").contains(':'))
+            {
+                let advice =
+                    format!("a device cannot print `{{{written}}}`; write `{{}}` or `{{name}}`");
                 return Err(Error::new(format.span(), advice));
-            };
-            pieces.extend([Piece::Text(std::mem::take(&mut text)), Piece::Value(position)]);
+            }
         }
-        pieces.push(Piece::Text(text + "\n"));
-        let (nodes, copies) = self.list(values.iter().map(|(_, value)| value))?;
+        pieces.push(Piece::Text("\n".into()));
+        let (nodes, copies) = self.list(&values)?;
         let copy = quote!({ #(let _ = &(#copies);)* });
         Ok(Part::new(line(call.bang_token.span), ExprKind::Print(nodes, pieces), copy))
     }
 }
 
-fn string(expr: &Expr) -> Option<&LitStr> {
-    match names::bare(expr) {
-        Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(text), .. }) => Some(text),
-        _ => None,
-    }
-}
-
-/// A format argument, with its name or else its position.
-fn named_argument((position, argument): (usize, &Expr)) -> (String, Expr) {
-    match argument {
-        Expr::Assign(syn::ExprAssign { left, right, .. }) => {
-            (quote!(#left).to_string(), (**right).clone())
+/// Whether a value of a message needs no marked function. Any other may be for the host alone.
+fn is_plain(value: &Expr) -> bool {
+    match names::bare(value) {
+        Expr::Path(_) => true,
+        Expr::Lit(it) => matches!(it.lit, Lit::Int(_) | Lit::Float(_) | Lit::Bool(_) | Lit::Str(_)),
+        Expr::Field(it) => is_plain(&it.base),
+        Expr::Unary(it) => is_plain(&it.expr),
+        Expr::Reference(it) => is_plain(&it.expr),
+        Expr::Cast(it) => names::primitive(&it.ty).is_some() && is_plain(&it.expr),
+        Expr::Index(it) => is_plain(&it.expr) && is_plain(&it.index),
+        Expr::Binary(it) => is_plain(&it.left) && is_plain(&it.right),
+        Expr::Block(it) => {
+            matches!(&it.block.stmts[..], [Stmt::Expr(only, None)] if is_plain(only))
         }
-        value => (position.to_string(), value.clone()),
+        Expr::Range(it) => it.start.iter().chain(&it.end).all(|bound| is_plain(bound)),
+        Expr::Tuple(it) => it.elems.iter().all(is_plain),
+        Expr::MethodCall(it) => it.method == "len" && it.args.is_empty() && is_plain(&it.receiver),
+        _ => false,
     }
 }

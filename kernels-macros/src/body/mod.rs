@@ -9,6 +9,7 @@ mod control;
 mod core_functions;
 mod expr;
 mod facts;
+mod format;
 mod known;
 mod literal;
 mod macro_call;

@@ -97,8 +97,8 @@ impl Frame<'_> {
             ExprKind::Continue(label) => self.jump_back(*label),
             ExprKind::Return(value) => self.return_expr(value.as_deref()),
             ExprKind::Try(operand) => self.attempt(operand),
-            ExprKind::Assert { condition, message } => {
-                self.assertion(condition.as_deref(), message)
+            ExprKind::Assert { condition, values, pieces } => {
+                self.assertion(condition.as_deref(), values, pieces)
             }
             ExprKind::Print(values, pieces) => self.print(values, pieces),
         }

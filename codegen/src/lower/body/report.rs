@@ -1,30 +1,99 @@
 //! Assertions and printing.
 
 use crate::ir::{self, Statement};
-use crate::lower::Flow;
-use crate::lower::frame::Frame;
-use crate::lower::types::Ty;
-use crate::lower::value::Value;
+use crate::lower::frame::{Complaint, Frame};
+use crate::lower::types::{Kind, Ty, scalar};
+use crate::lower::value::{Place, Value, index};
+use crate::lower::{Flow, Stop};
+use crate::message::Style;
 use isokern_syntax::{Expr, Piece};
 
 impl Frame<'_> {
-    pub(super) fn assertion(&mut self, condition: Option<&Expr>, message: &Expr) -> Flow<Value> {
+    pub(super) fn assertion(
+        &mut self,
+        condition: Option<&Expr>,
+        values: &[Expr],
+        pieces: &[Piece],
+    ) -> Flow<Value> {
         let condition = condition.map(|condition| self.expr(condition)).transpose()?;
-        let Ty::Text(message) = self.expr(message)?.ty else {
-            return self.refuse("in device code, a message is a string literal");
-        };
-        match condition.and_then(|condition| self.as_scalar(&condition)) {
-            Some((_, holds)) => self.check(holds, &message),
-            None => self.fail(&message)?,
+        let holds = condition.and_then(|it| self.as_scalar(&it)).map_or(ir::Expr::FALSE, |it| it.1);
+        let fails = holds == ir::Expr::FALSE;
+        let (mut evaluation, complaint) = self.nested(|frame| frame.complaint(values, pieces))?;
+        match complaint {
+            Some(complaint) if evaluation.is_empty() => self.check_with(holds, complaint),
+            complaint => self.branch(
+                holds,
+                |_| Ok(()),
+                |frame| {
+                    frame.body.append(&mut evaluation);
+                    complaint.into_iter().for_each(|it| frame.check_with(ir::Expr::FALSE, it));
+                    Err(Stop::Diverged)
+                },
+            )?,
         }
-        Ok(self.unit())
+        if fails { Err(Stop::Diverged) } else { Ok(self.unit()) }
+    }
+
+    /// A placeholder whose value a device cannot show stays as it is written.
+    fn complaint(&mut self, values: &[Expr], pieces: &[Piece]) -> Flow<Complaint> {
+        let mut places = Vec::new();
+        for value in values {
+            places.push(match self.nested(|frame| frame.place(value, false)) {
+                Ok((evaluation, place)) => {
+                    self.body.extend(evaluation);
+                    Some(self.peel(place.ok_or(Stop::Diverged)?))
+                }
+                // A message is no reason to refuse a kernel.
+                Err(_) => None,
+            });
+        }
+        let mut complaint = Complaint::default();
+        for piece in pieces {
+            match piece {
+                Piece::Text(text) => complaint.push_text(text),
+                Piece::Value { position, written } => {
+                    match (&places[*position], Style::of(written)) {
+                        (Some(place), Some(style))
+                            if scalar_count(&place.ty, &style)
+                                .is_some_and(|count| count <= complaint.room()) =>
+                        {
+                            self.show(place, written, &style, &mut complaint);
+                        }
+                        _ => complaint.push_text(&format!("{{{written}}}")),
+                    }
+                }
+            }
+        }
+        Ok(complaint)
+    }
+
+    fn show(&mut self, place: &Place, written: &str, style: &Style, to: &mut Complaint) {
+        let place = self.peel(place.clone());
+        let (open, parts, close): (_, Vec<_>, _) = match &place.ty {
+            Ty::Primitive(primitive) => {
+                return to.push_value(written, style.clone(), scalar(*primitive), place.expr());
+            }
+            Ty::Text(text) if style.kind.is_some() => return to.push_text(&format!("{text:?}")),
+            Ty::Text(text) => return to.push_text(text),
+            Ty::Array(_, len) => ("[", (0..*len).map(|i| place.element(index(i))).collect(), "]"),
+            tuple => match tuple.fields().len() {
+                1 => ("(", vec![place.field(0)], ",)"),
+                count => ("(", (0..count).map(|i| place.field(i)).collect(), ")"),
+            },
+        };
+        to.push_text(open);
+        for (position, part) in parts.iter().enumerate() {
+            to.push_text(if position == 0 { "" } else { ", " });
+            self.show(part, written, style, to);
+        }
+        to.push_text(close);
     }
 
     pub(super) fn print(&mut self, values: &[Expr], pieces: &[Piece]) -> Flow<Value> {
         let values = self.in_order(values.len(), |frame, i| frame.expr(&values[i]))?;
         let lower = |piece: &Piece| match piece {
             Piece::Text(text) => Ok(ir::Piece::Text(text.clone())),
-            Piece::Value(position) => {
+            Piece::Value { position, .. } => {
                 match (&values[*position].ty, self.as_scalar(&values[*position])) {
                     (_, Some((_, value))) => Ok(ir::Piece::Value(value)),
                     (Ty::Text(text), _) => Ok(ir::Piece::Text(text.to_string())),
@@ -37,5 +106,18 @@ impl Frame<'_> {
         let pieces = pieces.iter().map(lower).collect::<Flow<_>>()?;
         self.body.push(Statement::Print(pieces));
         Ok(self.unit())
+    }
+}
+
+/// How many values it takes to show one of this type. `None` if only its own `Debug` knows how.
+fn scalar_count(ty: &Ty, style: &Style) -> Option<usize> {
+    let of_part = |part: &Ty| scalar_count(part, style).map(|count| count.max(1));
+    match ty.peeled() {
+        Ty::Primitive(_) => Some(1),
+        Ty::Text(_) => Some(0),
+        _ if style.is_alternate => None,
+        Ty::Array(element, len) => of_part(element)?.checked_mul(*len as usize),
+        Ty::Data(data) if data.kind == Kind::Tuple => data.fields.iter().map(of_part).sum(),
+        _ => None,
     }
 }

@@ -109,24 +109,6 @@ impl Frame<'_> {
         Ok(result.expr())
     }
 
-    pub fn check(&mut self, condition: Expr, message: &str) {
-        if condition != Expr::TRUE {
-            let location = self.location();
-            let check = self.compiler.check(message, location);
-            self.body.push(Statement::Check(condition, check));
-        }
-    }
-
-    pub fn fail<T>(&mut self, message: &str) -> Flow<T> {
-        self.check(Expr::FALSE, message);
-        Err(Stop::Diverged)
-    }
-
-    /// Where a value is used of which none can exist.
-    pub fn unreachable<T>(&mut self) -> Flow<T> {
-        self.fail("internal error: entered unreachable code")
-    }
-
     fn label(&mut self) -> Label {
         self.labels += 1;
         Label(self.labels)

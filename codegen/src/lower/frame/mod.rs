@@ -1,9 +1,11 @@
 //! The state of one function while it is lowered, and the steps that all lowering is made of.
 
+mod check;
 mod control;
 mod convert;
 mod storage;
 
+pub use check::Complaint;
 pub use convert::{Join, Joins};
 pub use storage::is_zero;
 

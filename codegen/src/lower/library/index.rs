@@ -2,19 +2,25 @@
 
 use crate::ir::Expr;
 use crate::lower::Flow;
-use crate::lower::frame::Frame;
+use crate::lower::frame::{Complaint, Frame};
 use crate::lower::types::{Kind, Ty};
 use crate::lower::value::{Place, Value, add, at_most, both, index, less, subtract};
 use isokern_core::__private::RangeKind;
 
 /// What must hold for an index to be in bounds, each with the message if it does not.
-type Conditions = Vec<(Expr, &'static str)>;
+type Conditions = Vec<(Expr, Complaint)>;
+
+// In `core`'s words.
+const OUTSIDE: &str = "index out of bounds: the len is {len} but the index is {index}";
+const START_OUTSIDE: &str = "range start index {start} out of range for slice of length {len}";
+const END_OUTSIDE: &str = "range end index {end} out of range for slice of length {len}";
+const BACKWARDS: &str = "slice index starts at {start} but ends at {end}";
 
 impl Frame<'_> {
     pub fn index(&mut self, sequence: &Place, position: Value) -> Flow<Place> {
         let (part, conditions) = self.select(sequence, position)?;
         if self.compiler.checks_indices {
-            conditions.into_iter().for_each(|(holds, message)| self.check(holds, message));
+            conditions.into_iter().for_each(|(holds, message)| self.check_with(holds, message));
         }
         Ok(part)
     }
@@ -39,9 +45,10 @@ impl Frame<'_> {
             let position = self.settle(position).expr;
             let inside = match (&position, &len) {
                 (Expr::Literal(_, position), Expr::Literal(_, len)) if position < len => Expr::TRUE,
-                _ => less(position.clone(), len),
+                _ => less(position.clone(), len.clone()),
             };
-            return Ok((sequence.element(position), vec![(inside, "index out of bounds")]));
+            let complaint = Complaint::of(OUTSIDE, [len, position.clone()]);
+            return Ok((sequence.element(position), vec![(inside, complaint)]));
         }
 
         let Some(&Kind::Range(kind)) = position.ty.as_data().map(|data| &data.kind) else {
@@ -60,16 +67,18 @@ impl Frame<'_> {
         };
         let mut conditions = Vec::new();
         if let Some(start) = &start {
-            conditions
-                .push((at_most(start.clone(), len.clone()), "range start index out of range"));
+            let complaint = Complaint::of(START_OUTSIDE, [start.clone(), len.clone()]);
+            conditions.push((at_most(start.clone(), len.clone()), complaint));
         }
         let end = end.map(|end| {
             let inclusive = matches!(kind, RangeKind::Inclusive | RangeKind::ToInclusive);
             let inside = if inclusive { less } else { at_most }(end.clone(), len.clone());
+            conditions.push((inside, Complaint::of(END_OUTSIDE, [end.clone(), len.clone()])));
             let end = if inclusive { add(end, index(1)) } else { end };
-            conditions.push((inside, "range end index out of range"));
-            let ordered = start.clone().map(|start| at_most(start, end.clone()));
-            conditions.extend(ordered.map(|holds| (holds, "slice index starts after its end")));
+            if let Some(start) = &start {
+                let complaint = Complaint::of(BACKWARDS, [start.clone(), end.clone()]);
+                conditions.push((at_most(start.clone(), end.clone()), complaint));
+            }
             end
         });
         let (start, end) = (start.unwrap_or(index(0)), end.unwrap_or(len));

@@ -71,7 +71,7 @@ impl<'a> Forwarder<'a> {
                     return self.assign(local, value);
                 }
             }
-            Statement::Check(condition, _) => {
+            Statement::Check(condition, ..) => {
                 let condition = self.number(condition);
                 self.facts.assume(condition, true);
             }

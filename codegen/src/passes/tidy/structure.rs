@@ -41,7 +41,7 @@ impl Structurer<'_> {
             return;
         }
         match statement {
-            Statement::Check(Expr::Literal(_, 1), _) => {}
+            Statement::Check(Expr::Literal(_, 1), ..) => {}
             Statement::If { condition, then, otherwise } => {
                 self.branch(out, condition, then, otherwise);
             }
@@ -103,8 +103,8 @@ impl Structurer<'_> {
         }
         let rest = if diverges(&then) { mem::take(&mut otherwise) } else { Vec::new() };
         let statement = match (&mut then[..], &mut otherwise[..]) {
-            ([Statement::Check(Expr::Literal(_, 0), check)], []) => {
-                Statement::Check(condition.inverted(), *check)
+            ([Statement::Check(Expr::Literal(_, 0), check, values)], []) => {
+                Statement::Check(condition.inverted(), *check, mem::take(values))
             }
             ([Statement::If { condition: inner, then, otherwise }], [])
                 if otherwise.is_empty() && is_short(&condition) && is_short(inner) =>

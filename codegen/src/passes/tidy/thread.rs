@@ -26,8 +26,8 @@ fn try_thread(
     let failure;
     let (condition, sequels): (_, [&[Statement]; 2]) = match second {
         Statement::If { condition, then, otherwise } => (condition, [otherwise, then]),
-        Statement::Check(condition, check) => {
-            failure = [Statement::Check(Expr::FALSE, *check)];
+        Statement::Check(condition, check, values) => {
+            failure = [Statement::Check(Expr::FALSE, *check, values.clone())];
             (condition, [&failure, &[]])
         }
         _ => return None,

@@ -111,7 +111,7 @@ pub(super) fn status(file: &File<'_>) -> Text {
     let mut cases = Text::default();
     for (code, &check) in (1..).zip(&file.checks) {
         let check = &file.module.checks[check];
-        let message = quoted(&format!("{}: {}", short(check.location), check.message));
+        let message = quoted(&format!("{}: {}", short(check.location), check.message.summary()));
         cases.add(format!("case {code}: return {message};"));
     }
     cases.add("default: return \"\";");

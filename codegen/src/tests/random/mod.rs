@@ -63,7 +63,7 @@ pub fn kernel(seed: u64, unit: Unit) -> Module {
 
     let Generator { world, constants, functions, checks, .. } = generator;
     let (name, arguments, shared) = ("random<'_>".to_owned(), world.arguments, world.state);
-    let entry = Entry { name, unit, function, arguments, shared };
+    let entry = Entry::new(name, unit, function, arguments, shared);
     Module { types: world.types, constants, functions, checks, entry }
 }
 

@@ -72,8 +72,14 @@ impl Generator {
     }
 
     fn check(&mut self, condition: Expr) -> Statement {
-        let (message, location) = ("odd */ \\".to_owned(), Self::location(self.checks.len() + 1));
-        Statement::Check(condition, self.checks.push(Check { message, location }))
+        let (message, location) = ("odd */ \\".into(), Self::location(self.checks.len() + 1));
+        // The condition's operands are as safe to evaluate as it is.
+        let bits = |it: &Expr| Expr::Cast(Scalar::U64, Box::new(it.clone()));
+        let values = match &condition {
+            Expr::Binary(_, left, right) => vec![bits(left), bits(right)],
+            _ => Vec::new(),
+        };
+        Statement::Check(condition, self.checks.push(Check { message, location }), values)
     }
 
     pub fn leave(&mut self) -> Statement {

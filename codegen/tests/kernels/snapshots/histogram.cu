@@ -16,8 +16,39 @@ typedef struct { u32 at[64]; } Array_u32_64_t;
 typedef union { struct { Array_u32_64_t data; } as; u32 words[64]; } BlockMemory_t;
 
 static __device__ __forceinline__
-void rs_report(u32* status, u32 code) {
-    atomicMax(status, code);
+u32 rs_note(u64* values, u32 code, u64 v0, u64 v1) {
+    values[0] = v0;
+    values[1] = v1;
+    return code;
+}
+
+static __device__ __forceinline__
+u64 rs_read(u32* words) {
+    u64 high = atomicOr(words + 1, 0u); __threadfence();
+    u64 low = atomicOr(words, 0u); __threadfence();
+    return ~(high << 32 | low);
+}
+
+static __device__ __forceinline__
+b8 rs_precedes(u32* status, u64 unit, u64 step) {
+    u64 held = rs_read(status + 2);
+    return unit == held ? step < rs_read(status + 4) : unit < held;
+}
+
+static __device__ __noinline__
+void rs_report(u32* status, u64 unit, u64 step, u32 code, u64 v0, u64 v1) {
+    while (rs_precedes(status, unit, step)) {
+        if (atomicCAS(status + 1, 0u, 1u)) continue;
+        __threadfence();
+        if (rs_precedes(status, unit, step)) {
+            atomicExch(status, code);
+            atomicExch(status + 6, (u32)v0); atomicExch(status + 7, (u32)(v0 >> 32));
+            atomicExch(status + 8, (u32)v1); atomicExch(status + 9, (u32)(v1 >> 32));
+            atomicExch(status + 4, (u32)~step); __threadfence(); atomicExch(status + 5, (u32)(~step >> 32)); __threadfence();
+            atomicExch(status + 2, (u32)~unit); __threadfence(); atomicExch(status + 3, (u32)(~unit >> 32)); __threadfence();
+        }
+        atomicExch(status + 1, 0u);
+    }
 }
 
 extern "C" __global__ void __launch_bounds__(256)
@@ -37,17 +68,20 @@ isokern_histogram(
     __syncthreads();
     Array_u32_64_t* shared = &block_memory.as.data;
 
-    u32 failed = 0;
+    u32 failure;
+    u64 rs_values[2];
+    u64 rs_step;
+    b8 failed = false;
     u32 block_index = (u32)index;
     u32 t = (u32)p.arguments.v1.len & 0x7fffffffu;
     u32* peak = buffer + block_index;
     u32* counts_cells = &shared->at[0];
     for (u32 i = thread; i < t; i += threads) {
         u32 t_2 = (u32)buffer_2[i];
-        if (t_2 >= 64u) { if (failed < 1) failed = 1; continue; } // snapshots.rs: index out of bounds
+        if (t_2 >= 64u) { failure = rs_note(rs_values, 1, 64ull, (u64)t_2); rs_step = i; goto report; } // snapshots.rs: index out of bounds
         atomicAdd(counts_cells + t_2, 1u);
     }
-    if (failed) rs_report(status, failed);
+    if (0) { report: rs_report(status, index, rs_step, failure, rs_values[0], rs_values[1]); failed = true; }
     if (__syncthreads_or(failed)) return;
     u32* t_3 = &shared->at[0];
     u32 t_4 = 0u;

@@ -16,8 +16,39 @@ typedef struct { u32 at[64]; } Array_u32_64_t;
 typedef union { struct { Array_u32_64_t data; } as; u32 words[64]; } BlockMemory_t;
 
 static __attribute__((always_inline))
-void rs_report(__global u32* status, u32 code) {
-    atomic_max(status, code);
+u32 rs_note(u64* values, u32 code, u64 v0, u64 v1) {
+    values[0] = v0;
+    values[1] = v1;
+    return code;
+}
+
+static __attribute__((always_inline))
+u64 rs_read(__global u32* words) {
+    u64 high = atomic_or(words + 1, 0u); mem_fence(CLK_GLOBAL_MEM_FENCE);
+    u64 low = atomic_or(words, 0u); mem_fence(CLK_GLOBAL_MEM_FENCE);
+    return ~(high << 32 | low);
+}
+
+static __attribute__((always_inline))
+b8 rs_precedes(__global u32* status, u64 unit, u64 step) {
+    u64 held = rs_read(status + 2);
+    return unit == held ? step < rs_read(status + 4) : unit < held;
+}
+
+__attribute__((noinline))
+void rs_report(__global u32* status, u64 unit, u64 step, u32 code, u64 v0, u64 v1) {
+    while (rs_precedes(status, unit, step)) {
+        if (atomic_cmpxchg(status + 1, 0u, 1u)) continue;
+        mem_fence(CLK_GLOBAL_MEM_FENCE);
+        if (rs_precedes(status, unit, step)) {
+            atomic_xchg(status, code);
+            atomic_xchg(status + 6, (u32)v0); atomic_xchg(status + 7, (u32)(v0 >> 32));
+            atomic_xchg(status + 8, (u32)v1); atomic_xchg(status + 9, (u32)(v1 >> 32));
+            atomic_xchg(status + 4, (u32)~step); mem_fence(CLK_GLOBAL_MEM_FENCE); atomic_xchg(status + 5, (u32)(~step >> 32)); mem_fence(CLK_GLOBAL_MEM_FENCE);
+            atomic_xchg(status + 2, (u32)~unit); mem_fence(CLK_GLOBAL_MEM_FENCE); atomic_xchg(status + 3, (u32)(~unit >> 32)); mem_fence(CLK_GLOBAL_MEM_FENCE);
+        }
+        atomic_xchg(status + 1, 0u);
+    }
 }
 
 __kernel void
@@ -35,22 +66,25 @@ isokern_histogram(
     for (u32 word = 0; word < 64; word += 1) block_memory.words[word] = 0;
     __local Array_u32_64_t* shared = &block_memory.as.data;
 
-    b8 failed = false;
-    __global u32* peak = buffer + block_index;
-    __local u32* counts_cells = &shared->at[0];
-    for (u64 i = 0; i < p.arguments.v1.len; i++) {
-        u64 t = (u64)buffer_2[i];
-        if (t >= 64ul) { rs_report(status, 1); failed = true; continue; } // snapshots.rs: index out of bounds
-        counts_cells[t] += 1u;
+    u32 failure;
+    u64 rs_values[2];
+    {
+        __global u32* peak = buffer + block_index;
+        __local u32* counts_cells = &shared->at[0];
+        for (u64 i = 0; i < p.arguments.v1.len; i++) {
+            u64 t = (u64)buffer_2[i];
+            if (t >= 64ul) { failure = rs_note(rs_values, 1, 64ul, t); goto report; } // snapshots.rs: index out of bounds
+            counts_cells[t] += 1u;
+        }
+        __local u32* t_2 = &shared->at[0];
+        u64 t_3 = 0ul;
+        while (t_3 < 64ul) {
+            __local u32* bin = t_2 + t_3;
+            u32 t_4 = *peak;
+            u32 t_5 = *bin;
+            *peak = t_5 < t_4 ? t_4 : t_5;
+            t_3 += 1ul;
+        }
     }
-    if (failed) return;
-    __local u32* t_2 = &shared->at[0];
-    u64 t_3 = 0ul;
-    while (t_3 < 64ul) {
-        __local u32* bin = t_2 + t_3;
-        u32 t_4 = *peak;
-        u32 t_5 = *bin;
-        *peak = t_5 < t_4 ? t_4 : t_5;
-        t_3 += 1ul;
-    }
+    if (0) { report: rs_report(status, block_index, 0, failure, rs_values[0], rs_values[1]); }
 }

@@ -19,8 +19,39 @@ typedef struct { u64 first, end, count; Arguments_2_t arguments; } Parameters_t;
 ASSERT_LAYOUT(Parameters_t, 80, 8);
 
 static __attribute__((always_inline))
-void rs_report(__global u32* status, u32 code) {
-    atomic_max(status, code);
+u32 rs_note(u64* values, u32 code, u64 v0, u64 v1) {
+    values[0] = v0;
+    values[1] = v1;
+    return code;
+}
+
+static __attribute__((always_inline))
+u64 rs_read(__global u32* words) {
+    u64 high = atomic_or(words + 1, 0u); mem_fence(CLK_GLOBAL_MEM_FENCE);
+    u64 low = atomic_or(words, 0u); mem_fence(CLK_GLOBAL_MEM_FENCE);
+    return ~(high << 32 | low);
+}
+
+static __attribute__((always_inline))
+b8 rs_precedes(__global u32* status, u64 unit, u64 step) {
+    u64 held = rs_read(status + 2);
+    return unit == held ? step < rs_read(status + 4) : unit < held;
+}
+
+__attribute__((noinline))
+void rs_report(__global u32* status, u64 unit, u64 step, u32 code, u64 v0, u64 v1) {
+    while (rs_precedes(status, unit, step)) {
+        if (atomic_cmpxchg(status + 1, 0u, 1u)) continue;
+        mem_fence(CLK_GLOBAL_MEM_FENCE);
+        if (rs_precedes(status, unit, step)) {
+            atomic_xchg(status, code);
+            atomic_xchg(status + 6, (u32)v0); atomic_xchg(status + 7, (u32)(v0 >> 32));
+            atomic_xchg(status + 8, (u32)v1); atomic_xchg(status + 9, (u32)(v1 >> 32));
+            atomic_xchg(status + 4, (u32)~step); mem_fence(CLK_GLOBAL_MEM_FENCE); atomic_xchg(status + 5, (u32)(~step >> 32)); mem_fence(CLK_GLOBAL_MEM_FENCE);
+            atomic_xchg(status + 2, (u32)~unit); mem_fence(CLK_GLOBAL_MEM_FENCE); atomic_xchg(status + 3, (u32)(~unit >> 32)); mem_fence(CLK_GLOBAL_MEM_FENCE);
+        }
+        atomic_xchg(status + 1, 0u);
+    }
 }
 
 __kernel void
@@ -39,24 +70,28 @@ isokern_triad(
     buffer_2 = (__global const f32*)((__global const u8*)buffer_2 + p.arguments.v1.ptr);
     buffer_3 = (__global const f32*)((__global const u8*)buffer_3 + p.arguments.v2.ptr);
 
-    b8 failed = false;
-    u64 step;
-    u64 item_index;
-    __global f32* out;
-    if (share - 1ul < 0xfffffffful && first_index < p.arguments.v1.len && share - 1ul < p.arguments.v1.len - first_index && first_index < p.arguments.v2.len && share - 1ul < p.arguments.v2.len - first_index) {
-        for (u64 step = 0; step < share; step++) {
-            item_index = first_index + step;
-            out = buffer + item_index;
-            *out = buffer_2[item_index] + p.arguments.v3 * buffer_3[item_index];
+    u32 failure;
+    u64 rs_values[2];
+    u64 rs_step;
+    {
+        u64 step;
+        u64 item_index;
+        __global f32* out;
+        if (share - 1ul < 0xfffffffful && first_index < p.arguments.v1.len && share - 1ul < p.arguments.v1.len - first_index && first_index < p.arguments.v2.len && share - 1ul < p.arguments.v2.len - first_index) {
+            for (u64 step = 0; step < share; step++) {
+                item_index = first_index + step;
+                out = buffer + item_index;
+                *out = buffer_2[item_index] + p.arguments.v3 * buffer_3[item_index];
+            }
+        } else {
+            for (u64 step = 0; step < share; step++) {
+                item_index = first_index + step;
+                out = buffer + item_index;
+                if (item_index >= p.arguments.v1.len) { failure = rs_note(rs_values, 1, p.arguments.v1.len, item_index); rs_step = step; goto report; } // snapshots.rs: index out of bounds
+                if (item_index >= p.arguments.v2.len) { failure = rs_note(rs_values, 1, p.arguments.v2.len, item_index); rs_step = step; goto report; } // snapshots.rs: index out of bounds
+                *out = buffer_2[item_index] + p.arguments.v3 * buffer_3[item_index];
+            }
         }
-    } else {
-        for (u64 step = 0; step < share; step++) {
-            item_index = first_index + step;
-            out = buffer + item_index;
-            if (item_index >= p.arguments.v1.len) { rs_report(status, 1); failed = true; continue; } // snapshots.rs: index out of bounds
-            if (item_index >= p.arguments.v2.len) { rs_report(status, 1); failed = true; continue; } // snapshots.rs: index out of bounds
-            *out = buffer_2[item_index] + p.arguments.v3 * buffer_3[item_index];
-        }
-        if (failed) return;
     }
+    if (0) { report: rs_report(status, first_index + rs_step, 0, failure, rs_values[0], rs_values[1]); }
 }
