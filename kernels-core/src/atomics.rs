@@ -1,5 +1,6 @@
 use crate::argument::{Binder, Mismatch};
 use crate::describe::Atomic;
+use crate::index::check_index;
 use crate::span::Span;
 use crate::{Argument, DeviceType, Plain, ViewMut, gpu_hd};
 use core::marker::PhantomData;
@@ -111,7 +112,7 @@ macro_rules! view {
             #[doc = $doc]
             #[track_caller]
             pub fn $name(self, index: usize, value: T) {
-                assert!(index < self.cells.len(), "index out of bounds");
+                check_index(index, self.cells.len());
                 // SAFETY: the index has just been checked.
                 unsafe { Self::$unchecked(self.cells, index, value) }
             }

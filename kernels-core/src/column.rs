@@ -1,4 +1,5 @@
 use crate::argument::{Binder, Mismatch};
+use crate::index::check_index;
 use crate::span::Span;
 use crate::{Argument, DeviceType, Parts, Plain, ViewMut, gpu_hd};
 use core::marker::PhantomData;
@@ -29,7 +30,13 @@ impl<T> Column<'_, T> {
     /// The `len` rows from `start` on. Fails the launch if they are not all there.
     #[track_caller]
     pub fn rows(&mut self, start: usize, len: usize) -> Column<'_, T> {
-        assert!(start <= self.len && len <= self.len - start, "rows out of bounds");
+        assert!(
+            start <= self.len && len <= self.len - start,
+            "rows out of bounds: {} from {} on, of {}",
+            { len },
+            { start },
+            { self.len }
+        );
         let skipped = self.span.len().min(start * self.stride);
         // SAFETY: the tail lies inside the span, and only this column's elements are used of it.
         let span = unsafe { self.span.skip(skipped) };
@@ -43,7 +50,7 @@ impl<T> Index<usize> for Column<'_, T> {
 
     #[track_caller]
     fn index(&self, row: usize) -> &T {
-        assert!(row < self.len, "index out of bounds");
+        check_index(row, self.len);
         // SAFETY: the element is this column's, and is borrowed with it.
         unsafe { self.span.element(row * self.stride) }
     }
@@ -53,7 +60,7 @@ impl<T> Index<usize> for Column<'_, T> {
 impl<T> IndexMut<usize> for Column<'_, T> {
     #[track_caller]
     fn index_mut(&mut self, row: usize) -> &mut T {
-        assert!(row < self.len, "index out of bounds");
+        check_index(row, self.len);
         // SAFETY: the element is this column's, and is borrowed with it.
         unsafe { self.span.element_mut(row * self.stride) }
     }

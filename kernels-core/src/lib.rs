@@ -20,6 +20,7 @@ mod column;
 mod describe;
 mod error_sink;
 mod exact;
+mod index;
 mod item;
 mod kernel;
 mod map;

@@ -37,7 +37,7 @@ impl<T: DeviceType + Copy + Send + Sync, const N: usize> PerItem<T, N> {
     /// `len` copies of `value`. Fails the launch if `len` exceeds `N`.
     #[track_caller]
     pub fn new(block: Block, len: usize, value: T) -> Self {
-        assert!(len <= N, "the length of a `PerItem` exceeds its capacity");
+        assert!(len <= N, "the length of a `PerItem` exceeds its capacity: {} > {}", { len }, N);
         let mut items = Self { len, slots: Self::unfilled(value) };
         block.for_each_mut(&mut items, |_, slot| *slot = value);
         items

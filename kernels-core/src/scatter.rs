@@ -1,5 +1,6 @@
 use crate::argument::{Binder, Mismatch};
 use crate::describe::Atomic;
+use crate::index::check_index;
 use crate::span::Span;
 use crate::{Argument, AtomicInteger, DeviceType, Plain, ViewMut, gpu_hd};
 use core::marker::PhantomData;
@@ -33,7 +34,7 @@ impl<'a, T: Plain> Scatter<'a, T> {
     /// No other item or block uses that element in this launch, nor another step in this phase.
     #[track_caller]
     pub unsafe fn write(self, index: usize, value: T) {
-        assert!(index < self.len(), "index out of bounds");
+        check_index(index, self.len());
         // SAFETY: the index has just been checked, and the caller rules out a race.
         unsafe { *self.elements.element_mut(index) = value };
     }
@@ -44,7 +45,7 @@ impl<'a, T: Plain> Scatter<'a, T> {
     /// No other item or block writes that element in this launch, nor another step in this phase.
     #[track_caller]
     pub unsafe fn read(self, index: usize) -> T {
-        assert!(index < self.len(), "index out of bounds");
+        check_index(index, self.len());
         // SAFETY: the index has just been checked, and the caller rules out a race.
         unsafe { *self.elements.element(index) }
     }
@@ -57,7 +58,13 @@ impl<'a, T: Plain> Scatter<'a, T> {
     #[doc(hidden)]
     #[track_caller]
     pub unsafe fn slice(self, start: usize, len: usize) -> &'a mut [T] {
-        assert!(start <= self.len() && len <= self.len() - start, "range out of bounds");
+        assert!(
+            start <= self.len() && len <= self.len() - start,
+            "range out of bounds: {} from {} on, of {}",
+            { len },
+            { start },
+            self.len()
+        );
         // SAFETY: the range has just been checked, and the caller rules out any other use.
         unsafe { self.elements.part_mut(start, len) }
     }
@@ -71,7 +78,7 @@ macro_rules! fetch {
             /// It is atomic, and returns what the element held, which depends on the schedule.
             #[track_caller]
             pub fn $name(self, index: usize, $($operand: T),+) -> T {
-                assert!(index < self.len(), "index out of bounds");
+                check_index(index, self.len());
                 // SAFETY: the index has just been checked.
                 unsafe { Self::$unchecked(self.elements, index, $($operand),+) }
             }

@@ -19,7 +19,12 @@ impl Block {
         take: impl Fn(P::Part) -> T + Sync,
     ) -> T {
         let (whole, count) = parts.split();
-        assert!(source < count, "the source of a broadcast is out of bounds");
+        assert!(
+            source < count,
+            "the source of a broadcast is out of bounds: {} of {}",
+            { source },
+            { count }
+        );
         // SAFETY: one index below the count is taken once, while `parts` is still borrowed.
         self.value_of_step(count, source, |i| take(unsafe { P::part(whole, i) }))
     }

@@ -1,5 +1,6 @@
 //! The order in which a matrix column stores the entries of a matrix.
 
+use crate::index::check_index;
 use crate::math::{Matrix, Real, Symmetric, Vector};
 use crate::{Plain, gpu_hd};
 
@@ -43,7 +44,7 @@ impl<T: Plain, const N: usize> Entries for Vector<T, N> {
 
     #[track_caller]
     fn position(index: usize) -> usize {
-        assert!(index < N, "index out of bounds");
+        check_index(index, N);
         index
     }
 
@@ -65,7 +66,8 @@ impl<T: Plain, const R: usize, const C: usize> Entries for Matrix<T, R, C> {
 
     #[track_caller]
     fn position((row, column): (usize, usize)) -> usize {
-        assert!(row < R && column < C, "index out of bounds");
+        check_index(row, R);
+        check_index(column, C);
         row + column * R
     }
 

@@ -2,6 +2,7 @@
 
 use super::{Entries, MatrixMut, MatrixRef};
 use crate::argument::{Binder, Mismatch};
+use crate::index::check_index;
 use crate::span::Span;
 use crate::{Argument, DeviceType, View, gpu_hd};
 
@@ -64,7 +65,7 @@ impl<'a, M: Entries> MatrixColumn<'a, M> {
     /// A window on the matrix of one row.
     #[track_caller]
     pub fn row(self, row: usize) -> MatrixRef<'a, M> {
-        assert!(row < self.rows, "index out of bounds");
+        check_index(row, self.rows);
         // SAFETY: every entry of every row was checked to be there.
         unsafe { MatrixRef::new(self.entries, row, self.stride) }
     }
@@ -107,7 +108,7 @@ impl<'a, M: Entries> MatrixColumnMut<'a, M> {
     /// A window on the matrix of one row.
     #[track_caller]
     pub fn row_mut(&mut self, row: usize) -> MatrixMut<'_, M> {
-        assert!(row < self.0.rows, "index out of bounds");
+        check_index(row, self.0.rows);
         // SAFETY: every entry of every row was checked to be there, and the whole column is
         // borrowed.
         unsafe { MatrixMut::new(Span::of(self.0.entries), row, self.0.stride) }
