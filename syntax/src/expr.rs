@@ -101,6 +101,8 @@ pub enum ExprKind {
         values: Vec<Expr>,
         pieces: Vec<Piece>,
     },
+    /// A body that devices must not run, with the reason.
+    Refused(String),
     /// Evaluates the values in order, and then prints the pieces.
     Print(Vec<Expr>, Vec<Piece>),
 }

@@ -1,4 +1,6 @@
-use isokern_core::__private::{Fact, Function, KernelDescription, Outline, Shape, Sink, Type};
+use isokern_core::__private::{
+    Fact, Function, KernelDescription, Method, Outline, Shape, Sink, Type,
+};
 use std::any::TypeId;
 use std::collections::{HashMap, HashSet};
 
@@ -38,6 +40,7 @@ impl Survey {
                 self.pending.push(callee);
                 self.mention(result);
             }
+            Fact::Answer(_) => {}
             Fact::Offers(offer) => offer.into_iter().for_each(|offer| offer(self)),
         }
     }
@@ -74,7 +77,7 @@ impl Sink for Survey {
         outline.parts.iter().for_each(|&part| self.mention(part));
     }
 
-    fn offer(&mut self, _: &'static str, function: Function) {
+    fn offer(&mut self, Method { function, .. }: Method) {
         self.pending.push(function);
     }
 }

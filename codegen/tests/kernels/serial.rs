@@ -28,11 +28,12 @@ fn a_hoisted_check_fails_for_the_same_items() {
     for start in [0, 2, 3, 1000, usize::MAX, usize::MAX - 1000, 1 << 63] {
         let mut out = device.zeroed(ITEMS).unwrap();
         let outcome = device.launch::<strided>(ITEMS, (out.view_mut(), input.view(), start));
-        let value = |item: usize| values.get(start.wrapping_add(3 * item)).copied().unwrap_or(0);
-        assert!(out.to_vec().unwrap().into_iter().eq((0..ITEMS).map(value)), "from {start}");
+        let value = |item: usize| values.get(start.wrapping_add(3 * item)).copied();
+        let expected: Vec<_> = (0..ITEMS).map_while(value).collect();
+        assert!(out.to_vec().unwrap().starts_with(&expected), "from {start}");
         match start {
             0..=2 => outcome.unwrap(),
-            _ => assert!(failure(outcome).contains("out of bounds")),
+            _ => assert!(failure(outcome).starts_with(&format!("item {}: ", expected.len()))),
         }
     }
 }

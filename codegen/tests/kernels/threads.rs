@@ -88,7 +88,10 @@ fn per_item_state_lasts_between_phases() {
     for device in [1, 48, 256].into_iter().flat_map(devices).chain([cpu]) {
         let mut values = device.upload(&(0..1001).collect::<Vec<u32>>()).unwrap();
         let message = failure(device.launch::<reverse>(1, (values.view_mut().chunks(1001),)));
-        assert!(message.ends_with("the length of a `PerItem` exceeds its capacity"), "{message}");
+        assert!(
+            message.ends_with("the length of a `PerItem` exceeds its capacity: 1001 > 1000"),
+            "{message}"
+        );
         device.launch::<reverse>(2, (values.view_mut().chunks(1000),)).unwrap();
         let expected: Vec<u32> = (5..1005).rev().chain([1005]).collect();
         assert_eq!(values.to_vec().unwrap(), expected, "{device:?}");
