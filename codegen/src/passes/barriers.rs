@@ -20,6 +20,7 @@ pub(super) fn insert(module: &mut Module) {
         effects: Effects::of_functions(module),
         mailbox: Place::pointee(Expr::local(Launch::of(function).mailbox)),
         jumps: HashMap::new(),
+        loops: HashMap::new(),
     };
     let mut body = function.body.clone();
     inserter.block(&mut body, Pending::default());
@@ -28,7 +29,7 @@ pub(super) fn insert(module: &mut Module) {
 }
 
 /// What may have happened since the last barrier.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 struct Pending {
     read_by_all: Spaces,
     read_by_first: Spaces,
@@ -63,6 +64,16 @@ struct Inserter<'a> {
     usage: Usage,
     effects: Vec<Effects>,
     mailbox: Place,
+    jumps: HashMap<Jump, Pending>,
+    /// By what is pending before each.
+    loops: HashMap<(Label, Pending), Settled>,
+}
+
+/// A loop with its barriers, and what is pending after it and where it jumps out to.
+#[derive(Clone)]
+struct Settled {
+    body: Vec<Statement>,
+    exit: Pending,
     jumps: HashMap<Jump, Pending>,
 }
 
@@ -177,8 +188,23 @@ impl Inserter<'_> {
             })
     }
 
+    /// Each try at an outer loop comes here again, so without the memory of earlier answers the
+    /// time would double with each level.
+    fn repeat(&mut self, label: Label, body: &mut Vec<Statement>, start: Pending) -> Pending {
+        if !self.loops.contains_key(&(label, start)) {
+            let outer = mem::take(&mut self.jumps);
+            let exit = self.settle(label, body, start);
+            let jumps = mem::replace(&mut self.jumps, outer);
+            self.loops.insert((label, start), Settled { body: mem::take(body), exit, jumps });
+        }
+        let settled = self.loops[&(label, start)].clone();
+        settled.jumps.into_iter().for_each(|(jump, pending)| self.jump(jump, pending));
+        *body = settled.body;
+        settled.exit
+    }
+
     /// Tries the body until it assumes at its start all that any round can leave pending.
-    fn repeat(&mut self, label: Label, body: &mut Vec<Statement>, mut start: Pending) -> Pending {
+    fn settle(&mut self, label: Label, body: &mut Vec<Statement>, mut start: Pending) -> Pending {
         loop {
             let mut attempt = body.clone();
             let end = self.block(&mut attempt, start).or(self.arrivals(Jump::Back(label)));

@@ -4,6 +4,7 @@
 //! compiler is told to inline those.
 
 use super::Usage;
+use super::shallow::cut_deep_expressions;
 use super::tidy::tidy;
 use crate::ir::{
     Arena, Expr, Function, Inlining, Label, Local, LocalId, Module, Root, Statement, size, walk,
@@ -41,6 +42,7 @@ pub(super) fn inline_and_tidy(module: &mut Module) {
             other => vec![other],
         });
         module.functions[id] = function;
+        cut_deep_expressions(module, id);
         tidy(module, id);
 
         let function = &module.functions[id];

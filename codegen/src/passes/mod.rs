@@ -9,6 +9,7 @@ mod launch;
 mod library;
 mod phases;
 mod serial;
+mod shallow;
 mod slots;
 mod spaces;
 mod tidy;

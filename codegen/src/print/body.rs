@@ -33,6 +33,10 @@ pub(super) struct Body<'f, 'a> {
     pub declarations: Declarations,
     /// The loops and scopes around the current statement, outermost first.
     pub frames: Vec<Frame>,
+    /// How many blocks the current statement is in.
+    pub depth: usize,
+    /// How many loops with barriers it is in, where those are printed in lockstep.
+    pub waiting_loops: usize,
     pub needs: Needs,
     /// The jumps that leave a stretch. The variable `skip` holds 1 plus an index here.
     pub skips: Vec<Option<Statement>>,
@@ -58,6 +62,8 @@ pub(super) enum Role {
 
 pub(super) struct Frame {
     pub construct: Construct,
+    /// Whether it is printed as a loop, which `break` and `continue` then refer to.
+    pub is_loop: bool,
     /// The C labels of its end and of its next round, once a `goto` needs them.
     pub end: Option<String>,
     pub next: Option<String>,
@@ -107,6 +113,8 @@ impl<'f, 'a> Body<'f, 'a> {
             names: HashMap::new(),
             declarations: Declarations::new(function),
             frames: Vec::new(),
+            depth: 0,
+            waiting_loops: 0,
             needs: Needs::default(),
             skips: Vec::new(),
             unshared: Unshared::default(),

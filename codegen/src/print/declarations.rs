@@ -26,6 +26,13 @@ impl Declarations {
         due
     }
 
+    /// The same for all that the statements mention, however deep inside them.
+    pub fn all_due(&mut self, block: &[Statement]) -> Vec<LocalId> {
+        let mut due = Vec::new();
+        mentions(block, &mut |local| due.extend(self.declared.insert(local).then_some(local)));
+        due
+    }
+
     pub fn has_due(&self, statement: &Statement) -> bool {
         !self.missing(statement).is_empty()
     }

@@ -9,7 +9,8 @@ use crate::ir::Statement;
 impl Body<'_, '_> {
     /// `head { body }`, with the labels that jumps out of it need.
     pub fn framed(&mut self, construct: Construct, head: &str, body: &[Statement]) -> Text {
-        self.frames.push(Frame { construct, end: None, next: None });
+        let is_loop = matches!(construct, Construct::Loop(_) | Construct::Steps);
+        self.frames.push(Frame { construct, is_loop, end: None, next: None });
         let mut inner = self.block(body);
         let Frame { end, next, .. } = self.frames.pop().expect("it was pushed above");
         if let Some(next) = next {
@@ -46,9 +47,7 @@ impl Body<'_, '_> {
     /// Goes to the end of a construct or to its next round, if the statement is inside it.
     fn leave(&mut self, construct: Construct, continues: bool) -> Option<String> {
         let position = self.frames.iter().rposition(|frame| frame.construct == construct)?;
-        let is_loop =
-            |frame: &Frame| matches!(frame.construct, Construct::Loop(_) | Construct::Steps);
-        if self.frames.iter().rposition(is_loop) == Some(position) {
+        if self.frames.iter().rposition(|frame| frame.is_loop) == Some(position) {
             return Some(if continues { "continue;" } else { "break;" }.to_owned());
         }
         let frame = &mut self.frames[position];

@@ -8,6 +8,7 @@
 //! nonsense. And on any target, a `Thread` that fails a check has to keep meeting the others.
 
 use super::body::{Body, Construct, Role};
+use super::flat::MAX_DEPTH;
 use super::text::Text;
 use super::warp::Warps;
 use crate::ir::{Label, Statement, Unit};
@@ -139,10 +140,21 @@ impl Body<'_, '_> {
                 {
                     self.unshared = Unshared::ALL;
                 }
-                text.add("do {");
-                text.indented(self.stretches(body));
-                text.indented(Text::of(self.destination(Statement::Continue(*label))));
-                text.add(format!("}} while ({});", self.goes_on(statement)));
+                self.waiting_loops += 1;
+                let mut round = self.stretches(body);
+                self.waiting_loops -= 1;
+                round.add(self.destination(Statement::Continue(*label)));
+                let goes_on = self.goes_on(statement);
+                if self.waiting_loops < MAX_DEPTH {
+                    text.add("do {");
+                    text.indented(round);
+                    text.add(format!("}} while ({goes_on});"));
+                } else {
+                    let next = self.namer.variable("next");
+                    text.add(format!("{next}:;"));
+                    text.append(round);
+                    text.add(format!("if ({goes_on}) goto {next};"));
+                }
                 text.add(self.destination(Statement::Break(*label)));
             }
             other => unreachable!("{other:?} holds no barrier"),

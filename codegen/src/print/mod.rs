@@ -10,6 +10,7 @@ mod entry;
 mod expr;
 mod failure;
 mod file;
+mod flat;
 mod format;
 mod header;
 mod helpers;

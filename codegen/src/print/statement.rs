@@ -7,8 +7,20 @@ use crate::ir::{AtomicOp, BinaryOp, Expr, LocalId, Place, Scalar, Statement};
 
 impl Body<'_, '_> {
     pub fn block(&mut self, block: &[Statement]) -> Text {
-        let mut text = Text::default();
+        let (mut text, is_declared) = (Text::default(), self.is_too_deep());
+        self.depth += 1;
+        if self.is_too_deep() && !is_declared {
+            for local in self.declarations.all_due(block) {
+                text.add(format!("{};", self.declare(local)));
+            }
+        }
         for (position, statement) in block.iter().enumerate() {
+            if self.is_too_deep() {
+                text.append(
+                    self.flat(statement).unwrap_or_else(|| self.statement(statement, false)),
+                );
+                continue;
+            }
             let mut due = self.declarations.due(statement);
             let is_fallible_call = matches!(statement, Statement::Call { function, .. }
                 if self.file.effects[function.index()].fails);
@@ -24,6 +36,7 @@ impl Body<'_, '_> {
             }
             text.append(self.statement(statement, declares));
         }
+        self.depth -= 1;
         text
     }
 

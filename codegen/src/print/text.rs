@@ -1,6 +1,8 @@
 use crate::Location;
 
 const INDENT: &str = "    ";
+/// More would make the text grow with the square of its depth.
+const MAX_INDENTS: usize = 20;
 
 /// Lines of source, each with the Rust line that it came from.
 #[derive(Default)]
@@ -55,7 +57,9 @@ impl Text {
     }
 
     pub fn finish(self) -> (String, Vec<Option<Location>>) {
-        let indent = |line: &Line| INDENT.repeat(if line.code.is_empty() { 0 } else { line.depth });
+        let indent = |line: &Line| {
+            INDENT.repeat(if line.code.is_empty() { 0 } else { line.depth.min(MAX_INDENTS) })
+        };
         let text = self.0.iter().map(|line| indent(line) + &line.code + "\n").collect();
         (text, self.0.iter().map(|line| line.origin).collect())
     }

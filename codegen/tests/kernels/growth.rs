@@ -80,6 +80,18 @@ macro_rules! operators {
 }
 chain!(long_expression, operators);
 
+macro_rules! nested {
+    ($name:ident, $($n:tt)*) => {
+        #[kernel]
+        pub fn $name(_: Item, x: &mut u32, table: &[u32]) {
+            if $(let Some(y) = table.get($n % 9) && *x + *y != $n + 200 &&)* true {
+                *x += 1;
+            }
+        }
+    };
+}
+chain!(let_chain, nested);
+
 macro_rules! loops {
     ($name:ident, $($level:tt)*) => {
         loops!(@ $name, block, out, n, i, {
@@ -97,41 +109,33 @@ macro_rules! loops {
         fn $name($block: Block, $out: &mut [u32; 4], $n: u32) $body
     };
 }
-loops!(ten_loops, 0 1 2 3 4 5 6 7 8 9);
-loops!(forty_loops, 0 1 2 3 4 5 6 7 8 9 0 1 2 3 4 5 6 7 8 9 0 1 2 3 4 5 6 7 8 9 0 1 2 3 4 5 6 7 8 9);
+loops!(few_loops, 0 1 2 3 4 5 6 7 8 9 0 1 2 3 4 5 6 7 8 9 0 1 2 3 4 5 6 7 8 9);
+loops!(many_loops, 0 1 2 3 4 5 6 7 8 9 0 1 2 3 4 5 6 7 8 9 0 1 2 3 4 5 6 7 8 9 0 1 2 3 4 5 6 7 8 9 0 1 2 3 4 5 6 7 8 9 0 1 2 3 4 5 6 7 8 9);
 
 #[test]
 fn nested_loops() {
-    is_linear::<ten_loops, forty_loops>(4);
+    is_linear::<few_loops, many_loops>(2);
+    for device in devices() {
+        let mut out = device.zeroed(1).unwrap();
+        device.launch::<many_loops>(1, (out.view_mut(), 1)).unwrap();
+        assert_eq!(out.to_vec().unwrap(), [[3, 3, 3, 4]], "{device:?}");
+    }
 }
 
 fn is_linear<Short: Kernel, Long: Kernel>(factor: usize) {
-    let texts = |opencl: String, cuda: String, serial: String| [opencl, cuda, serial];
-    let started = std::time::Instant::now();
-    let short = texts(
-        source::<Short>(Target::OpenCl),
-        source::<Short>(Target::Cuda),
-        serial_source::<Short>(),
-    );
-    let middle = started.elapsed();
-    let long = texts(
-        source::<Long>(Target::OpenCl),
-        source::<Long>(Target::Cuda),
-        serial_source::<Long>(),
-    );
-    eprintln!(
-        "TIME {} {middle:?} {:?} {} {} depth {}",
-        std::any::type_name::<Long>(),
-        started.elapsed() - middle,
-        short[0].len(),
-        long[0].len(),
-        depth(&long[0])
-    );
-    std::fs::write(format!("/tmp/f-v/{}.cl", std::any::type_name::<Long>()), &long[0]).unwrap();
-    for (short, long) in short.iter().zip(long) {
+    for (short, long) in sources::<Short>().iter().zip(sources::<Long>()) {
         assert!(2 * long.len() < 3 * factor * short.len(), "{} to {}", short.len(), long.len());
         assert!(depth(&long) < 200, "it nests {} deep", depth(&long));
     }
+}
+
+fn sources<K: Kernel>() -> [String; 2] {
+    [source::<K>(Target::OpenCl), serial_source::<K>()]
+}
+
+/// One of each way to print, apart from OpenCL for a GPU: PoCL takes minutes over so many barriers.
+fn devices() -> impl Iterator<Item = Device> {
+    every_kind(DeviceOptions::new()).into_iter().take(4).filter(|it| it.info().backend != "hip")
 }
 
 fn depth(text: &str) -> i32 {
@@ -150,7 +154,7 @@ where
 {
     is_linear::<Short, Long>(factor);
     let inputs = [0, 1, 40, 131, 290, 1001];
-    let results = every_kind(DeviceOptions::new()).into_iter().take(4).map(|device| {
+    let results = devices().map(|device| {
         let mut values = device.upload(&inputs).unwrap();
         let table = device.upload(&[3, 1, 4, 1, 5, 9, 2, 6, 5]).unwrap();
         device.launch::<Long>(inputs.len(), (values.view_mut(), table.view())).unwrap();

@@ -2,6 +2,7 @@
 
 mod build;
 mod call;
+mod chain;
 mod control;
 mod function;
 mod operator;
@@ -77,6 +78,7 @@ impl Frame<'_> {
                     frame.block(statements, tail.as_deref(), hint)
                 })
             }
+            ExprKind::If { .. } if chain::is_long(expr) => self.long_chain(expr, hint),
             ExprKind::If { condition, then, otherwise } => {
                 self.conditional(expr, condition, then, otherwise.as_deref(), hint)
             }
