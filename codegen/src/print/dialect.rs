@@ -32,6 +32,10 @@ pub(super) struct Dialect {
 
     pub inline_function: &'static str,
     pub outline_function: &'static str,
+    /// For the one that reports a failure.
+    pub report_function: &'static str,
+    /// Starts the code for a failure, so that none of it is computed before the check.
+    pub cold_path: &'static str,
     pub constant: &'static str,
     /// Whether each constant lies in a function, which is how host and device can share one.
     pub constants_are_local: bool,
@@ -114,6 +118,9 @@ typedef unsigned long long u64; typedef long long i64; typedef float f32;
 
     inline_function: "static __device__ __forceinline__",
     outline_function: "static __device__ __noinline__",
+    // A call would give the kernel a stack.
+    report_function: "static __device__ __forceinline__",
+    cold_path: "asm volatile(\"\");\n",
     // Not `__constant__`, which is small, and slow when threads read different elements.
     constant: "static __device__ const",
     constants_are_local: false,
@@ -152,6 +159,7 @@ const HIP: Dialect = Dialect {
         let waves = threads.saturating_mul(resident).div_ceil(THREADS_FOR_ONE_WAVE_EACH);
         cuda_kernel(threads, waves.min(MOST_WAVES))
     },
+    cold_path: "",
     votes_cheaply: false,
     warps: Warps::Hardware { shuffle: "__shfl($)", ballot: "(u64)__ballot($)" },
     ..CUDA
@@ -216,6 +224,9 @@ typedef char i8; typedef short i16; typedef int i32; typedef long i64; typedef f
     // Not `static`: the optimiser would then move the address of shared memory into the function,
     // where PoCL takes it for memory of the function's own.
     outline_function: "__attribute__((noinline))",
+    // It keeps the loop for the lock away from PoCL's loops over a block's threads.
+    report_function: "__attribute__((noinline))",
+    cold_path: "",
     constant: "__constant",
     constants_are_local: false,
     shared: "__local",

@@ -22,7 +22,8 @@ impl File<'_> {
         values.resize(self.shown_values, "0".to_owned());
         let parameters =
             format!("u64* values, u32 code{}", self.each_value(|i| format!(", u64 v{i}")));
-        let body = self.each_value(|i| format!("values[{i}] = v{i};\n")) + "return code;";
+        let stores = self.each_value(|i| format!("values[{i}] = v{i};\n"));
+        let body = format!("{}{stores}return code;", self.dialect.cold_path);
         let name = self.helper("u32", "rs_note".to_owned(), &parameters, &body);
         format!("{name}({array}, {code}, {})", values.join(", "))
     }
@@ -62,7 +63,7 @@ impl File<'_> {
         body.block(&format!("while ({precedes})"), turn);
 
         let values = self.each_value(|i| format!(", u64 v{i}"));
-        let mut text = Text::of(self.dialect.outline_function);
+        let mut text = Text::of(self.dialect.report_function);
         text.block(
             &format!("void rs_report({pointer} status, u64 unit, u64 step, u32 code{values})"),
             body,
