@@ -32,6 +32,8 @@ impl Type {
 /// The outermost layer of a type.
 pub struct Outline<'a> {
     pub ty: Type,
+    /// In bytes, on the host.
+    pub size: usize,
     pub shape: Shape<'a>,
     /// The fields, of every variant in turn; or the element, target or bound type.
     pub parts: &'a [Type],

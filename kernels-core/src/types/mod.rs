@@ -48,7 +48,7 @@ pub unsafe trait Outlined: Sized {
 }
 
 pub(crate) fn outline<T>(sink: &mut dyn Sink, shape: Shape<'_>, parts: &[Type], split: Split) {
-    sink.outline(&Outline { ty: Type::identity::<T>(), shape, parts, split });
+    sink.outline(&Outline { ty: Type::identity::<T>(), size: size_of::<T>(), shape, parts, split });
 }
 
 /// Writes a [`Split`] for `Self` from a body that sees the value and passes on its parts.

@@ -42,6 +42,7 @@ pub fn expand(root: Root, data: &Data<'_>) -> TokenStream {
                 #root::Slot::<Self>::NEW #no_drop;
                 #sink.outline(&#root::Outline {
                     ty: #root::Type::identity::<Self>(),
+                    size: ::core::mem::size_of::<Self>(),
                     shape: #shape,
                     parts: &[#({ #root::Slot::<#types>::NEW }.__known().ty()),*],
                     // SAFETY: a `Split` is given the address of a live value of its type.
