@@ -11,8 +11,9 @@ use std::cell::Cell;
 /// For small values, shared memory and a panic: as much as a main thread usually has.
 const BASE: usize = 8 << 20;
 
-/// With no value larger than this, there is room for [`MANY_COPIES`] of each.
-const MODEST: usize = 256 << 10;
+/// With no value larger than this, room for [`MANY_COPIES`] of the largest will do. That spares
+/// most kernels the time to lower them.
+const MODEST: usize = 1 << 20;
 const MANY_COPIES: usize = 256;
 
 /// A build without optimisation copies a value wherever it is passed or returned.
@@ -21,7 +22,7 @@ const COPIES: usize = 8;
 const MAX_LOCALS: usize = 256 << 20;
 
 /// A thread keeps its stack for the next launch, unless that would hold on to more than this.
-const MAX_KEPT: usize = 128 << 20;
+const MAX_KEPT: usize = 512 << 20;
 
 thread_local! {
     static SPARE: Cell<Option<DefaultStack>> = const { Cell::new(None) };
@@ -31,7 +32,7 @@ thread_local! {
 pub(crate) fn size_for(kernel: &KernelDescription) -> Result<usize, Failure> {
     let largest = native::largest_value(kernel);
     if largest <= MODEST {
-        return Ok((BASE + MANY_COPIES * largest).next_power_of_two());
+        return Ok((BASE + MANY_COPIES * largest).next_multiple_of(2 * BASE));
     }
     let locals =
         native::footprint(kernel).map_or(largest, |it| it.shared_out.max(it.spread_out / COPIES));

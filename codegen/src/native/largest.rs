@@ -1,13 +1,8 @@
-use isokern_core::__private::{
-    Fact, Function, KernelDescription, Method, Outline, Shape, Sink, Type,
-};
+use isokern_core::__private::{Fact, Function, KernelDescription, Method, Outline, Sink, Type};
 use std::any::TypeId;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
-/// What a scalar, a reference or a type without an outline counts as.
-const WORD: usize = size_of::<u64>();
-
-/// About the size, in bytes, of the largest type that a kernel mentions.
+/// The size, in bytes, of the largest type that a kernel mentions.
 ///
 /// It reads no syntax tree and no constant, so it is far quicker than lowering.
 pub fn largest_value(kernel: &KernelDescription) -> usize {
@@ -20,15 +15,14 @@ pub fn largest_value(kernel: &KernelDescription) -> usize {
             ((function.describe)().facts)(&mut |fact| survey.learn(fact));
         }
     }
-    let mut sizes = HashMap::new();
-    survey.outlines.keys().map(|&id| survey.size(id, &mut sizes)).max().unwrap_or(0)
+    survey.largest
 }
 
 #[derive(Default)]
 struct Survey {
     pending: Vec<Function>,
-    /// The parts that each type holds, and how many times over.
-    outlines: HashMap<TypeId, (Vec<TypeId>, usize)>,
+    largest: usize,
+    outlined: HashSet<TypeId>,
     explored: HashSet<TypeId>,
 }
 
@@ -44,22 +38,11 @@ impl Survey {
             Fact::Offers(offer) => offer.into_iter().for_each(|offer| offer(self)),
         }
     }
-
-    fn size(&self, id: TypeId, known: &mut HashMap<TypeId, usize>) -> usize {
-        if let Some(&size) = known.get(&id) {
-            return size;
-        }
-        let Some((parts, times)) = self.outlines.get(&id) else { return WORD };
-        let once = parts.iter().map(|&part| self.size(part, known)).fold(0, usize::saturating_add);
-        let size = once.saturating_mul(*times).max(WORD);
-        known.insert(id, size);
-        size
-    }
 }
 
 impl Sink for Survey {
     fn mention(&mut self, ty: Type) {
-        if let Some(outline) = ty.outline.filter(|_| !self.outlines.contains_key(&ty.id)) {
+        if let Some(outline) = ty.outline.filter(|_| self.outlined.insert(ty.id)) {
             outline(self);
         }
         if let Some(parts) = ty.parts.filter(|_| self.explored.insert(ty.id)) {
@@ -68,12 +51,7 @@ impl Sink for Survey {
     }
 
     fn outline(&mut self, outline: &Outline<'_>) {
-        let (held, times) = match outline.shape {
-            Shape::Array(len) => (outline.parts, len),
-            Shape::Reference { .. } | Shape::Slice { .. } => (&[][..], 1),
-            _ => (outline.parts, 1),
-        };
-        self.outlines.insert(outline.ty.id, (held.iter().map(|part| part.id).collect(), times));
+        self.largest = self.largest.max(outline.size);
         outline.parts.iter().for_each(|&part| self.mention(part));
     }
 

@@ -104,3 +104,27 @@ fn the_value_is_in_the_source_until_there_have_been_too_many() {
     }
     assert_eq!(spy.compilations.load(SeqCst), 64 + 1);
 }
+
+/// It looks like isokern's own in all but its path.
+mod imitation {
+    #[derive(Clone, Copy, isokern::DeviceType)]
+    pub struct Specialized<T> {
+        pub specialized_value: T,
+    }
+}
+
+#[kernel]
+fn add_both(_: Item, sum: &mut u32, a: imitation::Specialized<u32>, b: Specialized<u32>) {
+    *sum = a.specialized_value + b.get();
+}
+
+#[test]
+fn only_the_real_type_is_specialised() {
+    let Some((device, spy)) = Spy::default().open(&options()) else { return };
+    for (a, b, compilations) in [(1, 10, 1), (2, 10, 1), (2, 20, 2)] {
+        let (first, second) =
+            (imitation::Specialized { specialized_value: a }, Specialized::new(b));
+        let sum = device.collect(1, |view| device.launch::<add_both>(1, (view, first, second)));
+        assert_eq!((sum.unwrap(), spy.compilations.load(SeqCst)), (vec![a + b], compilations));
+    }
+}
