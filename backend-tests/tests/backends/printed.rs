@@ -8,13 +8,13 @@ pub const UNLUCKY: u32 = 13;
 
 #[kernel]
 pub fn affine(_: Item, scale: u32, offset: u32, output: &mut u32, input: &u32) {
-    *output = *input * scale + offset;
+    *output = input.wrapping_mul(scale).wrapping_add(offset);
 }
 
 #[kernel]
 pub fn checked_affine(_: Item, scale: u32, offset: u32, output: &mut u32, input: &u32) {
     assert!(*input != UNLUCKY, "unlucky");
-    *output = *input * scale + offset;
+    *output = input.wrapping_mul(scale).wrapping_add(offset);
 }
 
 /// A stand-in computes nothing, so it cannot pass the self-test.

@@ -11,8 +11,8 @@ use std::iter::successors;
 pub struct UserLines {
     kernel: Location,
     files: HashSet<&'static str>,
-    own_checks: Vec<Check>,
-    other_checks: Vec<Check>,
+    /// Each with whether one of isokern's own functions makes it.
+    checks: Vec<(Check, bool)>,
 }
 
 impl UserLines {
@@ -21,13 +21,15 @@ impl UserLines {
         if self.files.contains(file) {
             return Vec::new();
         }
-        let among = |checks: &Vec<Check>| {
-            let mut seen = HashSet::new();
-            let fitting = checks.iter().filter(|check| check.message.could_be(message));
-            Vec::from_iter(fitting.map(|check| check.location).filter(|&at| seen.insert(at)))
+        // Where both could have failed, a panic outside the user's files is from isokern's check.
+        let ranks = self.checks.iter().filter_map(|(check, is_own)| {
+            Some(((check.message.excess_of(message)?, !is_own), check.location))
+        });
+        let Some(best) = ranks.clone().map(|(rank, _)| rank).min() else {
+            return vec![self.kernel];
         };
-        let mut found = [&self.own_checks, &self.other_checks].into_iter().map(among);
-        found.find(|lines| !lines.is_empty()).unwrap_or(vec![self.kernel])
+        let mut seen = HashSet::new();
+        ranks.filter(|&(rank, at)| rank == best && seen.insert(at)).map(|(_, at)| at).collect()
     }
 }
 
@@ -38,16 +40,15 @@ impl Compiler {
         self.functions[entry].location = kernel;
         let sources = self.sources.values().filter(|it| it.syntax.author != Author::Isokern);
         let files: HashSet<_> = sources.map(|source| source.location().file).collect();
-        let (mut own_checks, mut other_checks) = (Vec::new(), Vec::new());
+        let mut checks = Vec::new();
         for id in self.checks.ids() {
             let check = &mut self.checks[id];
             if !files.contains(check.location.file) {
                 check.location = kernel;
             }
-            if self.own_checks.contains(&id) { &mut own_checks } else { &mut other_checks }
-                .push(check.clone());
+            checks.push((check.clone(), self.own_checks.contains(&id)));
         }
-        UserLines { kernel, files, own_checks, other_checks }
+        UserLines { kernel, files, checks }
     }
 
     /// Where the user's code starts, past isokern's own functions that lead to it.

@@ -52,11 +52,12 @@ impl Message {
         line.rsplit_once(": ").map_or_else(whole, |(clause, _)| clause.to_owned())
     }
 
-    /// Whether `text` could be this message. `core` adds to some of its own.
-    pub(crate) fn could_be(&self, text: &str) -> bool {
+    /// If `text` could be this message, how many of its bytes are left over. `core` adds to some of
+    /// its own.
+    pub(crate) fn excess_of(&self, text: &str) -> Option<usize> {
         let rest = text.strip_prefix(&self.start).filter(|_| !self.start.is_empty());
         let skip = |rest: Option<_>, gap: &Gap| Some(str::split_once(rest?, &gap.after)?.1);
-        self.gaps.iter().fold(rest, skip).is_some()
+        self.gaps.iter().fold(rest, skip).map(str::len)
     }
 }
 

@@ -33,9 +33,9 @@ fn code_between_phases_runs_as_if_on_one_thread() {
 #[kernel]
 fn prefix_sum(block: Block, #[shared] tile: &mut [u32; 64], out: &mut [u32]) {
     block.for_each_mut(&mut *tile, |i, element| *element = i as u32);
-    let mut sum = 0;
+    let mut sum = 0_u32;
     for element in tile.iter_mut() {
-        sum += *element;
+        sum = element.wrapping_add(sum);
         *element = sum;
     }
     block.for_each_mut(out, |i, element| *element = tile[i % 64]);

@@ -4,8 +4,10 @@ use isokern::{DeviceOptions, Kernel, KernelHandle, Target};
 use isokern_emulator::{Machine, Order, WarpWidth};
 use isokern_test_support::emulator;
 
+/// Apart from those for overflow, which depend on the profile.
 fn check_count<K: Kernel>() -> usize {
-    KernelHandle::of::<K>().program(Target::Cuda, "").unwrap().checks.len()
+    let checks = KernelHandle::of::<K>().program(Target::Cuda, "").unwrap().checks;
+    checks.iter().filter(|check| !check.message.with(&[]).ends_with("overflow")).count()
 }
 
 /// Declares a kernel for each body, and asserts how many checks it keeps.

@@ -47,6 +47,6 @@ fn each_space(_item: Item, out: &mut u32, a: &[u32], b: &[u32]) {
 #[test]
 fn a_function_is_copied_once_for_each_space() {
     let text = source::<each_space>(Target::OpenCl);
-    assert_eq!(text.matches("noinline").count(), 3, "{text}");
+    assert_eq!(text.matches("noinline))\nu32 fn_total").count(), 3, "{text}");
     assert!(!text.contains("AnyPointer"), "{text}");
 }

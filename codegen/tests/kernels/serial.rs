@@ -5,14 +5,14 @@ use isokern::prelude::*;
 
 #[kernel]
 fn strided(item: Item, out: &mut u32, values: &[u32], start: usize) {
-    *out = values[start.wrapping_add(3 * item.index())];
+    *out = values[start.wrapping_add(item.index().wrapping_mul(3))];
 }
 
 #[test]
 fn a_loop_over_items_has_a_copy_without_checks() {
     let text = serial_source::<strided>();
     let loops: Vec<_> = text.split("for (u64 step").skip(1).collect();
-    let checks: Vec<_> = loops.iter().map(|rest| rest.contains("rs_report")).collect();
+    let checks: Vec<_> = loops.iter().map(|rest| rest.contains("goto report")).collect();
     assert_eq!(checks, [false, true], "{text}");
 }
 

@@ -24,7 +24,7 @@ fn mean_charge(hits: &[Hit], layer: u8) -> Option<f32> {
     for hit in hits {
         if hit.layer == layer {
             sum += hit.charge * 0.1;
-            count += 1;
+            count = count.wrapping_add(1);
         }
     }
     if count == 0 { None } else { Some(sum / count as f32) }

@@ -36,10 +36,17 @@ fn lanes_exchange_values() {
     }
 }
 
+#[kernel]
+fn some_vote(thread: Thread, out: &mut u64) {
+    if *out == 0 {
+        *out = thread.ballot(true);
+    }
+}
+
 #[test]
 fn a_kernel_that_cannot_fail_is_printed_as_written() {
-    let text = source::<first_warp>(Target::Cuda);
-    assert!(text.contains("__shfl_sync") && !text.contains("skip"), "{text}");
+    let text = source::<some_vote>(Target::Cuda);
+    assert!(text.contains("__ballot_sync") && !text.contains("skip"), "{text}");
 }
 
 /// The others would wait for ever for what the failed thread should have written.

@@ -82,9 +82,6 @@ const MESSAGES: [&str; 29] = [
     "index out of bounds",
 ];
 
-/// `core` does not track the caller of these, so natively they panic at a line of its own.
-const UNTRACKED: [u32; 2] = [12, 19];
-
 #[test]
 fn a_failure_names_its_line_and_leaves_the_device_usable() {
     let mut wrong = String::new();
@@ -95,11 +92,7 @@ fn a_failure_names_its_line_and_leaves_the_device_usable() {
             let Failure::Check { message, file, line, .. } = error.failure() else {
                 panic!("{error}")
             };
-            let is_placed = if device.info().backend == "cpu" && UNTRACKED.contains(&case) {
-                file.contains("core")
-            } else {
-                (file.as_str(), *line) == (file!(), arm)
-            };
+            let is_placed = (file.as_str(), *line) == (file!(), arm);
             if !is_placed || !message.contains(expected) {
                 wrong += &format!("\ncase {case}, on line {arm}: {error}");
             }

@@ -83,7 +83,7 @@ fn a_kernel_fails_quietly_and_other_panics_reach_the_programs_hook() {
         std::panic::set_hook(Box::new(|info| println!("hook called: {info}")));
         let reason = failure(map!(cpu(&options()), divide, &[(1, 0)]));
         assert!(
-            reason.starts_with(file!()) && reason.ends_with("attempt to divide by zero"),
+            reason.contains(file!()) && reason.ends_with("attempt to divide by zero"),
             "{reason}"
         );
         std::panic::catch_unwind(|| panic!("outside a kernel")).unwrap_err();

@@ -17,6 +17,7 @@ typedef union { struct { Array_u32_64_t data; } as; u32 words[64]; } BlockMemory
 
 static __device__ __forceinline__
 u32 rs_note(u64* values, u32 code, u64 v0, u64 v1) {
+    asm volatile("");
     values[0] = v0;
     values[1] = v1;
     return code;
@@ -35,7 +36,7 @@ b8 rs_precedes(u32* status, u64 unit, u64 step) {
     return unit == held ? step < rs_read(status + 4) : unit < held;
 }
 
-static __device__ __noinline__
+static __device__ __forceinline__
 void rs_report(u32* status, u64 unit, u64 step, u32 code, u64 v0, u64 v1) {
     while (rs_precedes(status, unit, step)) {
         if (atomicCAS(status + 1, 0u, 1u)) continue;

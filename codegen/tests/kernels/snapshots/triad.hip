@@ -38,7 +38,7 @@ b8 rs_precedes(u32* status, u64 unit, u64 step) {
     return unit == held ? step < rs_read(status + 4) : unit < held;
 }
 
-static __device__ __noinline__
+static __device__ __forceinline__
 void rs_report(u32* status, u64 unit, u64 step, u32 code, u64 v0, u64 v1) {
     while (rs_precedes(status, unit, step)) {
         if (atomicCAS(status + 1, 0u, 1u)) continue;
