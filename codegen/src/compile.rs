@@ -1,8 +1,6 @@
 use crate::export::Exports;
-use crate::{Error, PrintOptions, Program, Target, lower, print, specialize};
-use corosensei::stack::DefaultStack;
+use crate::{Error, PrintOptions, Program, Target, atomics, lower, print, specialize};
 use isokern_core::__private::KernelDescription;
-use std::panic::{self, AssertUnwindSafe};
 
 /// The stages recurse as deep as a kernel's calls and expressions nest, which may be deeper than
 /// the caller's stack allows. Only what is used of this is ever backed by memory.
@@ -19,11 +17,18 @@ pub fn compile(
 ) -> Result<Program, Error> {
     on_deep_stack(|| {
         let mut module = lower::lower(kernel)?;
+        atomics::check(&module, kernel.options)?;
         if let Some(arguments) = arguments {
             specialize::specialize(&mut module, arguments);
         }
         print::print(&module, target, options)
     })
+}
+
+/// Refuses the atomics that [`compile`] would, for a backend that needs no source. The inner error
+/// is that refusal; the outer says why the kernel could not be looked at.
+pub fn check_atomics(kernel: &KernelDescription) -> Result<Result<(), Error>, Error> {
+    on_deep_stack(|| Ok(atomics::check(&lower::lower(kernel)?, kernel.options)))
 }
 
 /// Prints functions and types as a header for C++, CUDA and HIP.
@@ -34,12 +39,11 @@ pub fn header(exports: &Exports<'_>) -> Result<String, Error> {
     })
 }
 
-/// It starts no thread, which a guest in another program may not.
 pub(crate) fn on_deep_stack<T>(compile: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
-    let stack = DefaultStack::new(STACK_BYTES).map_err(|cause| Error::Internal {
-        location: crate::Location { file: file!(), line: line!() },
-        detail: format!("it got no stack: {cause}"),
-    })?;
-    corosensei::on_stack(stack, || panic::catch_unwind(AssertUnwindSafe(compile)))
-        .unwrap_or_else(|payload| panic::resume_unwind(payload))
+    crate::on_stack(STACK_BYTES, compile).unwrap_or_else(|cause| {
+        Err(Error::Internal {
+            location: crate::Location { file: file!(), line: line!() },
+            detail: format!("there is no memory for its stack: {cause}"),
+        })
+    })
 }

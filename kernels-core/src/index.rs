@@ -4,8 +4,9 @@ use crate::gpu_hd;
 #[gpu_hd]
 #[track_caller]
 pub(crate) fn check_index(index: usize, len: usize) {
-    // Copies that only a failure makes, so that neither has its address taken before.
-    assert!(index < len, "index out of bounds: the len is {} but the index is {}", { len }, {
-        index
-    });
+    if index >= len {
+        // Only these copies have their addresses taken, and only a failure makes them.
+        let (index, len) = (index, len);
+        panic!("index out of bounds: the len is {len} but the index is {index}");
+    }
 }

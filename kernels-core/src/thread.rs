@@ -1,9 +1,10 @@
 use crate::describe::ThreadOp;
 use crate::kernel::{UnitKind, sealed::Sealed};
 use crate::{AtomicInteger, BlockAtomics, DeviceType, Plain, Unit, gpu_d};
+use core::marker::PhantomData;
 
 /// One thread of a block. A kernel whose first parameter is a `Thread` is written as in CUDA: it
-/// launches blocks, and every thread of each runs it.
+/// launches blocks, and every thread of each runs it. It needs `#[kernel(unsafe(threads))]`.
 ///
 /// This gives up what a [`Block`](crate::Block) guarantees. All threads hold the same `&mut` to
 /// shared memory and to the block's outputs, so the author answers for every barrier. The CPU runs
@@ -12,6 +13,16 @@ use crate::{AtomicInteger, BlockAtomics, DeviceType, Plain, Unit, gpu_d};
 ///
 /// All threads of the block must reach the same barrier, and all lanes of a warp the same warp
 /// function. A failed check is the exception: it stops the others when they get there.
+///
+/// No other kernel can come by a `Thread`:
+///
+/// ```compile_fail,E0277
+/// # use isokern_core::prelude::*;
+/// #[kernel]
+/// fn lanes(_: Block, #[shared] thread: &mut Thread, votes: &mut u64) {
+///     *votes = thread.ballot(true);
+/// }
+/// ```
 #[derive(Clone, Copy, Debug, DeviceType)]
 pub struct Thread {
     block: usize,
@@ -19,6 +30,8 @@ pub struct Thread {
     index: u32,
     count: u32,
     warp_size: u32,
+    /// It is not plain data, or any kernel could find one in a buffer or in shared memory.
+    not_plain: PhantomData<*const ()>,
 }
 
 /// A number that the lanes of a warp can exchange: an integer or a float of 32 or 64 bits.
@@ -67,17 +80,18 @@ impl Thread {
 
     /// How many warps the block has.
     pub fn warp_count(self) -> usize {
-        self.warp_of(self.count - 1) + 1
+        self.warp_of(self.count.wrapping_sub(1)).wrapping_add(1)
     }
 
     /// Which lane of its warp this thread is, from 0.
     pub fn lane(self) -> usize {
-        (self.index & (self.warp_size - 1)) as usize
+        (self.index & self.warp_size.wrapping_sub(1)) as usize
     }
 
     /// How many lanes this warp has. Only a block's last warp can be short.
     pub fn lane_count(self) -> usize {
-        self.warp_size.min(self.count - (self.index & !(self.warp_size - 1))) as usize
+        let first = self.index & !self.warp_size.wrapping_sub(1);
+        self.warp_size.min(self.count.wrapping_sub(first)) as usize
     }
 
     /// Waits for the block's threads, and for what they wrote.
@@ -118,7 +132,7 @@ impl Thread {
 
     /// A division would need a check, and a kernel without checks is printed more simply.
     fn warp_of(self, index: u32) -> usize {
-        (index >> (31 - self.warp_size.leading_zeros())) as usize
+        index.wrapping_shr(31u32.wrapping_sub(self.warp_size.leading_zeros())) as usize
     }
 
     #[builtin(Thread(ThreadOp::Shuffle))]
@@ -148,8 +162,15 @@ impl Sealed for Thread {}
 impl Unit for Thread {
     const KIND: UnitKind = UnitKind::Thread;
 
-    fn at(block: usize, blocks: usize) -> Self {
+    unsafe fn at(block: usize, blocks: usize) -> Self {
         let (index, count) = (Self::own_index(), Self::own_count());
-        Self { block, blocks, index, count, warp_size: Self::own_warp_size() }
+        Self {
+            block,
+            blocks,
+            index,
+            count,
+            warp_size: Self::own_warp_size(),
+            not_plain: PhantomData,
+        }
     }
 }

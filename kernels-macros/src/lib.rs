@@ -5,10 +5,13 @@
 
 mod body;
 mod core_names;
+mod crate_index;
+mod decoys;
 mod derive;
 mod invocation;
 mod item;
 mod kernel;
+mod lookup;
 mod names;
 mod native;
 mod number_methods;
@@ -73,10 +76,11 @@ attribute! {
 attribute! {
     /// Makes a function a kernel: a type of the same name implements `Kernel`.
     ///
-    /// The first parameter is an `Item` or a `Block`. A block's parameters may include
+    /// The first parameter is an `Item`, a `Block` or a `Thread`. A block's parameters may include
     /// `#[shared] name: &mut T`, for shared memory. The rest are the arguments of the launch.
     ///
-    /// The options are `block_size = N`, `fast_math` and `unsafe(unchecked_indexing)`.
+    /// The options are `block_size = N`, `fast_math`, `racy_atomics`, `unsafe(unchecked_indexing)`
+    /// and `unsafe(threads)`, which a `Thread` needs. `KernelOptions` explains them.
     kernel, kernel_via_isokern, kernel::expand
 }
 
@@ -115,6 +119,13 @@ pub fn soa_via_isokern(item: TokenStream) -> TokenStream {
 #[proc_macro_attribute]
 pub fn model(options: TokenStream, item: TokenStream) -> TokenStream {
     finish(item::model(options.into(), item.into()))
+}
+
+/// The decoys for the names of `core`'s methods.
+#[doc(hidden)]
+#[proc_macro]
+pub fn decoys_for_core(_: TokenStream) -> TokenStream {
+    decoys::for_core().into()
 }
 
 /// The kernel that applies a marked function to each element, as a value.

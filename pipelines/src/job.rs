@@ -42,7 +42,8 @@ pub struct Results {
 pub struct Output {
     /// What it computed.
     pub arrays: Arrays,
-    /// The input arrays that it does not know. A misspelt setting shows up here.
+    /// The input arrays that it does not know. [`Pipeline::check_spelling`](crate::Pipeline::check_spelling)
+    /// tells whether one of them seems misspelt.
     pub unused: Vec<String>,
 }
 

@@ -76,12 +76,14 @@ pub enum Failure {
         limit: usize,
     },
     /// A view does not fit its launch. Nothing has run.
-    #[error("view number {view} among the arguments does not fit: {reason}")]
+    #[error("the argument `{name}` does not fit: {reason}")]
     #[non_exhaustive]
     Argument {
         /// Which view, counted from 1 in the order of the parameters and their fields. Plain values
         /// and absent views do not count.
         view: usize,
+        /// The kernel's parameter, and the fields within it, as in `hits.charge`.
+        name: String,
         /// How it fails to fit.
         reason: String,
     },
@@ -112,7 +114,7 @@ pub enum Failure {
         len: usize,
     },
     /// An index, an `assert!` or a division failed in a running kernel. What the launch was to write
-    /// is then unspecified.
+    /// then gives this error, until it is written again.
     ///
     /// Of several, it is the one that a loop over the items or blocks, and their steps, meets first.
     #[error("{} {item}: {file}:{line}: {message}", if *is_block { "block" } else { "item" })]

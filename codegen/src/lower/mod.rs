@@ -10,6 +10,7 @@ mod body;
 mod constant;
 mod export;
 mod frame;
+mod fresh;
 mod instance;
 mod library;
 mod plumbing;
@@ -51,6 +52,7 @@ pub fn lower_with_lines(kernel: &KernelDescription) -> Result<(ir::Module, UserL
     let instance = compiler.instance(&source, None, &arguments, location)?;
 
     let (function, shared) = compiler.with_scratch(&instance, shared);
+    let function = compiler.with_fresh_tags(function, &shared, kernel.unit);
     let unit = match kernel.unit {
         UnitKind::Item => ir::Unit::Item,
         UnitKind::Block => ir::Unit::Block,

@@ -29,12 +29,14 @@ struct Survey {
 impl Survey {
     fn learn(&mut self, fact: Fact) {
         match fact {
-            Fact::Type(ty) | Fact::Constant { ty, .. } => self.mention(ty),
+            Fact::Type(ty) | Fact::Constant { ty, .. } | Fact::Variant { ty, .. } => {
+                self.mention(ty)
+            }
             Fact::Call { callee, result, .. } => {
                 self.pending.push(callee);
                 self.mention(result);
             }
-            Fact::Answer(_) => {}
+            Fact::Answer(_) | Fact::Variable => {}
             Fact::Offers(offer) => offer.into_iter().for_each(|offer| offer(self)),
         }
     }
@@ -51,7 +53,7 @@ impl Sink for Survey {
     }
 
     fn outline(&mut self, outline: &Outline<'_>) {
-        self.largest = self.largest.max(outline.size);
+        self.largest = self.largest.max(outline.layout.size());
         outline.parts.iter().for_each(|&part| self.mention(part));
     }
 
