@@ -20,8 +20,10 @@ mod soa;
 mod source_text;
 mod tokens;
 
+use corosensei::stack::DefaultStack;
 use names::Root;
 use proc_macro::TokenStream;
+use std::panic::{self, AssertUnwindSafe};
 
 /// Defines a macro twice, since its expansion must name the crate that its user depends on.
 macro_rules! attribute {
@@ -29,13 +31,13 @@ macro_rules! attribute {
         $(#[$doc])*
         #[proc_macro_attribute]
         pub fn $name(options: TokenStream, item: TokenStream) -> TokenStream {
-            finish($expand(Root::Core, options.into(), item.into()))
+            on_deep_stack(|| $expand(Root::Core, options.into(), item.into()))
         }
 
         $(#[$doc])*
         #[proc_macro_attribute]
         pub fn $via_isokern(options: TokenStream, item: TokenStream) -> TokenStream {
-            finish($expand(Root::Facade, options.into(), item.into()))
+            on_deep_stack(|| $expand(Root::Facade, options.into(), item.into()))
         }
     };
 }
@@ -140,6 +142,16 @@ pub fn map_kernel(function: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn described(function: TokenStream) -> TokenStream {
     finish(kernel::described(function.into()))
+}
+
+/// Expansion recurses as deep as expressions nest, with far larger frames than rustc's own. A few
+/// hundred `else if` or `&&` would overflow its stack. Tokens cannot move to another thread.
+fn on_deep_stack(expand: impl FnOnce() -> syn::Result<proc_macro2::TokenStream>) -> TokenStream {
+    const BYTES: usize = 256 << 20;
+    let Ok(stack) = DefaultStack::new(BYTES) else { return finish(expand()) };
+    // No unwinding may leave that stack.
+    let caught = || panic::catch_unwind(AssertUnwindSafe(expand));
+    finish(corosensei::on_stack(stack, caught).unwrap_or_else(|it| panic::resume_unwind(it)))
 }
 
 fn finish(expansion: syn::Result<proc_macro2::TokenStream>) -> TokenStream {
