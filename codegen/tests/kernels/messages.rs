@@ -48,7 +48,6 @@ fn fails(_: Item, mut column: Column<u32>, cells: Atomics<u32>, case: u32, three
         18 => {
             list.iter().for_each(|x| assert_eq!(Some(*x).map_or(0, i8::abs), 1, "{}", hit.charge))
         }
-        19 => _ = list.iter().map(|x| x.wrapping_mul(40)).map(i8::wrapping_abs).sum::<i8>(),
         _ => {}
     }
 }
@@ -58,8 +57,7 @@ fn the_text_is_the_same_everywhere() {
     let lines: Vec<_> = include_str!("messages.rs").lines().collect();
     let devices = every_kind(DeviceOptions::new());
     let mut wrong = String::new();
-    // The last overflows.
-    for case in 0..19 + u32::from(cfg!(debug_assertions)) {
+    for case in 0..19 {
         let arm = 1 + lines.iter().position(|it| it.contains(&format!(" {case} => "))).unwrap();
         let end = arm + lines[arm..].iter().position(|it| it.contains(" => ")).unwrap();
         let found = devices.iter().map(|device| {

@@ -36,7 +36,7 @@ fn lanes_exchange_values() {
     }
 }
 
-#[kernel]
+#[kernel(unsafe(threads))]
 fn some_vote(thread: Thread, out: &mut u64) {
     if *out == 0 {
         *out = thread.ballot(true);
