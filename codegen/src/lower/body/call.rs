@@ -81,7 +81,7 @@ impl Frame<'_> {
     fn invoke(&mut self, source: &Rc<Source>, arguments: Vec<Value>) -> Flow<Value> {
         if let Some(builtin) = source.builtin {
             let result = self.resolve(source, &source.syntax.result)?.unwrap_or_else(Ty::unit);
-            let value = self.builtin(builtin, arguments, &result)?;
+            let value = self.as_isokern(|frame| frame.builtin(builtin, arguments, &result))?;
             return Ok(self.coerce(value, &result));
         }
         let instance = self.instance(source, None, &arguments)?;

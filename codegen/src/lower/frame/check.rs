@@ -57,11 +57,19 @@ impl Frame<'_> {
         if condition != Expr::TRUE {
             let location = self.location();
             let check = self.compiler.check(message, location);
-            if self.source.syntax.author == Author::Isokern {
+            if self.author == Author::Isokern {
                 self.compiler.own_checks.insert(check);
             }
             self.body.push(Statement::Check(condition, check, values));
         }
+    }
+
+    /// Lowers what is built into the generator, whose checks are isokern's own.
+    pub fn as_isokern<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.author, Author::Isokern);
+        let lowered = lower(self);
+        self.author = outer;
+        lowered
     }
 
     pub fn fail<T>(&mut self, message: &str) -> Flow<T> {

@@ -45,6 +45,8 @@ pub struct Frame<'a> {
     pub cast_target: Option<Primitive>,
     /// The further parameters that refer to scratch areas.
     pub scratch: Vec<Place>,
+    /// Of the code being lowered.
+    author: syntax::Author,
     labels: u32,
     /// The labels that some `Break` names.
     left: HashSet<Label>,
@@ -74,6 +76,7 @@ impl<'a> Frame<'a> {
             result: Join::new(&source.syntax, None),
             cast_target: None,
             scratch: Vec::new(),
+            author: source.syntax.author,
             labels: 0,
             left: HashSet::new(),
             joins,
