@@ -110,10 +110,9 @@ impl Job {
     fn drain(&self, share: &Share) -> usize {
         let mut done = 0;
         while let Some(piece) = share.take() {
+            let needless = self.needless.load(Ordering::Relaxed);
             // SAFETY: each piece is taken once, and the launch lasts while one is unfinished.
-            if let Err(stop) =
-                unsafe { self.task.run(piece, self.needless.load(Ordering::Relaxed)) }
-            {
+            if let Err(stop) = unsafe { self.task.run(piece, needless) } {
                 let mut failure = self.failure.lock().unwrap_or_else(PoisonError::into_inner);
                 if stop.unit() < self.needless.fetch_min(stop.unit(), Ordering::Relaxed) {
                     *failure = Some(stop);
