@@ -51,8 +51,8 @@ impl Expr {
                 condition.iter().chain([body]).map(|it| &**it).collect()
             }
             Kind::Break(_, value) | Kind::Return(value) => value.as_deref().into_iter().collect(),
-            Kind::Assert { condition, message } => {
-                condition.iter().chain([message]).map(|it| &**it).collect()
+            Kind::Assert { condition, values, .. } => {
+                condition.as_deref().into_iter().chain(values).collect()
             }
         }
     }

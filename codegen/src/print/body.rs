@@ -20,7 +20,6 @@ const OWN_NAMES_IN_ENTRY: &[&str] = &[
     "turn",
     "round",
     "received",
-    "report",
 ];
 
 /// The state of printing one function.
@@ -34,10 +33,19 @@ pub(super) struct Body<'f, 'a> {
     pub declarations: Declarations,
     /// The loops and scopes around the current statement, outermost first.
     pub frames: Vec<Frame>,
+    /// How many blocks the current statement is in.
+    pub depth: usize,
+    /// How many loops with barriers it is in, where those are printed in lockstep.
+    pub waiting_loops: usize,
     pub needs: Needs,
     /// The jumps that leave a stretch. The variable `skip` holds 1 plus an index here.
     pub skips: Vec<Option<Statement>>,
     pub unshared: Unshared,
+    /// The [landings](super::failure) around the current statement, outermost first. Each has a
+    /// label once a failure needs it.
+    pub landings: Vec<Option<String>>,
+    /// The index of the current step, where a failure is to be reported with it.
+    pub step: Option<String>,
     /// In the entry, if it is known.
     pub block_size: Option<u32>,
 }
@@ -48,12 +56,14 @@ pub(super) enum Role {
     Infallible,
     /// Returns the check's code, or else 0.
     Fallible,
-    /// Writes the code to the status.
+    /// Reports the check in the status.
     Entry,
 }
 
 pub(super) struct Frame {
     pub construct: Construct,
+    /// Whether it is printed as a loop, which `break` and `continue` then refer to.
+    pub is_loop: bool,
     /// The C labels of its end and of its next round, once a `goto` needs them.
     pub end: Option<String>,
     pub next: Option<String>,
@@ -75,8 +85,8 @@ pub(super) enum Construct {
 pub(super) struct Needs {
     /// The status code of a callee, or of a check on its way to the report.
     pub failure: bool,
-    /// The label of that report.
-    pub report: bool,
+    /// The step in which that check failed.
+    pub step: bool,
     /// Whether one of this thread's steps failed.
     pub failed: bool,
     /// The word of shared memory through which threads learn of each other's failures.
@@ -103,9 +113,13 @@ impl<'f, 'a> Body<'f, 'a> {
             names: HashMap::new(),
             declarations: Declarations::new(function),
             frames: Vec::new(),
+            depth: 0,
+            waiting_loops: 0,
             needs: Needs::default(),
             skips: Vec::new(),
             unshared: Unshared::default(),
+            landings: Vec::new(),
+            step: None,
             block_size: None,
         }
     }
@@ -123,9 +137,10 @@ impl<'f, 'a> Body<'f, 'a> {
     /// All that goes between the function's braces.
     pub fn print(&mut self) -> Text {
         let body = &self.function.body;
-        let mut statements = match self.needs_lockstep() {
-            true => self.lockstep(body),
-            false => self.block(body),
+        let mut statements = match self.role {
+            Role::Entry if self.needs_lockstep() => self.lockstep(body),
+            Role::Entry => self.entry_with_landing(|this| this.block(body)),
+            Role::Fallible | Role::Infallible => self.block(body),
         };
         if !diverges(body) {
             match (self.role, self.function.result) {
@@ -139,14 +154,17 @@ impl<'f, 'a> Body<'f, 'a> {
         }
 
         let mut text = Text::default();
-        let failed = if self.reports_late() { "u32 failed = 0;" } else { "b8 failed = false;" };
+        let values = self.file.values().filter(|_| self.role == Role::Entry);
+        let values = values.map(|name| format!("u64 {name}[{}];", self.file.shown_values));
         let own = [
             (self.needs.failure, "u32 failure;"),
-            (self.needs.failed, failed),
+            (self.needs.failure, &values.unwrap_or_default()),
+            (self.needs.step, "u64 rs_step;"),
+            (self.needs.failed, "b8 failed = false;"),
             (self.needs.turn, "u32 turn = 1;"),
         ];
         own.into_iter().filter(|line| line.0).for_each(|line| text.add(line.1));
-        text.append(self.with_last_report(statements));
+        text.append(statements);
         text
     }
 }

@@ -5,14 +5,14 @@ use isokern::prelude::*;
 
 #[kernel]
 fn strided(item: Item, out: &mut u32, values: &[u32], start: usize) {
-    *out = values[start.wrapping_add(3 * item.index())];
+    *out = values[start.wrapping_add(item.index().wrapping_mul(3))];
 }
 
 #[test]
 fn a_loop_over_items_has_a_copy_without_checks() {
     let text = serial_source::<strided>();
     let loops: Vec<_> = text.split("for (u64 step").skip(1).collect();
-    let checks: Vec<_> = loops.iter().map(|rest| rest.contains("rs_report")).collect();
+    let checks: Vec<_> = loops.iter().map(|rest| rest.contains("goto report")).collect();
     assert_eq!(checks, [false, true], "{text}");
 }
 
@@ -28,11 +28,12 @@ fn a_hoisted_check_fails_for_the_same_items() {
     for start in [0, 2, 3, 1000, usize::MAX, usize::MAX - 1000, 1 << 63] {
         let mut out = device.zeroed(ITEMS).unwrap();
         let outcome = device.launch::<strided>(ITEMS, (out.view_mut(), input.view(), start));
-        let value = |item: usize| values.get(start.wrapping_add(3 * item)).copied().unwrap_or(0);
-        assert!(out.to_vec().unwrap().into_iter().eq((0..ITEMS).map(value)), "from {start}");
+        let value = |item: usize| values.get(start.wrapping_add(3 * item)).copied();
+        let expected: Vec<_> = (0..ITEMS).map_while(value).collect();
+        assert!(out.to_vec().unwrap().starts_with(&expected), "from {start}");
         match start {
             0..=2 => outcome.unwrap(),
-            _ => assert!(failure(outcome).contains("out of bounds")),
+            _ => assert!(failure(outcome).starts_with(&format!("item {}: ", expected.len()))),
         }
     }
 }

@@ -36,10 +36,17 @@ fn lanes_exchange_values() {
     }
 }
 
+#[kernel(unsafe(threads))]
+fn some_vote(thread: Thread, out: &mut u64) {
+    if *out == 0 {
+        *out = thread.ballot(true);
+    }
+}
+
 #[test]
 fn a_kernel_that_cannot_fail_is_printed_as_written() {
-    let text = source::<first_warp>(Target::Cuda);
-    assert!(text.contains("__shfl_sync") && !text.contains("skip"), "{text}");
+    let text = source::<some_vote>(Target::Cuda);
+    assert!(text.contains("__ballot_sync") && !text.contains("skip"), "{text}");
 }
 
 /// The others would wait for ever for what the failed thread should have written.
@@ -89,7 +96,10 @@ fn per_item_state_lasts_between_phases() {
     for device in [1, 48, 256].into_iter().flat_map(devices).chain([cpu]) {
         let mut values = device.upload(&(0..1001).collect::<Vec<u32>>()).unwrap();
         let message = failure(device.launch::<reverse>(1, (values.view_mut().chunks(1001),)));
-        assert!(message.ends_with("the length of a `PerItem` exceeds its capacity"), "{message}");
+        assert!(
+            message.ends_with("the length of a `PerItem` exceeds its capacity: 1001 > 1000"),
+            "{message}"
+        );
         device.launch::<reverse>(2, (values.view_mut().chunks(1000),)).unwrap();
         let expected: Vec<u32> = (5..1005).rev().chain([1005]).collect();
         assert_eq!(values.to_vec().unwrap(), expected, "{device:?}");

@@ -9,6 +9,7 @@ mod confirm;
 mod control;
 mod expr;
 mod facts;
+mod format;
 mod known;
 mod literal;
 mod macro_call;
@@ -93,6 +94,7 @@ fn try_describe(source: &Source<'_>, counts_from_here: bool) -> Result<TokenStre
     let function = syntax::Function {
         name: signature.ident.unraw().to_string(),
         line: line(signature.ident.span()),
+        author: context.author,
         inline: source.inline,
         track_caller: source.track_caller,
         checks_overflow: (!context.model).then(|| INVOCATION.checks_overflow),

@@ -1,9 +1,11 @@
 //! The state of one function while it is lowered, and the steps that all lowering is made of.
 
+mod check;
 mod control;
 mod convert;
 mod storage;
 
+pub use check::Complaint;
 pub use convert::{Join, Joins};
 pub use storage::is_zero;
 
@@ -45,6 +47,8 @@ pub struct Frame<'a> {
     /// The further parameters that refer to scratch areas.
     pub scratch: Vec<Place>,
     pub shared_code: SharedCode,
+    /// Of the code being lowered.
+    author: syntax::Author,
     labels: u32,
     /// The labels that some `Break` names.
     left: HashSet<Label>,
@@ -75,6 +79,7 @@ impl<'a> Frame<'a> {
             cast_target: None,
             scratch: Vec::new(),
             shared_code: SharedCode::default(),
+            author: source.syntax.author,
             labels: 0,
             left: HashSet::new(),
             joins,
