@@ -116,7 +116,7 @@ impl Frame<'_> {
                 self.set(&inner, none.expr);
                 let item = self.unwrap_or_leave(taken.read(), done)?;
                 if adaptor == Successors {
-                    let successor = self.show(state, &item)?;
+                    let successor = self.show_item(state, &item)?;
                     self.store(&inner, successor)?;
                 }
                 Ok(item)
@@ -175,28 +175,28 @@ impl Frame<'_> {
                 return self.unwrap_or_leave(option, none);
             }
             Adaptor::Filter => {
-                let holds = self.show(state, &item)?.expr;
+                let holds = self.show_item(state, &item)?.expr;
                 self.leave_unless(holds, none)?;
             }
             Adaptor::TakeWhile => {
-                let (holds, finished) = (self.show(state, &item)?.expr, state.field(2));
+                let (holds, finished) = (self.show_item(state, &item)?.expr, state.field(2));
                 self.set(&finished, holds.inverted());
                 self.leave_unless(finished.expr().inverted(), none)?;
             }
             Adaptor::SkipWhile => self.when(state.field(2).expr().inverted(), |frame| {
-                let skips = frame.show(state, &item)?.expr;
+                let skips = frame.show_item(state, &item)?.expr;
                 frame.leave_unless(skips.inverted(), none)?;
                 frame.set(&state.field(2), Expr::TRUE);
                 Ok(())
             })?,
-            Adaptor::Inspect => drop(self.show(state, &item)?),
+            Adaptor::Inspect => drop(self.show_item(state, &item)?),
             _ => return self.internal(format!("`{adaptor:?}` does not work item by item")),
         }
         Ok(item)
     }
 
     /// Calls an adaptor's closure with a reference to an item.
-    fn show(&mut self, state: &Place, item: &Value) -> Flow<Value> {
+    fn show_item(&mut self, state: &Place, item: &Value) -> Flow<Value> {
         let item = self.temporary(item.clone());
         let reference = self.borrow(&item, false);
         self.call_value(&state.field(1), vec![reference])
