@@ -14,6 +14,7 @@ pub struct CrateIndex {
     methods: Vec<Method>,
     /// A name, and the type that it is an alias or an import of.
     aliases: HashSet<(String, String)>,
+    functions: HashSet<String>,
     marked_functions: HashSet<String>,
     /// The name of each module, trait, struct and enum, with its file.
     definitions: HashSet<(String, PathBuf)>,
@@ -56,6 +57,10 @@ impl CrateIndex {
 
     pub fn is_alias(&self, alias: &str, of: &str) -> bool {
         self.aliases.contains(&(alias.into(), of.into()))
+    }
+
+    pub fn has_function(&self, name: &str) -> bool {
+        self.functions.contains(name)
     }
 
     pub fn has_marked_function(&self, name: &str) -> bool {
@@ -117,6 +122,7 @@ impl CrateIndex {
         let marks = ["gpu_hd", "gpu_d", "kernel"];
         let functions: Vec<_> = source.words("fn").collect();
         let name_at = |at: usize| source.word_at(at + "fn".len());
+        self.functions.extend(functions.iter().map(|&at| name_at(at).0.to_owned()));
         let marked = functions.iter().filter(|&&at| has(at, &marks));
         self.marked_functions.extend(marked.map(|&at| name_at(at).0.to_owned()));
 

@@ -4,6 +4,7 @@
 //! attribute gives back, so they are written out.
 
 use crate::body::MacroCall;
+use crate::names;
 use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::Expr;
@@ -19,6 +20,11 @@ impl VisitMut for ShowParentheses {
             && let Expr::Group(group) = &mut **left
         {
             **left = in_parentheses(group);
+        } else if let Expr::Call(syn::ExprCall { func, .. }) = expr
+            && let Expr::Group(group) = &mut **func
+            && matches!(names::bare(&group.expr), Expr::Field(_))
+        {
+            **func = in_parentheses(group);
         } else if let Expr::Group(group) = expr
             && has_operator(&group.expr)
         {

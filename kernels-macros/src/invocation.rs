@@ -18,8 +18,8 @@ pub struct Invocation {
     pub checks_overflow: bool,
     /// The file that holds the crate's root module.
     pub root: Option<PathBuf>,
-    /// It is one of isokern's own, or an editor runs the macro.
-    pub may_be_isokern: bool,
+    /// There is none if an editor runs the macro.
+    pub name: Option<String>,
     /// The names of the crates that it depends on.
     pub dependencies: Vec<String>,
 }
@@ -63,7 +63,7 @@ impl Invocation {
         Self {
             checks_overflow: overflow_checks.or(debug_assertions).unwrap_or(!optimises),
             root,
-            may_be_isokern: name.is_none_or(|it| it == "isokern" || it == "isokern_core"),
+            name,
             dependencies,
         }
     }

@@ -1,8 +1,8 @@
 //! What generated code calls things, and what the spelling of a name says about it.
 
 use crate::core_names::PRIMITIVES;
-use crate::origin;
 use crate::tokens::Append;
+use crate::{crate_index, origin};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident};
 use syn::ext::IdentExt;
@@ -78,9 +78,10 @@ pub fn is_camel_case(name: &str) -> bool {
     is_capitalised(name) && name.contains(char::is_lowercase)
 }
 
-/// By Rust's convention, or by C++'s `kPion`.
+/// Or a variant, by Rust's convention or by C++'s `kPion`.
 pub fn seems_a_constant(name: &str) -> bool {
-    is_capitalised(name.strip_prefix('k').unwrap_or(name))
+    let is_prefixed = name.strip_prefix('k').is_some_and(is_capitalised);
+    is_capitalised(name) || (is_prefixed && !crate_index::get().has_function(name))
 }
 
 pub fn is_primitive(name: &str) -> bool {

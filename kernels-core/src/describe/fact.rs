@@ -1,5 +1,5 @@
 use super::{Builtin, Outline, Slot, Type};
-use core::any::TypeId;
+use core::any::{TypeId, type_name};
 use core::panic::Location;
 
 /// Receives descriptions, so that the describing side needs no allocator.
@@ -36,7 +36,7 @@ pub struct Description {
     /// The line that those in `syntax` count from.
     pub first_line: u32,
     pub home: Home,
-    /// The path of its module, or of something in that.
+    /// The path of its module.
     pub module: &'static str,
     /// For a function that only passes its arguments on: the type name of the one that it calls.
     pub forwards_to: Option<&'static str>,
@@ -57,6 +57,8 @@ pub enum Home {
     Type,
     /// In a trait or an `impl` of one.
     Trait {
+        /// The type name of another function of that trait.
+        sibling: Option<&'static str>,
         /// It is the trait's default, and the `impl` may have another that is not described.
         is_overridden: bool,
         /// The types of `core` that have a method of this name of their own.
@@ -94,8 +96,7 @@ impl CoreTypes {
 impl Description {
     /// For a free function, whose probe hangs on `Twin`.
     pub fn of<Twin>(self) -> Self {
-        let path = core::any::type_name::<Twin>();
-        Self { home: Home::Module(path), module: path, ..self }
+        Self { home: Home::Module(type_name::<Twin>()), ..self }
     }
 
     pub fn within(self, module: &'static str) -> Self {
@@ -106,8 +107,22 @@ impl Description {
         Self { home: Home::Type, ..self }
     }
 
-    pub fn of_trait(self, is_overridden: bool, hidden_on: u32) -> Self {
-        Self { home: Home::Trait { is_overridden, hidden_on: CoreTypes(hidden_on) }, ..self }
+    /// `hidden_on` is the trait's function that tells that of each name.
+    pub fn of_trait<F: Fn(&str) -> u32>(
+        self,
+        name: &str,
+        is_overridden: bool,
+        hidden_on: F,
+    ) -> Self {
+        let (sibling, hidden_on) = (Some(type_name::<F>()), CoreTypes(hidden_on(name)));
+        Self { home: Home::Trait { sibling, is_overridden, hidden_on }, ..self }
+    }
+
+    pub fn of_unknown_trait(self) -> Self {
+        Self {
+            home: Home::Trait { sibling: None, is_overridden: false, hidden_on: CoreTypes(0) },
+            ..self
+        }
     }
 
     pub fn builtin(self, builtin: Builtin) -> Self {

@@ -42,7 +42,7 @@ pub struct Outline<'a> {
     pub layout: Layout,
     /// The names of the type's own methods that are not marked.
     pub host_methods: &'a [&'static str],
-    /// If the type implements `Deref`, those of its fields that are not `pub`.
+    /// If the type may implement `Deref`, those of its fields that are not `pub`.
     pub private_fields: &'a [PrivateField],
 }
 

@@ -28,8 +28,8 @@ impl Walker<'_> {
             callee => {
                 let mut callee = self.expr(callee)?;
                 // rustc has not yet settled that for a closure which this function makes.
-                let is_foreign =
-                    facts::place(&callee.node).is_some_and(|it| it.0.0 < self.parameter_variables);
+                let is_foreign = facts::place(behind_references(&callee.node))
+                    .is_some_and(|it| it.0.0 < self.parameter_variables);
                 let is_fn_mut = (is_foreign && !self.context.model).then(|| {
                     let catcher = self.catch(&mut callee);
                     self.facts.ask(catcher, "__is_fn_mut")
@@ -42,7 +42,7 @@ impl Walker<'_> {
         };
         refuse_types(|refuser| refuser.visit_expr_path(path))?;
         let name = names::last(&path.path);
-        if names::is_capitalised(&name) {
+        if names::seems_a_constant(&name) {
             let (nodes, copies) = self.list(&call.args)?;
             let fields = (0..).map(|index: usize| index.to_string()).zip(nodes).collect();
             self.build(&path.path, Form::Parentheses, fields, None, &quote!(#path(#(#copies),*)))
@@ -196,6 +196,10 @@ impl Walker<'_> {
         );
         Ok(part.known(known).caught_by(catcher.result()))
     }
+}
+
+fn behind_references(expr: &syntax::Expr) -> &syntax::Expr {
+    if let ExprKind::Deref(inner) = &expr.kind { behind_references(inner) } else { expr }
 }
 
 /// The trait behind a conversion of this name, and the slot of the type that it makes.

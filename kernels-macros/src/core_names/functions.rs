@@ -27,7 +27,7 @@ pub fn model_owner(path: &Path) -> Option<&'static str> {
     let is_own = || index.is_defined_beside(first) && index.has_marked_function(&name.to_string());
     let found = candidates.find(|(module, ..)| match names::parent(path) {
         Some(parent) => parent == *module && !is_own(),
-        None => name == "drop" || imports(module, name),
+        None => (name == "drop" && !index.has_marked_function("drop")) || imports(module, name),
     });
     found.map(|&(_, owner, _)| owner)
 }

@@ -31,6 +31,7 @@ pub fn expand(root: Root, data: &Data<'_>) -> TokenStream {
     });
     let (index, host_methods) = (hidden("variant"), host_methods::of(data.input));
     let private_fields = private_fields(root, data);
+    let is_generic = !data.input.generics.params.is_empty();
     let no_drop = quote_spanned!(data.input.ident.span()=> .__has_no_destructor());
     let (parameters, _, bounds) = data.input.generics.split_for_impl();
 
@@ -60,7 +61,7 @@ pub fn expand(root: Root, data: &Data<'_>) -> TokenStream {
                     example: #root::example::<Self>(),
                     layout: ::core::alloc::Layout::new::<Self>(),
                     host_methods: #host_methods,
-                    private_fields: match #root::Slot::<Self>::NEW.__has_deref().holds() {
+                    private_fields: match #is_generic || #root::Slot::<Self>::NEW.__has_deref().holds() {
                         true => &[#(#private_fields),*],
                         false => &[],
                     },
@@ -137,9 +138,9 @@ fn private_fields(root: Root, data: &Data<'_>) -> Vec<TokenStream> {
     let described = fields.iter().zip(fields.members()).filter_map(|(field, member)| {
         let levels_up = match &field.vis {
             Visibility::Public(_) => return None,
-            Visibility::Restricted(it) if it.path.is_ident("crate") => usize::MAX,
-            Visibility::Restricted(it) => usize::from(it.path.is_ident("super")),
-            Visibility::Inherited => 0,
+            Visibility::Restricted(it) if it.path.is_ident("super") => 1,
+            Visibility::Restricted(it) if !it.path.is_ident("self") => usize::MAX,
+            _ => 0,
         };
         let name = member_name(&member);
         Some(quote!(#root::PrivateField { name: #name, module: ::core::module_path!(), levels_up: #levels_up }))

@@ -30,7 +30,7 @@ pub struct Context {
 
 impl Context {
     pub fn new(root: Root) -> Self {
-        let is_own = std::env::var_os("CARGO_CRATE_NAME").is_some_and(|it| it == "isokern_core");
+        let is_own = INVOCATION.name.as_deref() == Some("isokern_core");
         Self {
             root,
             author: if is_own { Author::Isokern } else { Author::User },
@@ -91,7 +91,12 @@ impl Marks {
         attributes.retain(|attribute| {
             let name = crate::names::last(attribute.path());
             // Anywhere else, a body that devices do not run could differ from theirs.
-            if name == "builtin" && !INVOCATION.may_be_isokern {
+            if name == "builtin"
+                && INVOCATION
+                    .name
+                    .as_ref()
+                    .is_some_and(|it| it != "isokern" && it != "isokern_core")
+            {
                 return true;
             }
             match name.as_str() {

@@ -127,16 +127,18 @@ impl Probe<'_> {
     fn tell_home(&self) -> TokenStream {
         let method = self.signature.ident.unraw().to_string();
         let home = match self.home {
-            _ if self.context.model || self.is_described_by_twin() => return TokenStream::new(),
-            Home::Function => return quote!(.of::<Self>()),
+            _ if self.context.model => return TokenStream::new(),
+            _ if self.is_described_by_twin() => TokenStream::new(),
+            Home::Function => quote!(.of::<Self>()),
             Home::Impl => quote!(.inherent()),
-            Home::TraitImpl(None) => quote!(.of_trait(false, 0)),
+            Home::TraitImpl(None) => quote!(.of_unknown_trait()),
             Home::TraitImpl(Some(path)) => {
-                quote!(.of_trait(false, <Self as #path>::gpu_hd_hidden_on(#method)))
+                quote!(.of_trait(#method, false, <Self as #path>::gpu_hd_hidden_on))
             }
             Home::Trait(name) => quote!(.of_trait(
+                #method,
                 <Self as #name>::gpu_hd_on_both_trait_and_impl(#method),
-                <Self as #name>::gpu_hd_hidden_on(#method),
+                <Self as #name>::gpu_hd_hidden_on,
             )),
         };
         quote!(#home.within(::core::module_path!()))

@@ -17,7 +17,7 @@ macro_rules! cases {
     )*};
 }
 
-#[allow(warnings, reason = "the cases break conventions on purpose")]
+#[allow(warnings, clippy::all, reason = "the cases break conventions on purpose")]
 mod cases {
     pub mod associated_field;
     pub mod big_element;

@@ -52,6 +52,11 @@ fn twice(mut f: impl FnOnce() -> u32 + Copy) -> u32 {
     again() * 100 + again() * 10 + f()
 }
 
+#[gpu_hd]
+fn by_reference<F: FnOnce() -> u32 + Copy>(f: &F) -> u32 {
+    (*f)() * 100 + f()
+}
+
 table! {
     fn captures(x: u32) for [0, 1, 7];
     with { let all = [x, x + 1, x + 2]; }
@@ -78,6 +83,12 @@ table! {
         { let mut p = (x, 1); let mut f = move || { p.0 += 1; p.0 }; p.1 += 1; (f(), f(), p) },
         { let mut n = x; let f = || { let mut g = move || { n += 1; n }; g() + g() }; (f(), f()) },
         { let mut n = x; let mut count = move || { n += 1; n }; let mut f = || count(); (f(), f(), count()) },
+        { let (a, b) = (x, 50); let mut w = (&a, 0); let f = || { let (&z, _) = w; z }; w = (&b, 1); (f(), *w.0) },
+        { let (a, b) = ((x, 1), (50, 2)); let mut w = (&a, 0); let f = || { let ((z, _), _) = w; *z + w.1 }; w.0 = &b; (f(), w.0.0) },
+        { let mut p = (Owned(x), 3); let f = || { p.1 += 1; let (o, _) = p; consume(o) }; (f(), p.1) },
+        { let mut o = Some(x); let mut f = || { if let Some(n) = o { o = Some(n + 1) } }; f(); f(); o },
+        { let mut p = (x, 3); let mut f = || { let (ref mut n, step) = p; *n += step }; f(); f(); p },
+        { let mut n = x; by_reference(&move || { n += 1; n }) },
         replaced(x, 50, |it| *it += 1),
         updated(x, |it| it * 2 + 1),
         { let fs: [_; 2] = core::array::from_fn(|i| later(move || x + i as u32)); let [a, b] = fs; (a(), b()) },

@@ -20,6 +20,12 @@ enum Shape<T> {
     Empty,
 }
 
+#[derive(Clone, Copy, DeviceType)]
+enum Cut {
+    kLoose(u32),
+    kTight,
+}
+
 mod Swapped {
     pub(super) use super::Shape::{Arc as Line, Circle as Sphere, Line as Arc, Sphere as Circle};
 }
@@ -119,6 +125,8 @@ table! {
         match &[1, x as u8][..] { kHeader => 1u8, [kFirst, ..] => *kFirst + 1, _ => 9 },
         if let Some(&PT) = [x].first() { PT + threshold } else { 0 },
         (x == threshold, x > kPion, scale(kPion)),
+        'done: { let threshold = x else { break 'done 77 }; 5u8 },
+        match Cut::kLoose(x) { Cut::kLoose(n) => n, Cut::kTight => 0 },
         rank(&shape(x)),
         match shape(x) { Empty => rank(&Empty::<u8>), other => 9 },
         backwards(x),

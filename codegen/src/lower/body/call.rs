@@ -1,7 +1,7 @@
 //! Calls of functions, methods, closures and overloaded operators.
 
 use super::function::has_value;
-use super::place::is_place;
+use super::place::{address_of, is_place};
 use crate::ir::Statement;
 use crate::lower::Flow;
 use crate::lower::frame::Frame;
@@ -12,6 +12,7 @@ use crate::lower::value::{Place, Value};
 use isokern_core::__private::{Adaptor, Builtin, Fact, Type};
 use isokern_syntax::{Expr, ExprKind, Parameter, Receiver, Slot};
 use std::any::TypeId;
+use std::iter::successors;
 use std::rc::Rc;
 
 impl Frame<'_> {
@@ -127,14 +128,23 @@ impl Frame<'_> {
         is_fn_mut: Option<Slot>,
     ) -> Flow<Value> {
         let is_immutable = matches!(callee.kind, ExprKind::Variable(id) if !self.source.syntax.variables[id.0].mutable);
-        let mut callee = self.place(callee, false)?;
-        // As an `FnOnce` it is passed by value, and if it is `Copy` it may be called again.
-        let is_moved = is_immutable || is_fn_mut.is_some_and(|slot| !self.source.answer(slot));
-        if is_moved && matches!(&callee.ty, Ty::Closure(closure) if closure.has_state) {
-            callee = self.temporary(callee.read());
+        let place = self.place(callee, false)?;
+        let is_immutable = is_immutable && !place.ty.is_mutable_reference();
+        let mut place = self.peel(place);
+        if matches!(&place.ty, Ty::Closure(closure) if closure.has_state) {
+            let mut bases = successors(Some(callee), |it| {
+                is_place(it).then(|| it.children().first().copied())?
+            });
+            if bases.any(|base| self.overloaded_bases.contains(&address_of(base))) {
+                return self.refuse("device code cannot tell whether this call uses `IndexMut`; borrow the closure first");
+            }
+            // As an `FnOnce` it is passed by value, and if it is `Copy` it may be called again.
+            if is_immutable || is_fn_mut.is_some_and(|slot| !self.source.answer(slot)) {
+                place = self.temporary(place.read());
+            }
         }
         let arguments = self.in_order(arguments.len(), |frame, i| frame.expr(&arguments[i]))?;
-        self.call_value(&callee, arguments)
+        self.call_value(&place, arguments)
     }
 
     /// Calls the closure or function in a place, or behind the references there.

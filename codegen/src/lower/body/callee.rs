@@ -16,7 +16,10 @@ impl Source {
             Home::Module(path) => without_arguments(path) == native,
             // A type's own function wins natively as its probe does, except over a variant.
             Home::Type => !native.contains("{{constructor}}"),
-            Home::Trait { .. } => of_trait.is_some(),
+            Home::Trait { sibling, .. } => {
+                let owner = |path: &str| path.rsplit_once("::").map(|it| it.0.to_owned());
+                of_trait.is_some() && sibling.is_none_or(|it| owner(it) == owner(native))
+            }
             Home::Model => {
                 let crate_name = of_trait.unwrap_or(native).split("::").next();
                 matches!(crate_name, Some("core" | "alloc" | "std"))
@@ -51,7 +54,7 @@ impl Frame<'_> {
             .split("::")
             .take(depth)
             .zip(self.source.module.split("::").map(Some).chain([None]));
-        if modules.all(|(wanted, found)| found == Some(wanted)) {
+        if self.source.is_model() || modules.all(|(wanted, found)| found == Some(wanted)) {
             return Ok(());
         }
         self.refuse(format!(
@@ -86,7 +89,7 @@ impl Frame<'_> {
             (Home::Trait { hidden_on, .. }, _)
                 if core_type(ty).is_some_and(|it| hidden_on.contains(it)) =>
             {
-                "which device code cannot use;"
+                "which this may call, and which device code cannot use;"
             }
             _ => return Ok(()),
         };

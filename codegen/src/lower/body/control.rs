@@ -45,7 +45,8 @@ impl Frame<'_> {
             }
             return Ok(());
         };
-        let is_plain = matches!(pattern, Pattern::Bind(_, BindingMode::Default, None));
+        let is_plain =
+            otherwise.is_none() && matches!(pattern, Pattern::Bind(_, BindingMode::Default, None));
         let may_coerce = expected.as_ref().is_some_and(|ty| ty.target().is_some());
         let place = if is_place(value) && !is_plain && !may_coerce {
             self.place(value, borrows_mutably(pattern))?

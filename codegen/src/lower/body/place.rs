@@ -101,12 +101,13 @@ impl Frame<'_> {
     }
 
     fn indexed(&mut self, base: &Expr, position: &Expr, mutable: bool) -> Flow<Place> {
-        let base = self.place(base, mutable)?;
+        let (written, base) = (address_of(base), self.place(base, mutable)?);
         let base = self.peel(base);
         let position = self.expr(position)?;
         if base.ty.element().is_some() && !position.ty.peeled().is_user() {
             return self.index(&base, position);
         }
+        self.overloaded_bases.insert(written);
         let (name, method) = if mutable { ("IndexMut", "index_mut") } else { ("Index", "index") };
         let arguments = [self.borrow(&base, mutable), position];
         let reference = self.overloaded(name, method, &arguments)?;

@@ -39,6 +39,8 @@ pub struct Frame<'a> {
     pub captured: HashMap<usize, Place>,
     /// There, the variables that those expressions start from.
     pub outer_variables: Vec<(syntax::VariableId, Ty)>,
+    /// The expressions so far that are indexed by a user's `impl`, by their addresses.
+    pub overloaded_bases: HashSet<usize>,
     /// The loops and labelled blocks that a jump can leave, and their values.
     pub targets: HashMap<syntax::Label, (Label, Join)>,
     pub result: Join,
@@ -74,6 +76,7 @@ impl<'a> Frame<'a> {
             variables: HashMap::new(),
             captured: HashMap::new(),
             outer_variables: Vec::new(),
+            overloaded_bases: HashSet::new(),
             targets: HashMap::new(),
             result: Join::new(&source.syntax, None),
             cast_target: None,

@@ -37,7 +37,7 @@ pub struct User {
     pub derived: Derived,
     /// The names of its own methods that are not marked.
     pub host_methods: Rc<[&'static str]>,
-    /// If it implements `Deref`, those of its fields that are not `pub`.
+    /// If it may implement `Deref`, those of its fields that are not `pub`.
     pub private_fields: Rc<[PrivateField]>,
 }
 

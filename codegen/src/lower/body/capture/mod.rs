@@ -4,6 +4,7 @@
 //! `*rest`, and does not notice if `rest` is then advanced or goes out of scope. Of places inside
 //! each other it holds the outermost. It holds a value if it moves that, and otherwise an address.
 
+mod parts;
 mod uses;
 
 use super::place::address_of;
@@ -12,6 +13,7 @@ use crate::lower::frame::Frame;
 use crate::lower::types::{Capture, Closure, Ty};
 use crate::lower::value::{Place, Value};
 use isokern_syntax::{self as syntax, ExprKind, VariableId};
+use parts::Part;
 use std::rc::Rc;
 use uses::{Access, Search, Step, Use};
 
@@ -20,6 +22,30 @@ struct Plan<'a> {
     place: Use<'a>,
     by_value: bool,
     uses: Vec<Use<'a>>,
+}
+
+impl Plan<'_> {
+    fn decide_mode(&mut self, moves_all: bool) {
+        let own = self.uses.iter().filter(|it| !it.is_behind_reference());
+        let has = |access| own.clone().any(|it| it.access == access);
+        let strongest = own.clone().map(|it| it.access).max().unwrap_or(Access::Borrow);
+        // A copy of what is only read is as good as its address, and outlives the function.
+        let is_called =
+            has(Access::Snapshot) && matches!(self.place.ty(), Ty::Closure(_) | Ty::Function(_));
+        let is_worth_copying = (is_called && !has(Access::Mutate))
+            || (self.place.ty().as_primitive().is_some() && strongest == Access::Copy);
+        self.by_value = !self.place.is_behind_reference()
+            && (moves_all || strongest == Access::Move || is_worth_copying);
+        self.place.access =
+            if is_called && is_worth_copying { Access::Snapshot } else { strongest };
+    }
+
+    fn changes_what_it_holds(&self) -> bool {
+        let changes =
+            self.uses.iter().any(|it| it.access == Access::Mutate && !it.is_behind_reference());
+        self.by_value
+            && (changes || matches!(self.place.ty(), Ty::Closure(inner) if inner.has_state))
+    }
 }
 
 impl<'a> Frame<'a> {
@@ -31,7 +57,9 @@ impl<'a> Frame<'a> {
             .filter_map(|&id| Some((id, self.type_of_variable(id)?)))
             .collect();
         let (mut captures, mut values, mut has_state) = (Vec::new(), Vec::new(), false);
-        for Plan { place, by_value, uses } in self.plan_captures(syntax, &variables)? {
+        for plan in self.plan_captures(syntax, &variables)? {
+            has_state |= plan.changes_what_it_holds();
+            let Plan { place, by_value, uses } = plan;
             let value = self.capture(&place, by_value)?;
             let expressions = uses.iter().filter_map(|it| {
                 let &(expr, steps) = it.expressions.iter().rfind(|it| it.1 <= place.path.len())?;
@@ -39,8 +67,6 @@ impl<'a> Frame<'a> {
             });
             let (name, ty) = (self.name_of(&place), value.ty.clone());
             captures.push(Capture { name, ty, expressions: expressions.collect() });
-            has_state |= by_value && place.access == Access::Mutate;
-            has_state |= by_value && matches!(place.ty(), Ty::Closure(inner) if inner.has_state);
             values.push(value);
         }
         let closure = Closure { source: self.source.id, index, variables, captures, has_state };
@@ -80,13 +106,22 @@ impl<'a> Frame<'a> {
                 found.truncate(first);
                 found.access = Access::Copy;
             }
+            if found
+                .parts
+                .take()
+                .is_some_and(|parts| parts.iter().any(|it| it.access == Access::Mutate))
+            {
+                found.access = Access::Mutate;
+            }
         }
 
-        uses.sort_by_key(|it| (it.variable.0, it.path.len()));
+        // A pattern names a whole place, of which rustc captures only parts. So it holds no other.
+        uses.sort_by_key(|it| (it.parts.is_some(), it.variable.0, it.path.len()));
         let mut plans: Vec<Plan<'a>> = Vec::new();
         for found in uses {
             let holds_it = |it: &Plan<'_>| {
-                it.place.variable == found.variable && found.path.starts_with(&it.place.path)
+                let is_whole = it.place.parts.is_none() && it.place.variable == found.variable;
+                is_whole && found.path.starts_with(&it.place.path)
             };
             match plans.iter().position(holds_it) {
                 Some(outer) => plans[outer].uses.push(found),
@@ -95,44 +130,47 @@ impl<'a> Frame<'a> {
                 }
             }
         }
-        plans.iter_mut().try_for_each(|plan| self.decide_mode(plan, closure.moves))?;
+        let wholes = plans.iter_mut().filter(|it| it.place.parts.is_none());
+        wholes.for_each(|plan| plan.decide_mode(closure.moves));
+        for at in 0..plans.len() {
+            if let Some(parts) = &plans[at].place.parts {
+                plans[at].by_value = self.must_copy(&plans[at].place, parts, &plans)?;
+            }
+        }
         Ok(plans)
     }
 
-    fn decide_mode(&self, plan: &mut Plan<'_>, moves_all: bool) -> Flow<()> {
-        let own = || plan.uses.iter().filter(|it| !it.is_behind_reference());
-        let has = |access| own().any(|it| it.access == access);
-        let is_partial = |it: &Use<'_>| matches!(it.access, Access::Partial { .. });
-        let (mutates, moves) = (has(Access::Mutate), has(Access::Move));
-        let may_move = moves || has(Access::Partial { moves: true });
-        // rustc would split such a place, into parts that the closure owns and parts that it changes.
-        let mut of_whole = own().filter(|it| it.path == plan.place.path);
-        let is_split = of_whole.clone().all(is_partial) || (!moves && of_whole.any(is_partial));
-        if mutates
-            && may_move
-            && is_split
-            && !moves_all
-            && !matches!(plan.place.ty(), Ty::Closure(_))
-        {
+    /// Whether a place that is taken apart is captured by value. It cannot be both.
+    fn must_copy(&self, whole: &Use<'_>, parts: &[Part], plans: &[Plan<'_>]) -> Flow<bool> {
+        let changes = |part: &Part, owned: bool| {
+            let alike = plans.iter().filter(|it| it.place.variable == whole.variable);
+            let mut uses = alike
+                .filter(|it| owned == (it.by_value && it.place.parts.is_none()))
+                .flat_map(|it| &it.uses);
+            uses.any(|it| match &it.parts {
+                Some(others) => {
+                    others.iter().any(|it| it.access == Access::Mutate && part.overlaps(&it.path))
+                }
+                None => {
+                    it.access == Access::Mutate
+                        && part.overlaps(&it.path)
+                        && !it.path[part.path.len().min(it.path.len())..].contains(&Step::Deref)
+                }
+            })
+        };
+        let needs_address =
+            parts.iter().any(|it| it.access == Access::Borrow || changes(it, false));
+        let needs_value = parts.iter().any(|it| {
+            it.access == Access::Move || (it.access == Access::Snapshot && !changes(it, false))
+        });
+        if (needs_address && needs_value) || parts.iter().any(|it| changes(it, true)) {
             return self.refuse(format!(
-                "this closure changes `{}` and moves a part of it by a pattern or `..`; name that \
-                 field instead, or write `move`",
-                self.source.syntax.variables[plan.place.variable.0].name
+                "this closure takes `{}` apart by a pattern or `..`, and holds some parts but borrows \
+                 or changes others; name the fields instead, or write `move`",
+                self.source.syntax.variables[whole.variable.0].name
             ));
         }
-        // A copy of what is only read is as good as its address, and outlives the function.
-        let is_worth_copying = plan.place.ty().as_primitive().is_some() || own().any(is_partial);
-        let is_only_read = !mutates && (may_move || !has(Access::Borrow));
-        plan.by_value = !plan.place.is_behind_reference()
-            && (moves_all || moves || (is_worth_copying && is_only_read));
-        plan.place.access = match () {
-            _ if moves && !mutates => Access::Move,
-            _ if plan.by_value && !mutates && may_move => Access::Partial { moves: true },
-            _ if mutates => Access::Mutate,
-            _ if plan.by_value => Access::Copy,
-            _ => Access::Borrow,
-        };
-        Ok(())
+        Ok(needs_value || !(needs_address || whole.is_behind_reference()))
     }
 
     fn capture(&mut self, captured: &Use<'_>, by_value: bool) -> Flow<Value> {

@@ -1,9 +1,9 @@
 //! Finds what the body of a closure does with the variables from outside.
 
+use super::parts::{Part, other_fields};
 use crate::lower::Flow;
-use crate::lower::body::pattern::field_positions;
 use crate::lower::frame::Frame;
-use crate::lower::types::{Kind, Ty};
+use crate::lower::types::Ty;
 use isokern_syntax::{BindingMode, Closure, Expr, ExprKind, Pattern, Statement, VariableId};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -12,16 +12,15 @@ pub enum Step {
     Deref,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// From the weakest to the strongest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Access {
     Copy,
-    Move,
-    /// A pattern or a call, which reads the place and may move some of it.
-    Partial {
-        moves: bool,
-    },
+    /// It is a closure that a call may move, or a reference that a pattern looks through.
+    Snapshot,
     Borrow,
     Mutate,
+    Move,
 }
 
 /// A place in or behind a variable, as one expression uses it.
@@ -35,6 +34,8 @@ pub struct Use<'a> {
     /// The variable and each expression around it, with the number of steps up to there.
     pub expressions: Vec<(&'a Expr, usize)>,
     pub access: Access,
+    /// If a pattern or a `..` takes the place apart, what it does with which parts.
+    pub parts: Option<Vec<Part>>,
 }
 
 impl Use<'_> {
@@ -76,8 +77,8 @@ enum Context<'a> {
     Inspected,
     Called,
     Matched(&'a [&'a Pattern]),
-    /// It gives the other fields of a struct.
-    Rest,
+    /// It gives the fields of a struct other than these.
+    Rest(&'a [(String, Expr)]),
 }
 
 pub struct Search<'s, 'a> {
@@ -141,7 +142,7 @@ impl<'a> Search<'_, 'a> {
             }
             ExprKind::Build { fields, rest, .. } => {
                 fields.iter().try_for_each(|(_, value)| self.value(value))?;
-                rest.iter().try_for_each(|rest| self.visit(rest, Context::Rest))
+                rest.iter().try_for_each(|rest| self.visit(rest, Context::Rest(fields)))
             }
             ExprKind::Let(pattern, value) => self.visit(value, Context::Matched(&[pattern])),
             ExprKind::Match(value, arms) => {
@@ -156,14 +157,13 @@ impl<'a> Search<'_, 'a> {
             ExprKind::Closure(index) => {
                 let inner = &self.frame.source.syntax.closures[*index];
                 for capture in self.frame.plan_captures(inner, self.variables)? {
-                    let context = match capture.place.access {
-                        Access::Partial { .. } if !inner.moves => {
-                            Context::Place(capture.place.access)
+                    let is_read = inner.moves || capture.place.access == Access::Copy;
+                    match capture.by_value && is_read {
+                        true => {
+                            self.record(Use { parts: None, ..capture.place }, Context::Value)?
                         }
-                        _ if capture.by_value => Context::Value,
-                        access => Context::Place(access),
-                    };
-                    self.record(capture.place, context)?;
+                        false => self.uses.push(capture.place),
+                    }
                 }
                 Ok(())
             }
@@ -176,7 +176,8 @@ impl<'a> Search<'_, 'a> {
             return if let Statement::Expr(expr) = statement { self.value(expr) } else { Ok(()) };
         };
         let ty = &self.frame.resolve(self.frame.source, ty)?.unwrap_or(Ty::Unknown);
-        let is_plain = matches!(pattern, Pattern::Bind(_, BindingMode::Default, None));
+        let is_plain =
+            otherwise.is_none() && matches!(pattern, Pattern::Bind(_, BindingMode::Default, None));
         let context = if is_plain { Context::Argument(ty) } else { Context::Matched(&[pattern]) };
         value.iter().try_for_each(|value| self.visit(value, context))?;
         otherwise.iter().try_for_each(|otherwise| self.value(otherwise))
@@ -193,6 +194,7 @@ impl<'a> Search<'_, 'a> {
                     types,
                     expressions: Vec::new(),
                     access: Access::Copy,
+                    parts: None,
                 }
             }
             ExprKind::Deref(reference) => {
@@ -224,8 +226,17 @@ impl<'a> Search<'_, 'a> {
         found.access = match context {
             Context::Place(access) => access,
             Context::Inspected => Access::Copy,
-            Context::Matched(patterns) if let Some(access) = by_reference(patterns, depth > 0) => {
-                access
+            Context::Matched(patterns) if depth == 0 => {
+                let mut parts = Vec::new();
+                for pattern in patterns {
+                    self.frame.find_parts(pattern, found.ty(), &found.path, &mut parts)?;
+                }
+                self.take_apart(&mut found, parts)
+            }
+            Context::Matched(patterns) if let Some(access) = by_reference(patterns, true) => access,
+            Context::Rest(written) if let Ty::Data(data) = found.ty() => {
+                let parts = other_fields(data, written, &found.path);
+                self.take_apart(&mut found, parts)
             }
             Context::Receiver(ty) if ty.depth() > 0 => {
                 found.follow_to(ty.depth() - 1);
@@ -246,19 +257,20 @@ impl<'a> Search<'_, 'a> {
                 Access::Borrow
             }
             Context::Called if self.may_change_itself(&found) => Access::Mutate,
-            Context::Called => Access::Partial { moves: true },
+            Context::Called => Access::Snapshot,
             _ if self.is_copy(&found) => Access::Copy,
-            Context::Matched(patterns) => {
-                let moves = patterns.iter().map(|pattern| self.moves(pattern, found.ty()));
-                Access::Partial { moves: moves.collect::<Flow<Vec<_>>>()?.contains(&true) }
-            }
-            Context::Rest => {
-                Access::Partial { moves: !found.ty().fields().iter().all(is_always_copy) }
-            }
-            Context::Value | Context::Argument(_) | Context::Receiver(_) => Access::Move,
+            _ => Access::Move,
         };
         self.uses.push(found);
         Ok(())
+    }
+
+    /// Gives the strongest access to any part.
+    fn take_apart(&self, whole: &mut Use<'a>, mut parts: Vec<Part>) -> Access {
+        for part in parts.iter_mut().filter(|it| it.access == Access::Move && self.is_copy(whole)) {
+            part.access = Access::Copy;
+        }
+        whole.parts.insert(parts).iter().map(|part| part.access).max().unwrap_or(Access::Copy)
     }
 
     /// As rustc saw it: a type parameter without that bound is moved, whatever it stands for.
@@ -276,26 +288,6 @@ impl<'a> Search<'_, 'a> {
         let has_state = matches!(callee.ty(), Ty::Closure(it) if it.has_state);
         has_state && self.frame.source.syntax.variables[callee.variable.0].mutable
     }
-
-    /// Whether a pattern may move a part of a value.
-    fn moves(&mut self, pattern: &Pattern, ty: &Ty) -> Flow<bool> {
-        let parts: Vec<_> = match (pattern, ty) {
-            _ if !self.frame.source.binds(pattern) || is_always_copy(ty) => return Ok(false),
-            (Pattern::Bind(_, mode, _), _) => return Ok(*mode == BindingMode::Default),
-            (_, Ty::Reference { .. }) => return Ok(false),
-            (Pattern::Data(constructor, fields), Ty::Data(data)) => {
-                let variant = self.frame.variant_in_pattern(data, constructor, fields)?;
-                let positions = field_positions(data, variant, fields);
-                positions.into_iter().map(|(part, at)| (part, &data.fields[at])).collect()
-            }
-            (Pattern::Slice { .. }, Ty::Array(element, _)) => {
-                pattern.children().into_iter().map(|part| (part, &**element)).collect()
-            }
-            _ => pattern.children().into_iter().map(|part| (part, ty)).collect(),
-        };
-        let moves = parts.into_iter().map(|(part, ty)| self.moves(part, ty));
-        Ok(moves.collect::<Flow<Vec<_>>>()?.contains(&true))
-    }
 }
 
 /// The context of the base of a field, an index or a dereference.
@@ -305,7 +297,7 @@ fn outer(context: Context<'_>) -> Context<'static> {
         Context::Receiver(ty) | Context::Argument(ty) => ty.is_mutable_reference(),
         Context::Matched(patterns) => by_reference(patterns, false) == Some(Access::Mutate),
         Context::Called => true,
-        Context::Value | Context::Inspected | Context::Rest => false,
+        Context::Value | Context::Inspected | Context::Rest(_) => false,
     };
     Context::Peeled(if is_mutable { Access::Mutate } else { Access::Borrow })
 }
@@ -323,18 +315,4 @@ fn by_reference(patterns: &[&Pattern], is_reference: bool) -> Option<Access> {
         patterns.iter().any(|it| if is_reference { is_it(it) } else { it.any(&is_it) })
     };
     has(true).then_some(Access::Mutate).or(has(false).then_some(Access::Borrow))
-}
-
-fn is_always_copy(ty: &Ty) -> bool {
-    match ty {
-        Ty::Unknown | Ty::Primitive(_) | Ty::Function(_) | Ty::Text(_) => true,
-        Ty::Reference { mutable, .. } => !mutable,
-        Ty::Array(element, _) => is_always_copy(element),
-        Ty::Data(data) => match &data.kind {
-            Kind::User(user) => user.derived.copy,
-            Kind::Range(_) => false,
-            _ => data.fields.iter().all(is_always_copy),
-        },
-        Ty::Slice(_) | Ty::Closure(_) | Ty::Iterator(..) => false,
-    }
 }
