@@ -3,7 +3,7 @@
 extern crate isokern_fuzz as isokern;
 
 use core::ops::{Add, Index, IndexMut, Mul};
-use isokern::harness::State;
+use isokern::harness::{Outputs, State};
 use isokern::prelude::*;
 
 #[derive(Clone, Copy, PartialEq, PartialOrd, DeviceType)]
@@ -125,4 +125,49 @@ fn exchange<T: Copy>(place: &mut T, value: T) -> T {
 fn twice<T>(start: T, mut step: impl FnMut(T) -> T) -> T {
     let once = step(start);
     step(once)
+}
+
+/// Not `Copy`, so that a closure which spends it must own it.
+#[derive(DeviceType)]
+struct Token<T>(T);
+
+#[gpu_hd]
+impl<T> Token<T> {
+    fn spend(self) -> T {
+        self.0
+    }
+}
+
+/// References and a value side by side, for closures that capture one of them.
+#[derive(Clone, Copy, DeviceType)]
+struct Window<'a, T> {
+    values: &'a [T],
+    at: &'a T,
+    own: T,
+}
+
+#[gpu_hd]
+impl<'a, T: Copy> Window<'a, T> {
+    fn new(values: &'a [T]) -> Self {
+        Self { values, at: &values[1], own: values[0] }
+    }
+
+    // These closures outlive `self`, since they capture only what its fields point to.
+    fn reader(self) -> impl Fn(usize) -> T + 'a {
+        |i| self.values[i]
+    }
+
+    fn peeker(self) -> impl Fn(usize) -> T + 'a {
+        |_| *self.at
+    }
+}
+
+#[gpu_hd]
+fn delay<T: Copy>(mut last: T) -> impl FnMut(T) -> T {
+    move |next| core::mem::replace(&mut last, next)
+}
+
+#[gpu_hd]
+fn setter<T>(place: &mut T) -> impl FnMut(T) {
+    |value| *place = value
 }

@@ -1,106 +1,117 @@
 //! Builds many programs into one executable with one kernel, and runs it.
 
 use crate::Bench;
-use crate::harness::DIFFERS;
-use crate::program::Node;
-use crate::state::{SELECTOR, Variable};
+use crate::program::Program;
+use crate::source::{self, MARKED, PLAIN, ROOT};
+use crate::verdict::Verdict;
 use anyhow::{Context, Result};
-use std::path::PathBuf;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::{env, fs};
 
-const LIBRARY: &str = include_str!("../library.rs");
-
-/// A program that fails, by its place in a list.
-pub struct Fault {
-    pub index: usize,
-    pub report: String,
+/// How programs are built and run.
+#[derive(Clone, Copy)]
+pub struct Batch<'a> {
+    pub bench: &'a Bench,
+    pub overflow_checks: bool,
 }
 
-/// One of the programs that differs from rustc, or that some compiler fails on.
-pub fn first_fault(bench: &Bench, programs: &[Node]) -> Result<Option<Fault>> {
-    let output = build_and_run(bench, programs)?;
-    if output.status.success() {
-        let printed = String::from_utf8_lossy(&output.stdout);
-        let Some((_, difference)) = printed.split_once(DIFFERS) else { return Ok(None) };
-        let (index, report) = difference.split_once(' ').context("the batch was cut short")?;
-        return Ok(Some(Fault { index: index.parse()?, report: report.into() }));
+impl Batch<'_> {
+    /// A verdict for each program. They are of one genre.
+    ///
+    /// Those that a compiler refuses are dropped, and the rest are built again.
+    pub fn judge(self, programs: &[&Program]) -> Result<Vec<Verdict>> {
+        let mut verdicts = BTreeMap::new();
+        let mut alone = programs[0].genre.may_be_refused();
+        while verdicts.len() < programs.len() {
+            let open = Vec::from_iter((0..programs.len()).filter(|it| !verdicts.contains_key(it)));
+            let rest = Vec::from_iter(open.iter().map(|&index| programs[index]));
+            let found = match self.attempt(&rest, alone)? {
+                Ok(found) => found,
+                Err(_) if !alone => {
+                    alone = true;
+                    continue;
+                }
+                Err(report) => self.bisect(&rest, report)?.into_iter().enumerate().collect(),
+            };
+            verdicts.extend(found.into_iter().map(|(index, verdict)| (open[index], verdict)));
+        }
+        Ok(verdicts.into_values().collect())
     }
 
-    let report = format!("{}\n{}", output.status, String::from_utf8_lossy(&output.stderr));
-    if programs.len() == 1 {
-        return Ok(Some(Fault { index: 0, report }));
+    fn bisect(self, programs: &[&Program], report: String) -> Result<Vec<Verdict>> {
+        if programs.len() == 1 {
+            return Ok(vec![Verdict::Broke(report)]);
+        }
+        let (front, back) = programs.split_at(programs.len() / 2);
+        let verdicts = [self.judge(front)?, self.judge(back)?].concat();
+        let is_explained = verdicts.iter().any(|verdict| *verdict != Verdict::Agreed);
+        anyhow::ensure!(is_explained, "a batch fails, but neither half does: {report}");
+        Ok(verdicts)
     }
-    if let Some(index) = blamed(&report).filter(|&index| index < programs.len())
-        && let Some(fault) = first_fault(bench, &programs[index..=index])?
-    {
-        return Ok(Some(Fault { index, ..fault }));
+
+    /// Verdicts on at least one of the programs, or a failure that names none of them.
+    fn attempt(
+        self,
+        programs: &[&Program],
+        alone: bool,
+    ) -> Result<Result<BTreeMap<usize, Verdict>, String>> {
+        let folder = tempfile::tempdir()?;
+        for (name, text) in source::files(programs, alone) {
+            fs::write(folder.path().join(name), text)?;
+        }
+        let mut output = self.build(folder.path())?;
+        let verdicts = if output.status.success() {
+            let mut batch = Command::new(folder.path().join("batch"));
+            batch.args(self.bench.arguments()).env("POCL_CACHE_DIR", folder.path());
+            output = batch.output().context("cannot start the batch")?;
+            String::from_utf8_lossy(&output.stdout).lines().filter_map(Verdict::parse).collect()
+        } else {
+            refusals(&String::from_utf8_lossy(&output.stderr))
+        };
+        let report = || format!("{}\n{}", output.status, String::from_utf8_lossy(&output.stderr));
+        Ok(if verdicts.is_empty() { Err(report()) } else { Ok(verdicts) })
     }
-    let (front, back) = programs.split_at(programs.len() / 2);
-    if let Some(fault) = first_fault(bench, front)? {
-        return Ok(Some(fault));
+
+    fn build(self, folder: &Path) -> Result<Output> {
+        let (library, dependencies) = own_library()?;
+        Command::new(env!("BATCH_RUSTC"))
+            .args(["--edition=2024", "--cap-lints=allow", "--color=never"])
+            // Optimising would only cost time.
+            .args(["-Ccodegen-units=1", "-Cstrip=symbols"])
+            .arg(format!("-Coverflow-checks={}", self.overflow_checks))
+            .arg(format!("--extern=isokern_fuzz={}", library.display()))
+            .arg(format!("-Ldependency={}", dependencies.display()))
+            .args([folder.join(ROOT), "--out-dir".into(), folder.into()])
+            .output()
+            .context("cannot start rustc")
     }
-    let fault = first_fault(bench, back)?;
-    let fault = fault.with_context(|| format!("a batch fails, but neither half does: {report}"))?;
-    Ok(Some(Fault { index: front.len() + fault.index, ..fault }))
 }
 
-/// The program on the first line that an error names.
-fn blamed(report: &str) -> Option<usize> {
-    let line = report.split_once("batch.rs:")?.1.split(':').next()?;
-    line.parse::<usize>().ok()?.checked_sub(LIBRARY.lines().count() + 1)
+/// The programs whose files rustc's errors name, each with its first error.
+fn refusals(errors: &str) -> BTreeMap<usize, Verdict> {
+    let errors = format!("\n{errors}");
+    let mut verdicts = BTreeMap::new();
+    for error in errors.split("\nerror").skip(1) {
+        let Some((is_twin, index)) = error.lines().find_map(named_file) else { continue };
+        let report = format!("error{error}");
+        if is_twin {
+            verdicts.insert(index, Verdict::Invalid(report));
+        } else if error.lines().next().is_some_and(|line| line.ends_with("panicked")) {
+            verdicts.insert(index, Verdict::Broke(report));
+        } else {
+            verdicts.entry(index).or_insert(Verdict::RefusedByRustc(report));
+        }
+    }
+    verdicts
 }
 
-/// The output of rustc if it fails, and otherwise that of the batch.
-fn build_and_run(bench: &Bench, programs: &[Node]) -> Result<Output> {
-    let folder = tempfile::tempdir()?;
-    fs::write(folder.path().join("batch.rs"), source(programs))?;
-    let (library, dependencies) = own_library()?;
-    let built = Command::new(env!("BATCH_RUSTC"))
-        .args(["--edition=2024", "--cap-lints=allow", "--error-format=short"])
-        // Devices wrap, as a release build does. Optimising would only cost time.
-        .args(["-Coverflow-checks=off", "-Ccodegen-units=1", "-Cstrip=symbols"])
-        .arg(format!("--extern=isokern_fuzz={}", library.display()))
-        .arg(format!("-Ldependency={}", dependencies.display()))
-        .args([folder.path().join("batch.rs"), "--out-dir".into(), folder.path().into()])
-        .output()
-        .context("cannot start rustc")?;
-    if !built.status.success() {
-        return Ok(built);
-    }
-    let mut batch = Command::new(folder.path().join("batch"));
-    batch.args(bench.arguments()).env("POCL_CACHE_DIR", folder.path());
-    batch.output().context("cannot start the batch")
-}
-
-fn source(programs: &[Node]) -> String {
-    let (mut functions, mut arms) = (String::new(), String::new());
-    for (index, program) in programs.iter().enumerate() {
-        let name = format!("program{index}");
-        functions += &format!("#[gpu_hd] #[inline(never)] {}\n", program.function(&name));
-        arms += &format!("{index} => {name}(&mut variables),\n");
-    }
-    let [fields, loads, stores] = [Variable::field, Variable::load, Variable::store]
-        .map(|code| Variable::all().map(code).collect::<String>());
-    format!(
-        "{}{functions}
-        #[derive(DeviceType)]
-        struct Variables {{ {fields} }}
-
-        #[gpu_hd]
-        fn run(mut state: State) -> State {{
-            let mut variables = Variables {{ {loads} }};
-            match state[{SELECTOR}] {{ {arms} _ => unreachable!() }}
-            {stores}
-            state
-        }}
-
-        fn main() -> impl std::process::Termination {{
-            isokern::harness::main({}, run, |device, inputs| map!(device, run, inputs))
-        }}",
-        LIBRARY,
-        programs.len(),
-    )
+/// Whether a line of an error points into a twin or a marked program, and into which.
+fn named_file(line: &str) -> Option<(bool, usize)> {
+    let name = line.trim_start().strip_prefix("--> ")?.rsplit('/').next()?.split_once(".rs:")?.0;
+    let index = name.strip_prefix(MARKED).or_else(|| name.strip_prefix(PLAIN))?;
+    Some((name.starts_with(PLAIN), index.parse().ok()?))
 }
 
 /// This crate as Cargo built it for the running program, and the folder of its dependencies.

@@ -42,6 +42,19 @@ pub enum Subject {
     EmulatedHip,
 }
 
+impl Subject {
+    /// Below, at and above a warp and a tile. Only GPUs get two, since the rest compile slowly.
+    pub fn block_sizes(self) -> &'static [u32] {
+        match self {
+            Self::OpenclSerial => &[1],
+            Self::EmulatedCuda => &[7],
+            Self::Opencl => &[32],
+            Self::EmulatedHip => &[96],
+            Self::Cuda | Self::Hip => &[7, 96],
+        }
+    }
+}
+
 impl fmt::Display for Subject {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.to_possible_value().expect("no variant is skipped").get_name())
@@ -60,17 +73,16 @@ impl Bench {
     }
 
     /// Opens one device, or says why it cannot be had.
-    pub fn open(&self, subject: Subject) -> Result<Device> {
-        let options = DeviceOptions::new().cache_folder(None).self_test(false).block_size(32);
-        let (target, warp_width) = match subject {
-            Subject::EmulatedCuda => (Target::Cuda, WarpWidth::Narrow),
-            Subject::EmulatedHip => (Target::Hip, WarpWidth::Wide),
-            Subject::OpenclSerial => {
-                return Ok(Device::open_with("opencl", &options.block_size(1))?);
-            }
+    pub fn open(&self, subject: Subject, block_size: u32) -> Result<Device> {
+        let options = DeviceOptions::new().cache_folder(None).self_test(false);
+        let options = options.block_size(block_size);
+        let (target, warp_width, order) = match subject {
+            Subject::EmulatedCuda => (Target::Cuda, WarpWidth::Narrow, Order::Ascending),
+            Subject::EmulatedHip => (Target::Hip, WarpWidth::Wide, Order::Descending),
+            Subject::OpenclSerial => return Ok(Device::open_with("opencl", &options)?),
             real => return Ok(Device::open_with(&real.to_string(), &options)?),
         };
-        let machine = Machine { target, warp_width, order: Order::Ascending };
+        let machine = Machine { target, warp_width, order };
         let emulator =
             isokern_emulator::open(machine).map_err(|why| anyhow!("{subject}: {why}"))?;
         Ok(Device::from_backend(

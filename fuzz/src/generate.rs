@@ -1,58 +1,79 @@
 //! Draws programs from the grammar.
 
-use crate::grammar::{self, Form, Kind};
-use crate::program::{Node, Piece};
+use crate::grammar::{self, Form, Kind, Scene};
+use crate::program::{Genre, MARK, Node, Piece, Program};
 use crate::scalar::Scalar;
 use crate::state::Variable;
 use proptest::prelude::*;
-use proptest::strategy::{NewTree, ValueTree};
+use proptest::strategy::ValueTree;
 use proptest::test_runner::{RngAlgorithm, TestRng, TestRunner};
+use std::collections::BTreeMap;
 
 /// How many rules a program is made of, besides its leaves.
 const RULES: usize = 10;
 
-const SIGILS: [char; 5] = ['#', '~', '@', '$', '`'];
+/// One function in so many has a scene.
+const SCENE_PERIOD: u64 = 3;
 
 /// The value of a strategy that belongs to a seed and an index.
 pub fn draw<S: Strategy>(strategy: &S, seed: u64, index: u64) -> S::Value {
-    let key = [seed, index, 0, 0].map(u64::to_le_bytes).concat();
-    let random = TestRng::from_seed(RngAlgorithm::ChaCha, &key);
-    sample(strategy, &mut TestRunner::new_with_rng(ProptestConfig::default(), random))
+    sample(strategy, &mut runner([seed, index, 0, 0]))
+}
+
+/// The program that belongs to a seed and an index. Scenes take turns, so a short run has all.
+pub fn program(genre: Genre, seed: u64, index: u64) -> Program {
+    let mut generator = Generator {
+        runner: runner([seed, index, genre as u64, 0]),
+        palette: [Scalar::Bool; 3],
+        settled: true,
+    };
+    let (integers, floats): (&[_], &[_]) = match genre {
+        Genre::Block => (&[Scalar::U8, Scalar::U32, Scalar::I64], &[Scalar::F32]),
+        _ => (&Scalar::INTEGERS, &Scalar::FLOATS),
+    };
+    generator.palette = [integers, integers, floats].map(|types| generator.choose(types));
+
+    let in_turn = |scenes: Vec<&'static Scene>, turn: u64| scenes[turn as usize % scenes.len()];
+    let (items, body) = match genre {
+        Genre::Function if index.is_multiple_of(SCENE_PERIOD) => {
+            generator.scene(in_turn(grammar::scenes().collect(), index / SCENE_PERIOD), 3)
+        }
+        Genre::Function => (Vec::new(), generator.root(Form::Statement, "#S @T = #T;", RULES)),
+        Genre::Block => (Vec::new(), generator.root(Form::Phase, grammar::BLOCK, 2 * RULES)),
+        // With one use, no refusal hides another's result.
+        Genre::Unmarked => {
+            let marked = grammar::scenes().filter(|scene| scene.items.concat().contains(MARK));
+            let (mut items, body) = generator.scene(in_turn(marked.collect(), index), 1);
+            generator.unmark(&mut items);
+            (items, body)
+        }
+        Genre::Doubtful => generator.scene(in_turn(grammar::DOUBTFUL.iter().collect(), index), 1),
+    };
+    Program { genre, items, body, settled: generator.settled }
+}
+
+fn runner(key: [u64; 4]) -> TestRunner {
+    let random = TestRng::from_seed(RngAlgorithm::ChaCha, &key.map(u64::to_le_bytes).concat());
+    TestRunner::new_with_rng(ProptestConfig::default(), random)
 }
 
 fn sample<S: Strategy>(strategy: &S, runner: &mut TestRunner) -> S::Value {
     strategy.new_tree(runner).expect("no strategy here rejects values").current()
 }
 
-/// Shrinking is left to `shrink`, which can try many candidates for one run of the compilers.
-#[derive(Debug)]
-pub struct Programs;
+/// What each `^` hole of a rule or of a scene stands for.
+type Names = BTreeMap<char, &'static str>;
 
-impl Strategy for Programs {
-    type Tree = Just<Node>;
-    type Value = Node;
-
-    fn new_tree(&self, runner: &mut TestRunner) -> NewTree<Self> {
-        let mut generator = Generator { runner, palette: [Scalar::Bool; 3] };
-        generator.palette = [
-            generator.choose(&Scalar::INTEGERS),
-            generator.choose(&Scalar::INTEGERS),
-            generator.choose(&Scalar::FLOATS),
-        ];
-        let kind = Kind { form: Form::Statement, scalar: generator.number() };
-        Ok(Just(generator.fill("#S @T = #T;", kind, RULES, false)))
-    }
-}
-
-struct Generator<'a> {
-    runner: &'a mut TestRunner,
+struct Generator {
+    runner: TestRunner,
     /// Two integers and a float. With few types, one statement reads what another wrote.
     palette: [Scalar; 3],
+    settled: bool,
 }
 
-impl Generator<'_> {
+impl Generator {
     fn below(&mut self, limit: usize) -> usize {
-        sample(&(0..limit), self.runner)
+        sample(&(0..limit), &mut self.runner)
     }
 
     fn choose<T: Copy>(&mut self, choices: &[T]) -> T {
@@ -61,6 +82,40 @@ impl Generator<'_> {
 
     fn number(&mut self) -> Scalar {
         self.palette[self.below(3)]
+    }
+
+    fn root(&mut self, form: Form, rule: &str, rules: usize) -> Node {
+        let kind = Kind { form, scalar: self.number() };
+        self.expand(rule, kind, rules, false)
+    }
+
+    /// The items of a scene, and a body of `uses` statements that use them.
+    fn scene(&mut self, scene: &Scene, uses: usize) -> (Vec<String>, Node) {
+        let fitting = Vec::from_iter(self.palette.into_iter().filter(|&it| (scene.applies)(it)));
+        let kind = Kind { form: Form::Statement, scalar: self.choose(&fitting) };
+        let mut names = Names::new();
+        let mut fill = |this: &mut Self, rule, rules| {
+            let rule = this.spell(rule, kind.scalar, &mut names);
+            this.fill(&rule, kind, rules, false)
+        };
+        let items = scene.items.iter().map(|item| fill(self, item, 0).to_string().trim().into());
+        let items = items.filter(|item: &String| !item.is_empty()).collect();
+        let pieces = (0..uses).map(|_| {
+            let rule = self.choose(scene.uses);
+            Piece::Child(fill(self, rule, uses - 1))
+        });
+        (items, Node { kind, pieces: pieces.collect() })
+    }
+
+    /// Removes one mark. Half of the time it is the last, which hides another function if any does.
+    fn unmark(&mut self, items: &mut [String]) {
+        let marks = items.iter().enumerate();
+        let marks =
+            marks.flat_map(|(item, text)| text.match_indices(MARK).map(move |it| (item, it.0)));
+        let marks = Vec::from_iter(marks);
+        let first = self.choose(&[0, marks.len() - 1]);
+        let (item, at) = self.choose(&marks[first..]);
+        items[item].replace_range(at..at + MARK.len(), "");
     }
 
     fn node(&mut self, kind: Kind, rules: usize, pure: bool) -> Node {
@@ -75,25 +130,30 @@ impl Generator<'_> {
         let group = self.choose(&Vec::from_iter(weighted));
         match self.choose(group.rules) {
             rule if pure && rule.contains("&mut @") => self.node(kind, rules, pure),
-            rule => self.fill(rule, kind, rules - 1, pure),
+            rule => self.expand(rule, kind, rules - 1, pure),
         }
     }
 
     fn leaf(&mut self, kind: Kind, pure: bool) -> Node {
-        let piece = match kind.form {
-            Form::Scalar if self.below(5) == 0 => self.literal(kind.scalar),
-            Form::Scalar | Form::List => Piece::Read(self.variable(kind)),
-            Form::Option => return self.fill("#B.then_some(#T)", kind, 0, pure),
-            Form::Pair => return self.fill("Pair::new(#T, #T)", kind, 0, pure),
-            Form::Shape => return self.fill("Shape::Dot(#T)", kind, 0, pure),
-            Form::Items => return self.fill("#L.into_iter()", kind, 0, pure),
-            Form::Statement => return self.fill("@T = #U as $T;", kind, 0, pure),
+        let rule = match kind.form {
+            Form::Scalar if self.below(5) == 0 => {
+                return Node { kind, pieces: vec![self.literal(kind.scalar)] };
+            }
+            Form::Scalar | Form::List => {
+                return Node { kind, pieces: vec![Piece::Read(self.variable(kind))] };
+            }
+            Form::Option => "#B.then_some(#T)",
+            Form::Pair => "Pair::new(#T, #T)",
+            Form::Shape => "Shape::Dot(#T)",
+            Form::Items => "#L.into_iter()",
+            Form::Statement => "@T = #U as $T;",
+            Form::Phase => "shared.tile_$T[#N % TILE] = #T;",
         };
-        Node { kind, pieces: vec![piece] }
+        self.fill(rule, kind, 0, pure)
     }
 
     fn literal(&mut self, scalar: Scalar) -> Piece {
-        Piece::Text(scalar.literal(sample(&scalar.words(), self.runner)))
+        Piece::Text(scalar.literal(sample(&scalar.words(), &mut self.runner)))
     }
 
     fn variable(&mut self, Kind { form, scalar }: Kind) -> Variable {
@@ -103,9 +163,37 @@ impl Generator<'_> {
         }
     }
 
-    /// Fills the holes of a rule, and shares `rules` more among them.
+    fn expand(&mut self, rule: &str, kind: Kind, rules: usize, pure: bool) -> Node {
+        let rule = self.spell(rule, kind.scalar, &mut Names::new());
+        self.fill(&rule, kind, rules, pure)
+    }
+
+    /// Makes the choices of a rule, innermost first, and fills in its names.
+    fn spell(&mut self, rule: &str, scalar: Scalar, names: &mut Names) -> String {
+        let mut rule = rule.to_owned();
+        while let Some((before, after)) = rule.split_once('»') {
+            let (before, choices) = before.rsplit_once('«').expect("each choice is opened");
+            rule = [before, self.choose(&Vec::from_iter(choices.split('¦'))), after].concat();
+        }
+        self.settled &= grammar::is_settled(&rule, scalar);
+        while let Some(at) = find_hole(&rule, &['^'], char::is_ascii_alphabetic) {
+            let letter = char::from(rule.as_bytes()[at + 1]);
+            while !names.contains_key(&letter) {
+                let (letters, pool) = grammar::pool(letter);
+                let name = self.choose(&pool);
+                if letters.chars().all(|other| names.get(&other) != Some(&name)) {
+                    names.insert(letter, name);
+                }
+            }
+            rule.replace_range(at..at + 2, names[&letter]);
+        }
+        rule
+    }
+
+    /// Fills the other holes of a rule, and shares `rules` more among them.
     fn fill(&mut self, rule: &str, kind: Kind, rules: usize, pure: bool) -> Node {
-        let mut shares = vec![0; rule.matches(['#', '~']).count()];
+        let is_child = |pair: &&[u8]| b"#~".contains(&pair[0]) && pair[1].is_ascii_uppercase();
+        let mut shares = vec![0; rule.as_bytes().windows(2).filter(is_child).count()];
         for _ in 0..if shares.is_empty() { 0 } else { rules } {
             let hole = self.below(shares.len());
             shares[hole] += 1;
@@ -116,7 +204,7 @@ impl Generator<'_> {
         names.rotate_left(self.below(2));
 
         let (mut pieces, mut rest) = (Vec::new(), rule);
-        while let Some(at) = rest.find(SIGILS) {
+        while let Some(at) = find_hole(rest, &['#', '~', '@', '$', '`'], char::is_ascii_uppercase) {
             let (sigil, letter) = (rest.as_bytes()[at], rest.as_bytes()[at + 1]);
             let (form, scalar) = match letter {
                 b'T' => (Form::Scalar, kind.scalar),
@@ -135,6 +223,7 @@ impl Generator<'_> {
                 b'R' => (Form::Items, kind.scalar),
                 b'V' => (Form::Items, other),
                 b'S' => (Form::Statement, self.number()),
+                b'H' => (Form::Phase, kind.scalar),
                 _ => panic!("unknown hole in the rule {rule}"),
             };
             let filling = match sigil {
@@ -153,4 +242,10 @@ impl Generator<'_> {
         pieces.push(Piece::Text(rest.into()));
         Node { kind, pieces }
     }
+}
+
+/// Where the first of `sigils` stands before a letter. Elsewhere they are Rust's own.
+fn find_hole(rule: &str, sigils: &[char], is_letter: fn(&char) -> bool) -> Option<usize> {
+    let mut places = rule.match_indices(sigils).map(|(at, _)| at);
+    places.find(|at| rule[at + 1..].starts_with(|next| is_letter(&next)))
 }

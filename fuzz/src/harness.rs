@@ -1,12 +1,13 @@
-//! What a batch runs: each of its programs, natively and on each device.
+//! What a batch runs: each of its programs, natively, on the CPU backend and on each device.
 
 use crate::Bench;
 use crate::generate::draw;
-pub use crate::state::State;
-use crate::state::{SELECTOR, Variable, states};
+pub use crate::state::{SELECTOR, State};
+use crate::state::{Variable, states};
+use crate::verdict::Verdict;
 use anyhow::Result;
 use clap::Parser;
-use isokern::{Device, Error, Failure};
+use isokern::{Device, DeviceOptions, Error, Failure, KernelHandle, LanguageError, Target};
 use std::time::Duration;
 use std::{panic, process, thread};
 
@@ -16,94 +17,181 @@ const INPUTS: u64 = 64;
 /// A miscompiled loop may never end.
 const PATIENCE: Duration = Duration::from_secs(600);
 
-/// Starts the line on which a batch names the first program that differs.
-pub(crate) const DIFFERS: &str = "differs: ";
+/// What a launch wrote.
+#[derive(Default)]
+pub struct Outputs {
+    /// The variables of each item or block.
+    pub states: Vec<State>,
+    /// The other output of each block, as text.
+    pub tiles: Vec<String>,
+    /// The cells that all blocks update, as text.
+    pub totals: String,
+}
 
 /// Runs the batch's kernel on a device.
-pub type Launch = fn(&Device, &[State]) -> Result<Vec<State>, Error>;
+pub type Launch = fn(&Device, &[State]) -> Result<Outputs, Error>;
 
-/// The `main` of a batch. It fails only if no one program can be blamed.
-pub fn main(programs: u64, native: fn(State) -> State, launch: Launch) -> Result<()> {
+/// Calls a function, without its marks where that must give the same.
+pub type Native = Option<fn(State) -> State>;
+
+/// The `main` of a batch, which prints verdicts. It fails only if no one program can be blamed.
+///
+/// If the generator refuses some of the kernels in `alone`, only those get a verdict.
+pub fn main(programs: usize, alone: &[KernelHandle], native: Native, launch: Launch) -> Result<()> {
     thread::spawn(|| {
         thread::sleep(PATIENCE);
         eprintln!("the batch did not end within {PATIENCE:?}");
         process::exit(1);
     });
+    let refusals = alone.iter().map(refusal).enumerate();
+    let refusals = Vec::from_iter(refusals.filter_map(|(index, it)| Some(it?.line(index))));
+    if !refusals.is_empty() {
+        println!("{}", refusals.join("\n"));
+        return Ok(());
+    }
+
     let bench = Bench::parse();
     let strategy = states();
     let mut inputs: Vec<_> = (0..INPUTS).map(|index| draw(&strategy, bench.seed, index)).collect();
-    let devices = bench.devices.iter().map(|&it| bench.open(it)).collect::<Result<Vec<_>>>()?;
+    let cpu = Device::open_with("cpu", &DeviceOptions::new().threads(1).self_test(false))?;
+    let mut devices = Vec::new();
+    for &subject in &bench.devices {
+        for &size in subject.block_sizes() {
+            devices.push((format!("{subject} with blocks of {size}"), bench.open(subject, size)?));
+        }
+    }
 
     for program in 0..programs {
-        inputs.iter_mut().for_each(|input| input[SELECTOR] = program);
-        let expected = Expected::of(native, &inputs);
-        for (subject, device) in bench.devices.iter().zip(&devices) {
-            if let Some(difference) = expected.difference(|inputs| launch(device, inputs))? {
-                println!("{DIFFERS}{program} on {subject}, {difference}");
-                return Ok(());
+        inputs.iter_mut().for_each(|input| input[SELECTOR] = program as u64);
+        let expected = Expected::of(&inputs, |inputs| launch(&cpu, inputs))?;
+        let mut difference = native.and_then(|native| expected.difference_from_call(native));
+        for (name, device) in &devices {
+            if difference.is_none() {
+                let found = expected.difference(|inputs| launch(device, inputs))?;
+                difference = found.map(|found| format!("on {name}, {found}"));
             }
         }
+        println!("{}", difference.map_or(Verdict::Agreed, Verdict::Differed).line(program));
     }
     Ok(())
 }
 
-/// What rustc makes of one program.
-#[derive(Default)]
+fn refusal(kernel: &KernelHandle) -> Option<Verdict> {
+    let Ok(source) = panic::catch_unwind(panic::AssertUnwindSafe(|| kernel.source(Target::Cuda)))
+    else {
+        return Some(Verdict::Broke("the generator panics".into()));
+    };
+    let error = source.err()?;
+    Some(match error.failure() {
+        Failure::Language(LanguageError::Unsupported { .. }) => {
+            Verdict::RefusedByGenerator(error.to_string())
+        }
+        _ => Verdict::Broke(error.to_string()),
+    })
+}
+
+/// What the CPU backend makes of one program.
 struct Expected {
-    inputs: Vec<State>,
-    outputs: Vec<State>,
-    /// An input on which it panics.
-    fatal: Option<State>,
+    passing: Vec<State>,
+    outputs: Outputs,
+    failing: Vec<State>,
+    /// Launches that fail: one input for each check that can, and all inputs together.
+    failures: Vec<(Vec<State>, Failure)>,
 }
 
 impl Expected {
-    fn of(native: fn(State) -> State, inputs: &[State]) -> Self {
-        let mut expected = Self::default();
-        let loud = panic::take_hook();
-        panic::set_hook(Box::new(|_| {}));
+    fn of(inputs: &[State], launch: impl Fn(&[State]) -> Result<Outputs, Error>) -> Result<Self> {
+        let (mut passing, mut failing) = (Vec::new(), Vec::new());
+        let mut failures: Vec<(Vec<State>, Failure)> = Vec::new();
         for &input in inputs {
-            if let Ok(output) = panic::catch_unwind(|| native(input)) {
-                expected.inputs.push(input);
-                expected.outputs.push(output);
-            } else {
-                expected.fatal = Some(input);
+            let Err(failure) = checked(launch(&[input]))? else {
+                passing.push(input);
+                continue;
+            };
+            failing.push(input);
+            if failures.iter().all(|(_, known)| check_of(known) != check_of(&failure)) {
+                failures.push((vec![input], failure));
             }
         }
+        failures.extend(checked(launch(inputs))?.err().map(|it| (inputs.to_vec(), it)));
+        Ok(Self { outputs: launch(&passing)?, passing, failing, failures })
+    }
+
+    fn difference_from_call(&self, native: fn(State) -> State) -> Option<String> {
+        let loud = panic::take_hook();
+        panic::set_hook(Box::new(|_| {}));
+        let call = |&input: &State| panic::catch_unwind(|| native(input)).ok();
+        let mut passing = self.passing.iter().zip(&self.outputs.states);
+        let wrong = passing.find_map(|(input, found)| match call(input) {
+            Some(expected) => Some(differing_variables(found, &expected)? + &given(input)),
+            None => Some(format!("a panic is missed {}", given(input))),
+        });
+        let needless = self.failing.iter().find(|input| call(input).is_some());
         panic::set_hook(loud);
-        expected
+        let needless = needless.map(|input| format!("only it fails, {}", given(input)));
+        wrong.or(needless).map(|difference| format!("on cpu, {difference}"))
     }
 
     fn difference(
         &self,
-        launch: impl Fn(&[State]) -> Result<Vec<State>, Error>,
+        launch: impl Fn(&[State]) -> Result<Outputs, Error>,
     ) -> Result<Option<String>> {
-        let found = match launch(&self.inputs) {
+        let found = match checked(launch(&self.passing))? {
             Ok(found) => found,
-            Err(error) if is_check(&error) => return Ok(Some(format!("only it fails: {error}"))),
-            Err(error) => return Err(error.into()),
+            Err(failure) => return Ok(Some(format!("only it fails: {failure}"))),
         };
-        if let Some(row) = (0..self.inputs.len()).find(|&row| found[row] != self.outputs[row]) {
-            let (found, expected) = (&found[row], &self.outputs[row]);
-            let differs = |it: &Variable| found[it.words()] != expected[it.words()];
-            let results: String = Variable::all()
-                .filter(differs)
-                .map(|it| {
-                    format!("{it} is {}, not {}, ", it.value_in(found), it.value_in(expected))
-                })
-                .collect();
-            return Ok(Some(results + &given(&self.inputs[row])));
+        let expected = &self.outputs;
+        for (row, input) in self.passing.iter().enumerate() {
+            let variables = differing_variables(&found.states[row], &expected.states[row]);
+            let tiles = || differing_array(found.tiles.get(row)?, &expected.tiles[row]);
+            if let Some(difference) = variables.or_else(tiles) {
+                return Ok(Some(difference + &given(input)));
+            }
         }
-        let Some(fatal) = self.fatal else { return Ok(None) };
-        match launch(&[fatal]) {
-            Ok(_) => Ok(Some(format!("a panic is missed {}", given(&fatal)))),
-            Err(error) if is_check(&error) => Ok(None),
-            Err(error) => Err(error.into()),
+        if found.totals != expected.totals {
+            return Ok(Some(format!("the totals are {}, not {}", found.totals, expected.totals)));
         }
+        for (inputs, expected) in &self.failures {
+            let cause =
+                if let [input] = &inputs[..] { given(input) } else { "on all inputs".into() };
+            match checked(launch(inputs))? {
+                Ok(_) => return Ok(Some(format!("`{expected}` is missed, {cause}"))),
+                Err(found) if check_of(&found) != check_of(expected) => {
+                    return Ok(Some(format!(
+                        "the failure is `{found}`, not `{expected}`, {cause}"
+                    )));
+                }
+                Err(_) => {}
+            }
+        }
+        Ok(None)
     }
 }
 
-fn is_check(error: &Error) -> bool {
-    matches!(error.failure(), Failure::Check { .. })
+/// Tells a failed check, which is a result, from every other error.
+fn checked(launched: Result<Outputs, Error>) -> Result<Result<Outputs, Failure>> {
+    match launched {
+        Err(error) if matches!(error.failure(), Failure::Check { .. }) => {
+            Ok(Err(error.failure().clone()))
+        }
+        launched => Ok(Ok(launched?)),
+    }
+}
+
+/// What all backends must agree on when a launch fails.
+fn check_of(_failure: &Failure) -> impl PartialEq {}
+
+fn differing_variables(found: &State, expected: &State) -> Option<String> {
+    let differs = |it: &Variable| found[it.words()] != expected[it.words()];
+    let tell =
+        |it: Variable| format!("{it} is {}, not {}, ", it.value_in(found), it.value_in(expected));
+    (found != expected).then(|| Variable::all().filter(differs).map(tell).collect())
+}
+
+fn differing_array(found: &str, expected: &str) -> Option<String> {
+    let mut arrays = found.split("], ").zip(expected.split("], "));
+    let (found, expected) = arrays.find(|(found, expected)| found != expected)?;
+    Some(format!("the output is\n{found}], not\n{expected}], "))
 }
 
 /// One line for each variable.

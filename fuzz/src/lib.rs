@@ -13,10 +13,13 @@ pub mod harness;
 mod program;
 mod scalar;
 mod shrink;
+mod source;
 mod state;
+mod verdict;
 
-pub use campaign::{Campaign, Finding};
+pub use campaign::{Campaign, Finding, Tally};
 pub use devices::{Bench, Subject};
+pub use program::Genre;
 // A batch imports this crate under the name `isokern`.
 #[doc(hidden)]
 pub use isokern::*;

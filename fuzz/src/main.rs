@@ -1,21 +1,18 @@
 //! `cargo xtask fuzz`
 
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
 use clap::Parser;
-use isokern_fuzz::Campaign;
-use std::sync::atomic::{AtomicU64, Ordering};
+use isokern_fuzz::{Campaign, Tally};
 
 fn main() -> Result<()> {
     let campaign = Campaign::parse();
-    let checked = AtomicU64::new(0);
-    let finding = campaign.run(|count| {
-        let checked = count + checked.fetch_add(count, Ordering::Relaxed);
-        eprintln!("{checked} of {} programs agree", campaign.programs);
-    })?;
-    if let Some(finding) = finding {
-        bail!("{finding}");
-    }
+    let passed = |tallies: &[Tally]| tallies.iter().map(Tally::programs).sum::<usize>();
+    let (tallies, findings) =
+        campaign.run(|so_far| eprintln!("{} programs pass", passed(so_far)))?;
+    findings.iter().for_each(|finding| println!("{finding}\n"));
+    tallies.iter().for_each(|tally| println!("{tally}"));
+    ensure!(findings.is_empty(), "{} of the programs failed", findings.len());
     let devices: Vec<_> = campaign.bench.devices.iter().map(ToString::to_string).collect();
-    println!("{} programs give rustc's results on {}", campaign.programs, devices.join(", "));
+    println!("{} programs show no difference on {}", passed(&tallies), devices.join(", "));
     Ok(())
 }

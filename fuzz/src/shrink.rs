@@ -1,15 +1,23 @@
 //! The programs that are one step simpler than a given one.
 
 use crate::grammar::{Form, Kind};
-use crate::program::{Node, Piece};
+use crate::program::{Node, Piece, Program};
 use crate::state::Variable;
 
 /// The shortest first.
-pub fn candidates(program: &Node) -> Vec<Node> {
-    let alone = program.subtrees().into_iter().filter_map(assigned);
+pub fn candidates(program: &Program) -> Vec<Program> {
+    let alone = program.body.subtrees().into_iter().filter_map(assigned);
+    let bodies = alone.chain(reductions(&program.body));
+    // An item that is still needed makes a candidate that rustc refuses.
+    let fewer_items = (0..program.items.len()).map(|index| {
+        let mut simpler = program.clone();
+        simpler.items.remove(index);
+        simpler
+    });
     let length = program.to_string().len();
-    let mut candidates: Vec<_> = alone
-        .chain(reductions(program))
+    let mut candidates: Vec<_> = bodies
+        .map(|body| Program { body, ..program.clone() })
+        .chain(fewer_items)
         .map(|candidate| (candidate.to_string(), candidate))
         .filter(|(text, _)| text.len() < length)
         .collect();
@@ -31,7 +39,9 @@ fn reductions(node: &Node) -> Vec<Node> {
     let kind = node.kind;
     let parts = node.subtrees().into_iter().skip(1).filter(|part| part.kind.fits(kind)).cloned();
     let reads = variables(kind).into_iter().map(|it| Node { kind, pieces: vec![Piece::Read(it)] });
-    let nothing = (kind.form == Form::Statement).then(|| Node { kind, pieces: Vec::new() });
+    let nothing = Kind { form: Form::Statement, ..kind }
+        .fits(kind)
+        .then(|| Node { kind, pieces: Vec::new() });
     let deeper = node.children().flat_map(|(index, child)| {
         reductions(child).into_iter().map(move |simpler| {
             let mut changed = node.clone();
@@ -46,6 +56,6 @@ fn variables(Kind { form, scalar }: Kind) -> Vec<Variable> {
     match form {
         Form::Scalar => vec![Variable::First(scalar), Variable::Second(scalar)],
         Form::List => vec![Variable::List(scalar)],
-        Form::Option | Form::Pair | Form::Shape | Form::Items | Form::Statement => Vec::new(),
+        _ => Vec::new(),
     }
 }

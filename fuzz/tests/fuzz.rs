@@ -1,34 +1,71 @@
-//! A short, seeded run, and proof that the tester can fail.
+//! A short, seeded run of each genre, and proof that the tester can fail.
 
 use clap::Parser;
-use isokern_fuzz::Campaign;
+use isokern_fuzz::{Campaign, Finding, Tally};
 use isokern_test_support::skip;
 
-/// The campaign, on those of its devices that this machine has.
-fn campaign(arguments: &str) -> Option<Campaign> {
+/// Runs a campaign of one genre, on those of its devices that this machine has.
+fn run(arguments: &str) -> Option<(Tally, Option<Finding>)> {
     let mut campaign = Campaign::parse_from(["fuzz"].into_iter().chain(arguments.split(' ')));
     let bench = campaign.bench.clone();
     campaign.bench.devices.retain(|&subject| {
-        let opened = bench.open(subject);
+        let opened = bench.open(subject, subject.block_sizes()[0]);
         opened.inspect_err(|why| skip(&format!("random programs on {subject}"), why)).is_ok()
     });
-    (!campaign.bench.devices.is_empty()).then_some(campaign)
+    if campaign.bench.devices.is_empty() {
+        return None;
+    }
+    let (tallies, mut findings) = campaign.run(|_| {}).unwrap();
+    Some((tallies[0], findings.pop()))
+}
+
+fn passes(arguments: &str) -> Option<Tally> {
+    match run(arguments)? {
+        (_, Some(finding)) => panic!("{finding}"),
+        (tally, None) => Some(tally),
+    }
+}
+
+/// Enough for each scene, in one batch without overflow checks and one with.
+#[test]
+fn functions_mean_what_rustc_says() {
+    passes("--genres function --programs 100 --batch 50");
 }
 
 #[test]
-fn random_programs_mean_what_rustc_says() {
-    let Some(campaign) = campaign("--programs 100") else { return };
-    if let Some(finding) = campaign.run(|_| {}).unwrap() {
-        panic!("{finding}");
-    }
+fn blocks_agree_with_the_cpu() {
+    passes("--genres block --programs 4");
+}
+
+#[test]
+fn a_program_that_lacks_a_mark_is_refused_or_agrees() {
+    let Some(tally) = passes("--genres unmarked --programs 40 --devices emulated-cuda") else {
+        return;
+    };
+    assert!(tally.agreed > 0 && tally.refused_by_rustc > 0, "{tally}");
+}
+
+#[test]
+fn a_doubtful_program_is_refused_or_agrees() {
+    passes("--genres doubtful --programs 20 --devices emulated-cuda");
 }
 
 #[test]
 fn a_planted_printer_bug_is_found_and_shrunk() {
-    let planted = "--programs 500 --batch 25 --jobs 1 --devices emulated-cuda --plant <= <";
-    let Some(campaign) = campaign(planted) else { return };
-    let finding = campaign.run(|_| {}).unwrap().expect("the bug went unnoticed");
+    let planted = "--genres function --programs 500 --batch 25 --jobs 1 --overflow-checks false \
+                   --devices emulated-cuda --plant <= <";
+    let Some((_, finding)) = run(planted) else { return };
+    let finding = finding.expect("the bug went unnoticed");
     println!("{finding}");
     assert!(finding.program.len() < 160, "{finding}");
     assert!(finding.report.starts_with("on emulated-cuda"), "{finding}");
+}
+
+#[test]
+fn a_missing_barrier_is_found() {
+    let planted = "--genres block --programs 2 --keep-going --overflow-checks false \
+                   --devices emulated-hip --plant __syncthreads(); ;";
+    let Some((_, finding)) = run(planted) else { return };
+    let finding = finding.expect("the bug went unnoticed");
+    assert!(finding.report.starts_with("on emulated-hip"), "{finding}");
 }
