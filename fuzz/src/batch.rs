@@ -89,12 +89,12 @@ impl Batch<'_> {
     }
 }
 
-/// The programs whose files rustc's errors name, each with its first error.
+/// The programs that rustc's errors name, each with its first error.
 fn refusals(errors: &str) -> BTreeMap<usize, Verdict> {
     let errors = format!("\n{errors}");
     let mut verdicts = BTreeMap::new();
     for error in errors.split("\nerror").skip(1) {
-        let Some((is_twin, index)) = error.lines().find_map(named_file) else { continue };
+        let Some((is_twin, index)) = named_program(error) else { continue };
         let report = format!("error{error}");
         if is_twin {
             verdicts.insert(index, Verdict::Invalid(report));
@@ -107,11 +107,12 @@ fn refusals(errors: &str) -> BTreeMap<usize, Verdict> {
     verdicts
 }
 
-/// Whether a line of an error points into a twin or a marked program, and into which.
-fn named_file(line: &str) -> Option<(bool, usize)> {
-    let name = line.trim_start().strip_prefix("--> ")?.rsplit('/').next()?.split_once(".rs:")?.0;
-    let index = name.strip_prefix(MARKED).or_else(|| name.strip_prefix(PLAIN))?;
-    Some((name.starts_with(PLAIN), index.parse().ok()?))
+/// The first program that an error names, and whether it names its twin.
+fn named_program(error: &str) -> Option<(bool, usize)> {
+    error.split(|letter: char| !letter.is_alphanumeric()).find_map(|word| {
+        let index = word.strip_prefix(MARKED).or_else(|| word.strip_prefix(PLAIN))?;
+        Some((word.starts_with(PLAIN), index.parse().ok()?))
+    })
 }
 
 /// This crate as Cargo built it for the running program, and the folder of its dependencies.

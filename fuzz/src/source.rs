@@ -8,7 +8,7 @@ const BLOCK_LIBRARY: &str = include_str!("../block_library.rs");
 
 /// The root of the crate.
 pub const ROOT: &str = "batch.rs";
-/// With a program's index, the name of its module. Errors name its file, which tells whose they are.
+/// With a program's index, the name of its module. Errors name that, which tells whose they are.
 pub const MARKED: &str = "program";
 /// The same for its twin.
 pub const PLAIN: &str = "twin";
