@@ -5,8 +5,8 @@ mod assign;
 mod block;
 mod call;
 mod closure;
+mod confirm;
 mod control;
-mod core_functions;
 mod expr;
 mod facts;
 mod known;
@@ -19,21 +19,23 @@ mod path;
 mod pattern;
 mod refuse;
 mod scope;
-mod source_file;
 
 pub use macro_call::MacroCall;
 pub use refuse::refuse_types;
 
+use crate::invocation::INVOCATION;
 use crate::item::Context;
 use crate::names::hidden;
 use crate::origin::{self, format_ident, line, quote};
 use crate::tokens::Fragment;
+use confirm::Confirmations;
 use facts::{Catcher, Facts};
 use isokern_syntax::{self as syntax, ExprKind, Parameter, Pattern, TypeRef};
 use known::Known;
 use proc_macro2::TokenStream;
 use scope::Scope;
 use syn::ext::IdentExt;
+use syn::visit::Visit;
 use syn::{Block, FnArg, Ident, Result, Safety, Signature, Type};
 
 /// A function to describe.
@@ -49,8 +51,10 @@ pub struct Source<'a> {
     pub inline: bool,
     pub track_caller: bool,
     pub builtin: Option<&'a TokenStream>,
-    /// Its probe hangs on a type of the same name, which is not itself the description.
-    pub names_twin: bool,
+    /// Why devices must not run the body, if they must not.
+    pub refusal: Option<&'a str>,
+    /// A call that tells the description where the function is defined.
+    pub home: TokenStream,
 }
 
 /// How the copy of a body gets the type of a parameter.
@@ -76,19 +80,20 @@ fn try_describe(source: &Source<'_>, counts_from_here: bool) -> Result<TokenStre
     let result_type = walker.result(result);
     let body = if source.builtin.is_some() {
         Part::unit(line(signature.ident.span()))
+    } else if let Some(reason) = source.refusal {
+        Part::new(line(signature.ident.span()), ExprKind::Refused(reason.into()), quote!(loop {}))
     } else {
         refuse::refuse_in_function(signature, block)?;
-        match &result_type {
-            TypeRef::Primitive(name) => walker.block_of(block, Some(name))?,
-            _ => walker.block(block, None)?,
-        }
+        walker.block_of(block, known::primitive(result).as_ref())?
     };
 
+    let (first, last) = walker.last_confirmations();
     let function = syntax::Function {
         name: signature.ident.unraw().to_string(),
         line: line(signature.ident.span()),
         inline: source.inline,
         track_caller: source.track_caller,
+        checks_overflow: (!context.model).then(|| INVOCATION.checks_overflow),
         variables: walker.scope.into_variables(),
         closures: walker.closures,
         parameters,
@@ -97,7 +102,7 @@ fn try_describe(source: &Source<'_>, counts_from_here: bool) -> Result<TokenStre
     };
     let encoded = syn::LitByteStr::new(&function.encode(), origin::span());
     let file = syn::LitStr::new(&block.brace_token.span.open().file(), origin::span());
-    let twin = source.names_twin.then(|| quote!(.of::<Self>()));
+    let home = &source.home;
     let builtin = source.builtin.map(|builtin| {
         quote!(.builtin({ use #root::{Adaptor, Atomic, Numeric}; #root::Builtin::#builtin }))
     });
@@ -105,7 +110,7 @@ fn try_describe(source: &Source<'_>, counts_from_here: bool) -> Result<TokenStre
         (Some(_), _) => quote!(loop {}).into(),
         (None, Safety::Unsafe(unsafety)) => {
             let block = body.copy;
-            quote!(#unsafety #block).into()
+            quote!(#unsafety { #block }).into()
         }
         (None, _) => body.copy,
     };
@@ -124,10 +129,27 @@ fn try_describe(source: &Source<'_>, counts_from_here: bool) -> Result<TokenStre
         #describe(#encoded, #file, '__copy: {
             break '__copy __unfound();
             #declarations
-            #copy
+            #first
+            { #copy }
+            #last
             #facts
-        }) #twin #builtin
+        }) #home #builtin
     })
+}
+
+/// Whether a macro wrote the body or a parameter.
+fn is_expanded(source: &Source<'_>) -> bool {
+    struct Search(bool);
+
+    impl Visit<'_> for Search {
+        fn visit_pat_ident(&mut self, pattern: &syn::PatIdent) {
+            self.0 |= origin::is_expanded(pattern.ident.span());
+        }
+    }
+
+    let mut search = Search(origin::is_expanded(source.block.brace_token.span.open()));
+    source.signature.inputs.iter().for_each(|input| search.visit_fn_arg(input));
+    search.0
 }
 
 /// One expression, described.
@@ -198,6 +220,13 @@ struct Walker<'a> {
     leaves_early: bool,
     /// Statements for the start of the block being copied.
     preamble: TokenStream,
+    /// Statements about the latest pattern, which need the value that it is matched against.
+    proofs: TokenStream,
+    /// How many of the blocks around hold items, which may change what a name means.
+    blocks_with_items: usize,
+    confirmations: Confirmations,
+    /// The places that the closures being walked may move.
+    copies: Vec<(facts::Place, syntax::Slot)>,
 }
 
 impl<'a> Walker<'a> {
@@ -209,12 +238,16 @@ impl<'a> Walker<'a> {
             generic: source.context.generic || named || anonymous,
             in_unsafe: matches!(source.signature.safety, Safety::Unsafe(_)),
             in_const_fn: source.signature.constness.is_some(),
-            facts: Facts::default(),
-            scope: Scope::default(),
+            facts: Facts::new(),
+            scope: Scope::new(is_expanded(source)),
             closures: Vec::new(),
             result_slot: None,
             leaves_early: false,
             preamble: TokenStream::new(),
+            proofs: TokenStream::new(),
+            blocks_with_items: 0,
+            confirmations: Confirmations::default(),
+            copies: Vec::new(),
         }
     }
 
@@ -235,14 +268,20 @@ impl<'a> Walker<'a> {
             };
             let ty = match ty {
                 ParameterType::Written(ty) => {
-                    bindings.extend(quote!(let #written: #ty;));
+                    if self.proofs.is_empty() {
+                        bindings.extend(quote!(let #written: #ty;));
+                    } else {
+                        let value = self.subject(quote!(__any(__Slot::<#ty>::NEW)).into());
+                        bindings.extend(quote!(let #written = #value;));
+                    }
                     if let Pattern::Bind(variable, syntax::BindingMode::Default, None) = pattern {
                         self.facts.note_type(variable, ty);
                     }
                     self.written_type(ty).0
                 }
                 ParameterType::Held(slot) => {
-                    bindings.extend(quote!(let #written = __any(#slot);));
+                    let value = self.subject(quote!(__any(#slot)).into());
+                    bindings.extend(quote!(let #written = #value;));
                     TypeRef::Slot(self.facts.push(quote!(#slot.__known())))
                 }
             };

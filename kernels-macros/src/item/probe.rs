@@ -7,24 +7,28 @@ use crate::names::{self, hidden};
 use crate::origin::{self, parse_quote, quote};
 use proc_macro2::TokenStream;
 use quote::ToTokens;
+use syn::ext::IdentExt;
 use syn::visit::Visit;
 use syn::visit_mut::{self, VisitMut};
 use syn::{
     Block, FnArg, GenericParam, Receiver, ReceiverKind, ReturnType, Signature, Type, Visibility,
 };
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Home {
+#[derive(Clone, Copy)]
+pub enum Home<'a> {
     Function,
     Impl,
-    Trait,
+    /// With the trait's path, if it is marked and `Self` is sure to have its hidden functions.
+    TraitImpl(Option<&'a syn::Path>),
+    /// With the trait's name and generic arguments.
+    Trait(&'a TokenStream),
 }
 
 pub struct Probe<'a> {
     pub context: &'a Context,
     pub marks: &'a Marks,
     pub signature: &'a Signature,
-    pub home: Home,
+    pub home: Home<'a>,
 }
 
 /// Whatever a lint would say of a probe, it has said of the native function.
@@ -91,7 +95,7 @@ impl Probe<'_> {
     /// Without generic parameters, a type can describe it, which is quicker to check than a closure.
     pub fn is_described_by_twin(&self) -> bool {
         let generics = &self.signature.generics;
-        self.home == Home::Function
+        matches!(self.home, Home::Function)
             && generics.params.is_empty()
             && generics.where_clause.is_none()
             && !self.has_opaque_result()
@@ -115,14 +119,34 @@ impl Probe<'_> {
             inline: self.context.inline.unwrap_or(!self.marks.never_inline),
             track_caller: self.marks.track_caller || self.context.model,
             builtin: self.marks.builtin.as_ref(),
-            names_twin: self.home == Home::Function && !self.is_described_by_twin(),
+            refusal: self.marks.refusal.as_deref(),
+            home: self.tell_home(),
         })
+    }
+
+    fn tell_home(&self) -> TokenStream {
+        let method = self.signature.ident.unraw().to_string();
+        match self.home {
+            _ if self.context.model || self.is_described_by_twin() => TokenStream::new(),
+            Home::Function => quote!(.of::<Self>()),
+            Home::Impl => quote!(.inherent()),
+            Home::TraitImpl(None) => quote!(.of_trait(false, 0)),
+            Home::TraitImpl(Some(path)) => {
+                quote!(.of_trait(false, <Self as #path>::gpu_hd_hidden_on(#method)))
+            }
+            Home::Trait(name) => quote!(.of_trait(
+                <Self as #name>::gpu_hd_on_both_trait_and_impl(#method),
+                <Self as #name>::gpu_hd_hidden_on(#method),
+            )),
+        }
     }
 
     fn parameter_types(&self) -> impl Iterator<Item = ParameterType> {
         self.signature.inputs.iter().enumerate().map(|(i, input)| {
             let mut ty = match input {
-                FnArg::Receiver(receiver) => self.receiver_type(receiver),
+                FnArg::Receiver(receiver) => {
+                    receiver_type(receiver, self.context.modelled.as_ref())
+                }
                 FnArg::Typed(typed) => (*typed.ty).clone(),
             };
             if has_opaque(&ty) {
@@ -133,27 +157,17 @@ impl Probe<'_> {
         })
     }
 
-    fn receiver_type(&self, receiver: &Receiver) -> Type {
-        let own = syn::parse_quote_spanned!(receiver.self_token.span=> Self);
-        let own = self.context.modelled.clone().unwrap_or(own);
-        match &receiver.kind {
-            ReceiverKind::Reference(and, _, mutability) => parse_quote!(#and #mutability #own),
-            ReceiverKind::Typed(_, written) => (**written).clone(),
-            _ => own,
-        }
-    }
-
     fn head(&self, by_twin: bool) -> TokenStream {
         let (root, name) = (self.context.root, &self.signature.ident);
         let name = match self.home {
             Home::Function => names::function_probe(name.span()),
-            Home::Impl | Home::Trait => names::method_probe(name),
+            _ => names::method_probe(name),
         };
         let mut generics = self.signature.generics.clone();
         mirror::generics(root, &mut generics);
-        if self.home == Home::Trait && !self.context.unsized_self {
+        if matches!(self.home, Home::Trait(_)) && !self.context.unsized_self {
             // This keeps the trait usable as `dyn` on the host.
-            generics.make_where_clause().predicates.push(parse_quote!(Self: Sized));
+            generics.make_where_clause().predicates.push(parse_quote!(Self: ::core::marker::Sized));
         }
         let inputs = self.signature.inputs.iter().zip(self.arguments()).map(|pair| match pair {
             (FnArg::Receiver(receiver), _) => {
@@ -165,7 +179,18 @@ impl Probe<'_> {
         });
         let (result, bounds) = (self.result(), &generics.where_clause);
         let description = if by_twin { quote!(Self) } else { quote!(impl #root::Describe) };
-        let naming = self.has_opaque_result().then(|| quote!(#root::Opaque));
+        let naming = match (self.has_opaque_result(), self.signature.receiver()) {
+            (false, None) => TokenStream::new(),
+            (is_opaque, receiver) => {
+                let naming = if is_opaque { quote!(Opaque) } else { quote!(Named) };
+                // A model is on a wrapper only for a number. Any other is on the modelled type.
+                let number = self.context.modelled.as_ref();
+                let number = number
+                    .filter(|ty| matches!(ty, Type::Path(it) if it.path.get_ident().is_some()));
+                let receiver = receiver.map(|receiver| receiver_type(receiver, number));
+                quote!(#root::#naming, #receiver)
+            }
+        };
         let fn_token = self.signature.fn_token;
         quote! {
             #fn_token #name #generics(#(#inputs),*) -> #root::Probe<#result, #description, #naming>
@@ -204,8 +229,21 @@ impl Probe<'_> {
             GenericParam::Const(generic) => Some(&generic.ident),
             GenericParam::Lifetime(_) => None,
         });
-        let owner = (self.home != Home::Function).then(|| quote!(Self::));
+        let owner = (!matches!(self.home, Home::Function)).then(|| quote!(Self::));
         quote!(#owner #name::<#(#generics),*>)
+    }
+}
+
+/// `own` stands for `Self`, if it is there.
+fn receiver_type(receiver: &Receiver, own: Option<&Type>) -> Type {
+    let own =
+        own.cloned().unwrap_or_else(|| syn::parse_quote_spanned!(receiver.self_token.span=> Self));
+    match &receiver.kind {
+        ReceiverKind::Reference(and, lifetime, mutability) => {
+            parse_quote!(#and #lifetime #mutability #own)
+        }
+        ReceiverKind::Typed(_, written) => (**written).clone(),
+        _ => own,
     }
 }
 

@@ -10,36 +10,41 @@ use crate::lower::source::Source;
 use crate::lower::types::{Closure, Ty};
 use crate::lower::value::{Place, Value};
 use isokern_core::__private::{Fact, Type};
-use isokern_syntax::{Expr, Parameter, Slot};
+use isokern_syntax::{Expr, Parameter, Receiver, Slot};
 use std::any::TypeId;
 use std::rc::Rc;
 
 impl Frame<'_> {
-    fn callee(&mut self, slot: Slot) -> Flow<(Rc<Source>, Type)> {
+    pub(super) fn callee(&mut self, slot: Slot, is_method: bool) -> Flow<(Rc<Source>, Type)> {
         let Fact::Call { callee, result, native } = self.source.facts[slot.0] else {
             return self.internal("the slot holds no callee");
         };
         let source = self.compiler.source(callee)?;
-        if let Some(native) = native.filter(|native| !source.describes(native)) {
-            return self.refuse(format!(
-                "`{native}` hides a device function of the same name; mark it `#[gpu_hd]`, or rename it"
-            ));
+        if !is_method {
+            self.confirm_path(&source, native)?;
         }
         Ok((source, result))
     }
 
     pub(super) fn function_value(&mut self, slot: Slot) -> Flow<Value> {
-        let (source, _) = self.callee(slot)?;
+        let (source, _) = self.callee(slot, false)?;
         Ok(self.zero(&Ty::Function(source.id)))
     }
 
-    pub(super) fn call(&mut self, slot: Slot, is_method: bool, arguments: &[Expr]) -> Flow<Value> {
-        let (source, result) = self.callee(slot)?;
+    pub(super) fn call(
+        &mut self,
+        slot: Slot,
+        method: Option<Receiver>,
+        arguments: &[Expr],
+    ) -> Flow<Value> {
+        let (source, result) = self.callee(slot, method.is_some())?;
         let arguments = self.in_order(arguments.len(), |frame, i| {
             let parameter = &source.syntax.parameters[i].ty;
             let expected = frame.resolve(&source, parameter)?.unwrap_or(Ty::Unknown);
-            let value = if is_method && i == 0 {
-                frame.receiver(&arguments[0], &expected)?
+            let value = if let Some(kind) = method.filter(|_| i == 0) {
+                let receiver = frame.receiver(&arguments[0], &expected)?;
+                frame.confirm_method(&source, kind, &receiver.ty)?;
+                receiver
             } else {
                 frame.expr_as(&arguments[i], &expected)?
             };
@@ -113,7 +118,7 @@ impl Frame<'_> {
     }
 
     pub(super) fn call_value_expr(&mut self, callee: &Expr, arguments: &[Expr]) -> Flow<Value> {
-        let callee = self.place(callee, true)?;
+        let callee = self.place(callee, false)?;
         let arguments = self.in_order(arguments.len(), |frame, i| frame.expr(&arguments[i]))?;
         self.call_value(&callee, arguments)
     }
@@ -181,22 +186,26 @@ impl Frame<'_> {
         arguments: &[Ty],
         result: &Ty,
     ) -> Flow<Option<Rc<Source>>> {
-        let (mut best, mut best_score) = (None, 0);
-        for function in self.compiler.catalog.offers(method) {
-            let source = self.compiler.source(function)?;
+        let mut found = Vec::new();
+        for offer in self.compiler.catalog.offers(method) {
+            let source = self.compiler.source(offer.function)?;
             let returned = self.resolve(&source, &source.syntax.result)?.unwrap_or(Ty::Unknown);
-            let mut score = u32::from(returned.merge(result).is_some());
-            for (position, (parameter, ty)) in
-                source.syntax.parameters.iter().zip(arguments).enumerate()
+            let mut fits = returned.merge(result).is_some();
+            for (parameter, ty) in
+                source.syntax.parameters.iter().zip(arguments).take(offer.operands)
             {
                 let expected = self.resolve(&source, &parameter.ty)?.unwrap_or(Ty::Unknown);
-                score *= fit(ty, &expected, position > 0);
+                fits &= is_same_type(ty, &expected);
             }
-            if score > best_score {
-                (best, best_score) = (Some(source), score);
-            }
+            found.extend(fits.then_some(source));
         }
-        Ok(best)
+        if found.len() > 1 {
+            return self.refuse(format!(
+                "device code cannot tell which `impl` has this `{method}`; give the operands' type \
+                 parameters the bound `DeviceType`"
+            ));
+        }
+        Ok(found.pop())
     }
 
     pub fn call_overload(&mut self, source: &Rc<Source>, arguments: &[Value]) -> Flow<Value> {
@@ -227,19 +236,14 @@ impl Frame<'_> {
     }
 }
 
-/// How well an argument fits a parameter: 0 for not at all.
-fn fit(argument: &Ty, parameter: &Ty, may_coerce: bool) -> u32 {
-    // The types of another `impl` may be unknown only because no value of them exists.
-    if *parameter.peeled() == Ty::Unknown {
-        0
-    } else if argument == parameter {
-        9
-    } else if argument.merge(parameter).is_some() {
-        3
-    } else {
-        u32::from(
-            may_coerce
-                && argument.join(parameter).is_some_and(|joined| joined.merge(parameter).is_some()),
-        )
+/// No coercion is allowed, since an unmarked `impl` might take the argument as it is.
+fn is_same_type(argument: &Ty, parameter: &Ty) -> bool {
+    match (argument, parameter) {
+        (Ty::Reference { mutable, target }, Ty::Reference { target: expected, .. }) => {
+            *mutable == parameter.is_mutable_reference() && is_same_type(target, expected)
+        }
+        // The types of another `impl` may be unknown only because no value of them exists.
+        (_, Ty::Unknown) => false,
+        _ => argument.merge(parameter).is_some(),
     }
 }

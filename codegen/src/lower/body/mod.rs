@@ -2,12 +2,16 @@
 
 mod build;
 mod call;
+mod callee;
+mod capture;
 mod control;
 mod function;
 mod operator;
+mod overflow;
 mod pattern;
 mod place;
 mod report;
+mod variant;
 
 use super::Flow;
 use super::frame::Frame;
@@ -48,8 +52,8 @@ impl Frame<'_> {
             ExprKind::Tuple(parts) => self.tuple_expr(parts, hint),
             ExprKind::Array(elements, ty) => self.array(expr, elements, ty, hint),
             ExprKind::Repeat(element, ty) => self.repeated(element, *ty),
-            ExprKind::Build { ty, variant, fields, rest } => {
-                self.build(*ty, variant, fields, rest.as_deref())
+            ExprKind::Build { ty, constructor, fields, rest } => {
+                self.build(*ty, constructor, fields, rest.as_deref())
             }
             ExprKind::Range { start, end, inclusive } => {
                 self.range(start.as_deref(), end.as_deref(), *inclusive)
@@ -59,10 +63,7 @@ impl Frame<'_> {
             | ExprKind::Index(..)
             | ExprKind::Deref(_) => self.read_place(expr),
             ExprKind::Borrow { mutable, place } => self.borrow_expr(place, *mutable, hint),
-            ExprKind::Unary(op, operand) => {
-                let operand = self.expr(operand)?;
-                self.unary(*op, operand)
-            }
+            ExprKind::Unary(op, operand) => self.unary_expr(*op, operand),
             ExprKind::Binary(op, left, right) => self.binary(*op, left, right),
             ExprKind::And(left, right) => self.logical(left, right, true),
             ExprKind::Or(left, right) => self.logical(left, right, false),
@@ -100,6 +101,7 @@ impl Frame<'_> {
             ExprKind::Assert { condition, message } => {
                 self.assertion(condition.as_deref(), message)
             }
+            ExprKind::Refused(reason) => self.refuse(reason),
             ExprKind::Print(values, pieces) => self.print(values, pieces),
         }
     }

@@ -1,8 +1,13 @@
 use super::name::guess;
-use super::{Kind, Ty, User};
-use isokern_core::__private::{Function, Outline, RangeKind, Shape, Sink, Split, Type};
-use std::any::TypeId;
+use super::{Data, Kind, Ty, User};
+use isokern_core::__private::{
+    AnyType, Example, Method, Outline, RangeKind, Shape, Sink, Split, Type,
+};
+use std::alloc::Layout;
+use std::any::{TypeId, type_name};
 use std::collections::{HashMap, HashSet};
+use std::mem::MaybeUninit;
+use std::ops::Range;
 
 /// What is known of the types that rustc has named, and of their marked operators.
 ///
@@ -14,13 +19,15 @@ pub struct Catalog {
     learnt: HashMap<TypeId, Ty>,
     /// The types that had to be guessed at, in order, with each guess.
     guesses: Vec<(Type, Ty)>,
-    offers: Vec<(&'static str, Function)>,
+    offers: Vec<Method>,
 }
 
 struct Entry {
     form: Form,
     parts: Vec<Type>,
     split: Split,
+    example: Example,
+    layout: Layout,
 }
 
 enum Form {
@@ -87,8 +94,11 @@ impl Catalog {
     pub fn learn(&mut self, named: Type, ty: &Ty) {
         let Some(entry) = self.outlines.get(&named.id) else {
             let merged = self.learnt.get(&named.id).and_then(|known| known.merge(ty));
-            // Each string is a type of its own here, so one says nothing of the next.
-            if !matches!(ty.peeled(), Ty::Text(_)) && *ty != Ty::Unknown {
+            // Each string is a type of its own here, so one says nothing of the next. Nor does one
+            // use of a stand-in for a type parameter.
+            let varies =
+                matches!(ty.peeled(), Ty::Text(_)) || named.name.contains(type_name::<AnyType>());
+            if !varies && *ty != Ty::Unknown {
                 self.learnt.insert(named.id, merged.unwrap_or_else(|| ty.clone()));
             }
             return;
@@ -127,13 +137,45 @@ impl Catalog {
         self.outlines.get(&ty.id).map(|entry| (entry.split, entry.parts.clone()))
     }
 
+    /// Shows `inspect` some value of a variant, if one can be made.
+    pub fn with_example<T>(
+        &self,
+        ty: Type,
+        variant: usize,
+        inspect: impl FnOnce(*const ()) -> T,
+    ) -> Option<T> {
+        let mut memory = Vec::new();
+        self.example(ty.id, variant..variant + 1, &mut memory).map(|address| inspect(address))
+    }
+
+    /// The first of some variants that has one. It ends, since no resolved type contains itself.
+    fn example(
+        &self,
+        id: TypeId,
+        mut variants: Range<usize>,
+        memory: &mut Vec<Vec<MaybeUninit<u8>>>,
+    ) -> Option<*mut ()> {
+        let Entry { example, layout, .. } = self.outlines.get(&id)?;
+        memory.push(vec![MaybeUninit::uninit(); layout.size() + layout.align()]);
+        let start = memory.last_mut()?.as_mut_ptr();
+        let address = start.wrapping_add(start.addr().wrapping_neg() % layout.align()).cast();
+        let mut part = |id| self.example(id, 0..self.variant_count(id), memory);
+        // SAFETY: `address` is aligned, and has room for the type.
+        variants.any(|variant| unsafe { example(variant, &mut part, address) }).then_some(address)
+    }
+
+    fn variant_count(&self, id: TypeId) -> usize {
+        match self.outlines.get(&id).map(|entry| &entry.form) {
+            Some(Form::Data(kind)) => {
+                Data { kind: kind.clone(), fields: Vec::new() }.variants().len()
+            }
+            _ => 1,
+        }
+    }
+
     /// The marked `impl`s of `core`'s traits that have a method of this name.
-    pub fn offers(&self, method: &str) -> Vec<Function> {
-        self.offers
-            .iter()
-            .filter(|(name, _)| *name == method)
-            .map(|&(_, function)| function)
-            .collect()
+    pub fn offers(&self, name: &str) -> Vec<Method> {
+        self.offers.iter().filter(|method| method.name == name).copied().collect()
     }
 }
 
@@ -148,7 +190,7 @@ impl Sink for Catalog {
     }
 
     fn outline(&mut self, outline: &Outline<'_>) {
-        let Type { id, name, .. } = outline.ty;
+        let Outline { ty: Type { id, name, .. }, split, example, layout, .. } = *outline;
         let form = match outline.shape {
             Shape::Primitive(primitive) => Form::Complete(Ty::Primitive(primitive)),
             Shape::Array(len) => Form::Array(len as u64),
@@ -160,17 +202,18 @@ impl Sink for Catalog {
             Shape::Ordering => Form::Data(Kind::Ordering),
             Shape::Range(kind) => Form::Data(Kind::Range(kind)),
             Shape::Data { tag, variants, derived } => {
-                Form::Data(Kind::User(User { id, name, tag, variants, derived: *derived }))
+                let (derived, host_methods) = (*derived, outline.host_methods.into());
+                Form::Data(Kind::User(User { id, name, tag, variants, derived, host_methods }))
             }
         };
         self.outlines
-            .insert(id, Entry { form, parts: outline.parts.to_vec(), split: outline.split });
+            .insert(id, Entry { form, parts: outline.parts.to_vec(), split, example, layout });
         outline.parts.iter().for_each(|&part| self.mention(part));
     }
 
-    fn offer(&mut self, method: &'static str, function: Function) {
-        if !self.offers.iter().any(|(_, known)| known.id == function.id) {
-            self.offers.push((method, function));
+    fn offer(&mut self, method: Method) {
+        if !self.offers.iter().any(|known| known.function.id == method.function.id) {
+            self.offers.push(method);
         }
     }
 }

@@ -1,0 +1,84 @@
+//! Questions about a type that rustc answers by choosing between two methods of one name. It
+//! prefers the one that takes `self`, if that applies.
+
+use super::fact::Facts;
+use super::{Fact, Slot};
+
+pub struct Answer<const HOLDS: bool>;
+
+impl<const HOLDS: bool> Answer<HOLDS> {
+    pub fn holds(self) -> bool {
+        HOLDS
+    }
+}
+
+impl<const HOLDS: bool> Facts for Answer<HOLDS> {
+    fn tell(to: &mut dyn FnMut(Fact)) {
+        to(Fact::Answer(HOLDS));
+    }
+}
+
+pub trait IsCopy: Sized {
+    fn __is_copy(self) -> Answer<true> {
+        Answer
+    }
+}
+
+/// A type that has methods of its own, or a reference to one. A type parameter is none.
+pub trait Concrete {}
+
+macro_rules! concrete {
+    ($($generics:tt $($T:ty),*;)*) => { $($(impl_for!($generics $T);)*)* };
+}
+
+macro_rules! impl_for {
+    ([$($generics:tt)*] $T:ty) => { impl<$($generics)*> Concrete for $T {} };
+}
+
+concrete! {
+    [] bool, u8, u16, u32, u64, usize, i8, i16, i32, i64, isize, f32, f64, core::cmp::Ordering;
+    [T] [T], Option<T>, core::ops::Range<T>, core::ops::RangeInclusive<T>;
+    [T, E] Result<T, E>;
+    [T, const N: usize] [T; N];
+    [T: Concrete + ?Sized] &T, &mut T;
+}
+
+pub trait IsConcrete: Sized {
+    fn __is_concrete(self) -> Answer<true> {
+        Answer
+    }
+}
+
+#[diagnostic::on_unimplemented(
+    message = "device code runs no destructors, so its types cannot implement `Drop`",
+    label = "this type does",
+    note = "do that work in a method, and call it"
+)]
+pub trait RunsDestructors {}
+
+pub trait HasDestructor: Sized {
+    fn __has_no_destructor(self)
+    where
+        Self: RunsDestructors,
+    {
+    }
+}
+
+#[allow(clippy::wrong_self_convention, reason = "the receiver decides which method is chosen")]
+pub trait Otherwise {
+    fn __is_copy(&self) -> Answer<false> {
+        Answer
+    }
+
+    fn __is_concrete(&self) -> Answer<false> {
+        Answer
+    }
+
+    fn __has_no_destructor(&self) {}
+}
+
+impl<T: Concrete + ?Sized> IsConcrete for Slot<T> {}
+impl<T: Copy> IsCopy for Slot<T> {}
+#[allow(drop_bounds, reason = "the question is about the type itself, and not its fields")]
+impl<T: Drop> HasDestructor for Slot<T> {}
+impl<T: ?Sized> Otherwise for Slot<T> {}
