@@ -26,6 +26,7 @@ pub fn program(genre: Genre, seed: u64, index: u64) -> Program {
         runner: runner([seed, index, genre as u64, 0]),
         palette: [Scalar::Bool; 3],
         settled: true,
+        may_be_refused: genre.may_be_refused(),
     };
     let (integers, floats): (&[_], &[_]) = match genre {
         Genre::Block => (&[Scalar::U8, Scalar::U32, Scalar::I64], &[Scalar::F32]),
@@ -47,7 +48,10 @@ pub fn program(genre: Genre, seed: u64, index: u64) -> Program {
             generator.unmark(&mut items);
             (items, body)
         }
-        Genre::Doubtful => generator.scene(in_turn(grammar::DOUBTFUL.iter().collect(), index), 1),
+        Genre::Doubtful => {
+            let mixed = grammar::scenes().filter(|scene| scene.has_doubtful_choices());
+            generator.scene(in_turn(grammar::DOUBTFUL.iter().chain(mixed).collect(), index), 1)
+        }
     };
     Program { genre, items, body, settled: generator.settled }
 }
@@ -69,6 +73,7 @@ struct Generator {
     /// Two integers and a float. With few types, one statement reads what another wrote.
     palette: [Scalar; 3],
     settled: bool,
+    may_be_refused: bool,
 }
 
 impl Generator {
@@ -78,6 +83,13 @@ impl Generator {
 
     fn choose<T: Copy>(&mut self, choices: &[T]) -> T {
         choices[self.below(choices.len())]
+    }
+
+    /// One of the choices that this genre may draw.
+    fn choose_text<'a>(&mut self, choices: impl Iterator<Item = &'a str>) -> &'a str {
+        let allowed = choices.filter(|it| self.may_be_refused || !it.starts_with('?'));
+        let allowed = Vec::from_iter(allowed);
+        self.choose(&allowed).trim_start_matches('?')
     }
 
     fn number(&mut self) -> Scalar {
@@ -173,14 +185,14 @@ impl Generator {
         let mut rule = rule.to_owned();
         while let Some((before, after)) = rule.split_once('»') {
             let (before, choices) = before.rsplit_once('«').expect("each choice is opened");
-            rule = [before, self.choose(&Vec::from_iter(choices.split('¦'))), after].concat();
+            rule = [before, self.choose_text(choices.split('¦')), after].concat();
         }
         self.settled &= grammar::is_settled(&rule, scalar);
         while let Some(at) = find_hole(&rule, &['^'], char::is_ascii_alphabetic) {
             let letter = char::from(rule.as_bytes()[at + 1]);
             while !names.contains_key(&letter) {
                 let (letters, pool) = grammar::pool(letter);
-                let name = self.choose(&pool);
+                let name = self.choose_text(pool.split_whitespace()).trim_start_matches("()");
                 if letters.chars().all(|other| names.get(&other) != Some(&name)) {
                     names.insert(letter, name);
                 }

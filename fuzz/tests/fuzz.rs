@@ -47,7 +47,7 @@ fn a_program_that_lacks_a_mark_is_refused_or_agrees() {
 
 #[test]
 fn a_doubtful_program_is_refused_or_agrees() {
-    passes("--genres doubtful --programs 20 --devices emulated-cuda");
+    passes("--genres doubtful --programs 30 --devices emulated-cuda");
 }
 
 #[test]

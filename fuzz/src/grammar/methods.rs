@@ -36,7 +36,7 @@ pub const SCENES: &[Scene] = &[
             "#[gpu_hd] trait ^B: Sized { const ^k: $T = 1; fn ^m(self) -> $T { Self::^k } }",
             "#[gpu_hd] impl<T> ^B for ^A<T> { «¦const ^k: $T = 2;» }",
             "#[gpu_hd] impl ^B for &^A<$T> { fn ^m(self) -> $T { self.0 ^ 4 } }",
-            "#[gpu_hd] impl ^A<$T> { fn ^m(«¦&»self) -> $T { self.0 ^ 8 } }",
+            "«¦?#[gpu_hd] impl ^A<$T> { fn ^m(«¦&»self) -> $T { self.0 ^ 8 } }»",
         ],
         uses: &[
             "{ let own = ^A(#T); @L = [own.^m(), (&own).^m(), (&&own).^m()]; }",
@@ -50,7 +50,7 @@ pub const SCENES: &[Scene] = &[
         items: &[
             ORDERED,
             "#[gpu_hd] fn ^f<T: Ord>(x: T, y: T) -> T { x.^o(y) }",
-            "#[gpu_hd] impl ^A { fn ^o(«¦&»self, other: Self) -> Self { ^A(self.0 ^ other.0) } fn \
+            "#[gpu_hd] impl ^A { fn ^o(«¦?&»self, other: Self) -> Self { ^A(self.0 ^ other.0) } fn \
              clamp(self, low: Self, _: Self) -> Self { ^A(self.0 ^ low.0) } }",
         ],
         uses: &[
@@ -68,17 +68,17 @@ pub const SCENES: &[Scene] = &[
         items: &[
             "#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, DeviceType)] struct \
              ^A($T);",
-            "#[gpu_hd] impl ^A { «fn clone(^s self) -> Self { ^A(self.0 ^ 1) }¦» «fn eq(^r self, \
-             other: &Self) -> bool { self.0 < other.0 }¦» «fn lt(^r self, other: &Self) -> bool { \
+            "#[gpu_hd] impl ^A { «fn clone(«¦&¦?&mut »self) -> Self { ^A(self.0 ^ 1) }¦» «fn eq(«¦&¦?&mut »self, \
+             other: &Self) -> bool { self.0 < other.0 }¦» «fn lt(«¦&¦?&mut »self, other: &Self) -> bool { \
              self.0 == other.0 }¦» «fn cmp(&self, other: &Self) -> core::cmp::Ordering { \
-             other.0.cmp(&self.0) }¦» «fn into(^s self) -> Self { ^A(self.0 ^ 2) }¦» «fn \
+             other.0.cmp(&self.0) }¦» «fn into(«¦?&»self) -> Self { ^A(self.0 ^ 2) }¦» «fn \
              default() -> Self { ^A(3) }¦» «fn from(x: Self) -> Self { ^A(x.0 ^ 4) }¦» }",
         ],
         uses: &[
             "{ let mut own = ^A(#T); @L = [own.clone().0, Clone::clone(&own).0, [own].clone()[0].0]; }",
             "{ let (mut x, y) = (^A(#T), ^A(#T)); @B = x.«eq¦lt¦ne¦gt»(&y) ^ (x «==¦<» y); }",
             "@T = «^A(#T).cmp(¦^A::cmp(&^A(#T), ¦Ord::cmp(&^A(#T), »&^A(#T)) as $T;",
-            "{ let own: ^A = «^A(#T).into()¦Into::into(^A(#T))¦^A::from(^A(#T))»; @T = own.0; }",
+            "{ let own: ^A = «^A(#T).into()¦Into::<^A>::into(^A(#T))¦?Into::into(^A(#T))¦^A::from(^A(#T))»; @T = own.0; }",
             "@L = [^A::default().0, <^A as Default>::default().0, \
              #O.map(^A).unwrap_or_default().0];",
         ],
@@ -112,7 +112,7 @@ pub const SCENES: &[Scene] = &[
             "#[gpu_hd] impl ^B for core::ops::RangeInclusive<i32> { «¦fn count(&self) -> usize { 8 }» }",
         ],
         uses: &[
-            "{ let mut x = #O; @B = «x¦(&mut x)¦Some(x)».is_some(); }",
+            "{ let mut x = #O; @B = «x¦?(&mut x)¦Some(x)».is_some(); }",
             "{ let mut x = 0..=#I as i32 & 3; @N = x.«len¦count»(); }",
             "{ let x = 0..=#I as i32 & 3; @N = (&x).count(); }",
             "@N = (#T, #T).«len¦count»();",
@@ -173,7 +173,7 @@ pub const SCENES: &[Scene] = &[
             "@T = (^A(#T) + «#T¦1¦^A(#T) + 2»).0;",
             "{ let mut own = [^A(#T); 2]; own[#N % 2] += #T; @T = own[1].0; }",
             "@T = (Pair::new(^A(#T), ^A(#T)) + #Q.map(^A)).left.0;",
-            "@T = «^A(#T).add(¦(&^A(#T)).add(¦core::ops::Add::add(^A(#T), »^A(#T)).0;",
+            "@T = «(&^A(#T) + ¦?^A(#T).add(¦?(&^A(#T)).add(¦?Add::add(^A(#T), »^A(#T)).0;",
         ],
     },
     // `index_mut` leaves a trace, and gives another place than `index`.
@@ -195,8 +195,8 @@ pub const SCENES: &[Scene] = &[
              *left = y¦(own[x].left, _) = (y, 0)¦(|| own[x].left = y)()¦(&mut own)[x].left = y»; @L \
              = [own.0[0].left, own.0[1].left, own[0]]; }",
             "{ let (mut own, x) = (^A::new(#Q), #B); let y = «own[x].left¦own[x][x]¦own[x].larger()¦\
-             match own[x] { Pair { ref left, .. } => *left }¦(&mut own)[x].right¦own.index(x).left¦\
-             own.index_mut(x).left»; @L = [y, own[0], y]; }",
+             match own[x] { Pair { ref left, .. } => *left }¦(&mut own)[x].right¦?own.index(x).left¦\
+             ?own.index_mut(x).left»; @L = [y, own[0], y]; }",
         ],
     },
     // Supertraits, a blanket `impl`, associated types and conversions.
@@ -205,7 +205,7 @@ pub const SCENES: &[Scene] = &[
         items: &[
             OWN,
             "#[gpu_hd] trait ^B { type Output; fn ^m(&self) -> Self::Output; }",
-            "#[gpu_hd] trait Twice: ^B { fn ^n(&self) -> [Self::Output; 2] { [self.^m(), \
+            "#[gpu_hd] trait Twice: ^B + Sized { fn ^n(^r self) -> [Self::Output; 2] { [self.^m(), \
              self.^m()] } }",
             "#[gpu_hd] impl<T: ^B> Twice for T {}",
             "#[gpu_hd] impl ^B for ^A { type Output = $T; fn ^m(&self) -> $T { self.0 ^ 1 } }",
@@ -214,7 +214,7 @@ pub const SCENES: &[Scene] = &[
             "#[gpu_hd] impl ^A { fn ^n(^s self) -> [$T; 2] { [self.0, 8] } }",
         ],
         uses: &[
-            "@T = «^A(#T).^n()¦Twice::^n(&^A(#T))¦^A::^n(^s ^A(#T))»[#N % 2];",
+            "@T = «^A(#T).^n()¦Twice::^n(^r ^A(#T))¦^A::^n(^s ^A(#T))»[#N % 2];",
             "@T = «^A::from(#T).^m()¦$T::from(^A(#T))¦^A(#T).into()¦Into::<^A>::into(#T).0»;",
             "@T = (|| -> core::result::Result<(), ^A> { #O.map_or(Ok(()), Err)?; Ok(()) })()\
              .map_or_else(|own| own.0, |()| 0);",

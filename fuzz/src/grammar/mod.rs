@@ -15,7 +15,8 @@
 //! and float; `B`, `N` and `W` are `bool`, `usize` and `u32`. `L`, `O`, `Q` and `E` are `[T; 3]`,
 //! `Option<T>`, `Pair<T>` and `Shape<T>`, the last two from `library.rs`. `M` and `P` are `[U; 3]`
 //! and `Option<U>`. `R` and `V` are iterators over `T` and `U`. `S` is a statement, and `H` one
-//! of a block's own code, which may hold phases. `«a¦b»` is a choice between `a` and `b`.
+//! of a block's own code, which may hold phases. `«a¦b»` is a choice between `a` and `b`. A
+//! choice or a name that starts with `?` is drawn only for programs that may be refused.
 //!
 //! Every loop ends. A few rules can panic, and then the launch must fail.
 
@@ -95,6 +96,12 @@ pub struct Scene {
     pub applies: fn(Scalar) -> bool,
     pub items: &'static [&'static str],
     pub uses: &'static [&'static str],
+}
+
+impl Scene {
+    pub fn has_doubtful_choices(&self) -> bool {
+        self.items.iter().chain(self.uses).any(|rule| rule.contains("¦?"))
+    }
 }
 
 /// The scenes that must be accepted.

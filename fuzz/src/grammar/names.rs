@@ -11,13 +11,13 @@ const POOLS: &[(&str, &str)] = &[
         "vw",
         "int float double kernel global local constant private half uint float4 register signed \
          template this new class auto goto switch default NULL threadIdx blockDim errno main \
-         barrier min printf r#fn r#type größe _0 __x tag len status Et N Phi dEdx",
+         barrier min printf r#fn r#type größe _0 __x tag len status dEdx N ET ?Et ?Phi",
     ),
     // Constants, and those in lower case.
     ("kl", "kPion kMax MAX NAN INFINITY M_PI CHAR_BIT Invalid Zero E EOF CLK_LOCAL_MEM_FENCE"),
     ("cd", "tight loose pi warpSize unsigned maxRows nil e"),
     // Types and traits.
-    ("AB", "Hit TPC Index Range Ordering Result Vec Box Item Block Iter Map Slot Probe FILE Rev"),
+    ("AB", "Hit TPC Index Range Ordering Result ?Vec ?Box Item Block Iter Map Slot Probe FILE Rev"),
     // Variants.
     ("XYZ", "Some None Ok Err Less Equal Break Empty Dot ITS L1 MIN X kLoose Default"),
     // Functions.
@@ -31,18 +31,17 @@ const POOLS: &[(&str, &str)] = &[
         "max min len abs next sum fold index add cmp eq map zip sort to_bits unwrap default iter \
          get nth clamp count sqrt is_empty rev contains",
     ),
-    // Two receivers, which may be the same.
-    ("r", "_ & &mut"),
-    ("s", "_ & &mut"),
+    // Two receivers, where `()` is none. Unless they are the same, a trait may come first.
+    ("r", "^s ?() ?& ?&mut"),
+    ("s", "() & &mut"),
     // Methods of `Ord`.
     ("o", "max min"),
 ];
 
 /// The letters that share a pool with `letter`, and that pool.
-pub fn pool(letter: char) -> (&'static str, Vec<&'static str>) {
+pub fn pool(letter: char) -> (&'static str, &'static str) {
     let pool = POOLS.iter().find(|(letters, _)| letters.contains(letter));
-    let (letters, names) = pool.unwrap_or_else(|| panic!("no names for ^{letter}"));
-    (letters, names.split_whitespace().map(|name| if name == "_" { "" } else { name }).collect())
+    *pool.unwrap_or_else(|| panic!("no names for ^{letter}"))
 }
 
 pub const GROUPS: &[Group] = &[Group {
@@ -144,7 +143,7 @@ pub const SCENES: &[Scene] = &[
         items: &[
             "#[derive(Clone, Copy, DeviceType)] enum ^A { ^X($T), ^Y($T), ^Z }",
             "mod inner { use isokern::prelude::gpu_hd; use super::^A; use super::^A::«*¦{^X as ^Y, \
-             ^Y as ^X, ^Z}»; #[gpu_hd] pub(super) fn ^f(x: ^A, y: $T) -> ^A { match x { ^X(z) => \
+             ^Y as ^X, ^Z}»; #[gpu_hd] pub(super) fn ^f(x: ^A, y: $T) -> ^A { match x { «^A::¦?»^X(z) => \
              ^Y(z), ^Z => ^X(y), _ => ^Z } } }",
         ],
         uses: &[

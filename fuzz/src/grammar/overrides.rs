@@ -36,7 +36,7 @@ pub const SCENES: &[Scene] = &[
             "#[gpu_hd] impl<I: Iterator> Iterator for ^A<I> { type Item = I::Item; fn next(&mut \
              self) -> Option<I::Item> { self.0.next()?; self.0.next() } }",
             "#[gpu_hd] impl<I: Iterator> ^A<I> { «fn next(&mut self)¦fn last(mut self)¦fn max(mut \
-             self)¦fn nth(&mut self, _: usize)» -> Option<I::Item> { self.0.next() } fn count(^s \
+             self)¦fn nth(&mut self, _: usize)» -> Option<I::Item> { self.0.next() } fn count(«¦?&¦?&mut »\
              self) -> usize { 9 } }",
         ],
         uses: &[
