@@ -1,4 +1,4 @@
-use crate::{Buffer, Device, Error, ErrorSink, ViewMut};
+use crate::{Buffer, Device, Error, ErrorSink, ErrorSinkHost};
 
 const RECORD: usize = ErrorSink::RECORD;
 
@@ -46,8 +46,9 @@ impl ErrorLog {
     }
 
     /// What a launch takes for an [`ErrorSink`] parameter.
-    pub fn sink(&mut self) -> ViewMut<'_, u32> {
-        self.words.view_mut()
+    pub fn sink(&mut self) -> ErrorSinkHost<'_> {
+        // SAFETY: `read` sorts the records.
+        unsafe { ErrorSinkHost::new(self.words.view_mut()) }
     }
 
     /// What has been raised since the log was made or cleared.

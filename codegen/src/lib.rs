@@ -5,6 +5,7 @@
 //!
 //! This crate is internal. Programs use the `isokern` crate.
 
+mod atomics;
 mod check;
 mod compile;
 mod error;
@@ -15,12 +16,14 @@ mod passes;
 mod print;
 mod program;
 mod specialize;
+mod stack;
 mod target;
 #[cfg(test)]
 mod tests;
 
 pub use check::{Check, Location};
-pub use compile::compile;
+pub use compile::{check_atomics, compile};
 pub use error::Error;
 pub use program::{PrintOptions, Program};
+pub use stack::on_stack;
 pub use target::Target;

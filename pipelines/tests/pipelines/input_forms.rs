@@ -118,3 +118,20 @@ fn a_misspelt_setting_is_reported() {
     let output = pipeline("tpc-occupancy").run(&cpu(), &input, &Options::default()).unwrap();
     assert_eq!(output.unused, ["average_bin"]);
 }
+
+#[test]
+fn a_slip_in_any_name_is_refused_with_the_right_one() {
+    for pipeline in isokern_pipelines::Pipeline::all() {
+        for (_, sample) in pipeline.samples() {
+            let others = sample.with("run_number", 7u32).with("comment", vec![1u8, 2]);
+            assert_eq!(pipeline.check_spelling(&others), Ok(()));
+        }
+        for name in pipeline.inputs() {
+            let doubled = format!("{}{name}", &name[..1]);
+            for slip in [doubled, name.to_uppercase(), name.replace('_', "-") + " "] {
+                let refusal = pipeline.check_spelling(&Arrays::new().with(&slip, 1u8));
+                assert_eq!(refusal.map_err(|it| it.array), Err(name), "{slip}");
+            }
+        }
+    }
+}

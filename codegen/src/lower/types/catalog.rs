@@ -201,9 +201,10 @@ impl Sink for Catalog {
             Shape::Result => Form::Data(Kind::Result),
             Shape::Ordering => Form::Data(Kind::Ordering),
             Shape::Range(kind) => Form::Data(Kind::Range(kind)),
-            Shape::Data { tag, variants, derived } => {
+            Shape::Data { tag, align, variants, derived } => {
                 let (derived, host_methods) = (*derived, outline.host_methods.into());
-                Form::Data(Kind::User(User { id, name, tag, variants, derived, host_methods }))
+                let user = User { id, name, tag, align, variants, derived, host_methods };
+                Form::Data(Kind::User(user))
             }
         };
         self.outlines
