@@ -12,7 +12,10 @@ use syn::ext::IdentExt;
 use syn::{Ident, ItemTrait, TraitItem, TraitItemFn, Visibility, parse_quote};
 
 pub fn expand(context: &Context, mut definition: ItemTrait) -> TokenStream {
-    let context = &Context { generic: true, ..context.clone() };
+    let ItemTrait { generics, supertraits, .. } = &definition;
+    let predicates = &generics.where_clause;
+    let bounds = quote!(#generics #supertraits #predicates);
+    let context = &Context { generic: true, bounds, ..context.clone() };
     let silence = silence();
     let (name, arguments) = (&definition.ident, definition.generics.split_for_impl().1);
     let own = quote!(#name #arguments);
@@ -31,6 +34,7 @@ pub fn expand(context: &Context, mut definition: ItemTrait) -> TokenStream {
             .map_or_else(|| probe.declare(), |body| probe.define(&Visibility::Inherited, body));
         let conditions = &marks.conditions;
         added.extend(quote!(#(#conditions)* #[doc(hidden)] #silence #probe));
+        added.extend(native::twin(context, &marks, None, sig));
         if let Some(body) = default {
             errors.extend(native::adjust(context, &marks, attrs, sig, body));
         }

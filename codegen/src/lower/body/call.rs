@@ -9,8 +9,8 @@ use crate::lower::instance::Instance;
 use crate::lower::source::Source;
 use crate::lower::types::{Closure, Ty};
 use crate::lower::value::{Place, Value};
-use isokern_core::__private::{Fact, Type};
-use isokern_syntax::{Expr, Parameter, Receiver, Slot};
+use isokern_core::__private::{Adaptor, Builtin, Fact, Type};
+use isokern_syntax::{Expr, ExprKind, Parameter, Receiver, Slot};
 use std::any::TypeId;
 use std::rc::Rc;
 
@@ -79,7 +79,10 @@ impl Frame<'_> {
     }
 
     fn invoke(&mut self, source: &Rc<Source>, arguments: Vec<Value>) -> Flow<Value> {
-        if let Some(builtin) = source.builtin {
+        if let Some(value) = self.own_version(source, &arguments)? {
+            return Ok(value);
+        }
+        if let Some(builtin) = source.builtin.filter(|it| !matches!(it, Builtin::Provided(_))) {
             let result = self.resolve(source, &source.syntax.result)?.unwrap_or_else(Ty::unit);
             let value = self.builtin(builtin, arguments, &result)?;
             return Ok(self.coerce(value, &result));
@@ -117,8 +120,19 @@ impl Frame<'_> {
         }
     }
 
-    pub(super) fn call_value_expr(&mut self, callee: &Expr, arguments: &[Expr]) -> Flow<Value> {
-        let callee = self.place(callee, false)?;
+    pub(super) fn call_value_expr(
+        &mut self,
+        callee: &Expr,
+        arguments: &[Expr],
+        is_fn_mut: Option<Slot>,
+    ) -> Flow<Value> {
+        let is_immutable = matches!(callee.kind, ExprKind::Variable(id) if !self.source.syntax.variables[id.0].mutable);
+        let mut callee = self.place(callee, false)?;
+        // As an `FnOnce` it is passed by value, and if it is `Copy` it may be called again.
+        let is_moved = is_immutable || is_fn_mut.is_some_and(|slot| !self.source.answer(slot));
+        if is_moved && matches!(&callee.ty, Ty::Closure(closure) if closure.has_state) {
+            callee = self.temporary(callee.read());
+        }
         let arguments = self.in_order(arguments.len(), |frame, i| frame.expr(&arguments[i]))?;
         self.call_value(&callee, arguments)
     }
@@ -136,6 +150,7 @@ impl Frame<'_> {
                 let (instance, arguments) = self.closure_instance(closure, &callee, arguments)?;
                 self.emit_call(&instance, arguments)
             }
+            Ty::Iterator(Adaptor::Step(step), _) => self.call_step(*step, &callee, arguments),
             Ty::Unknown => self.unreachable(),
             _ => self.refuse(
                 "device code cannot call a function pointer; pass a closure or a marked function",
