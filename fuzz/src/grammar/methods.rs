@@ -138,14 +138,13 @@ pub const SCENES: &[Scene] = &[
         applies: Scalar::is_float,
         items: &[
             "type ^A = $T;",
-            "#[gpu_hd] trait ^B: Sized { fn floor(self) -> Self; fn len(&self) -> Self; fn \
-             ^o(self, other: Self) -> Self { other } }",
+            "#[gpu_hd] trait ^B: Sized { fn floor(self) -> Self; fn len(&self) -> Self; \
+             «¦?fn ^o(self, other: Self) -> Self { other }» }",
             "#[gpu_hd] impl ^B for $T { fn floor(self) -> Self { self + 1.0 } fn len(&self) -> Self { \
              self.floor() * 2.0 } }",
         ],
         uses: &[
             "@T = «#T.floor()¦^A::floor(#T)¦^B::floor(#T)¦#T.len()¦(&#T).len()»;",
-            "@T = «^B¦<^A as ^B>»::^o(#T, #T);",
             "@T = #L.into_iter().fold(#T, «^A::min¦^A::max¦<^A>::max»);",
             "@W = ^A::to_bits(#T / #T).count_ones();",
         ],
