@@ -52,8 +52,8 @@ pub const GROUPS: &[Group] = &[Group {
         // Closures that outlive the place where they were made.
         "{ let (x, y) = (#L, #L); let f = [&x, &y].map(|z| Window::new(z).«reader¦peeker»()); @L = \
          [f[0](0), f[1](0), f[0](2)]; }",
-        "{ let x = #L; let f: [_; 3] = «[0, 1, 2].map¦?core::array::from_fn»(|i: usize| { let ^v \
-         = &x[i..]; «¦move »|| ^v[0] }); @L = [f[2](), f[0](), f[1]()]; }",
+        "{ let x = #L; let g = |i: usize| { let ^v = &x[i..]; «¦move »|| ^v[0] }; let f: [_; 3] = \
+         «[g(0), g(1), g(2)]¦?core::array::from_fn(g)»; @L = [f[2](), f[0](), f[1]()]; }",
         "{ let mut f = delay(#T); @L = #L.map(«&mut f¦|z| f(z)»); @T = f(`T); }",
         "{ let (mut x, mut y) = (#T, #T); { let (mut f, mut g) = (setter(&mut x), setter(&mut y)); \
          if #B { core::mem::swap(&mut f, &mut g); } f(#T); } @L = [x, y, x]; }",

@@ -112,7 +112,7 @@ pub const SCENES: &[Scene] = &[
             "#[gpu_hd] impl ^B for core::ops::RangeInclusive<i32> { «¦fn count(&self) -> usize { 8 }» }",
         ],
         uses: &[
-            "{ let mut x = #O; @B = «x¦?(&mut x)¦Some(x)».is_some(); }",
+            "{ let mut x = #O; @B = «Some(x).is_some()¦^B::is_some(^s x)¦?«x¦(&mut x)».is_some()»; }",
             "{ let mut x = 0..=#I as i32 & 3; @N = x.«len¦count»(); }",
             "{ let x = 0..=#I as i32 & 3; @N = (&x).count(); }",
             "@N = (#T, #T).«len¦count»();",
@@ -144,7 +144,7 @@ pub const SCENES: &[Scene] = &[
              self.floor() * 2.0 } }",
         ],
         uses: &[
-            "@T = «#T.floor()¦^A::floor(#T)¦^B::floor(#T)¦#T.len()¦(&#T).len()»;",
+            "@T = «#T.floor()¦?^A::floor(#T)¦^B::floor(#T)¦#T.len()¦(&#T).len()»;",
             "@T = #L.into_iter().fold(#T, «^A::min¦^A::max¦<^A>::max»);",
             "@W = ^A::to_bits(#T / #T).count_ones();",
         ],

@@ -19,11 +19,11 @@ const POOLS: &[(&str, &str)] = &[
     // Types and traits.
     ("AB", "Hit TPC Index Range Ordering Result ?Vec ?Box Item Block Iter Map Slot Probe FILE Rev"),
     // Variants.
-    ("XYZ", "Some None Ok Err Less Equal Break Empty Dot ITS L1 MIN X kLoose Default"),
+    ("XYZ", "Some None Ok Err Less Equal Break Empty Dot ITS L1 MIN X ?kLoose Default"),
     // Functions.
     (
         "fg",
-        "sqrt sin max abs select memcpy drop swap clamp from_fn size_of zip kernel_main atomicAdd",
+        "sqrt sin max abs select memcpy ?drop swap clamp from_fn size_of zip kernel_main atomicAdd",
     ),
     // Methods of a type that has none of `core`'s traits but `Clone`.
     (
