@@ -39,7 +39,7 @@ pub fn header(exports: &Exports<'_>) -> Result<String, Error> {
     })
 }
 
-fn on_deep_stack<T>(compile: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+pub(crate) fn on_deep_stack<T>(compile: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
     crate::on_stack(STACK_BYTES, compile).unwrap_or_else(|cause| {
         Err(Error::Internal {
             location: crate::Location { file: file!(), line: line!() },

@@ -49,9 +49,8 @@ pub fn expand(root: Root, options: TokenStream, item: TokenStream) -> Result<Tok
     let Options { flags, bounds } = options;
     // rustc shows a refusal at this call, and so at the unit's type.
     let checked = quote_spanned!(unit.span()=> checked_for::<#unit>());
-    let implementation = item::device(
+    let implementation = item::kernel_impl(
         root,
-        TokenStream::new(),
         quote! {
             impl #parameters #root::Kernel for #name #type_arguments #predicates {
                 type Unit = #unit;

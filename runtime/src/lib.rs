@@ -58,4 +58,4 @@ pub use process::Process;
 pub use profile::{Activity, Profile, ProfileRow};
 pub use queue::{Pending, Queue};
 pub use settings::{InstructionSet, Schedule, Settings};
-pub use stream::Stream;
+pub use stream::{STATUS_SIZE, Stream};

@@ -4,6 +4,7 @@
 //! compiler is told to inline those.
 
 use super::Usage;
+use super::shallow::cut_deep_expressions;
 use super::tidy::tidy;
 use crate::ir::{
     Arena, Expr, Function, Inlining, Label, Local, LocalId, Module, Root, Statement, size, walk,
@@ -41,6 +42,7 @@ pub(super) fn inline_and_tidy(module: &mut Module) {
             other => vec![other],
         });
         module.functions[id] = function;
+        cut_deep_expressions(module, id);
         tidy(module, id);
 
         let function = &module.functions[id];
@@ -103,7 +105,9 @@ impl Inliner {
         let mut copy = |local: &mut LocalId| {
             *local = *copies.entry(*local).or_insert_with(|| {
                 let Local { name, ty } = callee.locals[*local].clone();
-                let name = name.filter(|name| keeps_names && !name.starts_with("self"));
+                // A receiver's name, and those of its fields, say nothing in the caller.
+                let name =
+                    name.filter(|name| keeps_names && name.split('_').next() != Some("self"));
                 locals.push(Local { name, ty })
             });
         };

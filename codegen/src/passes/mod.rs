@@ -2,12 +2,14 @@
 
 mod barriers;
 mod effects;
+mod footprint;
 mod hoist;
 mod inline;
 mod launch;
 mod library;
 mod phases;
 mod serial;
+mod shallow;
 mod slots;
 mod spaces;
 mod tidy;
@@ -15,6 +17,7 @@ mod usage;
 mod verify;
 
 pub(crate) use effects::Effects;
+pub use footprint::Footprint;
 pub(crate) use launch::{Launch, Slot};
 pub(crate) use library::prepare as prepare_library;
 pub(crate) use usage::Usage;

@@ -27,9 +27,15 @@ pub(super) struct Dialect {
     pub rounds_nan: bool,
     pub multiply_high: &'static str,
     pub atomic: fn(&AtomicOp, Scalar) -> String,
+    /// Keeps a thread's accesses to global memory in order, as other blocks see them.
+    pub fence: &'static str,
 
     pub inline_function: &'static str,
     pub outline_function: &'static str,
+    /// For the one that reports a failure.
+    pub report_function: &'static str,
+    /// Starts the code for a failure, so that none of it is computed before the check.
+    pub cold_path: &'static str,
     pub constant: &'static str,
     /// Whether each constant lies in a function, which is how host and device can share one.
     pub constants_are_local: bool,
@@ -108,9 +114,13 @@ typedef unsigned long long u64; typedef long long i64; typedef float f32;
         };
         format!("atomic{name}")
     },
+    fence: "__threadfence();",
 
     inline_function: "static __device__ __forceinline__",
     outline_function: "static __device__ __noinline__",
+    // A call would give the kernel a stack.
+    report_function: "static __device__ __forceinline__",
+    cold_path: "asm volatile(\"\");\n",
     // Not `__constant__`, which is small, and slow when threads read different elements.
     constant: "static __device__ const",
     constants_are_local: false,
@@ -149,6 +159,7 @@ const HIP: Dialect = Dialect {
         let waves = threads.saturating_mul(resident).div_ceil(THREADS_FOR_ONE_WAVE_EACH);
         cuda_kernel(threads, waves.min(MOST_WAVES))
     },
+    cold_path: "",
     votes_cheaply: false,
     warps: Warps::Hardware { shuffle: "__shfl($)", ballot: "(u64)__ballot($)" },
     ..CUDA
@@ -207,11 +218,15 @@ typedef char i8; typedef short i16; typedef int i32; typedef long i64; typedef f
         };
         format!("{}_{name}", if scalar.size() == 8 { "atom" } else { "atomic" })
     },
+    fence: "mem_fence(CLK_GLOBAL_MEM_FENCE);",
 
     inline_function: "static __attribute__((always_inline))",
     // Not `static`: the optimiser would then move the address of shared memory into the function,
     // where PoCL takes it for memory of the function's own.
     outline_function: "__attribute__((noinline))",
+    // It keeps the loop for the lock away from PoCL's loops over a block's threads.
+    report_function: "__attribute__((noinline))",
+    cold_path: "",
     constant: "__constant",
     constants_are_local: false,
     shared: "__local",

@@ -103,6 +103,8 @@ pub enum Shape<'a> {
     Range(RangeKind),
     /// A derived struct, which has one variant and no tag, or enum.
     Data {
+        /// It is [`Specialized`](crate::Specialized).
+        is_specialized: bool,
         tag: Option<Primitive>,
         /// What `repr(align)` asks for, or 1.
         align: usize,

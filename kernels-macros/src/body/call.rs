@@ -5,9 +5,9 @@ use super::literal::Typing;
 use super::path::last_ident;
 use super::pattern::Form;
 use super::{Known, Part, Walker, line, refuse_types};
+use crate::core_names::{gives_scalar, parameter_count};
 use crate::crate_index;
 use crate::names::{self, hidden};
-use crate::number_methods::{gives_scalar, parameter_count};
 use crate::origin::{format_ident, parse_quote, quote};
 use crate::tokens::Fragment;
 use isokern_syntax::{self as syntax, ExprKind, Receiver};
@@ -158,6 +158,7 @@ impl Walker<'_> {
         }
         let (mut method_kind, mut confirmation) = (Receiver::Modelled, None);
         if !self.context.model {
+            self.doubt(method);
             let caught = self.catch(&mut receiver);
             confirmation = self.confirm_method(method, copies.len(), caught, catcher);
             method_kind = match self.generic {

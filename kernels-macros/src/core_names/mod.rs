@@ -6,10 +6,14 @@
 mod functions;
 mod imports;
 mod methods;
+mod numbers;
+#[cfg(test)]
+mod toolchain;
 mod traits;
 
 pub use functions::{NUMBER_FUNCTIONS, model_owner};
 pub use methods::{CORE_TYPES, METHODS_OF_ANY_TYPE, common_methods};
+pub use numbers::{gives_scalar, parameter_count};
 pub use traits::{CoreTrait, Operands, has_model, has_parameter};
 
 /// In the order in which the copy of a function tells what they mean there.
@@ -18,7 +22,7 @@ pub const PRIMITIVES: [&str; 13] =
 
 /// Whether an attribute on a function is one that rustc or a tool reads, and no macro.
 pub fn leaves_the_body_alone(attribute: &syn::Path) -> bool {
-    const INERT: &str = "allow cfg cfg_attr clippy cold coverage deny deprecated diagnostic doc \
+    const INERT: &str = "allow automatically_derived cfg cfg_attr clippy cold coverage deny deprecated diagnostic doc \
         expect export_name forbid inline link_section must_use no_mangle rust_analyzer rustfmt \
         target_feature track_caller unsafe warn";
     attribute.segments.first().is_some_and(|first| INERT.split(' ').any(|name| first.ident == name))

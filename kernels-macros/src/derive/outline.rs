@@ -105,6 +105,7 @@ fn shape(root: Root, data: &Data<'_>, siblings: &Siblings) -> TokenStream {
         let fields = variant.fields.members().map(|member| member_name(&member));
         quote!(#root::Variant { name: #name, discriminant: #discriminant, fields: &[#(#fields),*] })
     });
+    let is_specialized = data.input.attrs.iter().any(|it| it.path().is_ident("__specialized"));
     let [clone, default, partial_eq, partial_ord, ord] =
         ["Clone", "Default", "PartialEq", "PartialOrd", "Ord"].map(|name| siblings.has(name));
     let align = data.align;
@@ -112,6 +113,7 @@ fn shape(root: Root, data: &Data<'_>, siblings: &Siblings) -> TokenStream {
     let (copy_by_clone, default_variant) = (siblings.has_copy_by_clone(), default_variant(data));
     quote! {
         #root::Shape::Data {
+            is_specialized: #is_specialized,
             tag: #tag,
             align: #align,
             variants: const { &[#(#variants),*] },

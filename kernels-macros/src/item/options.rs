@@ -1,6 +1,7 @@
 use crate::core_names;
 use crate::invocation::INVOCATION;
 use crate::names::Root;
+use isokern_syntax::Author;
 use proc_macro2::TokenStream;
 use syn::parse::Parser;
 use syn::{Attribute, Ident, Result, Type};
@@ -9,6 +10,7 @@ use syn::{Attribute, Ident, Result, Type};
 #[derive(Clone)]
 pub struct Context {
     pub root: Root,
+    pub author: Author,
     /// Overrides the functions' own `#[inline]` in printed source.
     pub inline: Option<bool>,
     pub unsized_self: bool,
@@ -22,12 +24,16 @@ pub struct Context {
     pub generic: bool,
     /// Its generics with their bounds, or its supertraits.
     pub bounds: TokenStream,
+    /// Why devices must not run any of its functions, if they must not.
+    pub refusal: Option<String>,
 }
 
 impl Context {
     pub fn new(root: Root) -> Self {
+        let is_own = std::env::var_os("CARGO_CRATE_NAME").is_some_and(|it| it == "isokern_core");
         Self {
             root,
+            author: if is_own { Author::Isokern } else { Author::User },
             inline: None,
             unsized_self: false,
             model: false,
@@ -35,6 +41,7 @@ impl Context {
             self_type: None,
             generic: false,
             bounds: TokenStream::new(),
+            refusal: None,
         }
     }
 
@@ -97,17 +104,19 @@ impl Marks {
                         attribute.parse_args::<Ident>().is_ok_and(|w| w == "never");
                 }
                 "gpu_hd" | "gpu_d" => {}
-                _ if core_names::leaves_the_body_alone(attribute.path()) => {}
-                _ => {
-                    marks.refusal = Some(format!(
-                        "`#[{name}]` may change this function after `#[gpu_hd]` has read it; remove \
-                         it, or put it first"
-                    ));
-                }
+                _ => marks.refusal = marks.refusal.take().or_else(|| refusal(attribute)),
             }
             // A method that is marked again inside a marked item would be described twice.
             !matches!(name.as_str(), "host_only" | "builtin" | "gpu_hd" | "gpu_d")
         });
         marks
     }
+}
+
+/// Why devices must not run what has this attribute, if it may be a macro.
+pub fn refusal(attribute: &Attribute) -> Option<String> {
+    (!core_names::leaves_the_body_alone(attribute.path())).then(|| {
+        let name = crate::names::last(attribute.path());
+        format!("`#[{name}]` may change this code after `#[gpu_hd]` has read it; remove it, or put it first")
+    })
 }

@@ -4,6 +4,7 @@ mod build;
 mod call;
 mod callee;
 mod capture;
+mod chain;
 mod control;
 mod function;
 mod operator;
@@ -82,6 +83,7 @@ impl Frame<'_> {
                     frame.block(statements, tail.as_deref(), hint)
                 })
             }
+            ExprKind::If { .. } if chain::is_long(expr) => self.long_chain(expr, hint),
             ExprKind::If { condition, then, otherwise } => {
                 self.conditional(expr, condition, then, otherwise.as_deref(), hint)
             }
@@ -100,8 +102,8 @@ impl Frame<'_> {
             ExprKind::Continue(label) => self.jump_back(*label),
             ExprKind::Return(value) => self.return_expr(value.as_deref()),
             ExprKind::Try(operand) => self.attempt(operand),
-            ExprKind::Assert { condition, message } => {
-                self.assertion(condition.as_deref(), message)
+            ExprKind::Assert { condition, values, pieces } => {
+                self.assertion(condition.as_deref(), values, pieces)
             }
             ExprKind::Refused(reason) => self.refuse(reason),
             ExprKind::Print(values, pieces) => self.print(values, pieces),

@@ -215,11 +215,20 @@ impl Sink for Catalog {
             Shape::Result => Form::Data(Kind::Result),
             Shape::Ordering => Form::Data(Kind::Ordering),
             Shape::Range(kind) => Form::Data(Kind::Range(kind)),
-            Shape::Data { tag, align, variants, derived } => {
+            Shape::Data { is_specialized, tag, align, variants, derived } => {
                 let (derived, host_methods) = (*derived, outline.host_methods.into());
                 let private_fields = outline.private_fields.into();
-                let user =
-                    User { id, name, tag, align, variants, derived, host_methods, private_fields };
+                let user = User {
+                    id,
+                    name,
+                    is_specialized,
+                    tag,
+                    align,
+                    variants,
+                    derived,
+                    host_methods,
+                    private_fields,
+                };
                 Form::Data(Kind::User(user))
             }
         };

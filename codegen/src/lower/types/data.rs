@@ -30,6 +30,7 @@ pub enum Kind {
 pub struct User {
     pub id: TypeId,
     pub name: &'static str,
+    pub is_specialized: bool,
     pub tag: Option<Primitive>,
     pub align: usize,
     pub variants: &'static [Variant],

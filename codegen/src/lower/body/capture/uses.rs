@@ -128,6 +128,10 @@ impl<'a> Search<'_, 'a> {
                 }
                 Ok(())
             }
+            ExprKind::Assert { condition, values, .. } => {
+                condition.iter().try_for_each(|condition| self.value(condition))?;
+                values.iter().try_for_each(|value| self.visit(value, Context::Inspected))
+            }
             ExprKind::Print(values, _) => {
                 values.iter().try_for_each(|value| self.visit(value, Context::Inspected))
             }

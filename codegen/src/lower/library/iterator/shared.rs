@@ -114,7 +114,9 @@ impl Frame<'_> {
             body,
         };
         let scratch = scratch.iter().map(|area| area.ty.peeled().clone()).collect();
-        Ok(Shared { function: self.compiler.functions.push(function), result, scratch })
+        let function = self.compiler.functions.push(function);
+        self.compiler.authors.insert(function, isokern_syntax::Author::Isokern);
+        Ok(Shared { function, result, scratch })
     }
 
     fn answer(

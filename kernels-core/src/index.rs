@@ -1,0 +1,12 @@
+use crate::gpu_hd;
+
+/// Fails the launch as indexing a slice would.
+#[gpu_hd]
+#[track_caller]
+pub(crate) fn check_index(index: usize, len: usize) {
+    if index >= len {
+        // Only these copies have their addresses taken, and only a failure makes them.
+        let (index, len) = (index, len);
+        panic!("index out of bounds: the len is {len} but the index is {index}");
+    }
+}
