@@ -95,7 +95,7 @@ struct Expected {
     passing: Vec<State>,
     outputs: Outputs,
     failing: Vec<State>,
-    /// Launches that fail: one input for each check that can, and all inputs together.
+    /// Launches that fail: one input for each different failure, and all inputs together.
     failures: Vec<(Vec<State>, Failure)>,
 }
 
@@ -109,7 +109,7 @@ impl Expected {
                 continue;
             };
             failing.push(input);
-            if failures.iter().all(|(_, known)| check_of(known) != check_of(&failure)) {
+            if failures.iter().all(|(_, known)| *known != failure) {
                 failures.push((vec![input], failure));
             }
         }
@@ -156,7 +156,7 @@ impl Expected {
                 if let [input] = &inputs[..] { given(input) } else { "on all inputs".into() };
             match checked(launch(inputs))? {
                 Ok(_) => return Ok(Some(format!("`{expected}` is missed, {cause}"))),
-                Err(found) if check_of(&found) != check_of(expected) => {
+                Err(found) if !is_same(&found, expected) => {
                     return Ok(Some(format!(
                         "the failure is `{found}`, not `{expected}`, {cause}"
                     )));
@@ -178,8 +178,22 @@ fn checked(launched: Result<Outputs, Error>) -> Result<Result<Outputs, Failure>>
     }
 }
 
-/// What all backends must agree on when a launch fails.
-fn check_of(_failure: &Failure) -> impl PartialEq {}
+/// Whether a device names the CPU's item, line and check. The CPU may add to a message of `core`,
+/// and may list several lines that call it.
+fn is_same(found: &Failure, on_cpu: &Failure) -> bool {
+    let (Some((item, place, message)), Some(cpu)) = (parts(found), parts(on_cpu)) else {
+        return false;
+    };
+    let others = cpu.2.split_once(" (or at ").map_or("", |(_, it)| it.trim_end_matches(')'));
+    let mut places = others.split(", ").chain([cpu.1.as_str()]);
+    item == cpu.0 && places.any(|it| it == place) && cpu.2.starts_with(message)
+}
+
+/// The item, the place and the message of a failed check.
+fn parts(failure: &Failure) -> Option<(usize, String, &str)> {
+    let Failure::Check { item, file, line, message, .. } = failure else { return None };
+    Some((*item, format!("{file}:{line}"), message))
+}
 
 fn differing_variables(found: &State, expected: &State) -> Option<String> {
     let differs = |it: &Variable| found[it.words()] != expected[it.words()];
