@@ -8,13 +8,14 @@ mod core_names;
 mod crate_index;
 mod decoys;
 mod derive;
+mod grouping;
 mod invocation;
 mod item;
 mod kernel;
 mod lookup;
 mod names;
 mod native;
-mod number_methods;
+mod number_paths;
 mod origin;
 mod soa;
 mod source_text;
@@ -47,13 +48,13 @@ macro_rules! derive {
         $(#[$doc])*
         #[proc_macro_derive($Name, attributes(__specialized))]
         pub fn $name(item: TokenStream) -> TokenStream {
-            finish(syn::parse(item).and_then(|item| derive::$name(Root::Core, &item)))
+            finish(derive::parse(item.into()).and_then(|item| derive::$name(Root::Core, &item)))
         }
 
         $(#[$doc])*
         #[proc_macro_derive($Via)]
         pub fn $via_isokern(item: TokenStream) -> TokenStream {
-            finish(syn::parse(item).and_then(|item| derive::$name(Root::Facade, &item)))
+            finish(derive::parse(item.into()).and_then(|item| derive::$name(Root::Facade, &item)))
         }
     };
 }
@@ -121,6 +122,13 @@ pub fn soa_via_isokern(item: TokenStream) -> TokenStream {
 #[proc_macro_attribute]
 pub fn model(options: TokenStream, item: TokenStream) -> TokenStream {
     finish(item::model(options.into(), item.into()))
+}
+
+/// Adds a trait of this name, through which paths reach the models of a number's methods.
+#[doc(hidden)]
+#[proc_macro_attribute]
+pub fn by_path(name: TokenStream, item: TokenStream) -> TokenStream {
+    finish(number_paths::expand(name.into(), item.into()))
 }
 
 /// The decoys for the names of `core`'s methods.

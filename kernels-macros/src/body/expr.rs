@@ -4,16 +4,15 @@ use super::facts::Catcher;
 use super::literal::Typing;
 use super::pattern::Form;
 use super::{Known, Part, Walker, line, refuse_types};
-use crate::names;
+use crate::names::{self, member_name};
 use crate::origin::{self, quote};
 use crate::tokens::Fragment;
 use isokern_syntax::{self as syntax, ExprKind, TypeRef};
 use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;
-use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::visit::Visit;
-use syn::{Error, Expr, Ident, Member, Result};
+use syn::{Error, Expr, Ident, Result};
 
 impl Walker<'_> {
     pub fn expr(&mut self, expr: &Expr) -> Result<Part> {
@@ -157,14 +156,18 @@ impl Walker<'_> {
         let (ty, catcher) = self.facts.any_type();
         let (constructor, confirmation) = self.constructor(path, form);
         // The derive cannot see an `impl` that has bounds; code that builds the type usually can.
+        // To spare rustc, code without generics asks only about a wrapper of one value.
         let is_standard = matches!(constructor.name.as_str(), "Some" | "None" | "Ok" | "Err");
-        if self.generic && !self.context.model && !is_standard {
+        if (self.generic || fields.len() == 1) && !self.context.model && !is_standard {
             for name in ["PartialEq", "PartialOrd"] {
                 self.facts.offer(name, catcher, catcher);
             }
-            for name in ["Ord", "Clone", "Default", "Iterator"] {
+            for name in ["Ord", "Clone", "Default"] {
                 self.facts.offer(name, catcher, Catcher::Unit);
             }
+        }
+        if !self.context.model && !is_standard && !fields.is_empty() {
+            self.facts.offer_iterator(catcher);
         }
         let span = path.segments[path.segments.len() - 1].ident.span();
         let built = Ident::new("__built", origin::span().located_at(span));
@@ -238,11 +241,4 @@ fn landmark(expr: &Expr) -> Option<Span> {
         Expr::Assign(assign) => assign.eq_token.span,
         _ => return None,
     })
-}
-
-pub fn member_name(member: &Member) -> String {
-    match member {
-        Member::Named(name) => name.unraw().to_string(),
-        Member::Unnamed(index) => index.index.to_string(),
-    }
 }

@@ -79,7 +79,9 @@ fn try_describe(source: &Source<'_>, counts_from_here: bool) -> Result<TokenStre
     let mut walker = Walker::new(source);
     let (parameters, bindings) = walker.parameters(source)?;
     let result_type = walker.result(result);
-    let body = if source.builtin.is_some() {
+    // A model with both is a provided method, which the code generator may replace.
+    let is_built_in = source.builtin.is_some() && (!context.model || block.stmts.is_empty());
+    let body = if is_built_in {
         Part::unit(line(signature.ident.span()))
     } else if let Some(reason) = source.refusal {
         Part::new(line(signature.ident.span()), ExprKind::Refused(reason.into()), quote!(loop {}))
@@ -108,13 +110,13 @@ fn try_describe(source: &Source<'_>, counts_from_here: bool) -> Result<TokenStre
     let builtin = source.builtin.map(|builtin| {
         quote!(.builtin({ use #root::{Adaptor, Atomic, Numeric}; #root::Builtin::#builtin }))
     });
-    let copy = match (source.builtin, &signature.safety) {
-        (Some(_), _) => quote!(loop {}).into(),
-        (None, Safety::Unsafe(unsafety)) => {
+    let copy = match (is_built_in, &signature.safety) {
+        (true, _) => quote!(loop {}).into(),
+        (false, Safety::Unsafe(unsafety)) => {
             let block = body.copy;
             quote!(#unsafety { #block }).into()
         }
-        (None, _) => body.copy,
+        (false, _) => body.copy,
     };
     // A closure is slower to check, so only what needs a function's result gets one.
     let copy = if walker.leaves_early || source.has_opaque_result {
@@ -208,11 +210,14 @@ impl Part {
 
 struct Walker<'a> {
     context: &'a Context,
+    signature: &'a Signature,
     /// Whether a type parameter may hide an operator's `impl`.
     generic: bool,
     /// Whether a callee may be an `unsafe fn`, which implements no `Fn` trait.
     in_unsafe: bool,
     in_const_fn: bool,
+    /// How many variables the parameters declare, which come first.
+    parameter_variables: usize,
     facts: Facts,
     scope: Scope,
     closures: Vec<syntax::Closure>,
@@ -237,9 +242,11 @@ impl<'a> Walker<'a> {
         let named = source.signature.generics.type_params().next().is_some();
         Self {
             context: source.context,
+            signature: source.signature,
             generic: source.context.generic || named || anonymous,
             in_unsafe: matches!(source.signature.safety, Safety::Unsafe(_)),
             in_const_fn: source.signature.constness.is_some(),
+            parameter_variables: 0,
             facts: Facts::new(),
             scope: Scope::new(is_expanded(source)),
             closures: Vec::new(),
@@ -251,6 +258,13 @@ impl<'a> Walker<'a> {
             confirmations: Confirmations::default(),
             copies: Vec::new(),
         }
+    }
+
+    /// Whether the signature, or the item around it, mentions a trait of this name.
+    fn is_bound(&self, name: &str) -> bool {
+        let (signature, outer) = (self.signature, &self.context.bounds);
+        let text = quote!(#signature #outer).to_string();
+        text.split(|it: char| !it.is_alphanumeric() && it != '_').any(|word| word == name)
     }
 
     fn parameters(&mut self, source: &Source<'_>) -> Result<(Vec<Parameter>, TokenStream)> {
@@ -289,6 +303,7 @@ impl<'a> Walker<'a> {
             };
             parameters.push(Parameter { pattern, ty });
         }
+        self.parameter_variables = self.scope.count();
         Ok((parameters, bindings))
     }
 

@@ -22,6 +22,8 @@ pub struct Scope {
     is_expanded: bool,
     /// The statements that confirm the guesses so far.
     pub confirmations: TokenStream,
+    /// Those about labels, which must stand outside the loops that have the same.
+    pub label_confirmations: TokenStream,
 }
 
 enum Entry {
@@ -63,6 +65,10 @@ impl Scope {
 
     pub fn into_variables(self) -> Vec<Variable> {
         self.variables.into_iter().map(|(variable, _)| variable).collect()
+    }
+
+    pub fn count(&self) -> usize {
+        self.variables.len()
     }
 
     pub fn mark(&self) -> Mark {
@@ -192,7 +198,7 @@ impl Scope {
                 let ty = tag(it.1.0);
                 quote!(let _: #ty = #label: loop { #inner };)
             });
-            self.confirmations.extend(replay);
+            self.label_confirmations.extend(replay);
         }
         Some(found)
     }

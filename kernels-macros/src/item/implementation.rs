@@ -10,7 +10,9 @@ use syn::ext::IdentExt;
 use syn::{FnArg, ImplItem, ImplItemFn, ItemImpl, parse_quote};
 
 pub fn expand(context: &Context, mut block: ItemImpl) -> TokenStream {
+    let (generics, predicates) = (&block.generics, &block.generics.where_clause);
     let context = &Context {
+        bounds: quote!(#generics #predicates),
         self_type: Some((*block.self_ty).clone()),
         generic: block.generics.type_params().next().is_some(),
         ..context.clone()
@@ -27,6 +29,13 @@ pub fn expand(context: &Context, mut block: ItemImpl) -> TokenStream {
             }
             methods.push((marks, written));
         }
+    }
+
+    if block.trait_.is_none() {
+        let twins = methods
+            .iter()
+            .filter_map(|(marks, it)| native::twin(context, marks, Some(&it.vis), &it.sig));
+        block.items.extend(twins.map(ImplItem::Verbatim));
     }
 
     let described = match &block.trait_ {

@@ -5,7 +5,6 @@ use super::options::Marks;
 use super::probe::{Home, Probe, silence};
 use super::{Context, mirror, stand_ins};
 use crate::core_names::{CoreTrait, Operands};
-use crate::names;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use syn::parse_quote;
@@ -15,7 +14,7 @@ use syn::{Error, GenericArgument, ImplItem, ImplItemFn, ItemImpl, Path, PathArgu
 /// The trait of `core` that the `impl` seems to be of. [`offer`] has rustc confirm it.
 pub fn core_trait(block: &ItemImpl, path: &Path) -> Option<CoreTrait> {
     let is_named = |item: &ImplItem, name| matches!(item, ImplItem::Fn(it) if it.sig.ident == name);
-    CoreTrait::named(&names::last(path)).filter(|core| {
+    CoreTrait::at(&path.segments).filter(|core| {
         core.method.is_empty() || block.items.iter().any(|item| is_named(item, core.method))
     })
 }
@@ -60,7 +59,18 @@ pub fn offer(
         _ => path.clone(),
     });
     let operands = 1 + usize::from(has_parameter(core));
-    let offers = methods.iter().map(|(marks, method)| {
+    // Even an empty `impl` must be known to be marked, since an unmarked one might override `len`.
+    let witness = (core.name == "ExactSizeIterator").then(|| {
+        (
+            Marks::default(),
+            parse_quote!(
+                fn has_exact_size(&self) {}
+            ),
+        )
+    });
+    let offers = methods.iter().chain(&witness).map(|(marks, method)| {
+        let is_opaque = |input: &syn::FnArg| matches!(input, syn::FnArg::Typed(it) if matches!(*it.ty, Type::ImplTrait(_)));
+        let is_generic = method.sig.generics.type_params().next().is_some() || method.sig.inputs.iter().any(is_opaque);
         let mut method = method.clone();
         let refusal = refusal(context, marks, &mut method, operands);
         qualify.visit_impl_item_fn_mut(&mut method);
@@ -73,6 +83,7 @@ pub fn offer(
             __sink.offer(#root::Method {
                 name: #name,
                 operands: #operands,
+                is_generic: #is_generic,
                 function: #root::Function::new(#describe),
             });
         }

@@ -22,6 +22,8 @@ pub struct Context {
     pub self_type: Option<Type>,
     /// Whether the item around the functions has type parameters.
     pub generic: bool,
+    /// Its generics with their bounds, or its supertraits.
+    pub bounds: TokenStream,
 }
 
 impl Context {
@@ -36,6 +38,7 @@ impl Context {
             modelled: None,
             self_type: None,
             generic: false,
+            bounds: TokenStream::new(),
         }
     }
 

@@ -57,7 +57,7 @@ impl Frame<'_> {
                             if scalar_count(&place.ty, &style)
                                 .is_some_and(|count| count <= complaint.room()) =>
                         {
-                            self.show(place, written, &style, &mut complaint);
+                            self.fill_in(place, written, &style, &mut complaint);
                         }
                         _ => complaint.push_text(&format!("{{{written}}}")),
                     }
@@ -67,7 +67,7 @@ impl Frame<'_> {
         Ok(complaint)
     }
 
-    fn show(&mut self, place: &Place, written: &str, style: &Style, to: &mut Complaint) {
+    fn fill_in(&mut self, place: &Place, written: &str, style: &Style, to: &mut Complaint) {
         let place = self.peel(place.clone());
         let (open, parts, close): (_, Vec<_>, _) = match &place.ty {
             Ty::Primitive(primitive) => {
@@ -84,7 +84,7 @@ impl Frame<'_> {
         to.push_text(open);
         for (position, part) in parts.iter().enumerate() {
             to.push_text(if position == 0 { "" } else { ", " });
-            self.show(part, written, style, to);
+            self.fill_in(part, written, style, to);
         }
         to.push_text(close);
     }

@@ -9,6 +9,7 @@ pub use check::Complaint;
 pub use convert::{Join, Joins};
 pub use storage::is_zero;
 
+use super::library::SharedCode;
 use super::source::Source;
 use super::types::Ty;
 use super::value::Place;
@@ -45,6 +46,7 @@ pub struct Frame<'a> {
     pub cast_target: Option<Primitive>,
     /// The further parameters that refer to scratch areas.
     pub scratch: Vec<Place>,
+    pub shared_code: SharedCode,
     /// Of the code being lowered.
     author: syntax::Author,
     labels: u32,
@@ -76,6 +78,7 @@ impl<'a> Frame<'a> {
             result: Join::new(&source.syntax, None),
             cast_target: None,
             scratch: Vec::new(),
+            shared_code: SharedCode::default(),
             author: source.syntax.author,
             labels: 0,
             left: HashSet::new(),
