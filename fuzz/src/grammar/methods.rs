@@ -21,10 +21,10 @@ pub const SCENES: &[Scene] = &[
         ],
         uses: &[
             "{ let mut own = ^A(#T); @T = «own¦(&mut own)¦(&mut &mut own)¦[own][0]».^m(#T); }",
-            "@T = ^A(#T).«^m¦^n»(#T);",
+            "@T = ^A(#T).«^m¦?^n»(#T);",
             "@T = ^A::^m(^s ^A(#T), #T);",
             "@T = «^B¦<^A as ^B>»::^m(^r ^A(#T), #T);",
-            "@T = ^f(^A(#T), #T);",
+            "@T = «^A(#T).^m(#T)¦?^f(^A(#T), #T)»;",
             "@L = #L.map(^A).map(|mut own| own.^m(`T));",
         ],
     },
@@ -112,7 +112,7 @@ pub const SCENES: &[Scene] = &[
             "#[gpu_hd] impl ^B for core::ops::RangeInclusive<i32> { «¦fn count(&self) -> usize { 8 }» }",
         ],
         uses: &[
-            "{ let mut x = #O; @B = «Some(x).is_some()¦^B::is_some(^s x)¦?«x¦(&mut x)».is_some()»; }",
+            "{ let mut x = #O; @B = «Option::is_some(&x)¦^B::is_some(^s x)¦?«x¦(&mut x)».is_some()»; }",
             "{ let mut x = 0..=#I as i32 & 3; @N = x.«len¦count»(); }",
             "{ let x = 0..=#I as i32 & 3; @N = (&x).count(); }",
             "@N = (#T, #T).«len¦count»();",

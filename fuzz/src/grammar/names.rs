@@ -17,13 +17,13 @@ const POOLS: &[(&str, &str)] = &[
     ("kl", "kPion kMax MAX NAN INFINITY M_PI CHAR_BIT Invalid Zero E EOF CLK_LOCAL_MEM_FENCE"),
     ("cd", "tight loose pi warpSize unsigned maxRows nil e"),
     // Types and traits.
-    ("AB", "Hit TPC Index Range Ordering Result ?Vec ?Box Item Block Iter Map Slot Probe FILE Rev"),
+    ("AB", "Hit ?TPC Index Range Ordering Result Vec Box Item Block Iter Map Slot Probe ?FILE Rev"),
     // Variants.
-    ("XYZ", "Some None Ok Err Less Equal Break Empty Dot ITS L1 MIN X ?kLoose Default"),
+    ("XYZ", "Some None Ok Err Less Equal Break Empty Dot ITS L1 MIN X kLoose Default"),
     // Functions.
     (
         "fg",
-        "sqrt sin max abs select memcpy ?drop swap clamp from_fn size_of zip kernel_main atomicAdd",
+        "sqrt sin max abs select memcpy drop swap clamp from_fn size_of zip kernel_main atomicAdd",
     ),
     // Methods of a type that has none of `core`'s traits but `Clone`.
     (
@@ -116,7 +116,7 @@ pub const SCENES: &[Scene] = &[
              «^A¦^B»::^c => #T };",
             "@B = matches!(^A::^m(#N, #T), «^A::^X¦^B::^c¦^k¦^A::^Y(_)¦^A::^Z { .. }»);",
             "@B = ^A::^m(#N, #T) «==¦<» «^A::^X¦^B::^Y(#T)¦^A::^Z { ^v: #T }¦^A::^c»;",
-            "if let Some(^A::^Y(x)) = #O.map(«^A¦^B»::^Y) { @T = x; }",
+            "if let Some(^A::^Y(x)) = #O.map(«|x| ^B::^Y(x)¦?^A::^Y») { @T = x; }",
         ],
     },
     // Imported variants, some under each other's names.
