@@ -112,7 +112,7 @@ pub const SCENES: &[Scene] = &[
             "#[gpu_hd] impl ^B for core::ops::RangeInclusive<i32> { «¦fn count(&self) -> usize { 8 }» }",
         ],
         uses: &[
-            "{ let mut x = #O; @B = «Option::is_some(&x)¦^B::is_some(^s x)¦?«x¦(&mut x)».is_some()»; }",
+            "{ let mut x = #O; @B = «^B::is_some(^s x)¦?«x¦(&mut x)».is_some()»; }",
             "{ let mut x = 0..=#I as i32 & 3; @N = x.«len¦count»(); }",
             "{ let x = 0..=#I as i32 & 3; @N = (&x).count(); }",
             "@N = (#T, #T).«len¦count»();",
@@ -204,8 +204,9 @@ pub const SCENES: &[Scene] = &[
         items: &[
             OWN,
             "#[gpu_hd] trait ^B { type Output; fn ^m(&self) -> Self::Output; }",
-            "#[gpu_hd] trait Twice: ^B + Sized { fn ^n(^r self) -> [Self::Output; 2] { [self.^m(), \
-             self.^m()] } }",
+            "#[gpu_hd] trait Twice: ^B + Sized { fn ^n(^r self) -> [Self::Output; 2] { let own: &Self = \
+             &self; [^B::^m(own), \
+             «^B::^m(own)¦?self.^m()»] } }",
             "#[gpu_hd] impl<T: ^B> Twice for T {}",
             "#[gpu_hd] impl ^B for ^A { type Output = $T; fn ^m(&self) -> $T { self.0 ^ 1 } }",
             "#[gpu_hd] impl From<$T> for ^A { fn from(x: $T) -> Self { ^A(x ^ 2) } }",
