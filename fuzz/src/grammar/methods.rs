@@ -204,9 +204,8 @@ pub const SCENES: &[Scene] = &[
         items: &[
             OWN,
             "#[gpu_hd] trait ^B { type Output; fn ^m(&self) -> Self::Output; }",
-            "#[gpu_hd] trait Twice: ^B + Sized { fn ^n(^r self) -> [Self::Output; 2] { let own: &Self = \
-             &self; [^B::^m(own), \
-             «^B::^m(own)¦?self.^m()»] } }",
+            "#[gpu_hd] trait Twice: ^B + Sized { fn ^n(^r self) -> [Self::Output; 2] { let \
+             own: &Self = &self; [^B::^m(own), «^B::^m(own)¦?self.^m()»] } }",
             "#[gpu_hd] impl<T: ^B> Twice for T {}",
             "#[gpu_hd] impl ^B for ^A { type Output = $T; fn ^m(&self) -> $T { self.0 ^ 1 } }",
             "#[gpu_hd] impl From<$T> for ^A { fn from(x: $T) -> Self { ^A(x ^ 2) } }",
