@@ -186,7 +186,9 @@ fn is_same(found: &Failure, on_cpu: &Failure) -> bool {
     };
     let others = cpu.2.split_once(" (or at ").map_or("", |(_, it)| it.trim_end_matches(')'));
     let mut places = others.split(", ").chain([cpu.1.as_str()]);
-    item == cpu.0 && places.any(|it| it == place) && cpu.2.starts_with(message)
+    // rustc breaks the lines of an assertion's text otherwise than a macro's `to_string`.
+    let words = |text: &str| text.split_whitespace().collect::<String>();
+    item == cpu.0 && places.any(|it| it == place) && words(cpu.2).starts_with(&words(message))
 }
 
 /// The item, the place and the message of a failed check.

@@ -17,7 +17,10 @@ const POOLS: &[(&str, &str)] = &[
     ("kl", "kPion kMax MAX NAN INFINITY M_PI CHAR_BIT Invalid Zero E EOF CLK_LOCAL_MEM_FENCE"),
     ("cd", "tight loose pi warpSize unsigned maxRows nil e"),
     // Types and traits.
-    ("AB", "Hit ?TPC Index Range Ordering Result Vec Box Item Block Iter Map Slot Probe ?FILE Rev"),
+    (
+        "AB",
+        "Hit ?TPC Index Range Ordering Result ?Vec ?Box Item Block Iter Map Slot Probe ?FILE Rev",
+    ),
     // Variants.
     ("XYZ", "Some None Ok Err Less Equal Break Empty Dot ITS L1 MIN X kLoose Default"),
     // Functions.
