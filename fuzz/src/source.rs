@@ -33,7 +33,8 @@ pub fn files(programs: &[&Program], alone: bool) -> Vec<(String, String)> {
         files.push((format!("{marked}.rs"), program.module()));
         arms += &format!("{index} => {marked}::program(variables{arguments}),\n");
         if let Some(twin) = program.twin() {
-            modules += &format!("mod {plain};\n");
+            // The attributes read the crate's modules, where unmarked namesakes would raise doubts.
+            modules += &format!("mod {plain} {{ include!(\"{plain}.rs\"); }}\n");
             files.push((format!("{plain}.rs"), twin));
             if program.settled {
                 plain_arms += &format!("{index} => {plain}::program(&mut variables),\n");

@@ -21,10 +21,10 @@ pub const SCENES: &[Scene] = &[
         ],
         uses: &[
             "{ let mut own = ^A(#T); @T = «own¦(&mut own)¦(&mut &mut own)¦[own][0]».^m(#T); }",
-            "@T = ^A(#T).«^m¦?^n»(#T);",
+            "@T = ^A(#T).«^m¦^n»(#T);",
             "@T = ^A::^m(^s ^A(#T), #T);",
             "@T = «^B¦<^A as ^B>»::^m(^r ^A(#T), #T);",
-            "@T = «^A(#T).^m(#T)¦?^f(^A(#T), #T)»;",
+            "@T = ^f(^A(#T), #T);",
             "@L = #L.map(^A).map(|mut own| own.^m(`T));",
         ],
     },
