@@ -13,6 +13,15 @@ pub enum Error {
         /// What is wrong there, and what to write instead.
         reason: String,
     },
+    /// Its functions call themselves, which no stack is sure to have room for.
+    #[error("{location}: {reason}")]
+    #[non_exhaustive]
+    Recursion {
+        /// The call that closes the cycle.
+        location: Location,
+        /// Names the functions.
+        reason: String,
+    },
     /// The kernel is too large in some respect.
     #[error("{location}: {what} exceeds the limit of {limit}")]
     #[non_exhaustive]

@@ -6,6 +6,7 @@ use crate::{crate_index, origin};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident};
 use syn::ext::IdentExt;
+use syn::spanned::Spanned;
 use syn::{Expr, ExprPath, Ident, Member, PathSegment, Type};
 
 /// The probe of a free function, and the end of the name of a method's. When a callee is not
@@ -26,6 +27,14 @@ impl ToTokens for Root {
             Self::Facade => "isokern",
         };
         tokens.sign("::").word(name).sign("::").word("__private");
+    }
+}
+
+impl Root {
+    /// The path of something in it, in tokens that have a span of the author's.
+    pub fn at(self, span: Span, rest: &TokenStream) -> TokenStream {
+        let root = origin::with(Some(span), || self.into_token_stream());
+        quote::quote_spanned!(span=> #root::#rest)
     }
 }
 
@@ -131,5 +140,32 @@ pub fn member_name(member: &Member) -> String {
     match member {
         Member::Named(name) => name.unraw().to_string(),
         Member::Unnamed(index) => index.index.to_string(),
+    }
+}
+
+/// The first token of an expression, whose line rustc gives to a failed check of the whole.
+pub fn start(mut expr: &Expr) -> Span {
+    loop {
+        expr = match expr {
+            Expr::Binary(syn::ExprBinary { left: first, .. })
+            | Expr::Call(syn::ExprCall { func: first, .. })
+            | Expr::Cast(syn::ExprCast { expr: first, .. })
+            | Expr::Field(syn::ExprField { base: first, .. })
+            | Expr::Group(syn::ExprGroup { expr: first, .. })
+            | Expr::Index(syn::ExprIndex { expr: first, .. })
+            | Expr::MethodCall(syn::ExprMethodCall { receiver: first, .. })
+            | Expr::Try(syn::ExprTry { expr: first, .. }) => first,
+            Expr::Path(path) if path.qself.is_none() => return path.path.segments[0].ident.span(),
+            Expr::Paren(paren) => return paren.paren_token.span.open(),
+            Expr::Lit(literal) => return literal.lit.span(),
+            Expr::Unary(unary) => return unary.op.span(),
+            other => {
+                return other
+                    .to_token_stream()
+                    .into_iter()
+                    .next()
+                    .map_or_else(Span::call_site, |it| it.span());
+            }
+        };
     }
 }

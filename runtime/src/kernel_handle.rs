@@ -65,15 +65,20 @@ impl KernelHandle {
         self.print(target, &options, None).map_err(|it| Error::from(it).in_kernel(self.name()))
     }
 
-    /// Refuses for native code the atomics that printing would refuse.
-    pub(crate) fn check_atomics(&self) -> Result<(), Failure> {
-        if self.options.racy_atomics() || !(self.has_atomics || self.unit == UnitKind::Block) {
+    /// Refuses for native code what could show the schedule or end the process: the atomics that
+    /// printing would refuse, and recursion.
+    pub(crate) fn check_native(&self) -> Result<(), Failure> {
+        let has_atomics = self.has_atomics && !self.options.racy_atomics();
+        let may_race =
+            has_atomics || (self.unit == UnitKind::Block && !self.options.racy_atomics());
+        let (_mode, description) = (StandardFloatMode::enter(), (self.describe)());
+        if !may_race && !isokern_codegen::native::may_recurse(&description) {
             return Ok(());
         }
-        let _mode = StandardFloatMode::enter();
-        match isokern_codegen::check_atomics(&(self.describe)()) {
+        match isokern_codegen::check_atomics(&description) {
+            Err(recursion @ isokern_codegen::Error::Recursion { .. }) => Err(recursion.into()),
             // Only native code can run this kernel, and there a block's steps have one order.
-            Err(_) if !self.has_atomics => Ok(()),
+            Err(_) if !has_atomics => Ok(()),
             verdict => Ok(verdict??),
         }
     }

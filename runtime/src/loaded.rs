@@ -29,7 +29,7 @@ impl Loaded {
         Failure::limit(SHARED_MEMORY, kernel.shared_size, context.info().max_shared_memory)?;
         Ok(match context.backend.target() {
             None => {
-                kernel.check_atomics()?;
+                kernel.check_native()?;
                 Self::Native(context.backend.load(Code::Native(&*native()))?.into())
             }
             Some(target) => {

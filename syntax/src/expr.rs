@@ -108,13 +108,13 @@ pub enum ExprKind {
 }
 
 /// Whether rustc saw the type of a receiver, and so its own methods, or only a type parameter.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub enum Receiver {
     Concrete,
     Asked {
         is_concrete: Slot,
-        /// An unmarked trait among the bounds has a method of this name.
-        has_unmarked_bound: bool,
+        /// The name of a bound that may be an unmarked trait with a method of this name.
+        doubted_bound: Option<String>,
     },
     /// The call is in a model, and has no native form.
     Modelled,

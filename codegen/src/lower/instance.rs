@@ -76,7 +76,7 @@ impl Compiler {
             let cycle =
                 names.map(|(_, name)| format!("`{name}`")).collect::<Vec<_>>().join(" calls ");
             let reason = format!("device code cannot use recursion ({cycle}); write a loop");
-            return Err(Error::Unsupported { location: caller, reason });
+            return Err(Error::Recursion { location: caller, reason });
         }
         if pending.len() == MAX_CALL_DEPTH {
             return Err(Error::Limit {

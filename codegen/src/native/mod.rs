@@ -2,10 +2,10 @@
 //!
 //! The CPU also runs kernels that the generator refuses, so each answer may be missing.
 
-mod largest;
+mod survey;
 
 pub use crate::lower::UserLines;
-pub use largest::largest_value;
+pub use survey::{largest_value, may_recurse};
 
 use crate::compile::on_deep_stack;
 use crate::{Footprint, lower};

@@ -5,6 +5,7 @@ use super::literal::Typing;
 use super::path::last_ident;
 use super::pattern::Form;
 use super::{Known, Part, Walker, line, refuse_types};
+use crate::core_names::TAKE_A_FUNCTION_LAST;
 use crate::core_names::{gives_scalar, parameter_count};
 use crate::crate_index;
 use crate::names::{self, hidden};
@@ -18,8 +19,6 @@ use syn::{Expr, ExprPath, Ident, Result};
 
 /// The most parameters for which there is a function that ties a callee to its probe.
 const MAX_TIED_PARAMETERS: usize = 8;
-
-const TAKE_A_FUNCTION_LAST: [&str; 4] = ["map", "map_err", "map_or", "map_or_else"];
 
 impl Walker<'_> {
     pub fn call(&mut self, call: &syn::ExprCall) -> Result<Part> {
@@ -164,9 +163,10 @@ impl Walker<'_> {
             method_kind = match self.generic {
                 true => Receiver::Asked {
                     is_concrete: self.facts.ask(caught, "__is_concrete"),
-                    has_unmarked_bound: crate_index::get()
+                    doubted_bound: crate_index::get()
                         .unmarked_traits_with(&name)
-                        .any(|it| self.is_bound(it)),
+                        .find(|it| self.is_bound(it))
+                        .map(String::from),
                 },
                 false => Receiver::Concrete,
             };
@@ -217,7 +217,9 @@ fn spelled_out_constructor(method: &str, argument: &Expr) -> Option<Expr> {
     let (name, field) = (names::last(&path.path), names::hidden("field"));
     let is_constructor = TAKE_A_FUNCTION_LAST.contains(&method)
         && names::is_capitalised(&name)
-        && (name.contains(char::is_lowercase) || name.len() == 1);
+        && (name.contains(char::is_lowercase)
+            || name.len() == 1
+            || crate_index::get().is_defined_beside(last_ident(path)));
     is_constructor.then(|| parse_quote!(|#field| #path(#field)))
 }
 

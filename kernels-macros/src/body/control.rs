@@ -2,6 +2,7 @@
 
 use super::facts::Catcher;
 use super::{Known, Part, Walker, line};
+use crate::core_names::MAKE_AN_ITERATOR;
 use crate::names;
 use crate::origin::quote;
 use crate::tokens::{Append, Fragment};
@@ -92,7 +93,7 @@ impl Walker<'_> {
         let mut items = self.operand(expr)?;
         let known = items.known;
         let is_adaptor = matches!(names::bare(expr), Expr::MethodCall(call)
-            if ["iter_mut", "enumerate", "rev", "step_by", "zip"].iter().any(|it| call.method == it));
+            if MAKE_AN_ITERATOR.iter().any(|it| call.method == it));
         if known == Known::Nothing && !is_adaptor && !self.context.model {
             let catcher = self.catch(&mut items);
             for name in ["IntoIterator", "Iterator"] {

@@ -1,4 +1,4 @@
-use crate::core_names::PRIMITIVES;
+use crate::core_names::{KEEP_NUMBERS, LIST_NUMBERS, PASS_ITEMS, PRIMITIVES};
 use crate::names;
 use isokern_syntax::{Slot, TypeRef};
 use syn::{Expr, ExprLit, Lit, Type};
@@ -42,19 +42,18 @@ impl Known {
     pub fn after(self, method: &str) -> Self {
         match (self, method) {
             (Self::Scalars | Self::Sequence, "len") => Self::Scalar,
-            (Self::Scalars, "iter" | "iter_mut" | "rev" | "step_by")
-            | (Self::ScalarItems, "rev" | "step_by" | "filter" | "copied" | "take" | "skip") => {
-                Self::ScalarItems
-            }
+            (Self::Scalars, _) if LIST_NUMBERS.contains(&method) => Self::ScalarItems,
+            (Self::ScalarItems, _) if KEEP_NUMBERS.contains(&method) => Self::ScalarItems,
             _ => Self::Nothing,
         }
     }
 
     /// Of the parameters of a closure that is passed to a method.
     pub fn passed_by(self, method: &str) -> Self {
-        match (self, method) {
-            (Self::ScalarItems, "filter" | "map" | "any" | "all" | "for_each") => Self::Scalar,
-            _ => Self::Nothing,
+        if self == Self::ScalarItems && PASS_ITEMS.contains(&method) {
+            Self::Scalar
+        } else {
+            Self::Nothing
         }
     }
 

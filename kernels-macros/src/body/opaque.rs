@@ -1,21 +1,11 @@
 //! Lets a result such as `impl Iterator<Item = u64>` steer inference in the copy, as it does natively.
 
 use super::facts::Catcher;
+use crate::core_names::STEERING_TRAITS;
 use crate::origin::{format_ident, parse_quote, quote};
 use proc_macro2::TokenStream;
 use syn::visit_mut::VisitMut;
 use syn::{Ident, ReturnType, Type, TypeParamBound};
-
-/// Their arguments can be any types, so a function can be generic over those without more bounds.
-const STEERING_TRAITS: [&str; 7] = [
-    "Fn",
-    "FnMut",
-    "FnOnce",
-    "Iterator",
-    "IntoIterator",
-    "DoubleEndedIterator",
-    "ExactSizeIterator",
-];
 
 /// Statements that put the bounds of an `impl Trait` result on the type in `catcher`.
 pub fn constrain(output: &ReturnType, catcher: Catcher) -> Option<TokenStream> {

@@ -3,6 +3,7 @@
 use super::facts::Catcher;
 use super::literal::Typing;
 use super::{Known, Part, Walker, line};
+use crate::names;
 use crate::origin::quote;
 use isokern_syntax::{BinaryOp, ExprKind, TypeRef, UnaryOp};
 use proc_macro2::Span;
@@ -73,7 +74,7 @@ impl Walker<'_> {
             }
             _ => self.peers(&binary.left, &binary.right)?,
         };
-        let line = left.node.line;
+        let line = line(names::start(&binary.left));
         let (mut known, mut generic) = (Known::Scalar, Vec::new());
         if let Some((op, updates)) = operation
             && !(left.known == Known::Scalar && right.known == Known::Scalar)
@@ -122,8 +123,12 @@ impl Walker<'_> {
             });
         }
         let ((base, base_copy), (position, copy)) = (base.split(), position.split());
-        Ok(Part::new(base.line, ExprKind::Index(base, position), quote!(#base_copy[#copy]))
-            .known(known))
+        Ok(Part::new(
+            line(names::start(&index.expr)),
+            ExprKind::Index(base, position),
+            quote!(#base_copy[#copy]),
+        )
+        .known(known))
     }
 
     pub fn attempt(&mut self, attempt: &syn::ExprTry) -> Result<Part> {

@@ -1,5 +1,6 @@
 //! Types that device code cannot use, with what to write instead.
 
+use crate::core_names::HEAP_TYPES;
 use crate::crate_index;
 use syn::visit::{self, Visit};
 use syn::{Error, Result, Type};
@@ -52,10 +53,9 @@ impl Visit<'_> for Refuser {
             let generic = !segment.arguments.is_none();
             let member = path.segments.len() > 1;
             match name.as_str() {
-                "Vec" | "VecDeque" | "Box" | "Rc" | "Arc" | "HashMap" | "HashSet" | "BTreeMap"
-                | "BTreeSet" | "BinaryHeap" | "String"
-                    if (generic || member || name == "String")
-                        && (in_std || !crate_index::get().is_defined_beside(&segment.ident)) =>
+                _ if HEAP_TYPES.contains(&name.as_str())
+                    && (generic || member || name == "String")
+                    && (in_std || !crate_index::get().is_defined_beside(&segment.ident)) =>
                 {
                     let advice = format!(
                         "device code has no heap, so it cannot use `{name}`; use an array, or a \

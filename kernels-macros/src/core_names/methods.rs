@@ -7,6 +7,20 @@ use quote::quote;
 pub const METHODS_OF_ANY_TYPE: &str =
     "clone clone_from into try_into into_iter eq ne lt le gt ge cmp partial_cmp min max clamp";
 
+pub const TAKE_A_FUNCTION_LAST: [&str; 4] = ["map", "map_err", "map_or", "map_or_else"];
+
+/// A `for` over what one of these gives needs no `impl` of a user's.
+pub const MAKE_AN_ITERATOR: [&str; 5] = ["iter_mut", "enumerate", "rev", "step_by", "zip"];
+
+/// Those that give an iterator over the numbers of an array, a slice or a range.
+pub const LIST_NUMBERS: [&str; 4] = ["iter", "iter_mut", "rev", "step_by"];
+
+/// The adaptors whose items are numbers if those of their source are.
+pub const KEEP_NUMBERS: [&str; 6] = ["rev", "step_by", "filter", "copied", "take", "skip"];
+
+/// Those that hand a closure each item, or a reference to it.
+pub const PASS_ITEMS: [&str; 5] = ["filter", "map", "any", "all", "for_each"];
+
 /// Those that device code often calls, by their count of arguments after the receiver. For any
 /// other, a function declares its own decoy.
 const COMMON: [&str; 3] = [

@@ -7,18 +7,34 @@ mod functions;
 mod imports;
 mod methods;
 mod numbers;
+mod routed;
 #[cfg(test)]
 mod toolchain;
 mod traits;
 
 pub use functions::{NUMBER_FUNCTIONS, model_owner};
-pub use methods::{CORE_TYPES, METHODS_OF_ANY_TYPE, common_methods};
+pub use methods::*;
 pub use numbers::{gives_scalar, parameter_count};
-pub use traits::{CoreTrait, Operands, has_model, has_parameter};
+pub use routed::{LEFT_OPEN, NEED_STD, UNSPECIFIED};
+pub use traits::{CoreTrait, Operands, STEERING_TRAITS, has_model, has_parameter};
 
 /// In the order in which the copy of a function tells what they mean there.
 pub const PRIMITIVES: [&str; 13] =
     ["bool", "u8", "u16", "u32", "u64", "usize", "i8", "i16", "i32", "i64", "isize", "f32", "f64"];
+
+pub const HEAP_TYPES: [&str; 11] = [
+    "Vec",
+    "VecDeque",
+    "Box",
+    "Rc",
+    "Arc",
+    "HashMap",
+    "HashSet",
+    "BTreeMap",
+    "BTreeSet",
+    "BinaryHeap",
+    "String",
+];
 
 /// Whether an attribute on a function is one that rustc or a tool reads, and no macro.
 pub fn leaves_the_body_alone(attribute: &syn::Path) -> bool {

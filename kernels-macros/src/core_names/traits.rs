@@ -91,3 +91,15 @@ const MODELLED_TRAITS: [&str; 13] = [
     "DoubleEndedIterator",
     "ExactSizeIterator",
 ];
+
+/// Those that steer inference in an `impl Trait` result. Their arguments can be any types,
+/// so a function can be generic over those without more bounds.
+pub const STEERING_TRAITS: [&str; 7] = [
+    "Fn",
+    "FnMut",
+    "FnOnce",
+    "Iterator",
+    "IntoIterator",
+    "DoubleEndedIterator",
+    "ExactSizeIterator",
+];

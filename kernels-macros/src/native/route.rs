@@ -7,6 +7,7 @@
 
 use super::slices;
 use crate::body::MacroCall;
+use crate::core_names::{NEED_STD, UNSPECIFIED};
 use crate::item::Context;
 use crate::names::{self, hidden};
 use proc_macro2::TokenStream;
@@ -14,34 +15,6 @@ use quote::{ToTokens, format_ident, quote, quote_spanned};
 use std::collections::BTreeSet;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Block, Expr, ExprLit, ExprMethodCall, Item, Lit, Signature, Stmt, UnOp};
-
-/// Each with its count of arguments, after the receiver.
-const UNSPECIFIED: [(&str, usize); 10] = [
-    ("min", 1),
-    ("max", 1),
-    ("copysign", 1),
-    ("total_cmp", 1),
-    ("to_bits", 0),
-    ("to_le_bytes", 0),
-    ("to_be_bytes", 0),
-    ("to_ne_bytes", 0),
-    ("is_sign_negative", 0),
-    ("is_sign_positive", 0),
-];
-
-/// Exact, but missing from floats unless some crate links `std`.
-const NEED_STD: [&str; 10] = [
-    "sqrt",
-    "mul_add",
-    "floor",
-    "ceil",
-    "round",
-    "round_ties_even",
-    "trunc",
-    "fract",
-    "div_euclid",
-    "rem_euclid",
-];
 
 pub fn route(context: &Context, signature: &Signature, body: &mut Block) -> TokenStream {
     let constant = signature.constness.is_some();
@@ -90,11 +63,14 @@ impl Router<'_> {
             return None;
         }
 
+        // A check that starts or ends with a macro's own tokens would have the line of the attribute.
+        let start = names::start(&call.receiver);
+        let moved = self.context.root.at(start, &quote_spanned!(start=> exact::Moved));
         let root = self.context.root;
         if !is_place(&call.receiver) {
             self.traits.insert("Unrouted");
             let value = unlinted(&call.receiver);
-            *call.receiver = Expr::Verbatim(quote!(#root::exact::Moved(#value).__routed()));
+            *call.receiver = Expr::Verbatim(quote_spanned!(start=> #moved(#value).__routed()));
             return None;
         }
 
@@ -115,7 +91,7 @@ impl Router<'_> {
         let nested = steps
             .iter()
             .rfold(routed, |inner, (name, value)| quote!(match #value { mut #name => #inner }));
-        Some(quote!((#nested)))
+        Some(quote_spanned!(start=> #moved(#nested).0))
     }
 
     fn path(&mut self, path: &mut syn::ExprPath) -> Option<TokenStream> {

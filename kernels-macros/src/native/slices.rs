@@ -3,25 +3,12 @@
 //! A macro sees no types, so every call of such a name is renamed. Slices have the new names from a
 //! trait. Any other method that device code can call is marked, and gets a twin that forwards to it.
 
+use crate::core_names::LEFT_OPEN;
 use crate::item::{Context, Marks};
 use crate::names::hidden;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 use syn::{FnArg, GenericParam, Ident, Receiver, Signature, Visibility, parse_quote};
-
-const LEFT_OPEN: [&str; 11] = [
-    "sort",
-    "sort_by",
-    "sort_by_key",
-    "sort_unstable",
-    "sort_unstable_by",
-    "sort_unstable_by_key",
-    "is_sorted",
-    "binary_search",
-    "binary_search_by",
-    "binary_search_by_key",
-    "partition_point",
-];
 
 /// The name to call in its place, if a slice's method of this name must be routed.
 pub fn renamed(method: &Ident) -> Option<Ident> {

@@ -101,3 +101,23 @@ fn a_failure_names_its_line_and_leaves_the_device_usable() {
     }
     assert!(wrong.is_empty(), "{wrong}");
 }
+
+#[test]
+fn a_check_has_the_line_on_which_its_expression_starts() {
+    #[gpu_hd]
+    #[rustfmt::skip]
+    fn divide([x, y]: [u32; 2]) -> u32 {
+        let first = x.max(x) / y.max(y); // by a routed call
+        first + [x, y] // over several lines
+            .len() as u32
+            / x
+    }
+
+    for (input, marker) in [([1, 0], "// by a routed call"), ([0, 1], "// over several lines")] {
+        let line = crate::support::line_of(include_str!("failures.rs"), marker);
+        for device in crate::support::devices() {
+            let error = isokern::map!(device, divide, &[input]).unwrap_err().to_string();
+            assert!(error.contains(&format!("failures.rs:{line}:")), "{error}");
+        }
+    }
+}

@@ -24,6 +24,31 @@ fn recursion() {
     }
 
     assert_refused::<recurse>("factorial(n - 1)", "recurs");
+    // It could overflow the stack there.
+    let error = isokern::map!(Device::open("cpu").unwrap(), factorial, &[3]).unwrap_err();
+    assert!(error.to_string().contains("recursion"), "{error}");
+}
+
+#[test]
+fn recursion_through_an_operator() {
+    #[derive(Clone, Copy, DeviceType)]
+    struct Endless(u32);
+
+    #[gpu_hd]
+    #[allow(unconditional_recursion)]
+    impl PartialEq for Endless {
+        fn eq(&self, other: &Self) -> bool {
+            [*self] == [*other]
+        }
+    }
+
+    #[gpu_hd]
+    fn compare(n: u32) -> bool {
+        Endless(n) == Endless(1)
+    }
+
+    let error = isokern::map!(Device::open("cpu").unwrap(), compare, &[3]).unwrap_err();
+    assert!(error.to_string().contains("recursion"), "{error}");
 }
 
 #[test]

@@ -35,7 +35,7 @@ impl Frame<'_> {
     pub(super) fn call(
         &mut self,
         slot: Slot,
-        method: Option<Receiver>,
+        method: Option<&Receiver>,
         arguments: &[Expr],
     ) -> Flow<Value> {
         let (source, result) = self.callee(slot, method.is_some())?;

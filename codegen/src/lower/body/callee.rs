@@ -8,6 +8,12 @@ use isokern_core::__private::{CoreType, Home, Primitive, RangeKind};
 use isokern_syntax::Receiver;
 
 impl Source {
+    fn trait_name(&self) -> Option<&str> {
+        let Home::Trait { sibling: Some(sibling), .. } = self.home else { return None };
+        let path = trait_in(sibling)?.rsplit_once(">::")?.0;
+        without_arguments(path).rsplit("::").next()
+    }
+
     /// Why this does not describe the function that has the type name `native`, if it does not.
     pub fn doubt(&self, native: &str) -> Option<String> {
         let native = without_arguments(self.forwards_to.unwrap_or(native));
@@ -65,11 +71,13 @@ impl Frame<'_> {
 
     /// A type's own method wins over a trait's that takes `self` in the same way. The copy has had
     /// rustc rule out all other rivals.
-    pub(super) fn confirm_method(&self, callee: &Source, kind: Receiver, ty: &Ty) -> Flow<()> {
+    pub(super) fn confirm_method(&self, callee: &Source, kind: &Receiver, ty: &Ty) -> Flow<()> {
         let is_concrete = match kind {
             Receiver::Concrete => true,
-            Receiver::Asked { is_concrete, .. } if self.source.answer(is_concrete) => true,
-            Receiver::Asked { has_unmarked_bound: true, .. } => {
+            Receiver::Asked { is_concrete, .. } if self.source.answer(*is_concrete) => true,
+            Receiver::Asked { doubted_bound: Some(bound), .. }
+                if callee.trait_name() != Some(bound) =>
+            {
                 return self.refuse(format!(
                     "this calls `{}` of a trait among the bounds that is not marked; put \
                      `#[gpu_hd]` on that trait and its `impl`s",

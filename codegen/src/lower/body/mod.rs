@@ -71,7 +71,9 @@ impl Frame<'_> {
             ExprKind::Cast(operand, ty) => self.cast_expr(operand, ty),
             ExprKind::Assign(target, value) => self.assign(target, value),
             ExprKind::Update(op, target, value, types) => self.update(*op, target, value, types),
-            ExprKind::Call { callee, method, arguments } => self.call(*callee, *method, arguments),
+            ExprKind::Call { callee, method, arguments } => {
+                self.call(*callee, method.as_ref(), arguments)
+            }
             ExprKind::CallValue(callee, arguments, is_fn_mut) => {
                 self.call_value_expr(callee, arguments, *is_fn_mut)
             }
