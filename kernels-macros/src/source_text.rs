@@ -1,5 +1,6 @@
 //! A source file as text, for the little that rustc hides from a macro.
 
+use proc_macro2::Span;
 use std::ops::Range;
 use std::path::Path;
 
@@ -13,6 +14,40 @@ impl SourceText {
     pub fn read(path: &Path) -> Option<Self> {
         let text = std::fs::read_to_string(path).ok()?;
         Some(Self::new(text.trim_start_matches('\u{FEFF}').into()))
+    }
+
+    /// The text that holds a token, and its offset there.
+    pub fn around(token: Span) -> Option<(Self, usize)> {
+        let (start, written) = (token.start(), token.source_text()?);
+        let (source, offset) = match Self::of_doctest(start.line, &written) {
+            Some(found) => found,
+            None => {
+                let source = Self::read(&token.local_file()?)?;
+                let offset = source.offset(start.line, start.column)?;
+                (source, offset)
+            }
+        };
+        source.text[offset..].starts_with(&written).then_some((source, offset))
+    }
+
+    /// rustdoc pipes an example to rustc, and tells it where that was taken from.
+    fn of_doctest(line: usize, written: &str) -> Option<(Self, usize)> {
+        let shift = std::env::var("UNSTABLE_RUSTDOC_TEST_LINE").ok()?.parse().ok()?;
+        let file = std::fs::read_to_string(std::env::var_os("UNSTABLE_RUSTDOC_TEST_PATH")?).ok()?;
+        let lines: Vec<_> = file
+            .lines()
+            .map(|line| {
+                let marks = ["///", "//!", "# "].iter();
+                marks.fold(line, |rest, mark| rest.trim_start().strip_prefix(mark).unwrap_or(rest))
+            })
+            .collect();
+        let at = line.checked_add_signed(shift)?.checked_sub(1)?;
+        let column =
+            lines.get(at)?.find(written).filter(|&it| lines[at].rfind(written) == Some(it))?;
+        let is_fence = |line: &&str| line.trim_start().starts_with("```");
+        let first = lines[..at].iter().rposition(is_fence)? + 1;
+        let before: usize = lines[first..at].iter().map(|line| line.len() + 1).sum();
+        Some((Self::new(lines[first..].join("\n")), before + column))
     }
 
     pub fn new(text: String) -> Self {
@@ -29,7 +64,7 @@ impl SourceText {
     }
 
     /// The offset of a position, whose line counts from 1 and whose column counts characters.
-    pub fn offset(&self, line: usize, column: usize) -> Option<usize> {
+    fn offset(&self, line: usize, column: usize) -> Option<usize> {
         let start = self.text.split_inclusive('\n').take(line.checked_sub(1)?).map(str::len).sum();
         Some(start + self.text[start..].char_indices().nth(column)?.0)
     }

@@ -103,9 +103,8 @@ impl Siblings {
 
 /// What is inside each attribute of the item, up to the one that names this derive.
 fn attributes_up_to_here() -> Option<Vec<TokenStream>> {
-    let (here, start) = (Span::call_site(), Span::call_site().start());
-    let source = SourceText::read(&here.local_file()?)?;
-    let mut brackets = source.brackets_around(source.offset(start.line, start.column)?)?;
+    let (source, offset) = SourceText::around(Span::call_site())?;
+    let mut brackets = source.brackets_around(offset)?;
     // Out of `derive(…)` and any `cfg_attr(…)`, but not of a macro's repetition or call.
     let mut calls = 0;
     while source.code[brackets.start] == b'(' {

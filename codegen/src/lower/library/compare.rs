@@ -267,7 +267,7 @@ impl Frame<'_> {
 
     pub(super) fn not_derived<T>(&self, trait_name: &str, ty: &Ty) -> Flow<T> {
         self.refuse(format!(
-            "device code cannot use this `{trait_name}` of `{ty}`; derive it in the same list as \
+            "device code cannot use this `{trait_name}` of `{ty}`; derive it in a list below that of \
              `DeviceType`, or put `#[gpu_hd]` on the `impl`"
         ))
     }

@@ -29,7 +29,7 @@ impl Frame<'_> {
                         None => {
                             return match self.overload("default", &[], ty)? {
                                 Some(source) => self.call_overload(&source, &[]),
-                                None => self.unmarked("Default", ty),
+                                None => self.not_derived("Default", ty),
                             };
                         }
                     },
