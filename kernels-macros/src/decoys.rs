@@ -39,7 +39,7 @@ pub fn declare(methods: &[(Ident, usize)]) -> TokenStream {
     }
     let decoy = quote! {
         use super::NoRival;
-        pub trait MarkTheOtherTraitOrCallItByPath: Sized { #decoys }
+        pub trait MarkTheOtherTraitOrCallItByPath: ::core::marker::Sized { #decoys }
     };
     quote! {
         pub mod whole {

@@ -237,6 +237,7 @@ pub fn prelude_constructor(argument: &Expr) -> Option<Expr> {
 fn evaluated_by_host(path: &ExprPath, name: &str) -> Option<TokenStream> {
     let last = path.path.segments.last()?;
     match name {
+        _ if crate_index::get().has_marked_function(name) => None,
         "size_of" | "align_of" if !names::is_associated(path) && !last.arguments.is_none() => {
             Some(quote!(::core::mem::#last))
         }

@@ -29,7 +29,7 @@ pub fn device_type(root: Root, input: &DeriveInput) -> Result<TokenStream> {
     let crosses = input.generics.lifetimes().next().is_none() && !data.variants.is_empty();
     let transfer = crosses.then(|| transfer::expand(root, &data)).transpose()?;
     Ok(quote! {
-        #[allow(unused, unexpected_cfgs, unreachable_code, clippy::all, clippy::pedantic, clippy::restriction)]
+        #[allow(unused, deprecated, unexpected_cfgs, unreachable_code, clippy::all, clippy::pedantic, clippy::restriction)]
         const _: () = { #outline #transfer };
     })
 }
