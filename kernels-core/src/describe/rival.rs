@@ -135,3 +135,11 @@ as_slice! {
     [&'a mut &'a] [&'a] [];
     [&'a mut &'a mut] [&'a mut] [];
 }
+
+// A fourth step has no place of its own, but the third has tried one of its three ways already.
+rows! {
+    [T, const N: usize] &'a &'a &'a [T; N] => &[T]:
+        [&'a &'a &'a [T; N], &'a &'a [T; N], &'a [T; N]] [[T; N], &'a mut [T; N]];
+    [T, const N: usize] &'a &'a &'a mut [T; N] => &[T]:
+        [&'a &'a &'a mut [T; N], &'a &'a mut [T; N], &'a mut [T; N]] [[T; N], &'a [T; N]];
+}

@@ -185,3 +185,15 @@ fn in_generic_code<T: Ord + Weighted + Copy>(value: T) -> u32 {
 fn a_path_or_a_bound_reaches_the_trait() {
     assert_maps!(by_path, [1u32, 9], [[5, 1, 1], [9, 1, 1]]);
 }
+
+#[gpu_hd]
+fn far_from_the_array(x: u32) -> [usize; 2] {
+    let (mut first, mut second) = ([x; 2], [x; 2]);
+    let shared = [&first, &second].iter().filter(|row| row.contains(&1)).count();
+    [shared, [&mut first, &mut second].iter().filter(|row| row.contains(&9)).count()]
+}
+
+#[test]
+fn a_method_of_slices_is_reached_through_three_references() {
+    assert_maps!(far_from_the_array, [1u32, 9], [[2, 0], [0, 2]]);
+}
