@@ -140,13 +140,12 @@ impl KernelOptions {
 
     /// Allows a kernel whose unit is a [`Thread`](crate::Thread), and with it any use of atomics.
     ///
-    /// ```compile_fail,E0080
+    /// ```compile_fail,E0277
     /// # use isokern_core::prelude::*;
     /// #[kernel] // It needs `#[kernel(unsafe(threads))]`.
     /// fn count(thread: Thread, threads: &mut usize) {
     ///     *threads = thread.count();
     /// }
-    /// # let _ = count::OPTIONS;
     /// ```
     ///
     /// # Safety
@@ -190,6 +189,11 @@ impl KernelOptions {
     }
 
     /// As a constant, it stops the build unless a kernel with these options may have the unit `U`.
+    ///
+    /// ```compile_fail,E0080
+    /// # use isokern_core::{KernelOptions, Thread};
+    /// const _: KernelOptions = KernelOptions::new().checked_for::<Thread>();
+    /// ```
     #[doc(hidden)]
     #[must_use]
     #[track_caller]
@@ -202,7 +206,27 @@ impl KernelOptions {
         );
         self
     }
+
+    /// The same as a bound, which `cargo check` sees, and which holds without a launch.
+    #[doc(hidden)]
+    #[must_use]
+    pub const fn without_threads<U: RaceFree>(self) -> Self {
+        self
+    }
 }
+
+/// A unit that needs no promise from the kernel's author.
+#[diagnostic::on_unimplemented(
+    message = "a safe kernel's first parameter is an `Item` or a `Block`",
+    label = "this is `{Self}`",
+    note = "the threads of a `Thread` kernel can race: write `#[kernel(unsafe(threads))]`"
+)]
+pub trait RaceFree {}
+
+#[diagnostic::do_not_recommend]
+impl RaceFree for crate::Item {}
+#[diagnostic::do_not_recommend]
+impl RaceFree for crate::Block {}
 
 /// What the host passes to a launch of `K`.
 #[doc(hidden)]

@@ -4,10 +4,9 @@ use crate::grouping::ShowParentheses;
 use crate::item::{self, Context};
 use crate::names::{self, Root, hidden};
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote, quote_spanned};
+use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
 use syn::parse::Parser;
-use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Error, FnArg, GenericParam, ItemFn, Result, Type, parse_quote};
 
@@ -46,9 +45,11 @@ pub fn expand(root: Root, options: TokenStream, item: TokenStream) -> Result<Tok
         [only] => only.to_token_stream(),
         several => quote!((#(#several,)*)),
     };
-    let Options { flags, bounds } = options;
-    // rustc shows a refusal at this call, and so at the unit's type.
-    let checked = quote_spanned!(unit.span()=> checked_for::<#unit>());
+    let Options { mut flags, bounds, threads } = options;
+    // A unit that may depend on a type parameter is left to the launch, which checks every kernel.
+    if !threads && types.is_empty() {
+        flags = quote!(#flags.without_threads::<#unit>());
+    }
     let implementation = item::kernel_impl(
         root,
         quote! {
@@ -57,7 +58,7 @@ pub fn expand(root: Root, options: TokenStream, item: TokenStream) -> Result<Tok
                 type Shared = #shared;
                 type Args<'launch> = (#(#arguments,)*);
 
-                const OPTIONS: #root::KernelOptions = #flags.#checked;
+                const OPTIONS: #root::KernelOptions = #flags;
                 const ARGUMENT_NAMES: &'static [&'static ::core::primitive::str] = &[#(#labels),*];
 
                 #bounds
@@ -96,11 +97,13 @@ fn function_path(function: TokenStream) -> Result<syn::ExprPath> {
 struct Options {
     flags: TokenStream,
     bounds: TokenStream,
+    threads: bool,
 }
 
 impl Options {
     fn parse(root: Root, options: TokenStream) -> Result<Self> {
         let (mut flags, mut bounds) = (quote!(#root::KernelOptions::new()), TokenStream::new());
+        let mut threads = false;
         let parser = syn::meta::parser(|option| {
             if option.path.is_ident("block_size") {
                 let size: syn::Expr = option.value()?.parse()?;
@@ -118,6 +121,7 @@ impl Options {
                 option.parse_nested_meta(|promise| {
                     if promise.path.is_ident("threads") {
                         flags = quote!((unsafe { #flags.with_threads() }));
+                        threads = true;
                     } else if promise.path.is_ident("unchecked_indexing") {
                         flags = quote!((unsafe { #flags.with_unchecked_indexing() }));
                     } else {
@@ -134,7 +138,7 @@ impl Options {
             Ok(())
         });
         parser.parse2(options)?;
-        Ok(Self { flags, bounds })
+        Ok(Self { flags, bounds, threads })
     }
 }
 

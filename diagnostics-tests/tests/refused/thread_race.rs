@@ -5,7 +5,5 @@ use isokern_core::prelude::*;
 fn k(t: Thread, out: &mut u32) {
     *out += t.warp_size() as u32 + t.index() as u32;
 }
-// A launch reads them too.
-const _: isokern_core::KernelOptions = <k as Kernel>::OPTIONS;
 
 fn main() {}
