@@ -18,6 +18,8 @@ pub struct CrateIndex {
     marked_functions: HashSet<String>,
     /// The name of each module, trait, struct and enum, with its file.
     definitions: HashSet<(String, PathBuf)>,
+    /// Each word that follows an `as`, with its file.
+    new_names: HashSet<(String, PathBuf)>,
     /// The name of each trait that is not marked, with that of each of its functions.
     unmarked_traits: Vec<(String, String)>,
     pub is_known: bool,
@@ -71,6 +73,12 @@ impl CrateIndex {
     pub fn is_defined_beside(&self, name: &syn::Ident) -> bool {
         let file = name.span().local_file();
         file.is_some_and(|file| self.definitions.contains(&(name.to_string(), file)))
+    }
+
+    /// Whether the file that holds a name seems to import something else under it.
+    pub fn is_a_new_name(&self, name: &syn::Ident) -> bool {
+        let file = name.span().local_file();
+        file.is_some_and(|file| self.new_names.contains(&(name.to_string(), file)))
     }
 
     /// Whether the crate has such a method, and none of that name without its mark.
@@ -180,10 +188,11 @@ impl CrateIndex {
             }
         }
         for at in source.words("as") {
-            let before = source.text[..at].trim_end();
+            let (before, alias) = (source.text[..at].trim_end(), source.word_at(at + "as".len()).0);
+            self.new_names.insert((alias.into(), file.into()));
             let original = before.rsplit(|c: char| !c.is_alphanumeric() && c != '_').next();
             if let Some(original) = original.filter(|it| it.starts_with(char::is_uppercase)) {
-                self.aliases.insert((source.word_at(at + "as".len()).0.into(), original.into()));
+                self.aliases.insert((alias.into(), original.into()));
             }
         }
     }

@@ -24,6 +24,8 @@ pub enum Builtin {
     CloneFrom,
     /// `(&value) -> bool`, a constant.
     IsClonedByCopying,
+    /// `(&value) -> bool`, a constant.
+    IsInteger,
     /// `(condition, then, otherwise)`, without a branch.
     Select,
     /// Not built in: a provided method of a trait, whose body runs unless the `impl` has its own.

@@ -1,5 +1,6 @@
 //! Comparisons, and the methods of their results.
 
+use super::device::Device;
 use crate::describe::Way;
 use core::cmp::Ordering;
 use isokern_macros::model;
@@ -63,7 +64,11 @@ pub trait OrdModel: Ord {
     where
         Self: Sized,
     {
-        assert!(min <= max, "min > max");
+        if Device::is_integer(&self) {
+            assert!(min <= max, "min > max");
+        } else {
+            assert!(min <= max);
+        }
         if self < min {
             min
         } else if self > max {

@@ -48,6 +48,9 @@ impl Device {
     #[builtin(IsClonedByCopying)]
     pub fn is_cloned_by_copying<T>(value: &T) -> bool {}
 
+    #[builtin(IsInteger)]
+    pub fn is_integer<T>(value: &T) -> bool {}
+
     #[builtin(RangeIsExhausted)]
     pub fn is_exhausted<R>(inclusive: &R) -> bool {}
 
@@ -56,6 +59,18 @@ impl Device {
 
     #[builtin(LengthsDiffer)]
     pub fn lengths_differ<A, B>(first: &A, second: &B) -> bool {}
+
+    pub fn copy_slice<T>(target: &mut [T], src: &[T]) {
+        assert!(
+            target.len() == src.len(),
+            "copy_from_slice: source slice length ({}) does not match destination slice length ({})",
+            src.len(),
+            target.len()
+        );
+        for index in 0..src.len() {
+            *Device::element_mut(target, index) = *Device::element(src, index);
+        }
+    }
 
     pub fn unless_overflowed<T>(outcome: (T, bool)) -> Option<T> {
         if outcome.1 { None } else { Some(outcome.0) }

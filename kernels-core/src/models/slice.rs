@@ -131,6 +131,7 @@ pub trait SliceModel<T> {
     }
 
     fn rotate_left(&mut self, mid: usize) {
+        assert!(mid <= self.len());
         let (front, back) = self.split_at_mut(mid);
         front.reverse();
         back.reverse();
@@ -138,7 +139,7 @@ pub trait SliceModel<T> {
     }
 
     fn rotate_right(&mut self, k: usize) {
-        assert!(k <= self.len(), "k > len");
+        assert!(k <= self.len());
         self.rotate_left(self.len() - k);
     }
 
@@ -168,17 +169,17 @@ pub trait SliceModel<T> {
     where
         T: Copy,
     {
-        assert!(self.len() == src.len(), "source and destination slices have different lengths");
-        for index in 0..src.len() {
-            *Device::element_mut(self, index) = *Device::element(src, index);
-        }
+        Device::copy_slice(self, src);
     }
 
     fn clone_from_slice(&mut self, src: &[T])
     where
         T: Clone,
     {
-        assert!(self.len() == src.len(), "source and destination slices have different lengths");
+        if Device::is_cloned_by_copying(Device::element(src, 0)) {
+            return Device::copy_slice(self, src);
+        }
+        assert!(self.len() == src.len(), "destination and source slices have different lengths");
         for index in 0..src.len() {
             Device::element_mut(self, index).clone_from(Device::element(src, index));
         }
@@ -190,7 +191,8 @@ pub trait SliceModel<T> {
     {
         let backwards = src.first_index() < dest;
         let source = &self[src];
-        let target = &mut self[dest..][..source.len()];
+        assert!(dest <= self.len() - source.len(), "dest is out of bounds");
+        let target = Device::subslice_mut(self, dest, source.len());
         for step in 0..source.len() {
             let index = if backwards { source.len() - 1 - step } else { step };
             *Device::element_mut(target, index) = *Device::element(source, index);

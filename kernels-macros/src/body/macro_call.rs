@@ -57,7 +57,8 @@ impl MacroCall {
         .into_iter()
     }
 
-    /// Keeps the message of a bare `assert!`, which quotes its condition as it was written.
+    /// Gives a bare `assert!` the message that it has on devices. rustc's own would quote the routed
+    /// condition, and lay it out anew.
     pub fn with_message_of(mut self, written: &syn::Macro) -> Self {
         if let Self::List(list) = &mut self
             && list.len() == 1

@@ -25,9 +25,11 @@ pub fn model_owner(path: &Path) -> Option<&'static str> {
     let mut candidates = MODELLED.iter().filter(|it| it.2.iter().any(|known| name == known));
     let (index, first) = (crate_index::get(), &path.segments[0].ident);
     let is_own = || index.is_defined_beside(first) && index.has_marked_function(&name.to_string());
+    let is_of_prelude =
+        || name == "drop" && !index.has_marked_function("drop") && !index.is_a_new_name(name);
     let found = candidates.find(|(module, ..)| match names::parent(path) {
         Some(parent) => parent == *module && !is_own(),
-        None => (name == "drop" && !index.has_marked_function("drop")) || imports(module, name),
+        None => is_of_prelude() || imports(module, name),
     });
     found.map(|&(_, owner, _)| owner)
 }

@@ -204,8 +204,9 @@ impl VisitMut for Router<'_> {
         let Ok(mut parsed) = MacroCall::parse(call) else { return };
         let written = parsed.to_token_stream().to_string();
         parsed.expressions_mut().for_each(|expr| self.visit_expr_mut(expr));
-        if parsed.to_token_stream().to_string() != written {
-            call.tokens = parsed.with_message_of(call).into_token_stream();
+        let adjusted = parsed.with_message_of(call).into_token_stream();
+        if adjusted.to_string() != written {
+            call.tokens = adjusted;
         }
     }
 

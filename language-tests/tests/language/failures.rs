@@ -38,6 +38,13 @@ fn fails((case, three): (u32, usize)) -> i32 {
         27 => (0..3).map(|i| list[i + three]).sum(),
         // The loop would never end if the item went on after its failure.
         28 => (0_usize..).find(|&i| list[i] == 9).unwrap_or(0) as i32,
+        29 => (zero, 0).clamp((1, 0), (0, 1)).0,
+        30 => (list.rotate_left(three + 1), 0).1,
+        31 => (list.rotate_right(three + 1), 0).1,
+        32 => (list.clone_from_slice(&[0; 3][..three - 1]), 0).1,
+        33 => ([(0, 0); 3].clone_from_slice(&[(0, 0); 3][..three - 1]), 0).1,
+        34 => (list.copy_within(0..2, three - 1), 0).1,
+        35 => zero.ilog(1) as i32,
         _ => 7,
     }
 }
@@ -49,55 +56,26 @@ fn tracked(x: i32) -> i32 {
     x
 }
 
-/// What every backend's message holds.
-const MESSAGES: [&str; 29] = [
-    "index out of bounds",
-    "index out of bounds",
-    "range",
-    "",
-    "divide by zero",
-    "divisor of zero",
-    "overflow",
-    "zero",
-    "`None`",
-    "no \"hit\" at 100% \\n",
-    "`Err`",
-    "min > max",
-    "NaN",
-    "must be positive",
-    "negative",
-    "overflow",
-    "mid > len",
-    "index out of bounds",
-    "length",
-    "step",
-    "zero",
-    "assertion failed: zero > 0",
-    "too few hits",
-    "left == right",
-    "gave up",
-    "unreachable",
-    "not positive",
-    "index out of bounds",
-    "index out of bounds",
-];
-
 #[test]
-fn a_failure_names_its_line_and_leaves_the_device_usable() {
+fn a_failure_has_its_line_and_rusts_words_and_leaves_the_device_usable() {
     let mut wrong = String::new();
-    for device in devices() {
-        for (case, expected) in (0..).zip(MESSAGES) {
-            let arm = line_of(include_str!("failures.rs"), &format!(" {case} => "));
+    for case in 0..=35 {
+        let arm = line_of(include_str!("failures.rs"), &format!(" {case} => "));
+        let panic = std::panic::catch_unwind(|| fails((case, 3))).unwrap_err();
+        let text = panic.downcast_ref::<String>().map(String::as_str);
+        let native = text.or(panic.downcast_ref::<&str>().copied()).unwrap();
+        for device in devices() {
             let error = map!(device, fails, &[(99, 3), (case, 3)]).unwrap_err();
             let Failure::Check { message, file, line, .. } = error.failure() else {
                 panic!("{error}")
             };
-            let is_placed = (file.as_str(), *line) == (file!(), arm);
-            if !is_placed || !message.contains(expected) {
-                wrong += &format!("\ncase {case}, on line {arm}: {error}");
+            // `core` may add values to a message.
+            let is_worded = message.len() > 5 && native.starts_with(message.as_str());
+            if (file.as_str(), *line) != (file!(), arm) || !is_worded {
+                wrong += &format!("\ncase {case}, on line {arm}, is `{native}`, not: {error}");
             }
+            assert_eq!(map!(device, fails, &[(99, 3)]).unwrap(), [7]);
         }
-        assert_eq!(map!(device, fails, &[(99, 3)]).unwrap(), [7]);
     }
     assert!(wrong.is_empty(), "{wrong}");
 }
@@ -120,4 +98,21 @@ fn a_check_has_the_line_on_which_its_expression_starts() {
             assert!(error.contains(&format!("failures.rs:{line}:")), "{error}");
         }
     }
+}
+
+#[test]
+fn a_bare_assertion_is_quoted_alike_everywhere() {
+    #[gpu_hd]
+    fn check(x: u32) -> u32 {
+        assert!(match x {
+            0 => false,
+            _ => x < 9,
+        });
+        x
+    }
+
+    let failure = |device| map!(device, check, &[0]).unwrap_err().failure().to_string();
+    let messages = Vec::from_iter(devices().iter().map(failure));
+    assert!(messages[0].contains("assertion failed: match x"), "{messages:?}");
+    assert!(messages.iter().all(|it| *it == messages[0]), "{messages:?}");
 }

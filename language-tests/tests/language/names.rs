@@ -163,3 +163,25 @@ mod own_traits {
         assert_maps!(nine, [1u32], [10]);
     }
 }
+
+mod renamed {
+    use isokern::prelude::*;
+    use later::successor as drop;
+
+    mod later {
+        #[isokern::gpu_hd]
+        pub fn successor(x: u32) -> u32 {
+            x + 1
+        }
+    }
+
+    #[test]
+    fn an_import_may_take_the_name_of_a_function_of_the_prelude() {
+        #[gpu_hd]
+        fn next(x: u32) -> u32 {
+            drop(x)
+        }
+
+        assert_maps!(next, [1], [2]);
+    }
+}

@@ -68,6 +68,11 @@ impl Frame<'_> {
                 self.clone_into(&target, &self.follow(second))?;
                 return Ok(self.unit());
             }
+            (Builtin::IsInteger, Some(value)) => {
+                let is_integer = matches!(&value.ty, Ty::Reference { target, .. }
+                    if matches!(**target, Ty::Primitive(it) if !matches!(it, Primitive::Bool | Primitive::F32 | Primitive::F64)));
+                return Ok(Value::literal(Primitive::Bool, is_integer.into()));
+            }
             (Builtin::IsClonedByCopying, Some(value)) => {
                 return Ok(Value::literal(
                     Primitive::Bool,
