@@ -72,34 +72,33 @@ pub mod __private {
     pub use isokern_macros::{described, map_kernel};
 }
 
+/// Runs the examples of the manual as tests.
 #[cfg(doctest)]
-#[doc = include_str!("../docs/math.md")]
-struct MathManual;
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/blocks.md")]
-struct BlocksManual;
-
-#[cfg(doctest)]
-#[doc = include_str!("../README.md")]
-struct Readme;
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/algorithms.md")]
-struct AlgorithmsManual;
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/runtime.md")]
-struct RuntimeManual;
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/guest.md")]
-struct GuestManual;
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/bundles.md")]
-struct BundlesManual;
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/headers.md")]
-struct HeadersManual;
+mod manual {
+    #[doc = include_str!("../README.md")]
+    mod readme {}
+    #[doc = include_str!("../docs/algorithms.md")]
+    mod algorithms {}
+    #[doc = include_str!("../docs/blocks.md")]
+    mod blocks {}
+    #[doc = include_str!("../docs/bundles.md")]
+    mod bundles {}
+    #[doc = include_str!("../docs/guest.md")]
+    mod guest {}
+    #[doc = include_str!("../docs/headers.md")]
+    mod headers {}
+    #[doc = include_str!("../docs/identity.md")]
+    mod identity {}
+    #[doc = include_str!("../docs/language.md")]
+    mod language {}
+    #[doc = include_str!("../docs/math.md")]
+    mod math {}
+    #[doc = include_str!("../docs/porting.md")]
+    mod porting {}
+    #[doc = include_str!("../docs/runtime.md")]
+    mod runtime {}
+    #[doc = include_str!("../docs/soa.md")]
+    mod soa {}
+    #[doc = include_str!("../docs/tutorial.md")]
+    mod tutorial {}
+}

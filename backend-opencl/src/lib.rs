@@ -18,6 +18,9 @@ mod stack;
 mod status;
 mod stream;
 
+/// The bindings, for tests that play the host program.
+pub use ocl;
+
 use isokern_runtime::{Backend, Destination, DeviceInfo, Failure};
 use std::ffi::c_void;
 

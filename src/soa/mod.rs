@@ -35,7 +35,3 @@ mod table;
 pub use isokern_core::soa::*;
 pub use isokern_macros::SoaViaIsokern as Soa;
 pub use table::{DeviceTable, Table};
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/soa.md")]
-struct Manual;

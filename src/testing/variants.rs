@@ -1,7 +1,7 @@
 use crate::{
-    Device, DeviceInfo, DeviceOptions, Error, Failure, InstructionSet, Schedule, Target, backends,
+    Device, DeviceInfo, DeviceOptions, Error, Failure, InstructionSet, Schedule, backends,
 };
-use isokern_emulator::{Machine, Order, WarpWidth};
+use isokern_emulator::Machine;
 
 /// One way to run kernels.
 pub(super) struct Variant {
@@ -28,23 +28,11 @@ pub(super) fn all() -> impl Iterator<Item = Variant> {
 fn emulated() -> impl Iterator<Item = Variant> {
     let options = || DeviceOptions::new().self_test(false);
     let variants = [
-        (
-            Target::Cuda,
-            WarpWidth::Narrow,
-            Order::Ascending,
-            "each kernel's own block size",
-            options(),
-        ),
-        (
-            Target::Hip,
-            WarpWidth::Wide,
-            Order::Descending,
-            "blocks of 33, in reverse order",
-            options().block_size(33),
-        ),
+        (Machine::CUDA, "each kernel's own block size", options()),
+        (Machine::HIP, "blocks of 33, in reverse order", options().block_size(33)),
     ];
-    variants.into_iter().filter_map(|(target, warp_width, order, geometry, options)| {
-        let backend = isokern_emulator::open(Machine { target, warp_width, order });
+    variants.into_iter().filter_map(|(machine, geometry, options)| {
+        let (target, backend) = (machine.target, isokern_emulator::open(machine));
         let backend =
             backend.inspect_err(|why| println!("Skipped emulated {target}: {why}")).ok()?;
         Some(Variant {

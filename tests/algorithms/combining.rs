@@ -1,14 +1,14 @@
 //! Reductions and scans.
 
 use crate::cases::{Case, Setting, assert_same, for_all};
-use crate::support::{self, on_every_backend};
 use crate::types::{Affine, Compose};
 use fastrand::Rng;
 use isokern::algorithms::{self, Max, Min, Monoid, Sum};
 use isokern::prelude::*;
+use isokern_test_support::{self as support, on_every_device};
 use std::fmt::Debug;
 
-on_every_backend!(check);
+on_every_device!(check);
 
 pub fn check(device: &Device) {
     let cpu = Device::open_with("cpu", &support::options().threads(1)).unwrap();

@@ -1,13 +1,13 @@
 //! Bad input is an error that names its cause, and the device goes on working.
 
 use crate::cases::Case;
-use crate::support::on_every_backend;
 use crate::types::{Hit, IdModulo, Inside, OuterFirst};
 use isokern::Error;
 use isokern::algorithms::{self, Counted, Order, Sum};
 use isokern::prelude::*;
+use isokern_test_support::on_every_device;
 
-on_every_backend!(check);
+on_every_device!(check);
 
 fn check(device: &Device) {
     check_counts(device);

@@ -62,9 +62,8 @@ fn executed_on_the_cpu() {
 }
 
 #[test]
-#[cfg(feature = "opencl")]
 fn executed_on_opencl() {
-    support::on_opencl(check);
+    support::TestDevice::OpenCl.run(check);
 }
 
 fn check(device: &Device) {

@@ -1,6 +1,5 @@
 //! Each device-wide algorithm against a plain sequential model.
 
-#[cfg(feature = "opencl")]
 mod bundling;
 mod cases;
 mod combining;
@@ -8,12 +7,11 @@ mod errors;
 mod large;
 mod selecting;
 mod sorting;
-#[path = "../support/mod.rs"]
-mod support;
 mod types;
 
-use isokern::{Device, Schedule, Target};
+use isokern::{Device, Schedule};
 use isokern_emulator::{Machine, Order, WarpWidth};
+use isokern_test_support::{self as support, TestDevice};
 
 fn every_algorithm(device: &Device) {
     combining::check(device);
@@ -30,14 +28,10 @@ fn the_order_of_blocks_changes_nothing() {
 /// With the warp width and the order of threads that the other tests do not give each target.
 #[test]
 fn the_block_size_changes_nothing() {
-    let machines = [
-        (Target::Cuda, WarpWidth::Narrow, Order::Descending, 1),
-        (Target::Hip, WarpWidth::Narrow, Order::Ascending, 33),
-    ];
-    for (target, warp_width, order, threads) in machines {
-        let machine = Machine { target, warp_width, order };
-        let Some(backend) = isokern_test_support::emulator(machine) else { return };
+    let cuda = Machine { order: Order::Descending, ..Machine::CUDA };
+    let hip = Machine { warp_width: WarpWidth::Narrow, order: Order::Ascending, ..Machine::HIP };
+    for (machine, threads) in [(cuda, 1), (hip, 33)] {
         let options = support::options().block_size(threads).max_threads(512);
-        every_algorithm(&Device::from_backend(backend, &options).unwrap());
+        TestDevice::Emulated(machine).open(&options).inspect(every_algorithm);
     }
 }

@@ -1,12 +1,12 @@
 //! Compaction, histograms and gathering.
 
 use crate::cases::{Case, assert_same, for_all};
-use crate::support::on_every_backend;
 use crate::types::{Hit, IdModulo, Inside};
 use isokern::algorithms::{self, Binning, Predicate};
 use isokern::prelude::*;
+use isokern_test_support::on_every_device;
 
-on_every_backend!(check);
+on_every_device!(check);
 
 pub fn check(device: &Device) {
     for_all(|case| {

@@ -1,14 +1,14 @@
 //! Radix sorts, and sorts by comparison. The model is the standard library's stable sort.
 
 use crate::cases::{Case, Setting, assert_same, for_all};
-use crate::support::on_every_backend;
 use crate::types::{Hit, OuterFirst};
 use fastrand::Rng;
 use isokern::algorithms::{self, Ascending, Order, RadixKey};
 use isokern::prelude::*;
+use isokern_test_support::on_every_device;
 use std::cmp::Reverse;
 
-on_every_backend!(check);
+on_every_device!(check);
 
 pub fn check(device: &Device) {
     for_all(|case| {

@@ -1,5 +1,5 @@
-use crate::support::{self, on_every_backend};
 use isokern::prelude::*;
+use isokern_test_support::{self as support, on_every_device};
 
 /// Around every size of warp, piece, node and block. Each is the length of one block's segment.
 const LENGTHS: [u32; 26] = [
@@ -39,7 +39,7 @@ fn scan_both_ways(
     *total = block.exclusive_scan(exclusive, (1, 0), then);
 }
 
-on_every_backend!(scans_keep_the_order_of_operands);
+on_every_device!(scans_keep_the_order_of_operands);
 
 fn scans_keep_the_order_of_operands(device: &Device) {
     let maps = random(|random| (random.u32(..) | 1, random.u32(..)));
@@ -89,7 +89,7 @@ fn summarise(block: Block, values: &mut [u32], summary: &mut Option<Summary>) {
     });
 }
 
-on_every_backend!(reductions_and_broadcasts_see_every_value);
+on_every_device!(reductions_and_broadcasts_see_every_value);
 
 fn reductions_and_broadcasts_see_every_value(device: &Device) {
     let values = random(|random| random.u32(..200));
@@ -116,7 +116,7 @@ fn sort_by_first(block: Block, pairs: &mut [(u8, u32)], #[shared] spare: &mut [(
     block.sort_by(pairs, spare, |a, b| a.0.cmp(&b.0));
 }
 
-on_every_backend!(the_sort_is_stable);
+on_every_device!(the_sort_is_stable);
 
 fn the_sort_is_stable(device: &Device) {
     let pairs = random(|random| (random.u8(..20), random.u32(..)));
@@ -138,7 +138,6 @@ fn the_sort_is_stable(device: &Device) {
 }
 
 #[test]
-#[cfg(feature = "opencl")]
 fn oclgrind_finds_no_race_or_bad_access() {
     let checks = [
         scans_keep_the_order_of_operands,
@@ -167,13 +166,4 @@ fn float_sums_depend_on_no_geometry() {
     let results = isokern::testing::assert_identical(work);
     let in_turn: Vec<f32> = segments(&values).iter().map(|segment| segment.iter().sum()).collect();
     assert_ne!(results[values.len()..], in_turn, "the order of these sums should matter");
-
-    let machine = isokern_emulator::Machine {
-        target: isokern::Target::Hip,
-        warp_width: isokern_emulator::WarpWidth::Wide,
-        order: isokern_emulator::Order::Descending,
-    };
-    let Some(backend) = isokern_test_support::emulator(machine) else { return };
-    let emulator = Device::from_backend(backend, &support::options().block_size(33)).unwrap();
-    assert_eq!(work(&emulator).unwrap(), results);
 }

@@ -1,5 +1,5 @@
-use crate::support::on_every_backend;
 use isokern::{ErrorLog, ErrorSink, Raised, prelude::*};
+use isokern_test_support::on_every_device;
 
 #[kernel]
 fn flag_multiples(item: Item, done: &mut bool, errors: ErrorSink<'_>) {
@@ -10,7 +10,7 @@ fn flag_multiples(item: Item, done: &mut bool, errors: ErrorSink<'_>) {
     *done = true;
 }
 
-on_every_backend!(errors_come_in_a_fixed_order_and_stop_nothing);
+on_every_device!(errors_come_in_a_fixed_order_and_stop_nothing);
 
 fn errors_come_in_a_fixed_order_and_stop_nothing(device: &Device) {
     let (mut done, mut log) = (device.zeroed(500).unwrap(), ErrorLog::new(device, 5).unwrap());
@@ -42,7 +42,7 @@ fn flag_above<T: Plain + PartialOrd>(item: Item, value: &T, limit: Limit<'_, T>)
     }
 }
 
-on_every_backend!(a_sink_can_be_a_field_of_generic_arguments);
+on_every_device!(a_sink_can_be_a_field_of_generic_arguments);
 
 fn a_sink_can_be_a_field_of_generic_arguments(device: &Device) {
     let (values, mut log) =
@@ -53,7 +53,6 @@ fn a_sink_can_be_a_field_of_generic_arguments(device: &Device) {
 }
 
 #[test]
-#[cfg(feature = "opencl")]
 fn oclgrind_finds_no_race_or_bad_access() {
-    crate::support::under_oclgrind(8, &[errors_come_in_a_fixed_order_and_stop_nothing]);
+    isokern_test_support::under_oclgrind(8, &[errors_come_in_a_fixed_order_and_stop_nothing]);
 }

@@ -2,5 +2,3 @@
 
 mod collectives;
 mod errors;
-#[path = "../support/mod.rs"]
-mod support;

@@ -8,7 +8,7 @@ use isokern::prelude::*;
 use isokern_math_tools::measure::{Function, Width, hard_inputs, random_inputs};
 
 use crate::linear::{random_covariance, random_matrix};
-use crate::support::on_every_backend;
+use isokern_test_support::on_every_device;
 
 /// Defines `evaluate`, which reaches every function from one kernel so that a device compiles only
 /// once.
@@ -152,20 +152,19 @@ fn results_have_the_bits_of_a_plain_call(device: &Device) {
     compare_f64(device);
 }
 
-on_every_backend!(results_have_the_bits_of_a_plain_call);
+on_every_device!(results_have_the_bits_of_a_plain_call);
 
 #[test]
-#[cfg(feature = "opencl")]
 fn a_second_opencl_gives_the_same_bits() {
-    let test = || crate::support::on_opencl(results_have_the_bits_of_a_plain_call);
+    let test =
+        || isokern_test_support::TestDevice::OpenCl.run(results_have_the_bits_of_a_plain_call);
     isokern_test_support::OpenCl::Intel.run(test);
 }
 
 /// Fast arithmetic may fuse and flush, but must not undo the reductions, as reassociating would.
 #[test]
-#[cfg(feature = "opencl")]
 fn fast_arithmetic_costs_only_the_last_bits() {
-    let opened = Device::open_with("opencl", &crate::support::options().fast_math(true));
+    let opened = Device::open_with("opencl", &isokern_test_support::options().fast_math(true));
     let Some(device) = isokern_test_support::or_skip("OpenCL", opened) else { return };
     let calls: Vec<_> = OPERATIONS.iter().map(|&(operation, _)| (operation, 0.7f32, 0.3)).collect();
     for (&call, fast) in calls.iter().zip(map!(device, evaluate::<f32>, &calls).unwrap()) {

@@ -3,6 +3,4 @@
 mod accuracy;
 mod backends;
 mod linear;
-#[path = "../support/mod.rs"]
-mod support;
 mod values;

@@ -6,7 +6,7 @@ use isokern::algorithms::{ListOrder, fill_from_pairs, set_list_lengths};
 use isokern::prelude::*;
 use isokern::soa::{Lists, ListsHost, ListsParts};
 
-use crate::support::on_every_backend;
+use isokern_test_support::on_every_device;
 
 const UNUSED: u32 = 0xDEAD;
 
@@ -55,7 +55,7 @@ fn group_pairs(device: &Device, sizes: &[(usize, usize)]) {
     }
 }
 
-on_every_backend!(pairs_are_grouped_in_a_fixed_order);
+on_every_device!(pairs_are_grouped_in_a_fixed_order);
 
 #[kernel]
 fn number(item: Item, list: &mut [u32]) {
@@ -83,7 +83,7 @@ fn whole_lists_are_placed_in_order(device: &Device) {
     assert_eq!(totals.to_vec().unwrap(), [1, 0, 63, 0, 0]);
 }
 
-on_every_backend!(whole_lists_are_placed_in_order);
+on_every_device!(whole_lists_are_placed_in_order);
 
 fn what_does_not_fit_is_refused(device: &Device) {
     let refused = |result: Result<_, Error>, reason: &str| {
@@ -118,12 +118,11 @@ fn what_does_not_fit_is_refused(device: &Device) {
     assert_eq!(lists(&[1, 1]).unwrap().0, [0, 1, 2]);
 }
 
-on_every_backend!(what_does_not_fit_is_refused);
+on_every_device!(what_does_not_fit_is_refused);
 
 #[test]
-#[cfg(feature = "opencl")]
 fn oclgrind_finds_no_race_or_bad_access() {
-    crate::support::under_oclgrind(
+    isokern_test_support::under_oclgrind(
         8,
         &[
             |device| group_pairs(device, &[(3, 0), (300, 257)]),

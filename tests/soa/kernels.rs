@@ -5,7 +5,7 @@ use isokern::prelude::*;
 use isokern::soa::{DeviceTable, Layout, MatrixMut, Soa, Strided, Table};
 
 use crate::layout::{Mixed, MixedRow, MixedView};
-use crate::support::on_every_backend;
+use isokern_test_support::on_every_device;
 
 /// Its size does not divide its offset in the layout.
 #[derive(Clone, Copy, Debug, PartialEq, DeviceType)]
@@ -96,7 +96,7 @@ fn kernels_read_and_write_tables(device: &Device) {
     }
 }
 
-on_every_backend!(kernels_read_and_write_tables);
+on_every_device!(kernels_read_and_write_tables);
 
 #[test]
 fn rows_that_would_overlap_or_be_missing_are_refused() {
@@ -142,10 +142,9 @@ fn a_queue_copies_single_members(device: &Device) {
     assert_eq!(copy.wait().unwrap()[0], summary);
 }
 
-on_every_backend!(a_queue_copies_single_members);
+on_every_device!(a_queue_copies_single_members);
 
 #[test]
-#[cfg(feature = "opencl")]
 fn oclgrind_finds_no_race_or_bad_access() {
-    crate::support::under_oclgrind(8, &[kernels_read_and_write_tables]);
+    isokern_test_support::under_oclgrind(8, &[kernels_read_and_write_tables]);
 }

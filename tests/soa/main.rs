@@ -3,6 +3,4 @@
 mod association;
 mod kernels;
 mod layout;
-#[path = "../support/mod.rs"]
-mod support;
 mod tracks;

@@ -5,7 +5,6 @@ use isokern::algorithms::{ListOrder, fill_from_pairs};
 use isokern::math::Vector;
 use isokern::soa::{Layout, ListsParts, OneToMany, Soa, Table};
 use isokern_pipelines::arrays::{Arrays, Element};
-use isokern_test_support::reference_folder;
 
 use crate::association::built;
 use crate::layout::offsets_and_end;
@@ -53,15 +52,12 @@ fn every_topology_has_the_offsets_of_cmssw() {
     assert_eq!(offsets_and_end::<HeavyIon>(262144)[9..], [30933248, 37224832]);
 }
 
-/// The input and the output of the reference case, if the tests were given the cases.
-fn reference() -> Option<[Arrays; 2]> {
-    let Some(folder) = reference_folder() else {
-        println!("not compared with CMSSW's buffer: no reference cases were given");
-        return None;
-    };
-    Some(["in", "out"].map(|side| {
-        Arrays::read(folder.join(format!("pixel-tracks/phase1-small.{side}.npz"))).unwrap()
-    }))
+/// The input and the output of the reference case.
+fn reference() -> [Arrays; 2] {
+    let cases =
+        concat!(env!("CARGO_MANIFEST_DIR"), "/detectors/pipelines/tests/fixtures/reference");
+    ["in", "out"]
+        .map(|side| Arrays::read(format!("{cases}/pixel-tracks/phase1-small.{side}.npz")).unwrap())
 }
 
 fn array<'a, T: Element>(arrays: &'a Arrays, name: &str) -> &'a [T] {
@@ -70,7 +66,7 @@ fn array<'a, T: Element>(arrays: &'a Arrays, name: &str) -> &'a [T] {
 
 #[test]
 fn a_filled_table_has_the_bytes_of_cmssw() {
-    let Some([input, output]) = &reference() else { return };
+    let [input, output] = &reference();
     let mut table = Table::new(Layout::<Phase1>::new(100).unwrap());
     let mut tracks = table.view_mut();
     *tracks.count = array(output, "n_tracks")[0];
@@ -99,7 +95,7 @@ fn a_filled_table_has_the_bytes_of_cmssw() {
 
 #[test]
 fn the_reversed_order_is_that_of_cmssw() {
-    let Some([input, output]) = &reference() else { return };
+    let [input, output] = &reference();
     let lengths =
         array::<u32>(input, "hit_offsets").windows(2).map(|ends| (ends[1] - ends[0]) as usize);
     let tracks: Vec<u32> =

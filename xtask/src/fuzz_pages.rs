@@ -38,7 +38,10 @@ fn fuzzer(libfuzzer_opt_level: u8, folder: &Path) -> Result<Command> {
 
     fs::create_dir_all(folder.join("corpus"))?;
     let mut command = Command::new(target.join("debug/isokern-page-fuzzer"));
-    command.current_dir(folder).arg("corpus").arg(cargo::workspace().join("pipelines/fuzz/seeds"));
+    command
+        .current_dir(folder)
+        .arg("corpus")
+        .arg(cargo::workspace().join("tools/page-fuzzer/seeds"));
     command.args(["-max_len=8448", "-timeout=10", "-seed=1"]);
     Ok(command)
 }

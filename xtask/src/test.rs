@@ -38,7 +38,6 @@ pub fn run(options: &Options) -> Result<()> {
         tests.arg(cargo::backend_features().join(","));
     }
     tests.args(["--", "--show-output"]);
-    tests.envs(reference.iter().map(|folder| ("ISOKERN_REFERENCE", folder)));
     tests.envs(options.install.then_some(("ISOKERN_NO_SKIPS", "1")));
 
     let mut child =
