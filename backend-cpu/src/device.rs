@@ -6,7 +6,7 @@ use crate::{Entry, stack};
 use isokern_runtime::{Backend, Code, DeviceClass, DeviceInfo, Failure, Memory, Module, Target};
 use isokern_runtime::{InstructionSet, Schedule, ThreadPool};
 use std::num::NonZero;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 const MAX_THREADS: usize = 4096;
 
@@ -95,11 +95,9 @@ impl Backend for Device {
         };
         let entry =
             entry.ok_or_else(|| Failure::compile("the CPU backend loads only native code"))?;
-        let description = (entry.describe)();
         Ok(Box::new(Kernel {
-            description,
-            stack: stack::size_for(&description)?,
-            user_lines: OnceLock::new(),
+            handle: entry.handle,
+            stack: entry.handle.generate(stack::size_for)?,
             units: entry.compiled_for(self.instruction_set),
             schedule: self.schedule,
             workers: Arc::clone(&self.workers),

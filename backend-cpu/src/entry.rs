@@ -1,9 +1,9 @@
 //! The loop over a kernel's items or blocks, compiled once for each instruction set.
 
 use crate::panics::Witness;
-use isokern_core::__private::{Bound, KernelDescription, Transfer, enter};
+use isokern_core::__private::{Bound, Transfer, enter};
 use isokern_core::Kernel;
-use isokern_runtime::InstructionSet;
+use isokern_runtime::{InstructionSet, KernelHandle};
 use std::mem::MaybeUninit;
 use std::ops::Range;
 
@@ -18,7 +18,7 @@ pub(crate) type Units = unsafe fn(bound: *const (), units: Range<usize>, count: 
 
 /// The native code of one kernel.
 pub struct Entry {
-    pub(crate) describe: fn() -> KernelDescription,
+    pub(crate) handle: KernelHandle,
     baseline: Units,
     #[cfg(target_arch = "x86_64")]
     avx2: Units,
@@ -30,7 +30,7 @@ impl Entry {
     /// Compiles `K` for each instruction set.
     pub fn of<K: Kernel>() -> Self {
         Self {
-            describe: KernelDescription::of::<K>,
+            handle: KernelHandle::of::<K>(),
             baseline: baseline::<K>,
             #[cfg(target_arch = "x86_64")]
             avx2: avx2::<K>,

@@ -4,10 +4,8 @@ use crate::order::Order;
 use crate::panics::{self, Panic};
 use crate::task::{Stop, Task};
 use crate::workers::Workers;
-use isokern_codegen::native::{self, UserLines};
-use isokern_core::__private::KernelDescription;
-use isokern_runtime::{Dispatch, Failure, Module, Schedule, StandardFloatMode};
-use std::sync::{Arc, OnceLock};
+use isokern_runtime::{Dispatch, Failure, KernelHandle, Module, Schedule, StandardFloatMode};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 /// A launch that ends within this time is over before a sleeping worker could join it.
@@ -20,11 +18,9 @@ pub(crate) struct Kernel {
     pub units: Units,
     pub schedule: Schedule,
     pub workers: Arc<Workers>,
-    pub description: KernelDescription,
+    pub handle: KernelHandle,
     /// In bytes.
     pub stack: usize,
-    /// Worked out at the first failure.
-    pub user_lines: OnceLock<Option<UserLines>>,
 }
 
 impl Module for Kernel {
@@ -68,8 +64,8 @@ impl Kernel {
 
     /// Not all of `core` tracks its caller, so a panic may have a line that is not the user's.
     fn explain(&self, Panic { unit, mut message, file, line }: Panic) -> Failure {
-        let lines = self.user_lines.get_or_init(|| native::user_lines(&self.description));
-        let behind = lines.as_ref().map(|lines| lines.behind(&message, &file)).unwrap_or_default();
+        let (lines, kind) = self.handle.generate(|it| (it.user_lines(), it.description.unit));
+        let behind = lines.map(|lines| lines.behind(&message, &file)).unwrap_or_default();
         if let [_, others @ ..] = &behind[..]
             && !others.is_empty()
         {
@@ -77,7 +73,7 @@ impl Kernel {
             message += &format!(" (or at {})", others.join(", "));
         }
         let (file, line) = behind.first().map_or((&*file, line), |at| (at.file, at.line));
-        Failure::check(self.description.unit, unit, message, file, line)
+        Failure::check(kind, unit, message, file, line)
     }
 }
 

@@ -3,8 +3,7 @@
 //! Only the pages that a kernel touches are ever backed by memory.
 
 use corosensei::stack::{DefaultStack, Stack};
-use isokern_codegen::native;
-use isokern_core::__private::KernelDescription;
+use isokern_codegen::{Kernel, survey};
 use isokern_runtime::Failure;
 use std::cell::Cell;
 
@@ -29,13 +28,12 @@ thread_local! {
 }
 
 /// The bytes of stack that a kernel is given.
-pub(crate) fn size_for(kernel: &KernelDescription) -> Result<usize, Failure> {
-    let largest = native::largest_value(kernel);
+pub(crate) fn size_for(kernel: &Kernel) -> Result<usize, Failure> {
+    let largest = survey::largest_value(&kernel.description);
     if largest <= MODEST {
         return Ok((BASE + MANY_COPIES * largest).next_multiple_of(2 * BASE));
     }
-    let locals =
-        native::footprint(kernel).map_or(largest, |it| it.shared_out.max(it.spread_out / COPIES));
+    let locals = kernel.footprint().map_or(largest, |it| it.shared_out.max(it.spread_out / COPIES));
     Failure::limit("the local variables of a thread, in bytes,", locals, MAX_LOCALS)?;
     // The footprint leaves out copies of constants and of temporaries, and may be unknown.
     Ok(BASE + COPIES * locals + (MANY_COPIES / COPIES * largest).min(COPIES * MAX_LOCALS))

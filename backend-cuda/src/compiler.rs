@@ -1,8 +1,11 @@
-use crate::nvrtc::{self, Program};
+use crate::nvrtc::Nvrtc;
 use isokern_runtime::{Failure, Source};
 
 const EXACT: &[&str] = &["--fmad=false", "--prec-div=true", "--prec-sqrt=true", "--ftz=false"];
 const FAST: &[&str] = &["--use_fast_math"];
+
+/// From here on, NVRTC has a cache of its own, and a hit in it has no statistics.
+const FIRST_WITH_CACHE: (i32, i32) = (12, 9);
 
 /// What NVRTC made of one kernel.
 #[derive(Clone, Debug)]
@@ -26,29 +29,37 @@ pub struct Compiled {
 
 /// The compiler's name and version, such as `NVRTC 13.0`, or why it is unavailable.
 pub fn compiler_version() -> Result<String, Failure> {
-    nvrtc::version().map(|(major, minor)| format!("NVRTC {major}.{minor}"))
+    Nvrtc::find(|nvrtc| Ok(nvrtc.to_string()))
 }
 
 /// Compiles `source` for an architecture such as `sm_90`. It needs neither a device nor a driver.
 pub fn compile(source: Source<'_>, architecture: &str) -> Result<Compiled, Failure> {
-    let program = Program::compile(source.text, &options(architecture, source.fast_math))?;
-    let log = program.log()?;
-    Ok(Compiled {
-        architecture: architecture.to_owned(),
-        ptx: program.ptx()?,
-        binary: program.cubin()?,
-        registers: statistics(&log, " registers").max(),
-        spilled_bytes: statistics(&log, " bytes spill stores").reduce(u32::saturating_add),
-        stack_bytes: statistics(&log, " bytes stack frame").max(),
-        log,
-    })
+    Nvrtc::find(Ok)?.compile(source, architecture)
 }
 
-pub(crate) fn options(architecture: &str, fast_math: bool) -> Vec<String> {
-    let target = format!("--gpu-architecture={architecture}");
-    let common = [target.as_str(), "--std=c++17", "--ptxas-options=-v"];
-    let arithmetic = if fast_math { FAST } else { EXACT };
-    common.iter().chain(arithmetic).map(|&option| option.to_owned()).collect()
+impl Nvrtc {
+    pub fn compile(&self, source: Source<'_>, architecture: &str) -> Result<Compiled, Failure> {
+        let options = self.options(architecture, source.fast_math);
+        let program = self.calls.compile(c"kernel.cu", source.text, &options)?;
+        let log = program.log()?;
+        Ok(Compiled {
+            architecture: architecture.to_owned(),
+            ptx: program.text("PTX")?,
+            binary: program.bytes("CUBIN")?,
+            registers: statistics(&log, " registers").max(),
+            spilled_bytes: statistics(&log, " bytes spill stores").reduce(u32::saturating_add),
+            stack_bytes: statistics(&log, " bytes stack frame").max(),
+            log,
+        })
+    }
+
+    pub fn options(&self, architecture: &str, fast_math: bool) -> Vec<String> {
+        let target = format!("--gpu-architecture={architecture}");
+        let mut options = vec![target.as_str(), "--std=c++17", "--ptxas-options=-v"];
+        options.extend(if fast_math { FAST } else { EXACT });
+        options.extend((self.version >= FIRST_WITH_CACHE).then_some("--no-cache"));
+        options.into_iter().map(str::to_owned).collect()
+    }
 }
 
 /// The assembler's figures with the given unit: one for each function that it did not inline.

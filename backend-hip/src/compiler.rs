@@ -1,6 +1,7 @@
-use crate::architecture;
-use crate::hiprtc::{Hiprtc, Program};
+use crate::{architecture, library};
+use isokern_runtime::gpu::Rtc;
 use isokern_runtime::{Failure, Resources, Source};
+use std::sync::LazyLock;
 
 const EXACT: [&str; 3] = [
     "-ffp-contract=off",
@@ -30,29 +31,38 @@ pub struct Compiled {
     pub stack_bytes: Option<u32>,
 }
 
+fn hiprtc() -> Result<Rtc, Failure> {
+    static HIPRTC: LazyLock<Result<Rtc, Failure>> = LazyLock::new(|| {
+        let library = library::open("libhiprtc", ["7", "6"])?;
+        Ok(Rtc { library, prefix: "hiprtc", remedy: library::REMEDY })
+    });
+    HIPRTC.clone()
+}
+
 /// The compiler's name and version, or why it is unavailable.
 pub fn compiler_version() -> Result<String, Failure> {
-    Hiprtc::get()?.version().map(|(major, minor)| format!("hiprtc {major}.{minor}"))
+    hiprtc()?.version().map(|(major, minor)| format!("hiprtc {major}.{minor}"))
 }
 
 /// Compiles `source` for an architecture such as `gfx90a`. It needs neither a device nor a driver.
 pub fn compile(source: Source<'_>, architecture: &str) -> Result<Compiled, Failure> {
-    let hiprtc = Hiprtc::get()?;
+    let hiprtc = hiprtc()?;
     if !architecture::is_known(architecture)? {
         return Err(Failure::compile(format!("hiprtc knows no architecture {architecture:?}")));
     }
-    let options = options(architecture, source.fast_math);
-    let program = Program::compile(hiprtc, source.text, &options)?;
-    let binary = program.code_object()?;
+    let options = options(architecture, source.fast_math)?;
+    let program = hiprtc.compile(c"kernel.hip", source.text, &options)?;
+    let binary = program.bytes("Code")?;
     let Resources { registers, spilled_bytes } = resources(&binary);
     let stack_bytes = statistic(&binary, b".private_segment_fixed_size");
     Ok(Compiled { binary, log: program.log()?, registers, spilled_bytes, stack_bytes })
 }
 
-pub(crate) fn options(architecture: &str, fast_math: bool) -> Vec<String> {
+pub(crate) fn options(architecture: &str, fast_math: bool) -> Result<Vec<String>, Failure> {
     let target = format!("--offload-arch={architecture}");
-    let arithmetic = if fast_math { FAST } else { EXACT };
-    [target.as_str(), "-std=c++17", "-O3"].into_iter().chain(arithmetic).map(String::from).collect()
+    let mut options = vec![target.as_str(), "-std=c++17", "-O3"];
+    options.extend(if fast_math { FAST } else { EXACT });
+    Ok(options.into_iter().map(String::from).collect())
 }
 
 pub(crate) fn resources(code_object: &[u8]) -> Resources {

@@ -3,39 +3,33 @@
 //! This crate is internal. Programs use the `isokern` crate.
 
 mod architecture;
-mod bundling;
 mod compiler;
-mod context;
-mod device;
 mod discovery;
-mod event;
-mod hiprtc;
+mod driver;
 mod library;
-mod memory;
-mod module;
-mod pinned;
 mod runtime;
-mod stream;
 
-pub use bundling::destination;
+pub use architecture::{ForDevice, destination};
 pub use compiler::{Compiled, compile, compiler_version};
+pub use library::open as open_library;
 
+use driver::Hip;
+use isokern_runtime::gpu::{self, Handle};
 use isokern_runtime::{Backend, DeviceInfo, Failure};
 use std::ffi::c_void;
+use std::sync::Arc;
 
 /// Every device that the runtime shows. The list is never empty.
 pub fn devices() -> Result<Vec<DeviceInfo>, Failure> {
-    (0..discovery::count()?).map(|index| Ok(discovery::describe(index)?.info)).collect()
+    (0..discovery::count()?).map(|index| Ok(discovery::describe(index)?.0)).collect()
 }
 
 /// Opens the device at `index` of [`devices`].
 pub fn open(index: usize) -> Result<Box<dyn Backend>, Failure> {
-    let count = discovery::count()?;
-    if index >= count {
-        let reason = format!("there is no HIP device {index}");
-        return Err(Failure::unavailable(reason, format!("choose an index below {count}")));
-    }
-    Ok(Box::new(device::Device::open(discovery::describe(index)?)?))
+    gpu::require_index("HIP", index, discovery::count()?)?;
+    let (info, compiler) = discovery::describe(index)?;
+    // SAFETY: no stream is borrowed.
+    unsafe { gpu::open(info, Arc::new(Hip { device: index as i32 }), Arc::new(compiler), None) }
 }
 
 /// Opens the device of a `hipStream_t`, to work on that stream.
@@ -43,6 +37,11 @@ pub fn open(index: usize) -> Result<Box<dyn Backend>, Failure> {
 /// # Safety
 /// The stream outlives the result and all that it makes.
 pub unsafe fn open_on(stream: *mut c_void) -> Result<Box<dyn Backend>, Failure> {
-    // SAFETY: the caller's promise.
-    Ok(Box::new(unsafe { device::Device::on_stream(stream)? }))
+    discovery::count()?;
+    // SAFETY: the stream outlives all that uses it.
+    unsafe {
+        let driver = Hip::of_stream(stream as Handle)?;
+        let (info, compiler) = discovery::describe(driver.device as usize)?;
+        gpu::open(info, Arc::new(driver), Arc::new(compiler), Some(stream as Handle))
+    }
 }

@@ -1,40 +1,32 @@
-use isokern_runtime::Failure;
+use isokern_runtime::{Failure, gpu};
 use libloading::Library;
 use std::env;
 use std::path::PathBuf;
 
-const REMEDY: &str = "install ROCm 6 or 7, and set ROCM_PATH if it is not in /opt/rocm";
+pub(crate) const REMEDY: &str = "install ROCm 6 or 7, and set ROCM_PATH if it is not in /opt/rocm";
 
-/// Loads `stem.so.N` for the first of `versions` that is there, for the rest of the process.
+/// Loads `stem.so.N`, given the `N` of ROCm 7 and that of ROCm 6, for the rest of the process.
 ///
-/// The loader's own search comes first, so that a host program and isokern share one ROCm.
-pub(crate) fn open(stem: &str, versions: &[u32]) -> Result<&'static Library, Failure> {
+/// A host program and isokern must share one ROCm. So the version whose runtime the process has
+/// already loaded comes first, and the loader's own search comes before `ROCM_PATH`.
+pub fn open(stem: &str, mut versions: [&str; 2]) -> Result<&'static Library, Failure> {
+    if gpu::find_loaded("libamdhip64.so.6").is_some() {
+        versions.reverse();
+    }
     let root = env::var_os("ROCM_PATH").filter(|root| !root.is_empty());
     let root = root.map_or_else(|| PathBuf::from("/opt/rocm"), PathBuf::from);
     let mut reason = format!("{stem} was not found");
     for folder in [PathBuf::new(), root.join("lib")] {
         for version in versions {
             let path = folder.join(format!("{stem}.so.{version}"));
-            // SAFETY: loading a ROCm library has no preconditions.
-            match unsafe { Library::new(&path) } {
-                Ok(library) => return Ok(Box::leak(Box::new(library))),
+            match gpu::load(&path) {
+                Ok(library) => return Ok(library),
                 Err(error) if path.is_file() => reason = format!("{stem} does not load: {error}"),
                 Err(_) => {}
             }
         }
     }
     Err(Failure::unavailable(reason, REMEDY))
-}
-
-/// # Safety
-/// `F` is the type of the function.
-pub(crate) unsafe fn function<F: Copy>(
-    library: &'static Library,
-    name: &str,
-) -> Result<F, Failure> {
-    // SAFETY: the caller vouches for the type, and the library is never unloaded.
-    let symbol = unsafe { library.get::<F>(name.as_bytes()) };
-    symbol.map(|symbol| *symbol).map_err(|error| Failure::unavailable(error.to_string(), REMEDY))
 }
 
 /// Declares a table of C functions, whose `get` loads them all at first use.
@@ -48,15 +40,19 @@ macro_rules! functions {
         }
 
         impl $table {
-            pub fn get() -> Result<&'static Self, isokern_runtime::Failure> {
+            pub fn get() -> Result<&'static Self, Failure> {
                 use std::sync::OnceLock;
-                static TABLE: OnceLock<Result<$table, isokern_runtime::Failure>> = OnceLock::new();
+                static TABLE: OnceLock<Result<$table, Failure>> = OnceLock::new();
                 let load = || {
-                    let library = $crate::library::open($stem, &$versions)?;
-                    Ok(Self {
+                    let library = $crate::library::open($stem, $versions)?;
+                    let missing = |error: libloading::Error| {
+                        Failure::unavailable(error.to_string(), $crate::library::REMEDY)
+                    };
+                    Ok(Self {$(
                         // SAFETY: each declaration follows ROCm's header.
-                        $($name: unsafe { $crate::library::function(library, stringify!($name))? },)*
-                    })
+                        $name: unsafe { isokern_runtime::gpu::function(library, stringify!($name)) }
+                            .map_err(missing)?,
+                    )*})
                 };
                 TABLE.get_or_init(load).as_ref().map_err(Clone::clone)
             }

@@ -1,22 +1,28 @@
+//! The part of the HIP runtime's header that isokern uses.
+
 use crate::library::functions;
 use isokern_runtime::Failure;
+use isokern_runtime::gpu::{self, Handle};
 use std::ffi::{CStr, c_char, c_int, c_uint, c_void};
 
 /// `hipError_t`.
 pub(crate) type Status = c_int;
-/// A stream, module, function or device address.
-pub(crate) type Handle = *mut c_void;
 
-pub(crate) const SUCCESS: Status = 0;
+const SUCCESS: Status = 0;
 pub(crate) const OUT_OF_MEMORY: Status = 2;
 pub(crate) const NO_DEVICE: Status = 100;
 pub(crate) const NOT_READY: Status = 600;
 /// Illegal address, failed assertion and launch failure: the faults that outlast their launch.
-pub(crate) const STICKY: [Status; 3] = [700, 710, 719];
+const STICKY: [Status; 3] = [700, 710, 719];
 
-pub(crate) const STREAM_PER_THREAD: Handle = std::ptr::without_provenance_mut(2);
+pub(crate) const STREAM_LEGACY: Handle = 1;
+pub(crate) const STREAM_PER_THREAD: Handle = 2;
 pub(crate) const STREAM_NON_BLOCKING: c_uint = 1;
 pub(crate) const FUNCTION_MAX_THREADS_PER_BLOCK: c_int = 0;
+pub(crate) const POINTER_MEMORY_TYPE: c_int = 2;
+pub(crate) const POINTER_IS_MANAGED: c_int = 8;
+pub(crate) const POINTER_DEVICE_ORDINAL: c_int = 9;
+pub(crate) const MEMORY_TYPE_DEVICE: c_int = 2;
 
 /// `hipDeviceProp_tR0600`, whose layout is fixed by its name, without the fields that go unused.
 #[repr(C)]
@@ -35,7 +41,7 @@ pub(crate) struct Properties {
 const _: () = assert!(size_of::<Properties>() == 1472);
 
 functions! {
-    struct Runtime in "libamdhip64" [7, 6] {
+    struct Runtime in "libamdhip64" ["7", "6"] {
         fn hipGetErrorName(status: Status) -> *const c_char;
         fn hipGetLastError() -> Status;
         fn hipRuntimeGetVersion(version: *mut c_int) -> Status;
@@ -59,6 +65,7 @@ functions! {
         fn hipMallocAsync(address: *mut Handle, size: usize, stream: Handle) -> Status;
         fn hipFreeAsync(address: Handle, stream: Handle) -> Status;
         fn hipMemGetAddressRange(start: *mut Handle, size: *mut usize, address: Handle) -> Status;
+        fn hipPointerGetAttribute(value: *mut c_int, attribute: c_int, address: Handle) -> Status;
         fn hipMemsetD8Async(to: Handle, value: u8, size: usize, stream: Handle) -> Status;
         fn hipMemcpyHtoDAsync(to: Handle, from: *const c_void, size: usize, stream: Handle) -> Status;
         fn hipMemcpyDtoHAsync(to: *mut c_void, from: Handle, size: usize, stream: Handle) -> Status;
@@ -78,6 +85,24 @@ functions! {
     }
 }
 
+/// Makes a call and checks its status. Some statuses may be given a result of their own.
+macro_rules! call {
+    ($function:ident($($argument:expr),*) $(, $status:pat $(if $guard:expr)? => $result:expr)?) => {{
+        let hip = $crate::runtime::Runtime::get()?;
+        // SAFETY: each output is a local, and the rest is the condition of `Driver`.
+        let status = unsafe { (hip.$function)($($argument),*) };
+        hip.check(stringify!($function), status).or_else(|failure| match status {
+            $($status $(if $guard)? => $result,)?
+            _ => Err(failure),
+        })
+    }};
+}
+pub(crate) use call;
+
+pub(crate) fn is_sticky(status: Status) -> bool {
+    STICKY.contains(&status)
+}
+
 impl Runtime {
     pub fn check(&self, call: &'static str, status: Status) -> Result<(), Failure> {
         if status == SUCCESS {
@@ -89,10 +114,6 @@ impl Runtime {
             (self.hipGetLastError)();
             CStr::from_ptr((self.hipGetErrorName)(status))
         };
-        let mut name = name.to_string_lossy().into_owned();
-        if STICKY.contains(&status) {
-            name += " (a kernel faulted, and the device is lost until the process restarts)";
-        }
-        Err(Failure::vendor(call, name))
+        Err(gpu::failure(call, &name.to_string_lossy(), is_sticky(status)))
     }
 }

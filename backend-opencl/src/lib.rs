@@ -50,11 +50,6 @@ pub fn destination(index: usize) -> Result<Destination, Failure> {
 
 fn open_device(index: usize) -> Result<device::Device, Failure> {
     let all = discovery::all()?;
-    let found = all.get(index).ok_or_else(|| {
-        Failure::unavailable(
-            format!("there is no OpenCL device {index}"),
-            format!("choose an index below {}", all.len()),
-        )
-    })?;
-    device::Device::open(found)
+    isokern_runtime::gpu::require_index("OpenCL", index, all.len())?;
+    device::Device::open(&all[index])
 }

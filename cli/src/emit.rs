@@ -1,4 +1,4 @@
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use isokern::{KernelHandle, Target};
 use isokern_pipelines::Pipeline;
@@ -11,6 +11,9 @@ pub struct Arguments {
     /// The language to print
     #[arg(long, value_parser = target_parser(), required_unless_present = "list")]
     target: Option<Target>,
+    /// Print the compiler's IR after this pass, such as lower, inline or tidy, in place of source
+    #[arg(long, value_name = "PASS")]
+    after: Option<String>,
     /// List the kernels of each pipeline
     #[arg(long, exclusive = true)]
     list: bool,
@@ -24,8 +27,21 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         Some(pipeline) => pipeline.kernels(),
         None => vec![find(name)?],
     };
-    let sources: Result<Vec<_>, _> = kernels.iter().map(|kernel| kernel.source(target)).collect();
-    crate::print(&sources?.join("\n"))
+    let text = |kernel: &KernelHandle| match &arguments.after {
+        Some(pass) => ir_after(kernel, target, pass),
+        None => Ok(kernel.source(target)?),
+    };
+    crate::print(&kernels.iter().map(text).collect::<Result<Vec<_>>>()?.join("\n"))
+}
+
+fn ir_after(kernel: &KernelHandle, target: Target, wanted: &str) -> Result<String> {
+    let (mut passes, mut found) = (Vec::new(), None);
+    kernel.observe(target, "", &mut |pass, ir| {
+        passes.push(pass);
+        found = found.take().or_else(|| (pass == wanted).then(|| ir.to_string()));
+    })?;
+    let name = without_paths(kernel.name());
+    found.with_context(|| format!("{name} has no pass {wanted:?}, only {}", passes.join(", ")))
 }
 
 fn listing(pipeline: &Pipeline) -> String {

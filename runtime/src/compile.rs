@@ -14,8 +14,11 @@ pub(crate) fn load(
     let _mode = StandardFloatMode::enter();
     let (backend, started) = (&context.backend, Instant::now());
     let source = Source { text: &program.text, entry: &program.entry, fast_math };
+    // A module takes memory for its code and its threads' stacks.
+    let load_binary =
+        |binary: &[u8]| context.pool.making_room(|| backend.load_binary(source, binary));
     if let Some(section) = context.bundled()? {
-        let module = backend.load_binary(source, section.binary(kernel, source)?)?;
+        let module = load_binary(section.binary(kernel, source)?)?;
         context.record_load(Activity::Unbundle, kernel, started);
         return Ok(module);
     }
@@ -23,7 +26,7 @@ pub(crate) fn load(
         backend.fingerprint(fast_math).and_then(|it| context.settings.cache.entry(&it, source));
 
     if let Some(binary) = entry.as_ref().and_then(|entry| entry.read()) {
-        match backend.load_binary(source, &binary) {
+        match load_binary(&binary) {
             Ok(module) => {
                 context.record_load(Activity::CacheHit, kernel, started);
                 return Ok(module);
@@ -32,8 +35,8 @@ pub(crate) fn load(
         }
     }
 
-    let module =
-        backend.load(Code::Source(source)).map_err(|it| compiler_log::explain(it, program))?;
+    let module = context.pool.making_room(|| backend.load(Code::Source(source)));
+    let module = module.map_err(|it| compiler_log::explain(it, program))?;
     if let Some(entry) = entry
         && let Some(binary) = module.binary()
     {

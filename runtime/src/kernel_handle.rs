@@ -1,9 +1,12 @@
-use crate::{Error, Failure, Program, StandardFloatMode, Target};
-use isokern_codegen::PrintOptions;
+use crate::context::lock;
+use crate::{Error, Failure, Process, Program, StandardFloatMode, Target};
+use isokern_codegen::{Observer, PrintOptions, survey};
 use isokern_core::__private::{Bound, KernelDescription, Transfer, UnitKind};
 use isokern_core::{Argument, Kernel, KernelOptions, LaunchBounds, Unit};
 use std::any::{TypeId, type_name};
+use std::collections::BTreeMap;
 use std::fmt;
+use std::sync::Mutex;
 
 /// On every device that CUDA or HIP drives.
 const LARGEST_GPU_BLOCK: u32 = 1024;
@@ -61,8 +64,33 @@ impl KernelHandle {
     /// The kernel as a device of `architecture` would be given it.
     #[doc(hidden)]
     pub fn program(&self, target: Target, architecture: &str) -> Result<Program, Error> {
+        self.observe(target, architecture, &mut |_, _| {})
+    }
+
+    /// Like [`program`](Self::program), and shows the IR after each pass.
+    #[doc(hidden)]
+    pub fn observe(
+        &self,
+        target: Target,
+        architecture: &str,
+        observer: Observer<'_>,
+    ) -> Result<Program, Error> {
         let options = self.print_options(target, architecture, target != Target::OpenCl);
-        self.print(target, &options, None).map_err(|it| Error::from(it).in_kernel(self.name()))
+        let program = self.generate(|it| it.compile(target, &options, None, observer));
+        program.map_err(|it| Error::from(Failure::from(it)).in_kernel(self.name()))
+    }
+
+    /// Calls the code generator, which keeps what it has lowered for the rest of the process.
+    #[doc(hidden)]
+    pub fn generate<T>(&self, call: impl FnOnce(&'static isokern_codegen::Kernel) -> T) -> T {
+        // A forked child starts anew, since a thread of its parent's may have been lowering.
+        static ALL: Mutex<BTreeMap<(Process, TypeId), &isokern_codegen::Kernel>> =
+            Mutex::new(BTreeMap::new());
+        let new = || &*Box::leak(Box::new(isokern_codegen::Kernel::new((self.describe)())));
+        let kernel = *lock(&ALL).entry((Process::current(), self.id)).or_insert_with(new);
+        // The host evaluates the kernel's constants.
+        let _mode = StandardFloatMode::enter();
+        call(kernel)
     }
 
     /// Refuses for native code what could show the schedule or end the process: the atomics that
@@ -71,11 +99,10 @@ impl KernelHandle {
         let has_atomics = self.has_atomics && !self.options.racy_atomics();
         let may_race =
             has_atomics || (self.unit == UnitKind::Block && !self.options.racy_atomics());
-        let (_mode, description) = (StandardFloatMode::enter(), (self.describe)());
-        if !may_race && !isokern_codegen::native::may_recurse(&description) {
+        if !may_race && !self.generate(|it| survey::may_recurse(&it.description)) {
             return Ok(());
         }
-        match isokern_codegen::check_atomics(&description) {
+        match self.generate(|it| it.check_atomics()) {
             Err(recursion @ isokern_codegen::Error::Recursion { .. }) => Err(recursion.into()),
             // Only native code can run this kernel, and there a block's steps have one order.
             Err(_) if !has_atomics => Ok(()),
@@ -99,6 +126,7 @@ impl KernelHandle {
             fast_math: self.options.fast_math(),
             narrow_indices,
             serial: false,
+            is_for_gpu: true,
         }
     }
 
@@ -109,8 +137,7 @@ impl KernelHandle {
         options: &PrintOptions,
         arguments: Option<&[u8]>,
     ) -> Result<Program, Failure> {
-        let _mode = StandardFloatMode::enter();
-        Ok(isokern_codegen::compile(&(self.describe)(), target, options, arguments)?)
+        Ok(self.generate(|it| it.compile(target, options, arguments, &mut |_, _| {}))?)
     }
 }
 

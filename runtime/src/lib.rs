@@ -16,6 +16,8 @@ mod error;
 mod event;
 mod failure;
 mod float_mode;
+#[cfg(unix)]
+pub mod gpu;
 mod guest;
 mod hazards;
 mod journal;
@@ -49,7 +51,7 @@ pub use event::Event;
 pub use failure::Failure;
 pub use float_mode::StandardFloatMode;
 pub use guest::ThreadPool;
-pub use isokern_codegen::{Error as LanguageError, Location, Program, Target, export};
+pub use isokern_codegen::{Error as LanguageError, Location, Program, Target, export, header};
 pub use kernel_handle::KernelHandle;
 pub use lent::Lent;
 pub use pinned::Pinned;

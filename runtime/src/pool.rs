@@ -96,14 +96,19 @@ impl Pool {
         drop(state);
         drop(evicted);
 
-        let memory = backend.allocate(bytes).or_else(|failure| match failure {
+        let memory = self.making_room(|| backend.allocate(bytes));
+        memory.map(|memory| Block { memory, size: bytes }).inspect_err(|_| self.forget(bytes))
+    }
+
+    /// If the device's memory runs out, frees what is spare and tries once more.
+    pub fn making_room<T>(&self, attempt: impl Fn() -> Result<T, Failure>) -> Result<T, Failure> {
+        attempt().or_else(|failure| match failure {
             Failure::OutOfMemory { .. } => {
                 self.trim();
-                backend.allocate(bytes)
+                attempt()
             }
             other => Err(other),
-        });
-        memory.map(|memory| Block { memory, size: bytes }).inspect_err(|_| self.forget(bytes))
+        })
     }
 
     pub fn give_back(&self, block: Block) {

@@ -49,6 +49,7 @@ impl General {
         let mut options = kernel.print_options(target, architecture, narrow_indices);
         // There, threads only take turns, and one that strides over a phase is not vectorised.
         options.serial = !is_for_gpu && settings.block_size.is_none_or(|threads| threads == 1);
+        options.is_for_gpu = is_for_gpu;
         let usual_size = if options.serial { 1 } else { options.max_block_size };
         let block_size = settings.block_size.unwrap_or(usual_size);
         // Smaller blocks then share one source, and so one entry of the kernel cache.

@@ -4,7 +4,7 @@ mod probe;
 
 use crate::__private::{Function, Type};
 use crate::{DeviceType, LanguageError};
-use isokern_runtime::export::{self, Exports, Name, Probe};
+use isokern_runtime::export::{Exports, Name, Probe};
 use std::fmt;
 
 /// A `#[gpu_hd]` function or method, by its path, for a [`Header`].
@@ -83,7 +83,7 @@ impl Header {
     pub fn print(&self) -> Result<String, LanguageError> {
         let Self { namespace, functions, types } = self;
         let probe = Probe { function: probe::function(), expected: &probe::expected() };
-        export::header(&Exports { namespace, functions, types, probe })
+        isokern_runtime::header(&Exports { namespace, functions, types, probe })
     }
 }
 

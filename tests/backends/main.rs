@@ -6,6 +6,7 @@ mod emulator;
 mod header;
 mod hiprtc;
 mod kernels;
+mod libraries;
 mod nvrtc;
 mod opencl;
 #[cfg(feature = "opencl")]

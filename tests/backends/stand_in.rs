@@ -92,13 +92,13 @@ fn hip_keeps_the_contract() {
 
 #[test]
 fn cuda_explains_a_sticky_error() {
-    let expected = "cuLaunchKernel failed: CUDA_ERROR_ILLEGAL_ADDRESS";
+    let expected = "cuStreamSynchronize failed: CUDA_ERROR_ILLEGAL_ADDRESS";
     CUDA.with_stand_in(&[], |vendor| vendor.explains_a_sticky_error(expected));
 }
 
 #[test]
 fn hip_explains_a_sticky_error() {
-    let expected = "hipModuleLaunchKernel failed: hipErrorIllegalAddress";
+    let expected = "hipStreamSynchronize failed: hipErrorIllegalAddress";
     HIP.with_stand_in(&[], |vendor| vendor.explains_a_sticky_error(expected));
 }
 

@@ -15,11 +15,14 @@ impl Vendor {
         unsafe { self.function::<extern "C" fn(c_int) -> Handle>("stand_in_host_stream")(device) }
     }
 
-    /// On device 1.
     fn host_memory(&self, words: [u32; 3]) -> Handle {
+        self.host_memory_on(1, words)
+    }
+
+    fn host_memory_on(&self, device: c_int, words: [u32; 3]) -> Handle {
         type Allocate = extern "C" fn(c_int, &[u32; 3], usize) -> Handle;
         // SAFETY: that is the function's type.
-        unsafe { self.function::<Allocate>("stand_in_host_memory")(1, &words, size_of_val(&words)) }
+        unsafe { self.function::<Allocate>("stand_in_host_memory")(device, &words, 12) }
     }
 
     fn peek(&self, memory: Handle) -> [u32; 3] {
@@ -129,6 +132,7 @@ fn refuses_what_it_cannot_borrow(vendor: &Vendor, device: &Device, memory: Handl
     assert_eq!(refusal(memory.wrapping_byte_add(8), 2), "is too short for 2 elements of 4 bytes");
     assert_eq!(refusal(memory.wrapping_byte_add(2), 1), "does not start at a multiple of 4 bytes");
     assert!(refusal((&raw mut *Box::new(0_u32)).cast(), 1).starts_with("is unknown to "));
+    assert_eq!(refusal(vendor.host_memory_on(0, [0; 3]), 1), "belongs to another device");
     assert_eq!(borrow(device, memory.wrapping_byte_add(4), 2).unwrap().to_vec().unwrap(), [2, 3]);
 
     let mut output = device.zeroed(1).unwrap();
@@ -216,4 +220,32 @@ fn a_cuda_queue_keeps_its_stream_full() {
 #[test]
 fn a_hip_queue_keeps_its_stream_full() {
     HIP.with_stand_in(&[], a_queue_keeps_its_stream_full);
+}
+
+#[test]
+fn hips_legacy_stream_is_the_null_stream() {
+    HIP.with_stand_in(&[("STAND_IN_LENDS_NULL_STREAM", "1")], |_| {
+        let legacy = std::ptr::without_provenance_mut(1);
+        // SAFETY: that stream lives for ever.
+        let device = unsafe { Device::on_stream(Target::Hip, legacy, &options()) }.unwrap();
+        assert_eq!(device.upload(&[7]).unwrap().to_vec().unwrap(), [7]);
+    });
+}
+
+/// The stacks of all the stand-in's threads take all but 64 KiB of its memory.
+#[test]
+fn a_large_stack_is_reserved_when_its_kernel_is_loaded() {
+    CUDA.with_stand_in(&[("STAND_IN_STACK", "65532")], |vendor| {
+        let device = Device::open_with("cuda", &options()).unwrap();
+        let (kernels, large) = ([KernelHandle::of::<affine>()], device.zeroed::<u8>(1 << 20));
+        let expected = "out of memory while allocating 1073676288 bytes";
+        assert_eq!(failure(device.preload(&kernels)), expected);
+        drop(large);
+        device.preload(&kernels).unwrap();
+        assert_eq!(device.memory_use().spare, 0);
+
+        let (input, mut output) = (device.upload(&[1]).unwrap(), device.zeroed(1).unwrap());
+        device.launch::<affine>(1, (2, 3, output.view_mut(), input.view())).unwrap();
+        assert_eq!((output.to_vec().unwrap(), vendor.ask("stand_in_launches")), (vec![5], 1));
+    });
 }

@@ -55,12 +55,7 @@ impl Vendor {
         let what = format!("{} host code on a stand-in driver", self.target);
         or_skip(&what, (self.compiler_version)())?;
         let folder = tempfile::tempdir().unwrap();
-        let source = Path::new(env!("CARGO_MANIFEST_DIR"))
-            .join(format!("tests/backends/stand-in/{}.cpp", self.target));
-        let mut compiler = Command::new("c++");
-        compiler.args(["-std=c++17", "-shared", "-fPIC", "-Wall", "-Werror"]).arg(source);
-        compiler.arg("-o").arg(folder.path().join(self.library));
-        assert!(compiler.status().unwrap().success());
+        build(self.target.name(), &folder.path().join(self.library), &[]);
         Some(folder)
     }
 
@@ -78,4 +73,12 @@ impl Vendor {
         // SAFETY: the stand-in's questions all have this type.
         unsafe { self.function::<extern "C" fn() -> c_int>(question)() }
     }
+}
+
+/// Makes a library of one file of `stand-in/`.
+pub fn build(name: &str, library: &Path, options: &[&str]) {
+    let source = format!("{}/tests/backends/stand-in/{name}.cpp", env!("CARGO_MANIFEST_DIR"));
+    let mut compiler = Command::new("c++");
+    compiler.args(["-std=c++17", "-shared", "-fPIC", "-Wall", "-Werror", &source]).args(options);
+    assert!(compiler.arg("-o").arg(library).status().unwrap().success());
 }

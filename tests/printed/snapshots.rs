@@ -1,9 +1,9 @@
-//! `UPDATE_EXPECT=1 cargo test -p isokern-codegen` rewrites the files in `snapshots/`.
+//! `UPDATE_EXPECT=1 cargo test --test printed` rewrites the files in `snapshots/`.
 
 use crate::support::{serial_source, source};
 use expect_test::expect_file;
 use isokern::prelude::*;
-use isokern::{Kernel, Target};
+use isokern::{Kernel, KernelHandle, Target};
 
 #[kernel]
 fn triad(item: Item, out: &mut f32, a: &[f32], b: &[f32], scale: f32) {
@@ -80,4 +80,21 @@ fn one_thread_in_a_block() {
 #[test]
 fn a_block_kernel() {
     check::<histogram>("histogram", &ALL[..2]);
+}
+
+#[test]
+fn the_ir_after_lowering_and_after_the_passes() {
+    #[kernel]
+    fn reverse(block: Block, output: &mut [u32; 8], input: &[u32; 8]) {
+        block.for_each_mut(output, |i, own| *own = input[i ^ 7]);
+    }
+
+    let mut passes = Vec::new();
+    let mut note = |pass, ir: &dyn std::fmt::Display| passes.push((pass, ir.to_string()));
+    KernelHandle::of::<reverse>().observe(Target::Cuda, "", &mut note).unwrap();
+    let names = Vec::from_iter(passes.iter().map(|(pass, _)| *pass)).join(" ");
+    assert_eq!(names, "lower per-item launch inline spaces phases tidy narrow barriers");
+    for (pass, ir) in passes.iter().filter(|it| ["lower", "inline", "barriers"].contains(&it.0)) {
+        check_text(&format!("reverse.{pass}.ir"), ir);
+    }
 }

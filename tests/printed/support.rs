@@ -1,6 +1,5 @@
 use isokern::{Device, DeviceOptions, Kernel, KernelHandle, Target};
 use isokern_codegen::{PrintOptions, Program};
-use isokern_core::__private::KernelDescription;
 use isokern_test_support::{TestDevice, all_devices, options, source_devices};
 
 /// The devices that compile printed source, with blocks of the given size.
@@ -38,6 +37,9 @@ fn program<K: Kernel>(target: Target, serial: bool) -> Program {
         fast_math: false,
         narrow_indices: false,
         serial,
+        is_for_gpu: !serial,
     };
-    isokern_codegen::compile(&KernelDescription::of::<K>(), target, &options, None).unwrap()
+    KernelHandle::of::<K>()
+        .generate(|it| it.compile(target, &options, None, &mut |_, _| {}))
+        .unwrap()
 }

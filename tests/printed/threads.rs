@@ -26,7 +26,7 @@ fn lanes_exchange_values() {
             let lanes = i64::from(block_size.min(device.info().warp_width.max(32)));
             let votes: i64 = (1..lanes).step_by(3).map(|lane| 1 << lane).sum();
             let row =
-                |lane| if lane < lanes { [-((lane + 3) % lanes), votes, lane] } else { [0; 3] };
+                |lane: i64| if lane < lanes { [-((lane + 3) % lanes), votes, lane] } else { [0; 3] };
             let mut out = device.zeroed(1).unwrap();
             device.launch::<first_warp>(1, (out.view_mut(),)).unwrap();
             assert_eq!(
@@ -116,4 +116,13 @@ fn per_item_state_stays_in_registers() {
     let compiled = isokern_backend_cuda::compile(source, "sm_90");
     let Some(compiled) = isokern_test_support::or_skip("NVRTC", compiled) else { return };
     assert!(!compiled.ptx.contains(".local"), "{}", program.text);
+}
+
+/// AMD's OpenCL gives a kernel 256 threads unless it asks for more, and keeps a `volatile` local in
+/// memory.
+#[test]
+fn opencl_for_a_gpu_states_its_block_size_and_hides_no_value() {
+    let text = source::<reverse>(Target::OpenCl);
+    assert!(text.contains("__attribute__((reqd_work_group_size(256, 1, 1)))"), "{text}");
+    assert!(!text.contains("volatile u32 "), "{text}");
 }

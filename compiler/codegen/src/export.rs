@@ -1,7 +1,6 @@
 //! What a header exports: as it is asked for, and as lowering finds it to be.
 
 use crate::Location;
-pub use crate::compile::header;
 use crate::ir::{FunctionId, TypeId};
 use isokern_core::__private::{Function, Type};
 

@@ -66,6 +66,8 @@ pub struct PrintOptions {
     /// Gives a block one thread, whose phases and items are plain loops that a compiler for a
     /// processor can vectorise.
     pub serial: bool,
+    /// False for OpenCL on a processor, whose compilers need some values hidden from them.
+    pub is_for_gpu: bool,
 }
 
 impl PrintOptions {

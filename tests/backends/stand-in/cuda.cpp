@@ -10,7 +10,8 @@ static bool started;
 static Context contexts[2 * DEVICES] = {{0}, {0}, {1}, {1}};
 static thread_local Context* stack[8];
 static thread_local int depth;
-static thread_local Backlog per_thread_stream[DEVICES];
+static size_t stack_limit = 1024;
+constexpr int MULTIPROCESSORS = 8, RESIDENT_THREADS = 2048;
 
 static int capability() { return atoi(setting("STAND_IN_CAPABILITY", "90")); }
 static int current() { return depth ? (stack[depth - 1] - contexts) % DEVICES : -1; }
@@ -21,7 +22,6 @@ static Context* context_of(Object* stream) {
 }
 
 static Backlog& pending(void* stream) {
-    if (stream == (void*)2) return per_thread_stream[current()];
     require(context_of((Object*)stream) == stack[depth - 1], "a stream was used in another context");
     return ((Object*)stream)->pending;
 }
@@ -88,11 +88,13 @@ int cuDeviceTotalMem_v2(size_t* bytes, int device) {
 }
 
 int cuDeviceGetAttribute(int* value, int attribute, int device) {
-    enum { SHARED_PER_BLOCK = 8, WARP_SIZE = 10, MAJOR = 75, MINOR = 76 };
+    enum { SHARED_PER_BLOCK = 8, WARP_SIZE = 10, PROCESSORS = 16, THREADS = 39, MAJOR = 75, MINOR = 76 };
     ON_DEVICE(device);
     switch (attribute) {
     case SHARED_PER_BLOCK: *value = 48 << 10; return SUCCESS;
     case WARP_SIZE: *value = 32; return SUCCESS;
+    case PROCESSORS: *value = MULTIPROCESSORS; return SUCCESS;
+    case THREADS: *value = RESIDENT_THREADS; return SUCCESS;
     case MAJOR: *value = capability() / 10; return SUCCESS;
     case MINOR: *value = capability() % 10; return SUCCESS;
     default: return INVALID_VALUE;
@@ -121,7 +123,6 @@ int cuCtxPushCurrent_v2(Context* context) {
 
 int cuCtxPopCurrent_v2(Context** context) {
     require(depth > 0, "a context was popped that was not pushed");
-    require(!per_thread_stream[current()].count, "work was not waited for");
     *context = stack[--depth];
     return SUCCESS;
 }
@@ -129,6 +130,22 @@ int cuCtxPopCurrent_v2(Context** context) {
 int cuCtxGetDevice(int* device) {
     IN_CONTEXT;
     *device = current();
+    return SUCCESS;
+}
+
+int cuCtxGetLimit(size_t* value, int limit) {
+    IN_CONTEXT;
+    *value = stack_limit;
+    return limit == 0 ? SUCCESS : INVALID_VALUE;
+}
+
+int cuCtxSetLimit(int limit, size_t value) {
+    IN_CONTEXT;
+    waits++;
+    size_t needed = value * MULTIPROCESSORS * RESIDENT_THREADS;
+    for (Object& object : objects) needed += object.kind == Object::ALLOCATION ? object.size : 0;
+    if (limit != 0 || needed > MEMORY) return limit ? INVALID_VALUE : OUT_OF_MEMORY;
+    stack_limit = value;
     return SUCCESS;
 }
 
@@ -170,9 +187,10 @@ int cuMemFreeAsync(uint64_t address, void* stream) {
 }
 
 int cuPointerGetAttribute(uint64_t* value, int attribute, uint64_t address) {
-    enum { RANGE_START_ADDR = 11, RANGE_SIZE = 12 };
+    enum { DEVICE_POINTER = 3, RANGE_START_ADDR = 11, RANGE_SIZE = 12 };
     IN_CONTEXT;
     Object* allocation = owner(address, 1);
+    if (attribute == DEVICE_POINTER) return resolve(*value = address, 1, current()) ? SUCCESS : INVALID_VALUE;
     if (!allocation || (attribute != RANGE_START_ADDR && attribute != RANGE_SIZE)) return INVALID_VALUE;
     *value = attribute == RANGE_SIZE ? allocation->size : uint64_t(allocation->bytes) ^ DEVICE_BIT;
     return SUCCESS;
@@ -277,6 +295,7 @@ int cuFuncGetAttribute(int* value, int attribute, Object* function) {
 int cuLaunchKernel(Object* function, unsigned gx, unsigned gy, unsigned gz, unsigned bx, unsigned by,
                    unsigned bz, unsigned shared, void* stream, void** arguments, void** extra) {
     IN_CONTEXT;
+    require(size_t(stack_of_kernels()) <= stack_limit, "a launch would wait for a larger stack");
     return launch(pending(stream), current(), function, {gx, gy, gz}, {bx, by, bz}, shared, arguments, extra);
 }
 }

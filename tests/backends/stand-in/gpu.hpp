@@ -226,11 +226,13 @@ inline Object* load_module(const void* image, size_t size, int device) {
     return module;
 }
 
+inline int stack_of_kernels() { return atoi(setting("STAND_IN_STACK", "0")); }
+
 inline Status get_function_attribute(int* value, int attribute, Object* function) {
-    constexpr int MAX_THREADS_PER_BLOCK = 0;
-    *value = LAUNCH_BOUND;
-    bool known = attribute == MAX_THREADS_PER_BLOCK && function->kind == Object::MODULE;
-    return known ? SUCCESS : INVALID_VALUE;
+    enum { MAX_THREADS_PER_BLOCK = 0, LOCAL_SIZE_BYTES = 3 };
+    *value = attribute == LOCAL_SIZE_BYTES ? stack_of_kernels() : LAUNCH_BOUND;
+    bool known = attribute == MAX_THREADS_PER_BLOCK || attribute == LOCAL_SIZE_BYTES;
+    return known && function->kind == Object::MODULE ? SUCCESS : INVALID_VALUE;
 }
 
 struct Extent {

@@ -1,12 +1,18 @@
 // STAND-IN, FOR TESTS ONLY: the part of the HIP runtime that isokern calls. See gpu.hpp.
 #include "gpu.hpp"
 
+#ifndef VERSION
+#define VERSION 70000000
+#endif
+
 static thread_local int current;
 static thread_local int last_error;
 
 static const char* target() { return setting("STAND_IN_TARGET", "gfx90a:sramecc+:xnack-"); }
 
 static Backlog& pending(Object* stream) {
+    static Backlog null_stream;
+    if (!stream && getenv("STAND_IN_LENDS_NULL_STREAM")) return null_stream;
     require(stream && stream->kind == Object::STREAM, "the null stream would stall the host program");
     require(stream->device == current, "a stream was used with another device current");
     return stream->pending;
@@ -99,7 +105,7 @@ int hipStreamDestroy(Object* stream) {
 }
 
 int hipRuntimeGetVersion(int* version) {
-    *version = 70000000;
+    *version = VERSION;
     return SUCCESS;
 }
 
@@ -166,6 +172,16 @@ int hipMemGetAddressRange(uint64_t* start, size_t* size, uint64_t address) {
     *start = uint64_t(allocation->bytes) ^ DEVICE_BIT;
     *size = allocation->size;
     return SUCCESS;
+}
+
+int hipPointerGetAttribute(int* value, int attribute, uint64_t address) {
+    enum { MEMORY_TYPE = 2, IS_MANAGED = 8, DEVICE_ORDINAL = 9, DEVICE_MEMORY = 2 };
+    ALIVE;
+    Object* allocation = owner(address, 1);
+    require(allocation, "ROCm's versions differ on an unknown address");
+    *value = attribute == MEMORY_TYPE ? DEVICE_MEMORY : attribute == IS_MANAGED ? 0 : allocation->device;
+    bool known = attribute == MEMORY_TYPE || attribute == IS_MANAGED || attribute == DEVICE_ORDINAL;
+    return known ? SUCCESS : record(INVALID_VALUE);
 }
 
 int hipMemsetD8Async(uint64_t to, unsigned char value, size_t size, Object* stream) {

@@ -9,10 +9,12 @@
 
 mod arena;
 mod build;
+mod display;
 mod expr;
 mod statement;
 mod types;
 mod typing;
+mod verify;
 mod visit;
 
 pub use arena::{Arena, Id};
@@ -20,6 +22,7 @@ pub use expr::{BinaryOp, Expr, Place, Projection, Root, UnaryOp};
 pub use statement::{AtomicOp, Label, Piece, Statement, ThreadOp};
 pub use types::{Field, Layout, Scalar, Sharers, Space, Type, TypeId, Types};
 pub use typing::Typing;
+pub use verify::verify;
 pub use visit::{diverges, size, walk, walk_mut};
 
 use crate::{Check, Location};

@@ -34,11 +34,7 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 use types::{Catalog, IrTypes, Ty};
 
-pub fn lower(kernel: &KernelDescription) -> Result<ir::Module, Error> {
-    lower_with_lines(kernel).map(|(module, _)| module)
-}
-
-pub fn lower_with_lines(kernel: &KernelDescription) -> Result<(ir::Module, UserLines), Error> {
+pub fn kernel(kernel: &KernelDescription) -> Result<(ir::Module, UserLines), Error> {
     let mut compiler =
         Compiler { checks_indices: !kernel.options.unchecked_indexing(), ..Compiler::default() };
     let source = compiler.source(kernel.entry)?;

@@ -3,27 +3,32 @@
 mod barriers;
 mod effects;
 mod footprint;
+mod header;
 mod hoist;
 mod inline;
 mod launch;
-mod library;
 mod phases;
 mod serial;
 mod shallow;
 mod slots;
 mod spaces;
+mod specialize;
 mod tidy;
 mod usage;
-mod verify;
 
 pub(crate) use effects::Effects;
 pub use footprint::Footprint;
+pub(crate) use header::run as run_for_header;
 pub(crate) use launch::{Launch, Slot};
-pub(crate) use library::prepare as prepare_library;
 pub(crate) use usage::Usage;
 
-use crate::ir::{Module, Unit};
+use crate::ir::{self, Module, Unit};
 use crate::{Error, PrintOptions};
+use std::fmt::Display;
+use std::ops::Range;
+
+/// Is given the name of each pass, and the IR that it left. The first is `lower`.
+pub type Observer<'a> = &'a mut dyn FnMut(&'static str, &dyn Display);
 
 /// A module that can be printed statement by statement.
 ///
@@ -34,41 +39,93 @@ pub(crate) struct Prepared {
     pub slots: Vec<Slot>,
     /// The one block size that the module is right for, if it matters.
     pub block_size: Option<u32>,
+    /// The bytes of the arguments that are marked `Specialized`.
+    pub specialized: Vec<Range<usize>>,
 }
 
-pub(crate) fn prepare(module: &Module, options: &PrintOptions) -> Result<Prepared, Error> {
-    verify::verify(module)?;
-    let mut module = module.clone();
+pub(crate) fn run(
+    module: Module,
+    options: &PrintOptions,
+    arguments: Option<&[u8]>,
+    observer: Observer<'_>,
+) -> Result<Prepared, Error> {
     let &PrintOptions { narrow_indices, serial, .. } = options;
     let threads = if serial { 1 } else { options.max_block_size };
-    let has_slots = slots::share_out(&mut module, threads);
-    if serial && module.entry.unit == Unit::Thread {
-        serial::isolate_thread(&mut module);
+    let (unit, specialized) = (module.entry.unit, specialize::byte_ranges(&module));
+
+    let mut passes = Pipeline::start(module, observer)?;
+    if let Some(arguments) = arguments {
+        passes.run("specialize", |module| specialize::specialize(module, arguments))?;
     }
-    let slots = launch::wrap_entry(&mut module, narrow_indices);
-    inline::inline_and_tidy(&mut module);
-    let mut module = spaces::infer(&module)?;
-    phases::expand(&mut module)?;
-    match module.entry.unit {
+    let has_per_item = passes.run("per-item", |module| slots::share_out(module, threads))?;
+    if serial && unit == Unit::Thread {
+        passes.run("isolate-thread", serial::isolate_thread)?;
+    }
+    let slots = passes.run("launch", |module| launch::wrap_entry(module, narrow_indices))?;
+    passes.run("inline", inline::inline_and_tidy)?;
+    passes.replace("spaces", spaces::infer)?;
+    passes.run("phases", phases::expand)??;
+    match unit {
         _ if !serial => {}
-        Unit::Item => serial::loop_over_items(&mut module),
-        Unit::Block | Unit::Thread => serial::drop_shared_atomics(&mut module),
+        Unit::Item => passes.run("serial", serial::loop_over_items)?,
+        Unit::Block | Unit::Thread => passes.run("serial", serial::drop_shared_atomics)?,
     }
-    for function in module.functions.ids() {
-        tidy::tidy(&mut module, function);
-        if narrow_indices {
-            tidy::narrow(&mut module, function);
-        }
-    }
+    passes.run("tidy", tidy_all)?;
     if narrow_indices {
-        launch::unmask_index(&mut module);
+        passes.run("narrow", |module| {
+            module.functions.ids().for_each(|function| tidy::narrow(module, function));
+            launch::unmask_index(module);
+        })?;
     }
     if serial {
-        hoist::hoist_checks(&mut module);
-    } else if module.entry.unit == Unit::Block {
-        barriers::insert(&mut module);
+        passes.run("hoist", hoist::hoist_checks)?;
+    } else if unit == Unit::Block {
+        passes.run("barriers", barriers::insert)?;
     }
-    let is_exact =
-        has_slots || serial || (options.exact_block_size && module.entry.unit != Unit::Item);
-    Ok(Prepared { module, slots, block_size: is_exact.then_some(threads) })
+    let is_exact = has_per_item || serial || (options.exact_block_size && unit != Unit::Item);
+    Ok(Prepared {
+        module: passes.module,
+        slots,
+        block_size: is_exact.then_some(threads),
+        specialized,
+    })
+}
+
+fn tidy_all(module: &mut Module) {
+    module.functions.ids().for_each(|function| tidy::tidy(module, function));
+}
+
+/// Runs passes. It verifies what lowering made, and in a debug build what each pass makes.
+struct Pipeline<'a> {
+    module: Module,
+    observer: Observer<'a>,
+}
+
+impl<'a> Pipeline<'a> {
+    fn start(module: Module, observer: Observer<'a>) -> Result<Self, Error> {
+        observer("lower", &module);
+        ir::verify(&module, "lower").map(|()| Self { module, observer })
+    }
+
+    fn run<T>(
+        &mut self,
+        name: &'static str,
+        pass: impl FnOnce(&mut Module) -> T,
+    ) -> Result<T, Error> {
+        let result = pass(&mut self.module);
+        (self.observer)(name, &self.module);
+        if cfg!(debug_assertions) {
+            ir::verify(&self.module, name)?;
+        }
+        Ok(result)
+    }
+
+    fn replace(
+        &mut self,
+        name: &'static str,
+        pass: impl FnOnce(&Module) -> Result<Module, Error>,
+    ) -> Result<(), Error> {
+        let made = pass(&self.module)?;
+        self.run(name, |module| *module = made)
+    }
 }

@@ -50,6 +50,8 @@ pub(super) struct Dialect {
     pub kernel: fn(u32, u32) -> String,
     /// What goes before that, for a processor to use its widest vectors.
     pub wide_vectors: &'static str,
+    /// What goes there if every block has so many threads.
+    pub exact_block_size: &'static str,
     /// A `u32`, as are the next three.
     pub thread: &'static str,
     pub block: &'static str,
@@ -132,6 +134,7 @@ typedef unsigned long long u64; typedef long long i64; typedef float f32;
 
     kernel: cuda_kernel,
     wide_vectors: "",
+    exact_block_size: "",
     thread: "threadIdx.x",
     block: "blockIdx.x",
     blocks: "gridDim.x",
@@ -246,6 +249,8 @@ typedef char i8; typedef short i16; typedef int i32; typedef long i64; typedef f
 #if defined(__clang__) && defined(__AVX512F__)
 __attribute__((target(\"tune=x86-64\")))
 #endif",
+    // Without it, AMD's compiler allows only 256.
+    exact_block_size: "__attribute__((reqd_work_group_size($, 1, 1)))",
     thread: "(u32)get_local_id(0)",
     block: "(u32)get_group_id(0)",
     blocks: "(u32)get_num_groups(0)",

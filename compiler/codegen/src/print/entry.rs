@@ -67,6 +67,12 @@ pub(super) fn print(
 
     let is_wide = options.serial && body.file.fills_wide_vectors;
     let mut kernel = Text::of(if is_wide { dialect.wide_vectors } else { "" });
+    let exact_size = block_size.filter(|_| !options.serial);
+    kernel.add(
+        exact_size
+            .map(|it| dialect.exact_block_size.replace('$', &it.to_string()))
+            .unwrap_or_default(),
+    );
     kernel.add((dialect.kernel)(options.max_block_size, options.min_resident_blocks));
     kernel.add(format!("{name}("));
     kernel.indented(Text::of(parameters.join(",\n")));
@@ -94,8 +100,7 @@ fn unit_index(
     options: &PrintOptions,
 ) -> Text {
     let p = if options.narrow_indices { "(u32)p" } else { "p" };
-    let Dialect { is_cpp, thread, block, blocks, block_size, item, needs_lockstep, .. } =
-        body.file.dialect;
+    let Dialect { is_cpp, thread, block, blocks, block_size, item, .. } = body.file.dialect;
     let index = body.name(launch.index);
     Text::of(match body.file.module.entry.unit {
         Unit::Item if options.serial => {
@@ -115,7 +120,7 @@ fn unit_index(
         Unit::Block | Unit::Thread => {
             let block_size = exact_size.map_or(block_size.to_string(), |size| size.to_string());
             // PoCL can lose a phase if a test of this is computed before an earlier barrier.
-            let qualifier = if *needs_lockstep { "volatile" } else { "const" };
+            let qualifier = if body.file.hides_values() { "volatile" } else { "const" };
             let is_bounded = *is_cpp && exact_size.is_some();
             let promise = if is_bounded { "__builtin_assume(thread < threads);\n" } else { "" };
             format!(

@@ -13,6 +13,7 @@ pub(super) struct File<'a> {
     pub module: &'a Module,
     pub dialect: &'static Dialect,
     pub is_serial: bool,
+    pub is_for_gpu: bool,
     pub effects: Vec<Effects>,
     pub namer: Namer,
     /// In the order of their status codes.
@@ -48,6 +49,7 @@ impl<'a> File<'a> {
             module,
             dialect,
             is_serial,
+            is_for_gpu: true,
             effects: Effects::of_functions(module),
             namer: Namer::default(),
             checks: Vec::new(),
@@ -65,6 +67,12 @@ impl<'a> File<'a> {
             constants: Text::default(),
             functions: Text::default(),
         }
+    }
+
+    /// Whether values are hidden from the optimiser, to steer around faults of PoCL's. On a GPU
+    /// that would put them in memory.
+    pub fn hides_values(&self) -> bool {
+        self.dialect.needs_lockstep && !self.is_for_gpu
     }
 
     pub fn assemble(&mut self, entry: Text, options: &PrintOptions) -> Text {

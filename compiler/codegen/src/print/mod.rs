@@ -28,22 +28,18 @@ mod warp;
 
 pub(crate) use header::print as header;
 
-use crate::passes::{self, Prepared};
-use crate::{Error, Footprint, PrintOptions, Program, Target, ir, specialize};
+use crate::passes::Prepared;
+use crate::{Footprint, PrintOptions, Program, Target};
 use file::File;
 
-pub(crate) fn print(
-    module: &ir::Module,
-    target: Target,
-    options: &PrintOptions,
-) -> Result<Program, Error> {
-    let specialized = specialize::byte_ranges(module);
-    let Prepared { module, slots, block_size } = passes::prepare(module, options)?;
+pub(crate) fn kernel(prepared: Prepared, target: Target, options: &PrintOptions) -> Program {
+    let Prepared { module, slots, block_size, specialized } = prepared;
     let mut file = File::new(&module, dialect::Dialect::of(target), options.serial);
+    file.is_for_gpu = options.is_for_gpu;
     file.shown_values = file.effects[module.entry.function.index()].shown_values;
     let entry = entry::print(&mut file, &slots, block_size, options);
     let (text, origins) = file.assemble(entry.text, options).finish();
-    Ok(Program {
+    Program {
         text,
         entry: entry.name,
         argument_size: module.types.layout(module.entry.arguments).size,
@@ -57,5 +53,5 @@ pub(crate) fn print(
         uses_f64: file.uses_f64,
         specialized,
         origins,
-    })
+    }
 }

@@ -3,8 +3,7 @@ use super::interpreter::Interpreter;
 use super::random::{self, UNITS, interesting};
 use super::value::Value;
 use crate::ir::{Module, Scalar, Type, TypeId, Unit};
-use crate::print::print;
-use crate::{PrintOptions, Program, Status, Target, passes};
+use crate::{PrintOptions, Program, Status, Target, passes, print};
 use fastrand::Rng;
 use isokern_runtime::{Backend, Code, Dispatch, Source};
 
@@ -74,12 +73,17 @@ impl Trial {
             fast_math: false,
             narrow_indices: self.is_narrow,
             serial: self.is_serial,
+            is_for_gpu: false,
         }
     }
 
-    pub fn program(&self, target: Target) -> Program {
-        print(&self.module, target, &self.options())
+    fn prepared(&self) -> passes::Prepared {
+        passes::run(self.module.clone(), &self.options(), None, &mut |_, _| {})
             .unwrap_or_else(|error| panic!("{}: {error}", self.name))
+    }
+
+    pub fn program(&self, target: Target) -> Program {
+        print::kernel(self.prepared(), target, &self.options())
     }
 
     pub fn expected(&self) -> Outcome {
@@ -90,9 +94,7 @@ impl Trial {
     }
 
     pub fn check_passes(&self) {
-        let module = passes::prepare(&self.module, &self.options())
-            .unwrap_or_else(|e| panic!("{}: {e}", self.name))
-            .module;
+        let module = self.prepared().module;
         let outcome = self.interpret(&module, |interpreter, launch, buffers| {
             let mailbox = Value::Pointer(vec![interpreter.allocate(Value::Undefined)]);
             let share = Value::Number((Scalar::U64, 1));

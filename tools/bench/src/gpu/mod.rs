@@ -12,7 +12,7 @@ mod tests;
 use crate::Session;
 use crate::report::Rival;
 use crate::workload::{self, GpuSizes};
-use anyhow::Result;
+use anyhow::{Context, Result};
 use isokern::Device;
 use isokern_runtime::{Backend, Failure};
 use library::Library;
@@ -40,16 +40,24 @@ pub fn measure(session: &mut Session) -> Result<()> {
         session.notes.push(format!("{}: {}", device.info(), device.info().architecture));
         against_kernels(session, &device, &*open(0)?, language, SIZES)?;
         if backend == "cuda" {
-            match Library::with_nvcc(&device.info().architecture)? {
-                Some(library) => {
-                    library_rows::measure(session, &device, &library, SIZES, ALGORITHM_LEN)?;
-                }
-                None => session.notes.push(
-                    "Skipped copy bandwidth and CUB: there is no nvcc on the path, or in NVCC"
-                        .into(),
-                ),
-            }
+            let library = Library::with_nvcc(&device.info().architecture);
+            against_cub(session, &device, library, SIZES, ALGORITHM_LEN)?;
         }
+    }
+    Ok(())
+}
+
+/// A peer that does not build costs only its own rows.
+fn against_cub(
+    session: &mut Session,
+    device: &Device,
+    library: Result<Option<Library>>,
+    sizes: GpuSizes,
+    len: usize,
+) -> Result<()> {
+    match library.and_then(|it| it.context("there is no nvcc on the path, or in NVCC")) {
+        Ok(library) => return library_rows::measure(session, device, &library, sizes, len),
+        Err(why) => session.notes.push(format!("Skipped copy bandwidth and CUB: {why}")),
     }
     Ok(())
 }

@@ -2,12 +2,12 @@
 
 use super::code::Gpu;
 use super::library::Library;
-use super::{SIZES, against_kernels, library_rows};
+use super::{SIZES, against_cub, against_kernels};
 use crate::Session;
 use crate::measure::Effort;
 use crate::workload::{self, GpuSizes};
-use isokern::{Device, DeviceOptions, Target};
-use isokern_emulator::{Machine, Order, WarpWidth};
+use isokern::{Device, DeviceOptions};
+use isokern_emulator::{Machine, Order};
 use isokern_test_support::{emulator, or_skip, skip};
 use std::process::Command;
 use std::time::Duration;
@@ -21,8 +21,7 @@ fn session() -> Session {
 
 #[test]
 fn both_sides_are_right_on_emulated_cuda() {
-    let machine =
-        Machine { target: Target::Cuda, warp_width: WarpWidth::Narrow, order: Order::Descending };
+    let machine = Machine { order: Order::Descending, ..Machine::CUDA };
     let Some((ours, bare)) = emulator(machine).zip(emulator(machine)) else { return };
     let options = DeviceOptions::new().cache_folder(None).self_test(false);
     let (device, mut session) = (Device::from_backend(ours, &options).unwrap(), session());
@@ -39,8 +38,11 @@ fn the_rows_against_cub_come_out_on_a_stand_in() {
         return skip("the benchmarks against CUB, on a stand-in", "there is no C++ compiler");
     };
     let (device, mut session) = (Device::open("cpu").unwrap(), session());
-    library_rows::measure(&mut session, &device, &library, SMALL, 10_000).unwrap();
+    against_cub(&mut session, &device, Ok(Some(library)), SMALL, 10_000).unwrap();
+    let broken = Library::build(&mut Command::new("false"));
+    against_cub(&mut session, &device, broken, SMALL, 10_000).unwrap();
     assert_eq!(session.rows.len(), 8);
+    assert!(session.notes.last().unwrap().ends_with("the peers that use CUB do not compile"));
 }
 
 #[test]

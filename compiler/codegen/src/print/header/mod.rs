@@ -10,23 +10,22 @@ mod types;
 use super::dialect::PORTABLE;
 use super::file::File;
 use super::text::{Text, comment};
+use crate::Error;
 use crate::export::{Exports, Interface};
 use crate::ir::Module;
-use crate::{Error, passes};
 use types::Types;
 
 const OPENING: &str = include_str!("opening.hpp");
 const CLOSING: &str = "#undef ISOKERN_ON_DEVICE\n#undef ISOKERN_METHOD\n#undef ISOKERN_FUNCTION";
 
 pub(crate) fn print(
-    module: Module,
-    mut interface: Interface,
+    module: &Module,
+    interface: &Interface,
     exports: &Exports<'_>,
 ) -> Result<String, Error> {
-    let type_names = names::choose(exports.namespace, &interface)?;
-    let module = passes::prepare_library(module, &mut interface.functions)?;
+    let type_names = names::choose(exports.namespace, interface)?;
     let namespace = &exports.namespace.text;
-    let mut file = File::new(&module, &PORTABLE, false);
+    let mut file = File::new(module, &PORTABLE, false);
     let types = Types { namespace, public: &interface.types, names: type_names };
     let definitions = types.define(&mut file);
 

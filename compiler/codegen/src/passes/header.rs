@@ -1,12 +1,11 @@
 //! Prepares the functions of a header, which C++ calls from one thread.
 
-use super::{inline, spaces, tidy, verify};
+use super::{Pipeline, inline, spaces, tidy_all};
 use crate::Error;
 use crate::export::PublicFunction;
 use crate::ir::{Module, Statement, walk};
 
-pub(crate) fn prepare(mut module: Module, public: &mut [PublicFunction]) -> Result<Module, Error> {
-    verify::verify(&module)?;
+pub(crate) fn run(module: Module, public: &mut [PublicFunction]) -> Result<Module, Error> {
     for (_, function) in module.functions.iter() {
         let mut is_parallel = false;
         walk(&function.body, &mut |statement| {
@@ -23,10 +22,10 @@ pub(crate) fn prepare(mut module: Module, public: &mut [PublicFunction]) -> Resu
             return Err(Error::Unsupported { location: function.location, reason });
         }
     }
-    inline::inline_and_tidy(&mut module);
-    let mut module = spaces::infer_for_callers(&module, public)?;
-    for function in module.functions.ids() {
-        tidy::tidy(&mut module, function);
-    }
-    Ok(module)
+    let mut observer = |_, _: &dyn std::fmt::Display| {};
+    let mut passes = Pipeline::start(module, &mut observer)?;
+    passes.run("inline", inline::inline_and_tidy)?;
+    passes.replace("spaces", |module| spaces::infer_for_callers(module, public))?;
+    passes.run("tidy", tidy_all)?;
+    Ok(passes.module)
 }

@@ -8,13 +8,13 @@ use crate::ir::{
 };
 use std::collections::HashSet;
 
-pub(super) fn verify(module: &Module) -> Result<(), Error> {
+pub fn verify(module: &Module, stage: &str) -> Result<(), Error> {
     for (id, function) in module.functions.iter() {
         let mut verifier =
             Verifier { module, id, function, open: Vec::new(), seen: HashSet::new() };
         verifier.block(&function.body).map_err(|fault| Error::Internal {
             location: function.location,
-            detail: format!("in `{}`, {fault}", function.name),
+            detail: format!("after `{stage}`, in `{}`, {fault}", function.name),
         })?;
     }
     Ok(())
@@ -96,10 +96,13 @@ impl Verifier<'_> {
                 Piece::Value(value) => self.scalar(value).map(drop),
             }),
             Statement::Thread { op, result } => self.same(self.thread(op)?, self.local(*result)),
-            Statement::Loop(..) | Statement::Scope(..) | Statement::Barrier { .. } => Ok(()),
-            Statement::Steps { .. } | Statement::Once(_) => {
-                Err("only the passes make this".to_owned())
+            Statement::Steps { index, count, .. } => {
+                self.index(count).and(self.index(&Expr::local(*index)))
             }
+            Statement::Loop(..)
+            | Statement::Scope(..)
+            | Statement::Barrier { .. }
+            | Statement::Once(_) => Ok(()),
         }
     }
 
@@ -140,7 +143,7 @@ impl Verifier<'_> {
             Expr::Read(place) => return Ok(self.kind(self.place(place)?)),
             Expr::Address(place) => return Ok(Kind::Pointer(self.place(place)?)),
             Expr::Offset(pointer, count) => {
-                self.expect(count, Kind::Scalar(Scalar::U64))?;
+                self.index(count)?;
                 return Ok(Kind::Pointer(self.pointee(pointer)?));
             }
             Expr::Compose(ty, parts) => {
@@ -193,10 +196,14 @@ impl Verifier<'_> {
                 Ok(fields[*index].ty)
             }
             (Type::Array { element, .. }, Projection::Element(index)) => {
-                self.expect(index, Kind::Scalar(Scalar::U64)).map(|()| *element)
+                self.index(index).map(|()| *element)
             }
             _ => Err(format!("{} has no {step:?}", self.name(self.kind(ty)))),
         })
+    }
+
+    fn index(&self, index: &Expr) -> Verdict {
+        require(matches!(self.scalar(index)?, Scalar::U32 | Scalar::U64), "an index has this type")
     }
 
     fn pointee(&self, pointer: &Expr) -> Verdict<TypeId> {

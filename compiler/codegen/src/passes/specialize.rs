@@ -15,7 +15,7 @@ struct Part {
 }
 
 /// The bytes of the arguments that [`specialize`] reads.
-pub(crate) fn byte_ranges(module: &Module) -> Vec<Range<usize>> {
+pub(super) fn byte_ranges(module: &Module) -> Vec<Range<usize>> {
     let arguments = module.functions[module.entry.function].parameters[0];
     let parts = marked_parts(module, Place::pointee(Expr::local(arguments)));
     parts
@@ -25,7 +25,7 @@ pub(crate) fn byte_ranges(module: &Module) -> Vec<Range<usize>> {
 }
 
 /// Puts a new entry before the old one, which then gets a copy of the arguments with literals in it.
-pub(crate) fn specialize(module: &mut Module, bytes: &[u8]) {
+pub(super) fn specialize(module: &mut Module, bytes: &[u8]) {
     let inner = &mut module.functions[module.entry.function];
     inner.inlining = Inlining::Always;
     let (name, location) = (inner.name.clone(), inner.location);
