@@ -134,7 +134,7 @@ impl Driver {
     /// # Safety
     /// As for [`Device::on_stream`](crate::Device::on_stream).
     pub unsafe fn open_on(&self, stream: *mut c_void) -> Result<Box<dyn Backend>, Error> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the stream outlives the result and all that it makes.
         self.call(|calls| unsafe { (calls.open_on)(stream) })
     }
 

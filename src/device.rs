@@ -97,7 +97,7 @@ impl Device {
     /// # Safety
     /// Each element is written before a kernel or the host reads it.
     pub unsafe fn uncleared<T: Plain>(&self, len: usize) -> Result<Buffer<T>, Error> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller writes each element before it is read.
         unsafe { self.context.uncleared(len) }
     }
 

@@ -34,7 +34,7 @@ impl Device {
         options: &DeviceOptions,
     ) -> Result<Self, Error> {
         let (driver, _) = backends::parse_name(target.name())?;
-        // SAFETY: the caller's promise.
+        // SAFETY: the stream outlives the result and all that it makes.
         Self::from_backend(unsafe { driver.open_on(stream)? }, options)
     }
 
@@ -44,7 +44,7 @@ impl Device {
     /// # Safety
     /// As for [`on_stream`](Self::on_stream).
     pub unsafe fn with_stream(&self, stream: *mut c_void) -> Result<Self, Error> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the stream outlives the result and all that it makes.
         Ok(Self { context: unsafe { self.context.with_stream(stream)? } })
     }
 
@@ -67,7 +67,7 @@ impl Device {
         memory: *mut c_void,
         len: usize,
     ) -> Result<Buffer<T>, Error> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the memory holds `len` elements, and outlives the buffer.
         unsafe { self.context.borrow_memory(memory, len) }
     }
 

@@ -18,6 +18,26 @@
 //! }
 //! ```
 //!
+//! # Where things are
+//!
+//! | To | Use |
+//! |---|---|
+//! | Mark device code and its types | [`macro@kernel`], [`macro@gpu_hd`], [`derive@DeviceType`], [`derive@Arguments`] |
+//! | Say what a kernel runs once for | [`Item`], [`Block`], [`Thread`] |
+//! | Learn what each type of parameter takes from the host | [`Argument`] |
+//! | Write where many others do | [`Atomics`], [`Scatter`], [`ErrorSink`] |
+//! | Compute with the same bits everywhere | [`math`] |
+//! | Open a device and launch | [`Device`], [`DeviceOptions`], [`backends()`], [`map!`] |
+//! | Hold data | [`Buffer`], [`View`], [`ViewMut`], [`soa`] |
+//! | Overlap work | [`Queue`], [`Event`], [`Pinned`] |
+//! | Sort, scan, sum and count on a device | [`algorithms`] |
+//! | Handle what goes wrong | [`Error`], [`Failure`], [`ErrorLog`] |
+//! | Test and measure | [`testing`], [`Profile`], [`KernelHandle`] |
+//! | Live in another program | [`Device::on_stream`], [`ThreadPool`], [`Bundle`], [`Header`] |
+//!
+//! The [`prelude`] has what nearly every program needs. The manual is the `docs` folder of this
+//! package, and starts with `tutorial.md`.
+//!
 //! The features `cpu` (the default), `opencl`, `cuda` and `hip` choose the backends. Only `opencl`
 //! needs a library at link time.
 
@@ -45,8 +65,8 @@ pub use error_log::{ErrorLog, Raised};
 pub use header::{DeviceFn, Header};
 pub use isokern_core::*;
 pub use isokern_runtime::{Activity, Profile, ProfileRow};
+pub use isokern_runtime::{Blocks, DeviceClass, DeviceInfo, KernelHandle, Target};
 pub use isokern_runtime::{Buffer, Event, Lent, MemoryUse, Pending, Pinned, ThreadPool};
-pub use isokern_runtime::{DeviceClass, DeviceInfo, KernelHandle, Target};
 pub use isokern_runtime::{Error, Failure, LanguageError, Location};
 #[doc(hidden)]
 pub use isokern_runtime::{InstructionSet, Program, Schedule};
@@ -70,6 +90,7 @@ pub mod __private {
     pub use crate::backends::devices_of;
     pub use isokern_core::__private::*;
     pub use isokern_macros::{described, map_kernel};
+    pub use isokern_runtime::write_atomically;
 }
 
 /// Runs the examples of the manual as tests.

@@ -41,7 +41,7 @@ pub(crate) fn describe(options: Options) -> DeviceInfo {
     let mut info = DeviceInfo::new("cpu", 0, name, DeviceClass::Cpu);
     info.architecture = options.instruction_set().to_string();
     info.max_shared_memory = MAX_SHARED_MEMORY;
-    info.native_threads = options.threads();
+    info.blocks = isokern_runtime::Blocks::SingleThread { at_once: options.threads() };
     info
 }
 

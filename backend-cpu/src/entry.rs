@@ -59,7 +59,7 @@ macro_rules! compile {
     ($(#[$attribute:meta])* $name:ident) => {
         $(#[$attribute])*
         unsafe fn $name<K: Kernel>(bound: *const (), units: Range<usize>, count: usize) {
-            // SAFETY: the caller's promise.
+            // SAFETY: the arguments are those of `K`, and no other call has these units.
             unsafe { run::<K>(bound, units, count) }
         }
     };
@@ -85,14 +85,14 @@ struct Aligned<T>(MaybeUninit<T>);
 #[inline(always)]
 unsafe fn run<K: Kernel>(bound: *const (), units: Range<usize>, count: usize) {
     // The compiler knows that no store reaches a local, so it keeps the arguments in registers.
-    // SAFETY: the caller's promise.
+    // SAFETY: `bound` points to the bound arguments of `K`.
     let bound = unsafe { bound.cast::<Bound<'_, K>>().read() };
     let is_zero_bytes = const { K::Shared::VERBATIM || size_of::<K::Shared>() == 0 };
     let zero = (!is_zero_bytes).then(|| Box::new(isokern_runtime::zero::<K::Shared>()));
     let mut shared = Aligned(MaybeUninit::<K::Shared>::uninit());
     for index in units {
         let (shared, witness) = (shared.0.as_mut_ptr(), Witness(index));
-        // SAFETY: either arm leaves a valid value in the local. The rest is the caller's promise.
+        // SAFETY: either arm leaves a valid value in the local. No other call has this unit.
         unsafe {
             match &zero {
                 Some(zero) => shared.copy_from_nonoverlapping(&raw const **zero, 1),

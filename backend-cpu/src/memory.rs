@@ -62,13 +62,13 @@ impl Drop for Allocation {
 
 impl Memory for Allocation {
     unsafe fn write(&self, offset: usize, bytes: &[u8]) -> Result<(), Failure> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the range lies inside the allocation, and nothing else uses it.
         unsafe { self.start.add(offset).as_ptr().copy_from(bytes.as_ptr(), bytes.len()) };
         Ok(())
     }
 
     unsafe fn read(&self, offset: usize, bytes: &mut [u8]) -> Result<(), Failure> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the range lies inside the allocation, and nothing else uses it.
         unsafe { self.start.add(offset).as_ptr().copy_to(bytes.as_mut_ptr(), bytes.len()) };
         Ok(())
     }
@@ -80,7 +80,8 @@ impl Memory for Allocation {
         }
         let bound = self.start.as_ptr().cast_const().cast();
         let task = Task { units: clear_part, bound, count: bytes, order: None, stack: 0 };
-        // SAFETY: the caller's promise, and either call waits for all parts.
+        // SAFETY: the range lies inside the allocation, and nothing else uses it, and either call
+        // waits for all parts.
         let cleared = unsafe {
             if bytes < SHARED_CLEARING || self.workers.threads() == 1 {
                 task.run(0..bytes, bytes)

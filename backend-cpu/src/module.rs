@@ -89,7 +89,7 @@ unsafe fn head_start(task: &Task, threads: usize) -> Result<usize, Stop> {
     let (started, mut done) = (Instant::now(), 0);
     loop {
         let end = task.count.min(done + step);
-        // SAFETY: the caller's promise.
+        // SAFETY: the arguments are alive, and no other call has these units.
         unsafe { task.run(done..end, end)? };
         done = end;
         if done == task.count || started.elapsed() > HEAD_START {

@@ -44,7 +44,8 @@ impl Task {
     /// # Safety
     /// The launch is still running, and no position is given twice.
     pub unsafe fn run(&self, mut positions: Range<usize>, needless: usize) -> Result<(), Stop> {
-        // SAFETY: the caller's promise, and an order takes each unit once.
+        // SAFETY: the arguments are alive, the range is this call's alone, and an order takes each
+        // unit once.
         let run = |units| unsafe { (self.units)(self.bound, units, self.count) };
         let work = || {
             let Some(order) = self.order else {

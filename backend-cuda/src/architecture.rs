@@ -3,7 +3,7 @@
 use crate::image;
 use crate::nvrtc::Nvrtc;
 use isokern_runtime::gpu::Compiler;
-use isokern_runtime::{Destination, DeviceClass, Failure, Resources, Source, Target};
+use isokern_runtime::{Blocks, Destination, DeviceClass, Failure, Resources, Source, Target};
 
 /// Compiles for one device.
 pub struct ForDevice {
@@ -101,6 +101,7 @@ pub fn destination(architecture: &str) -> Result<Destination, Failure> {
         architecture: wanted.clone(),
         printed_for: format!("sm_{capability}"),
         class: DeviceClass::Gpu,
+        blocks: Blocks::ManyThreads,
         has_f64: true,
         compiler: nvrtc.to_string(),
         compile: Box::new(move |source| nvrtc.compile(source, &wanted).map(image::pack)),

@@ -3,7 +3,7 @@
 use crate::library::functions;
 use crate::{compile, compiler, compiler_version};
 use isokern_runtime::gpu::Compiler;
-use isokern_runtime::{Destination, DeviceClass, Failure, Resources, Source, Target};
+use isokern_runtime::{Blocks, Destination, DeviceClass, Failure, Resources, Source, Target};
 use std::ffi::{CString, c_char, c_int};
 
 functions! {
@@ -72,6 +72,7 @@ pub fn destination(target_id: &str) -> Result<Destination, Failure> {
         architecture: target_id.to_owned(),
         printed_for: compiler.processor().to_owned(),
         class: DeviceClass::Gpu,
+        blocks: Blocks::ManyThreads,
         has_f64: true,
         compiler: compiler_version()?,
         compile: Box::new(move |source| compiler.compile(source)),

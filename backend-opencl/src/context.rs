@@ -50,7 +50,7 @@ impl Context {
             return Err(refuse("is null"));
         }
         let ask = |name| {
-            // SAFETY: the caller's promise, and the buffer has the stated size.
+            // SAFETY: the queue is alive, and the buffer has the stated size.
             query::number::<usize>("clGetCommandQueueInfo", |size, buffer, needed| unsafe {
                 ffi::clGetCommandQueueInfo(queue, name, size, buffer, needed)
             })

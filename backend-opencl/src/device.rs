@@ -27,7 +27,7 @@ impl Device {
     /// # Safety
     /// As for [`crate::open_on`].
     pub unsafe fn on_queue(queue: *mut c_void) -> Result<Self, Failure> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the stream outlives the result and all that it makes.
         Ok(Self { context: Arc::new(unsafe { Context::of_queue(queue)? }) })
     }
 
@@ -44,6 +44,7 @@ impl Device {
             architecture: self.binary_architecture(),
             printed_for: info.architecture.clone(),
             class: info.class,
+            blocks: info.blocks,
             has_f64: info.has_f64,
             compiler: info.architecture.clone(),
             compile: Box::new(move |it| {
@@ -98,7 +99,7 @@ impl Backend for Device {
     }
 
     unsafe fn beside(&self, stream: *mut c_void) -> Result<Box<dyn Backend>, Failure> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the stream outlives the result and all that it makes.
         let other = unsafe { Self::on_queue(stream)? };
         if other.context.raw() != self.context.raw() || other.info() != self.info() {
             let reason = "the command queue belongs to another context or device";
@@ -108,7 +109,7 @@ impl Backend for Device {
     }
 
     unsafe fn borrow(&self, memory: NonNull<c_void>) -> Result<Loan, Failure> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the memory object is alive.
         unsafe { Allocation::borrow(&self.context, memory.as_ptr()) }
     }
 }

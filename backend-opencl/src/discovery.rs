@@ -111,7 +111,11 @@ fn describe(platform: cl_platform_id, id: cl_device_id, index: usize) -> Result<
     info.memory = Some(wide(ffi::CL_DEVICE_GLOBAL_MEM_SIZE)?);
     info.max_shared_memory = wide(ffi::CL_DEVICE_LOCAL_MEM_SIZE)? as usize;
     info.max_argument_size = size(ffi::CL_DEVICE_MAX_PARAMETER_SIZE)?;
-    info.block_stack = (info.class == DeviceClass::Cpu).then(crate::stack::of_new_thread);
+    if is_cpu {
+        let cores: u32 = query::number(CALL, property(ffi::CL_DEVICE_MAX_COMPUTE_UNITS))?;
+        info.blocks = isokern_runtime::Blocks::SingleThread { at_once: cores.max(1) as usize };
+        info.block_stack = Some(crate::stack::of_new_thread());
+    }
     info.has_f64 = wide(ffi::CL_DEVICE_DOUBLE_FP_CONFIG).is_ok_and(|abilities| abilities != 0);
 
     let float_abilities = wide(ffi::CL_DEVICE_SINGLE_FP_CONFIG)?;

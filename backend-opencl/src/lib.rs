@@ -39,7 +39,7 @@ pub fn open(index: usize) -> Result<Box<dyn Backend>, Failure> {
 /// # Safety
 /// The queue is null, or outlives the result and all that it makes.
 pub unsafe fn open_on(queue: *mut c_void) -> Result<Box<dyn Backend>, Failure> {
-    // SAFETY: the caller's promise.
+    // SAFETY: the stream outlives the result and all that it makes.
     Ok(Box::new(unsafe { device::Device::on_queue(queue)? }))
 }
 

@@ -39,7 +39,7 @@ impl Allocation {
     /// The memory object outlives the result.
     pub unsafe fn borrow(context: &Arc<Context>, buffer: cl_mem) -> Result<Loan, Failure> {
         let ask = |name| {
-            // SAFETY: the caller's promise, and the buffer has the stated size.
+            // SAFETY: the memory object is alive, and the buffer has the stated size.
             query::number::<usize>("clGetMemObjectInfo", |size, to, needed| unsafe {
                 ffi::clGetMemObjectInfo(buffer, name, size, to, needed)
             })

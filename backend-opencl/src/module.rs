@@ -97,7 +97,7 @@ impl Module for Kernel {
 
     unsafe fn run(&self, dispatch: &Dispatch<'_>) -> Result<(), Failure> {
         let queue = &self.context.launches().plain;
-        // SAFETY: the caller's promise.
+        // SAFETY: the dispatch matches the kernel, and nothing else uses what it writes.
         queue.complete(unsafe { self.start(queue, dispatch)? })?;
         Ok(())
     }
@@ -106,7 +106,7 @@ impl Module for Kernel {
         let queues = self.context.launches();
         // Streams may have left launches there.
         queues.plain.finish("clFinish")?;
-        // SAFETY: the caller's promise.
+        // SAFETY: the dispatch matches the kernel, and nothing else uses what it writes.
         let completed = queues.timed.complete(unsafe { self.start(&queues.timed, dispatch)? })?;
         Ok(Some(completed.duration()?))
     }

@@ -31,7 +31,7 @@ impl isokern_runtime::Stream for Stream {
     unsafe fn launch(&self, module: &dyn Module, dispatch: &Dispatch<'_>) -> Result<(), Failure> {
         let kernel: &Kernel =
             (module as &dyn Any).downcast_ref().expect("a module of this backend");
-        // SAFETY: the caller's promise.
+        // SAFETY: the dispatch matches the kernel, and nothing else uses what it writes.
         let command = unsafe { kernel.start(&self.context.launches().plain, dispatch)? };
         let mut latest = lock(&self.latest);
         latest.push_back(command);

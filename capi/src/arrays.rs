@@ -51,12 +51,12 @@ fn elements(array: &Array) -> (Type, *const c_void) {
 pub(crate) unsafe fn borrow_all(given: &[isokern_array]) -> Result<Arrays, Refusal> {
     let mut arrays = Arrays::new();
     for (index, array) in given.iter().enumerate() {
-        // SAFETY: the caller's promise.
+        // SAFETY: the name is null or ends in NUL.
         let name = unsafe { pointer::text(array.name, "name") }
             .map_err(|refusal| refusal.about(format_args!("input[{index}]")))?;
         let borrowed = match arrays.get(name) {
             Some(_) => Err(Refusal::argument("it is given twice")),
-            // SAFETY: the caller's promise.
+            // SAFETY: the array's data outlives the call.
             None => unsafe { borrow(array) },
         };
         let about =
@@ -68,7 +68,7 @@ pub(crate) unsafe fn borrow_all(given: &[isokern_array]) -> Result<Arrays, Refus
 
 unsafe fn borrow(array: &isokern_array) -> Result<Array, Refusal> {
     let (element, bytes) = (Type::new(array.r#type)?, array.bytes);
-    // SAFETY: the caller's promise.
+    // SAFETY: the shape has `rank` entries.
     let shape = unsafe { pointer::list(array.shape, array.rank, "shape") }?;
     let count = shape.iter().try_fold(1, |count: usize, &len| count.checked_mul(len));
     let Some(count) = count.filter(|count| count.checked_mul(element.size()) == Some(bytes)) else {
@@ -78,7 +78,7 @@ unsafe fn borrow(array: &isokern_array) -> Result<Array, Refusal> {
     };
     let data = pointer::elements(array.data, element, count, "data")?;
     Ok(with_type!(element, |T| {
-        // SAFETY: the caller's promise, and the size and alignment have been checked.
+        // SAFETY: the data outlives the call, and the size and alignment have been checked.
         let values = unsafe { slice::from_raw_parts(data.cast::<T>().as_ptr(), count) };
         Array::over(shape, values.into())
     }))
@@ -90,7 +90,7 @@ pub unsafe extern "C" fn isokern_arrays_count(
     arrays: *const isokern_arrays,
     result: *mut usize,
 ) -> isokern_status {
-    // SAFETY: the caller's promise.
+    // SAFETY: C passes live handles, and pointers that are null or as isokern.h describes.
     locally(|| unsafe {
         pointer::deliver(result, "result", || {
             Ok(Handle::<Listed>::get(arrays, "arrays")?.names.len())
@@ -106,7 +106,7 @@ pub unsafe extern "C" fn isokern_arrays_at(
     index: usize,
     result: *mut isokern_array,
 ) -> isokern_status {
-    // SAFETY: the caller's promise.
+    // SAFETY: C passes live handles, and pointers that are null or as isokern.h describes.
     locally(|| unsafe {
         let listed = Handle::<Listed>::get(arrays, "arrays")?;
         let count = listed.names.len();
@@ -122,7 +122,7 @@ pub unsafe extern "C" fn isokern_arrays_find(
     name: *const c_char,
     result: *mut isokern_array,
 ) -> isokern_status {
-    // SAFETY: the caller's promise.
+    // SAFETY: C passes live handles, and pointers that are null or as isokern.h describes.
     locally(|| unsafe {
         let (listed, name) =
             (Handle::<Listed>::get(arrays, "arrays")?, pointer::text(name, "name")?);
@@ -138,7 +138,7 @@ pub unsafe extern "C" fn isokern_arrays_find(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn isokern_arrays_destroy(arrays: *mut isokern_arrays) {
     if !arrays.is_null() {
-        // SAFETY: the caller's promise.
+        // SAFETY: C passes live handles, and pointers that are null or as isokern.h describes.
         locally(|| unsafe { Handle::<Listed>::destroy(arrays, "arrays") });
     }
 }

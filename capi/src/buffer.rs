@@ -10,7 +10,7 @@ pub unsafe extern "C" fn isokern_buffer_create(
     count: usize,
     result: *mut *mut isokern_buffer,
 ) -> isokern_status {
-    // SAFETY: the caller's promise.
+    // SAFETY: C passes live handles, and pointers that are null or as isokern.h describes.
     unsafe { device.ask(Request::BufferCreate { element, count, result }) }
 }
 
@@ -26,7 +26,7 @@ pub unsafe extern "C" fn isokern_buffer_borrow(
     memory: *mut c_void,
     result: *mut *mut isokern_buffer,
 ) -> isokern_status {
-    // SAFETY: the caller's promise.
+    // SAFETY: C passes live handles, and pointers that are null or as isokern.h describes.
     unsafe { device.ask(Request::BufferBorrow { element, count, memory, result }) }
 }
 
@@ -38,7 +38,7 @@ pub unsafe extern "C" fn isokern_buffer_write(
     count: usize,
     data: *const c_void,
 ) -> isokern_status {
-    // SAFETY: the caller's promise.
+    // SAFETY: C passes live handles, and pointers that are null or as isokern.h describes.
     unsafe { buffer.ask(Request::BufferWrite { first, count, data }) }
 }
 
@@ -51,13 +51,13 @@ pub unsafe extern "C" fn isokern_buffer_read(
     count: usize,
     data: *mut c_void,
 ) -> isokern_status {
-    // SAFETY: the caller's promise.
+    // SAFETY: C passes live handles, and pointers that are null or as isokern.h describes.
     unsafe { buffer.ask(Request::BufferRead { first, count, data }) }
 }
 
 /// Memory of isokern's own stays until the launches that use it are over.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn isokern_buffer_destroy(buffer: *mut isokern_buffer) {
-    // SAFETY: the caller's promise.
+    // SAFETY: C passes live handles, and pointers that are null or as isokern.h describes.
     unsafe { destroy(buffer, Request::BufferDestroy) }
 }

@@ -51,7 +51,7 @@ pub(crate) trait Forwarded: Sized {
 }
 
 unsafe fn forward<O>(handle: *const O, kind: Kind, name: &str, request: Request) -> isokern_status {
-    // SAFETY: the caller's promise.
+    // SAFETY: C passes live handles, and pointers that are null or as isokern.h describes.
     unsafe { Header::forward(handle, kind, name, request, report) }
         .unwrap_or_else(|refusal| locally(|| Err(refusal)))
 }
@@ -59,7 +59,7 @@ unsafe fn forward<O>(handle: *const O, kind: Kind, name: &str, request: Request)
 impl Forwarded for *const isokern_library {
     unsafe fn ask(self, request: Request) -> isokern_status {
         let library = if self.is_null() { PIPELINES.as_opaque() } else { self };
-        // SAFETY: the caller's promise.
+        // SAFETY: C passes live handles, and pointers that are null or as isokern.h describes.
         unsafe { forward(library, Kind::Library, "library", request) }
     }
 }
@@ -68,7 +68,8 @@ macro_rules! forwarded {
     ($($Opaque:ident $kind:ident $name:literal,)*) => {$(
         impl Forwarded for *mut $Opaque {
             unsafe fn ask(self, request: Request) -> isokern_status {
-                // SAFETY: the caller's promise.
+                // SAFETY: C passes live handles, and pointers that are null or as isokern.h
+                // describes.
                 unsafe { forward(self, Kind::$kind, $name, request) }
             }
         }
@@ -88,7 +89,7 @@ where
     *mut O: Forwarded,
 {
     if !handle.is_null() {
-        // SAFETY: the caller's promise.
+        // SAFETY: C passes live handles, and pointers that are null or as isokern.h describes.
         unsafe { handle.ask(request) };
     }
 }

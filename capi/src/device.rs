@@ -10,7 +10,7 @@ pub unsafe extern "C" fn isokern_device_count(
     backend: *const c_char,
     result: *mut usize,
 ) -> isokern_status {
-    // SAFETY: the caller's promise.
+    // SAFETY: C passes live handles, and pointers that are null or as isokern.h describes.
     unsafe { library.ask(Request::DeviceCount { backend, result }) }
 }
 
@@ -22,7 +22,7 @@ pub unsafe extern "C" fn isokern_device_open(
     options: *const isokern_device_options,
     result: *mut *mut isokern_device,
 ) -> isokern_status {
-    // SAFETY: the caller's promise.
+    // SAFETY: C passes live handles, and pointers that are null or as isokern.h describes.
     unsafe { library.ask(Request::DeviceOpen { name, options, result }) }
 }
 
@@ -35,7 +35,7 @@ pub unsafe extern "C" fn isokern_device_on_thread_pool(
     options: *const isokern_device_options,
     result: *mut *mut isokern_device,
 ) -> isokern_status {
-    // SAFETY: the caller's promise.
+    // SAFETY: C passes live handles, and pointers that are null or as isokern.h describes.
     unsafe { library.ask(Request::DeviceOnThreadPool { pool, options, result }) }
 }
 
@@ -50,7 +50,7 @@ pub unsafe extern "C" fn isokern_device_on_stream(
     options: *const isokern_device_options,
     result: *mut *mut isokern_device,
 ) -> isokern_status {
-    // SAFETY: the caller's promise.
+    // SAFETY: C passes live handles, and pointers that are null or as isokern.h describes.
     unsafe { library.ask(Request::DeviceOnStream { backend, stream, options, result }) }
 }
 
@@ -62,7 +62,7 @@ pub unsafe extern "C" fn isokern_device_with_stream(
     stream: *mut c_void,
     result: *mut *mut isokern_device,
 ) -> isokern_status {
-    // SAFETY: the caller's promise.
+    // SAFETY: C passes live handles, and pointers that are null or as isokern.h describes.
     unsafe { device.ask(Request::DeviceWithStream { stream, result }) }
 }
 
@@ -72,14 +72,14 @@ pub unsafe extern "C" fn isokern_device_name(
     device: *mut isokern_device,
     result: *mut *const c_char,
 ) -> isokern_status {
-    // SAFETY: the caller's promise.
+    // SAFETY: C passes live handles, and pointers that are null or as isokern.h describes.
     unsafe { device.ask(Request::DeviceName { result }) }
 }
 
 /// Compiles or loads all the library's kernels, which their first launches would otherwise do.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn isokern_device_preload(device: *mut isokern_device) -> isokern_status {
-    // SAFETY: the caller's promise.
+    // SAFETY: C passes live handles, and pointers that are null or as isokern.h describes.
     unsafe { device.ask(Request::DevicePreload) }
 }
 
@@ -93,7 +93,7 @@ pub unsafe extern "C" fn isokern_device_launch(
     arguments: *const isokern_argument,
     count: usize,
 ) -> isokern_status {
-    // SAFETY: the caller's promise.
+    // SAFETY: C passes live handles, and pointers that are null or as isokern.h describes.
     unsafe { device.ask(Request::DeviceLaunch(Launch { kernel, units, arguments, count })) }
 }
 
@@ -101,14 +101,14 @@ pub unsafe extern "C" fn isokern_device_launch(
 /// device it returns at once.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn isokern_device_finish(device: *mut isokern_device) -> isokern_status {
-    // SAFETY: the caller's promise.
+    // SAFETY: C passes live handles, and pointers that are null or as isokern.h describes.
     unsafe { device.ask(Request::DeviceFinish) }
 }
 
 /// Its buffers and queues stay usable.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn isokern_device_destroy(device: *mut isokern_device) {
-    // SAFETY: the caller's promise.
+    // SAFETY: C passes live handles, and pointers that are null or as isokern.h describes.
     unsafe { destroy(device, Request::DeviceDestroy) }
 }
 
@@ -121,6 +121,6 @@ pub unsafe extern "C" fn isokern_bundle_write(
     count: usize,
     path: *const c_char,
 ) -> isokern_status {
-    // SAFETY: the caller's promise.
+    // SAFETY: C passes live handles, and pointers that are null or as isokern.h describes.
     unsafe { library.ask(Request::BundleWrite { architectures, count, path }) }
 }

@@ -15,7 +15,8 @@ pub unsafe extern "C" fn isokern_pipeline_run(
     options: *const isokern_pipeline_options,
     result: *mut *mut isokern_arrays,
 ) -> isokern_status {
-    // SAFETY: the caller's promise, and no output refers to the input.
+    // SAFETY: C passes live handles, and pointers that are null or as isokern.h describes, and no
+    // output refers to the input.
     let run = || unsafe {
         let device = &Handle::<OpenDevice>::get(device, "device")?.device;
         let (pipeline, given) = (named(pipeline)?, pointer::options(options)?);
@@ -40,7 +41,7 @@ pub unsafe extern "C" fn isokern_pipeline_run(
         }
         Ok(Listed::new(output.arrays))
     };
-    // SAFETY: the caller's promise.
+    // SAFETY: C passes live handles, and pointers that are null or as isokern.h describes.
     locally(|| unsafe { Handle::deliver(result, run) })
 }
 
@@ -52,7 +53,7 @@ pub unsafe extern "C" fn isokern_pipeline_generate(
     seed: u64,
     result: *mut *mut isokern_arrays,
 ) -> isokern_status {
-    // SAFETY: the caller's promise.
+    // SAFETY: C passes live handles, and pointers that are null or as isokern.h describes.
     locally(|| unsafe {
         Handle::deliver(result, || {
             named(pipeline)?.generate(size, seed).map(Listed::new).map_err(refusal)
@@ -61,7 +62,7 @@ pub unsafe extern "C" fn isokern_pipeline_generate(
 }
 
 unsafe fn named(name: *const c_char) -> Result<&'static Pipeline, Refusal> {
-    // SAFETY: the caller's promise.
+    // SAFETY: C passes live handles, and pointers that are null or as isokern.h describes.
     let name = unsafe { pointer::text(name, "pipeline") }?;
     Pipeline::named(name).ok_or_else(|| {
         let known: Vec<_> = Pipeline::all().iter().map(Pipeline::name).collect();

@@ -8,7 +8,7 @@ pub unsafe extern "C" fn isokern_queue_create(
     device: *mut isokern_device,
     result: *mut *mut isokern_queue,
 ) -> isokern_status {
-    // SAFETY: the caller's promise.
+    // SAFETY: C passes live handles, and pointers that are null or as isokern.h describes.
     unsafe { device.ask(Request::QueueCreate { result }) }
 }
 
@@ -22,20 +22,20 @@ pub unsafe extern "C" fn isokern_queue_launch(
     arguments: *const isokern_argument,
     count: usize,
 ) -> isokern_status {
-    // SAFETY: the caller's promise.
+    // SAFETY: C passes live handles, and pointers that are null or as isokern.h describes.
     unsafe { queue.ask(Request::QueueLaunch(Launch { kernel, units, arguments, count })) }
 }
 
 /// Waits for all its launches, and reports the first error that no call has reported yet.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn isokern_queue_finish(queue: *mut isokern_queue) -> isokern_status {
-    // SAFETY: the caller's promise.
+    // SAFETY: C passes live handles, and pointers that are null or as isokern.h describes.
     unsafe { queue.ask(Request::QueueFinish) }
 }
 
 /// It first waits for its launches.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn isokern_queue_destroy(queue: *mut isokern_queue) {
-    // SAFETY: the caller's promise.
+    // SAFETY: C passes live handles, and pointers that are null or as isokern.h describes.
     unsafe { destroy(queue, Request::QueueDestroy) }
 }

@@ -1,5 +1,6 @@
 use anyhow::{Context, Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use disqualified::ShortName;
 use isokern::{KernelHandle, Target};
 use isokern_pipelines::Pipeline;
 
@@ -40,39 +41,34 @@ fn ir_after(kernel: &KernelHandle, target: Target, wanted: &str) -> Result<Strin
         passes.push(pass);
         found = found.take().or_else(|| (pass == wanted).then(|| ir.to_string()));
     })?;
-    let name = without_paths(kernel.name());
+    let name = ShortName(kernel.name()).to_string();
     found.with_context(|| format!("{name} has no pass {wanted:?}, only {}", passes.join(", ")))
 }
 
 fn listing(pipeline: &Pipeline) -> String {
-    let line = |kernel: &KernelHandle| format!("  {}\n", without_paths(kernel.name()));
+    let line = |kernel: &KernelHandle| format!("  {}\n", ShortName(kernel.name()));
     format!("{}\n{}", pipeline.name(), pipeline.kernels().iter().map(line).collect::<String>())
 }
 
 /// The kernel of a name, whose paths do not matter, nor its generic arguments if it has one set.
 fn find(name: &str) -> Result<KernelHandle> {
-    let wanted = without_paths(name).replace(' ', "");
+    let wanted = ShortName(name).to_string().replace(' ', "");
     let mut kernels: Vec<_> = Pipeline::all().iter().flat_map(Pipeline::kernels).collect();
     kernels.sort_by_key(KernelHandle::name);
     kernels.dedup();
     kernels.retain(|kernel| {
-        let known = without_paths(kernel.name()).replace(' ', "");
+        let known = ShortName(kernel.name()).to_string().replace(' ', "");
         known == wanted || known.split('<').next() == Some(&wanted)
     });
     match kernels[..] {
         [kernel] => Ok(kernel),
         [] => bail!("there is no kernel or pipeline {name:?}; `isokern emit --list` shows them"),
         _ => {
-            let names: Vec<_> = kernels.iter().map(|kernel| without_paths(kernel.name())).collect();
+            let names: Vec<_> =
+                kernels.iter().map(|kernel| ShortName(kernel.name()).to_string()).collect();
             bail!("{name:?} could be any of {names:?}")
         }
     }
-}
-
-/// Turns `a::k<b::T>` into `k<T>`.
-fn without_paths(name: &str) -> String {
-    let pieces = name.split_inclusive(['<', ',', ' ', '[']);
-    pieces.filter_map(|piece| piece.rsplit("::").next()).collect()
 }
 
 fn target_parser() -> impl TypedValueParser<Value = Target> {

@@ -1,8 +1,9 @@
 use crate::progress::Progress;
 use anyhow::{Context, Result, anyhow, ensure};
+use isokern::__private::write_atomically;
 use isokern::{Bundle, Device, DeviceOptions};
 use isokern_pipelines::arrays::Arrays;
-use isokern_pipelines::{Options, Pipeline, is_same_file, write_atomically};
+use isokern_pipelines::{Options, Pipeline, is_same_file};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]

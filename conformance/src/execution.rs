@@ -18,7 +18,10 @@ impl<'a> Trial<'a> {
         let device = Variant::plainest().open(false)?;
         let output = (case.run)(&device)?;
         let expected = case.expected.as_ref().map_or(Cow::Owned(output), Cow::Borrowed);
-        Ok((Self { case, expected }, device.kernels()))
+        Ok((
+            Self { case, expected },
+            Vec::from_iter(device.kernels().into_iter().filter(|it| device.has_loaded(it))),
+        ))
     }
 
     fn source_of_truth(&self) -> String {
@@ -52,7 +55,7 @@ impl<'a> Trial<'a> {
 }
 
 /// The CPU also lists kernels that only other devices launch.
-fn launched_on(device: &Device) -> Vec<&'static str> {
+pub(crate) fn launched_on(device: &Device) -> Vec<&'static str> {
     device.kernels().iter().filter(|it| device.has_loaded(it)).map(KernelHandle::name).collect()
 }
 

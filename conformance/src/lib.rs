@@ -31,7 +31,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let report = check::check(&Suite::chosen(arguments)?, arguments);
     let printed = write!(io::stdout(), "{report}");
     if let Some(path) = &arguments.json {
-        isokern_pipelines::write_atomically(path, |file| report.write_json(file))
+        isokern_runtime::write_atomically(path, |file| report.write_json(file))
             .with_context(|| format!("cannot write {}", path.display()))?;
     }
     // A reader such as `head` may leave early, and the verdict still stands.

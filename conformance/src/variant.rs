@@ -17,12 +17,12 @@ enum Geometry {
 /// One way to run kernels. No result may depend on which.
 pub(crate) struct Variant {
     pub name: String,
-    place: Place,
+    place: Runner,
     options: DeviceOptions,
 }
 
 #[derive(Clone)]
-enum Place {
+enum Runner {
     Device(String),
     Emulator(Machine),
 }
@@ -37,7 +37,7 @@ impl Variant {
         if info.backend == "cpu" {
             return Self::of_cpu();
         }
-        let place = Place::Device(format!("{}:{}", info.backend, info.index));
+        let place = Runner::Device(format!("{}:{}", info.backend, info.index));
         let is_gpu = info.class == DeviceClass::Gpu;
         // Each device also gets the width of indices that it would not get by default.
         let awkward = Geometry::Awkward { narrow_indices: !is_gpu };
@@ -75,7 +75,7 @@ impl Variant {
             let prefix = format!("warp {}, {direction}", warp_width as u32);
             Self::laid_out(
                 &prefix,
-                Place::Emulator(Machine { target, warp_width, order }),
+                Runner::Emulator(Machine { target, warp_width, order }),
                 geometry,
             )
         })
@@ -83,10 +83,10 @@ impl Variant {
     }
 
     fn cpu(name: &str, options: DeviceOptions) -> Self {
-        Self { name: name.to_owned(), place: Place::Device("cpu".to_owned()), options }
+        Self { name: name.to_owned(), place: Runner::Device("cpu".to_owned()), options }
     }
 
-    fn laid_out(prefix: &str, place: Place, geometry: Geometry) -> Self {
+    fn laid_out(prefix: &str, place: Runner, geometry: Geometry) -> Self {
         // The self-test of the default geometry settles a device.
         let unusual = DeviceOptions::new().self_test(false);
         let (name, options) = match geometry {
@@ -106,8 +106,8 @@ impl Variant {
         // What is on trial is the compiler that is here now, not what some cache has kept.
         let options = self.options.clone().cache_folder(None).fast_math(fast_math);
         match &self.place {
-            Place::Device(name) => Device::open_with(name, &options),
-            Place::Emulator(machine) => {
+            Runner::Device(name) => Device::open_with(name, &options),
+            Runner::Emulator(machine) => {
                 Device::from_backend(isokern_emulator::open(*machine)?, &options)
             }
         }

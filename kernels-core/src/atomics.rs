@@ -34,7 +34,8 @@ macro_rules! integers {
         impl native::Native for $T {
             #[inline(always)]
             unsafe fn update(cell: *mut $T, op: Atomic, expected: $T, value: $T) -> $T {
-                // SAFETY: the caller's promise; on a 64-bit host the alignments agree.
+                // SAFETY: the cell is alive, and only atomics reach it; on a 64-bit host the
+                // alignments agree.
                 let cell = unsafe { $Cell::from_ptr(cell) };
                 match op {
                     Atomic::Add => cell.fetch_add(value, Relaxed),

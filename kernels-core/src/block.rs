@@ -1,3 +1,4 @@
+use crate::describe::ThreadOp;
 use crate::kernel::{UnitKind, sealed::Sealed};
 use crate::{AtomicInteger, BlockAtomics, DeviceType, Parts, Unit, gpu_d};
 use core::marker::PhantomData;
@@ -25,6 +26,18 @@ impl Block {
     /// How many blocks the launch has.
     pub fn count(self) -> usize {
         self.count
+    }
+
+    /// Whether the block is one thread of a processor, as `DeviceInfo::blocks` tells the host. Such a block
+    /// gains nothing from shared memory, and does best with plain loops over neighbouring elements.
+    ///
+    /// It is a constant for each device, so the branch that is not taken costs nothing.
+    ///
+    /// # Safety
+    /// No result may depend on the answer, or devices would differ.
+    #[builtin(Thread(ThreadOp::IsAlone))]
+    pub unsafe fn is_single_thread(self) -> bool {
+        true
     }
 
     /// A phase that calls `step` for each index below `count`.

@@ -77,7 +77,7 @@ unsafe impl<'a, T: Send + Sync> Parts for Column<'a, T> {
     }
 
     unsafe fn part((span, stride): Self::Whole, row: usize) -> &'a mut T {
-        // SAFETY: the caller's promise.
+        // SAFETY: the row exists, and is taken once.
         unsafe { span.element_mut(row * stride) }
     }
 }

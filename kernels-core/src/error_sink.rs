@@ -61,7 +61,7 @@ unsafe impl<'a> Argument<'a> for ErrorSink<'a> {
     }
 
     unsafe fn part(words: &Span<u32>, index: usize) -> Self {
-        // SAFETY: the caller's promise.
+        // SAFETY: the index is below the launch's count, and is taken once.
         Self { words: unsafe { Scatter::part(words, index) } }
     }
 }

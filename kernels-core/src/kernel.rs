@@ -248,7 +248,7 @@ pub unsafe fn enter<'a, K: Kernel>(
     index: usize,
     count: usize,
 ) {
-    // SAFETY: the caller's promise.
+    // SAFETY: the index is below the launch's count, and is taken once.
     let args = unsafe { <K::Args<'a> as Argument<'a>>::part(bound, index) };
     // SAFETY: this is a launch of that kind of unit.
     K::run(unsafe { <K::Unit as Unit>::at(index, count) }, shared, args);

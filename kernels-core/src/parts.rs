@@ -41,7 +41,7 @@ macro_rules! elements {
             }
 
             unsafe fn part(span: Span<T>, index: usize) -> &'a mut T {
-                // SAFETY: the caller's promise.
+                // SAFETY: the index is below the count of parts, and is taken once.
                 unsafe { span.element_mut(index) }
             }
         }
@@ -80,7 +80,8 @@ unsafe impl<'a, T: Send + Sync> Parts for Chunks<'a, T> {
     }
 
     unsafe fn part((span, size): Self::Whole, index: usize) -> &'a mut [T] {
-        // SAFETY: the caller's promise; the chunk is cut short at the end of the span.
+        // SAFETY: the index is below the count of parts, and is taken once; the chunk is cut short
+        // at the end of the span.
         unsafe { span.part_mut(index * size, size.min(span.len() - index * size)) }
     }
 }
@@ -102,7 +103,7 @@ macro_rules! tuple {
             }
 
             unsafe fn part(whole: Self::Whole, index: usize) -> Self::Part {
-                // SAFETY: the caller's promise.
+                // SAFETY: the index is below the count of parts, and is taken once.
                 unsafe { (A::part(whole.0, index), $($P::part(whole.$i, index)),*) }
             }
         }

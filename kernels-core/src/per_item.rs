@@ -62,7 +62,7 @@ impl<T: DeviceType + Copy + Send + Sync, const N: usize> PerItem<T, N> {
     /// `index` is that of the current step, which is below `N`, and the slots are lent to the phase.
     #[builtin(OwnSlot)]
     unsafe fn slot<'a>(slots: Span<Slots<T, N>>, index: usize) -> &'a mut T {
-        // SAFETY: the caller's promise.
+        // SAFETY: the index is the current step's, which takes it once.
         unsafe { &mut *(&raw mut (*slots.start()).one_for_each_step).cast::<T>().add(index) }
     }
 
@@ -85,7 +85,8 @@ unsafe impl<'a, T: DeviceType + Copy + Send + Sync, const N: usize> Parts
     }
 
     unsafe fn part(slots: Self::Whole, index: usize) -> &'a mut T {
-        // SAFETY: the caller's promise, and the count is at most `N`.
+        // SAFETY: the index is the current step's, which takes it once, and the count is at most
+        // `N`.
         unsafe { PerItem::slot(slots, index) }
     }
 }

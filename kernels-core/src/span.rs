@@ -50,36 +50,36 @@ impl<T> Span<T> {
 
     #[builtin(Element)]
     pub(crate) unsafe fn element<'a>(self, index: usize) -> &'a T {
-        // SAFETY: the caller's promise.
+        // SAFETY: the index lies inside the span, and nothing writes there.
         unsafe { &*self.start.add(index) }
     }
 
     #[builtin(Element)]
     pub(crate) unsafe fn element_mut<'a>(self, index: usize) -> &'a mut T {
-        // SAFETY: the caller's promise.
+        // SAFETY: the index lies inside the span, and nothing else refers to it.
         unsafe { &mut *self.start.add(index) }
     }
 
     #[builtin(Reinterpret)]
     pub(crate) unsafe fn whole<'a>(self) -> &'a [T] {
-        // SAFETY: the caller's promise.
+        // SAFETY: nothing writes to the span while the slice lives.
         unsafe { core::slice::from_raw_parts(self.start, self.len) }
     }
 
     pub(crate) unsafe fn skip(self, count: usize) -> Self {
-        // SAFETY: the caller's promise.
+        // SAFETY: the range lies inside the span.
         unsafe { self.part(count, self.len() - count) }
     }
 
     #[builtin(Subslice)]
     unsafe fn part(self, start: usize, len: usize) -> Self {
-        // SAFETY: the caller's promise.
+        // SAFETY: the range lies inside the span.
         Self { start: unsafe { self.start.add(start) }, len }
     }
 
     #[builtin(Subslice)]
     pub(crate) unsafe fn part_mut<'a>(self, start: usize, len: usize) -> &'a mut [T] {
-        // SAFETY: the caller's promise.
+        // SAFETY: the range lies inside the span, and nothing else refers to it.
         unsafe { core::slice::from_raw_parts_mut(self.start.add(start), len) }
     }
 }

@@ -1,6 +1,6 @@
-use crate::context::lock;
 use crate::elements::Element;
 use crate::hazards::{Access, Dependencies, Users};
+use crate::lock::lock;
 use crate::overlays::Overlay;
 use crate::pool::{Block, Contents};
 use crate::spoilt::Spoilt;
@@ -13,7 +13,7 @@ use std::sync::{Arc, Mutex};
 /// The memory behind a buffer, whatever the type of its elements. Queued work shares it, so it is
 /// freed only once that work is over.
 pub(crate) struct Allocation {
-    place: Place,
+    place: Backing,
     pub element: Element,
     pub users: Mutex<Users>,
     pub spoilt: Mutex<Spoilt>,
@@ -21,7 +21,7 @@ pub(crate) struct Allocation {
     context: Arc<Context>,
 }
 
-pub(crate) enum Place {
+pub(crate) enum Backing {
     Own(Block),
     /// A slice of the host program's, which native code uses where it lies.
     Lent(NonNull<u8>),
@@ -76,7 +76,7 @@ impl Use {
     /// Only borrowed memory can start at an address that is not aligned for every type.
     pub fn is_aligned_on_device(&self, align: usize) -> bool {
         let start =
-            if let Place::Borrowed(loan) = &self.allocation.place { loan.address } else { 0 };
+            if let Backing::Borrowed(loan) = &self.allocation.place { loan.address } else { 0 };
         (start + self.byte_offset()).is_multiple_of(align)
     }
 
@@ -106,10 +106,10 @@ impl Allocation {
             }
             other => Err(other),
         })?;
-        Ok(Self::at(Place::Own(block), context, element))
+        Ok(Self::at(Backing::Own(block), context, element))
     }
 
-    pub fn at(place: Place, context: &Arc<Context>, element: Element) -> Self {
+    pub fn at(place: Backing, context: &Arc<Context>, element: Element) -> Self {
         let (users, spoilt, overlays) = Default::default();
         Self { place, element, users, spoilt, overlays, context: Arc::clone(context) }
     }
@@ -120,7 +120,7 @@ impl Allocation {
 
     /// Whether the memory may be gone once the current borrow of it ends.
     pub fn is_lent(&self) -> bool {
-        matches!(self.place, Place::Lent(_))
+        matches!(self.place, Backing::Lent(_))
     }
 
     /// Waits for the queued work that conflicts with an access.
@@ -138,29 +138,29 @@ impl Allocation {
     /// Every allocation of a device that compiles source has this.
     pub fn memory(&self) -> Option<&dyn Memory> {
         match &self.place {
-            Place::Own(block) => Some(&*block.memory),
-            Place::Borrowed(loan) => Some(&*loan.memory),
-            Place::Lent(_) | Place::BorrowedOnHost(_) => None,
+            Backing::Own(block) => Some(&*block.memory),
+            Backing::Borrowed(loan) => Some(&*loan.memory),
+            Backing::Lent(_) | Backing::BorrowedOnHost(_) => None,
         }
     }
 
     /// Every allocation of a device that runs native code has this, and no other.
     pub fn host_address(&self) -> Option<NonNull<u8>> {
         match &self.place {
-            Place::Own(block) => block.memory.host_address().filter(|_| self.context.is_native()),
-            Place::Lent(start) | Place::BorrowedOnHost(start) => Some(*start),
-            Place::Borrowed(_) => None,
+            Backing::Own(block) => block.memory.host_address().filter(|_| self.context.is_native()),
+            Backing::Lent(start) | Backing::BorrowedOnHost(start) => Some(*start),
+            Backing::Borrowed(_) => None,
         }
     }
 }
 
 impl Drop for Allocation {
     fn drop(&mut self) {
-        let nothing = Place::Lent(NonNull::dangling());
+        let nothing = Backing::Lent(NonNull::dangling());
         match std::mem::replace(&mut self.place, nothing) {
             place if !self.context.process.is_current() => std::mem::forget(place),
-            Place::Own(block) => self.context.pool.give_back(block),
-            Place::Lent(_) | Place::BorrowedOnHost(_) | Place::Borrowed(_) => {}
+            Backing::Own(block) => self.context.pool.give_back(block),
+            Backing::Lent(_) | Backing::BorrowedOnHost(_) | Backing::Borrowed(_) => {}
         }
     }
 }

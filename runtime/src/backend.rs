@@ -126,7 +126,7 @@ pub trait Memory: Any + Send + Sync {
         const STEP: usize = 1 << 20;
         let zeros = vec![0; bytes.min(STEP)];
         (0..bytes).step_by(STEP).try_for_each(|offset| {
-            // SAFETY: the caller's promise.
+            // SAFETY: the range lies inside the allocation, and no other use conflicts.
             unsafe { self.write(offset, &zeros[..STEP.min(bytes - offset)]) }
         })
     }
@@ -182,7 +182,7 @@ pub trait Module: Any + Send + Sync {
     /// # Safety
     /// As for `run`.
     unsafe fn run_timed(&self, dispatch: &Dispatch<'_>) -> Result<Option<Duration>, Failure> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the dispatch matches the kernel, and nothing else uses what it writes.
         unsafe { self.run(dispatch) }.map(|()| None)
     }
 

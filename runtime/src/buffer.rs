@@ -1,4 +1,4 @@
-use crate::allocation::{Place, Use, Writable};
+use crate::allocation::{Backing, Use, Writable};
 use crate::elements::Element;
 use crate::hazards::Access;
 use crate::pool::Contents;
@@ -66,7 +66,7 @@ impl<T: Plain> Buffer<T> {
     /// The context is native, and the buffer is used only as the borrow behind `values` allows.
     pub(crate) unsafe fn in_place(context: &Arc<Context>, values: NonNull<[T]>) -> Self {
         Self::over(
-            Allocation::at(Place::Lent(values.cast()), context, Element::of::<T>(context)),
+            Allocation::at(Backing::Lent(values.cast()), context, Element::of::<T>(context)),
             values.len(),
         )
     }

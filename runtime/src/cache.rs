@@ -5,6 +5,7 @@
 //! goes wrong here only makes a miss.
 
 use crate::Source;
+use crate::atomic_file::{DRAFT_SUFFIX, write_atomically};
 use sha2::digest::Output;
 use sha2::{Digest, Sha256};
 use std::fs::{self, DirEntry, File};
@@ -16,7 +17,6 @@ use std::time::{Duration, SystemTime};
 const MAGIC: &[u8] = b"isokern kernel cache 1\n";
 
 const ENTRY_SUFFIX: &str = ".isokern";
-const DRAFT_SUFFIX: &str = ".isokern-draft";
 
 /// A draft this old was left by a process that died.
 const ABANDONED_AFTER: Duration = Duration::from_secs(3600);
@@ -97,15 +97,9 @@ impl Entry<'_> {
         Sha256::new_with_prefix(self.key).chain_update(binary).finalize()
     }
 
-    /// There is no `fsync`: after a power cut, the checksum finds what was lost.
     fn replace(&self, bytes: &[u8]) -> io::Result<()> {
         fs::create_dir_all(self.folder)?;
-        let mut drafts = tempfile::Builder::new();
-        let mut draft =
-            drafts.suffix(DRAFT_SUFFIX).make_in(self.folder, |at| File::create_new(at))?;
-        draft.write_all(bytes)?;
-        draft.persist(self.path())?;
-        Ok(())
+        write_atomically(&self.path(), |file| file.write_all(bytes))
     }
 
     /// Other processes may be removing the same files, and files that are not ours are left alone.

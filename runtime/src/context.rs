@@ -2,13 +2,14 @@ use crate::event::QueueId;
 use crate::journal::Journal;
 use crate::lazy::Lazy;
 use crate::loaded::Loaded;
+use crate::lock::lock;
 use crate::pool::Pool;
 use crate::profile::Recorder;
 use crate::{Backend, DeviceInfo, Error, Event, Failure, KernelHandle, MemoryUse};
-use crate::{Process, Settings};
+use crate::{Blocks, Process, Settings};
 use std::any::{Any, TypeId};
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 /// An open backend, with the kernels that it has loaded and the memory that it holds.
 pub struct Context {
@@ -22,12 +23,14 @@ pub struct Context {
     pub(crate) settings: Settings,
     pub(crate) backend: Arc<dyn Backend>,
     pub(crate) process: Process,
+    /// The backend's, as the settings change it.
+    info: DeviceInfo,
 }
 
-type Kernels = Mutex<HashMap<TypeId, Arc<Slot>>>;
+type Kernels = Mutex<HashMap<TypeId, Arc<KernelEntry>>>;
 
 /// Each kernel has its own lock, so that one compilation holds up no other kernel.
-pub(crate) struct Slot {
+pub(crate) struct KernelEntry {
     kernel: KernelHandle,
     /// For ordinary launches, and for those too large for 32-bit indices.
     loaded: [Lazy<Loaded>; 2],
@@ -51,7 +54,12 @@ impl Context {
         let pool = Pool::new(backend.info(), settings.memory_limit);
         let recorder = settings.profile.then(Recorder::new);
         let journal = backend.host_stream().map(|stream| Mutex::new(Journal::new(stream)));
+        let mut info = backend.info().clone();
+        if backend.target().is_some() && settings.block_size.is_some_and(|threads| threads > 1) {
+            info.blocks = Blocks::ManyThreads;
+        }
         Arc::new(Self {
+            info,
             journal,
             kernels,
             queues: Mutex::default(),
@@ -65,7 +73,7 @@ impl Context {
 
     /// The device's name and limits.
     pub fn info(&self) -> &DeviceInfo {
-        self.backend.info()
+        &self.info
     }
 
     /// Whether kernels run as native code, on values that lie in memory as the host has them.
@@ -164,8 +172,8 @@ impl Context {
     }
 
     /// From now on, [`Self::kernels`] lists the kernel.
-    fn slot(&self, kernel: &KernelHandle) -> Arc<Slot> {
-        let new_slot = || Arc::new(Slot { kernel: *kernel, loaded: Default::default() });
+    fn slot(&self, kernel: &KernelHandle) -> Arc<KernelEntry> {
+        let new_slot = || Arc::new(KernelEntry { kernel: *kernel, loaded: Default::default() });
         Arc::clone(lock(&self.kernels).entry(kernel.id).or_insert_with(new_slot))
     }
 }
@@ -179,9 +187,4 @@ impl Drop for Context {
             std::mem::forget((self.journal.take(), pool, shared));
         }
     }
-}
-
-/// Nothing that is guarded here can be left half changed by a panic.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

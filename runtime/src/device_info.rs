@@ -24,9 +24,8 @@ pub struct DeviceInfo {
     pub warp_width: u32,
     /// Whether kernels may compute with `f64`.
     pub has_f64: bool,
-    /// The threads that run native code, or 0 on a device that compiles source.
-    #[doc(hidden)]
-    pub native_threads: usize,
+    /// What runs a block.
+    pub blocks: Blocks,
     /// Where all threads of a block run on one stack of the host's, its size in bytes.
     #[doc(hidden)]
     pub block_stack: Option<usize>,
@@ -40,6 +39,18 @@ pub enum DeviceClass {
     Cpu,
     /// A graphics processor or another accelerator.
     Gpu,
+}
+
+/// What runs a block. A kernel asks the same with `Block::is_single_thread`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Blocks {
+    /// One thread of a processor, on the CPU backend or through OpenCL.
+    SingleThread {
+        /// How many run at the same time.
+        at_once: usize,
+    },
+    /// The threads of a GPU, or as many as `DeviceOptions::block_size` asks for.
+    ManyThreads,
 }
 
 impl DeviceInfo {
@@ -57,7 +68,7 @@ impl DeviceInfo {
             max_argument_size: usize::MAX,
             warp_width: 1,
             has_f64: true,
-            native_threads: 0,
+            blocks: Blocks::ManyThreads,
             block_stack: None,
         }
     }

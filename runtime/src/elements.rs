@@ -87,7 +87,7 @@ pub(crate) unsafe fn renew<T: Transfer>(
     elements: Range<usize>,
 ) -> Result<(), Failure> {
     if let Some(start) = allocation.host_address() {
-        // SAFETY: the caller's promise.
+        // SAFETY: the range lies inside the allocation, and no other use conflicts.
         return fill_with_zeros(unsafe {
             let first = start.cast::<MaybeUninit<T>>().add(elements.start);
             slice::from_raw_parts_mut(first.as_ptr(), elements.len())
@@ -101,7 +101,7 @@ pub(crate) unsafe fn renew<T: Transfer>(
     }
     elements.clone().step_by(step).try_for_each(|first| {
         let bytes = &bytes[..step.min(elements.end - first) * size];
-        // SAFETY: the caller's promise.
+        // SAFETY: the range lies inside the allocation, and no other use conflicts.
         unsafe { device_memory(allocation).write(first * size, bytes) }
     })
 }
@@ -109,7 +109,7 @@ pub(crate) unsafe fn renew<T: Transfer>(
 /// # Safety
 /// The result is given to nothing that could make a value invalid.
 pub(crate) unsafe fn as_uninit<T>(values: &mut [T]) -> &mut [MaybeUninit<T>] {
-    // SAFETY: the layouts agree; the rest is the caller's promise.
+    // SAFETY: the layouts agree; the caller writes only valid values.
     unsafe { slice::from_raw_parts_mut(values.as_mut_ptr().cast(), values.len()) }
 }
 
@@ -123,7 +123,7 @@ pub(crate) unsafe fn write<T: Transfer>(
 ) -> Result<(), Failure> {
     let context = allocation.context();
     let bytes = values.len() * Element::of::<T>(context).stride;
-    // SAFETY: the caller's promise.
+    // SAFETY: the range lies inside the allocation, and no other use conflicts.
     context.record_copy(Activity::Upload, bytes, || unsafe { store(allocation, offset, values) })
 }
 
@@ -133,13 +133,14 @@ unsafe fn store<T: Transfer>(
     values: &[T],
 ) -> Result<(), Failure> {
     if let Some(start) = allocation.host_address() {
-        // SAFETY: the caller's promise.
+        // SAFETY: the range lies inside the allocation, and no other use conflicts.
         unsafe { start.add(offset).cast::<T>().as_ptr().copy_from(values.as_ptr(), values.len()) };
         return Ok(());
     }
     let (memory, size) = (device_memory(allocation), T::LAYOUT.size);
     if T::VERBATIM {
-        // SAFETY: a verbatim value has no padding; the rest is the caller's promise.
+        // SAFETY: a verbatim value has no padding; the range lies inside the allocation, and no
+        // other use conflicts.
         return unsafe {
             let bytes = slice::from_raw_parts(values.as_ptr().cast(), size_of_val(values));
             memory.write(offset, bytes)
@@ -149,7 +150,7 @@ unsafe fn store<T: Transfer>(
     for (piece, values) in values.chunks(step).enumerate() {
         let mut bytes = vec![0; values.len() * size];
         values.iter().zip(bytes.chunks_exact_mut(size)).for_each(|(value, to)| value.store(to));
-        // SAFETY: the caller's promise.
+        // SAFETY: the range lies inside the allocation, and no other use conflicts.
         unsafe { memory.write(offset + piece * step * size, &bytes)? };
     }
     Ok(())
@@ -168,7 +169,7 @@ pub(crate) unsafe fn read<T: Transfer>(
 ) -> Result<(), Failure> {
     let context = allocation.context();
     let bytes = values.len() * Element::of::<T>(context).stride;
-    // SAFETY: the caller's promise.
+    // SAFETY: the range lies inside the allocation, and no other use conflicts.
     context.record_copy(Activity::Download, bytes, || unsafe {
         load(allocation, offset, values, exposed)
     })
@@ -182,7 +183,7 @@ unsafe fn load<T: Transfer>(
 ) -> Result<(), Failure> {
     // Only a verbatim type can lie over bytes.
     if let Some(start) = allocation.host_address().filter(|_| exposed.is_empty()) {
-        // SAFETY: the caller's promise.
+        // SAFETY: the range lies inside the allocation, and no other use conflicts.
         let stored =
             unsafe { slice::from_raw_parts(start.add(offset).cast().as_ptr(), values.len()) };
         if const { size_of::<T>() <= SMALL } {
@@ -193,7 +194,8 @@ unsafe fn load<T: Transfer>(
         return Ok(());
     }
     if T::VERBATIM {
-        // SAFETY: any bytes are a verbatim value; the rest is the caller's promise.
+        // SAFETY: any bytes are a verbatim value; the range lies inside the allocation, and no
+        // other use conflicts.
         unsafe {
             overlays::read(allocation, offset, zeroed_bytes(values), exposed)?;
             values.assume_init_mut().iter_mut().for_each(T::canonicalize);
@@ -203,7 +205,7 @@ unsafe fn load<T: Transfer>(
     let (size, step) = (T::LAYOUT.size, STAGING_BYTES.div_ceil(T::LAYOUT.size));
     for (piece, values) in values.chunks_mut(step).enumerate() {
         let mut bytes = zeros(values.len() * size)?;
-        // SAFETY: the caller's promise.
+        // SAFETY: the range lies inside the allocation, and no other use conflicts.
         unsafe { read_bytes(allocation, offset + piece * step * size, &mut bytes)? };
         with_stack_for::<T>(|| store_canonical(bytes.chunks_exact(size).map(T::load), values))?;
     }
@@ -218,7 +220,7 @@ pub(crate) unsafe fn read_bytes(
     offset: usize,
     bytes: &mut [u8],
 ) -> Result<(), Failure> {
-    // SAFETY: the caller's promise.
+    // SAFETY: the range lies inside the allocation, and no other use conflicts.
     unsafe {
         let Some(start) = allocation.host_address() else {
             return device_memory(allocation).read(offset, bytes);

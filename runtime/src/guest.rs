@@ -1,8 +1,8 @@
 //! Working inside a host program: with its memory, on its stream or on its threads.
 
-use crate::allocation::Place;
-use crate::context::lock;
+use crate::allocation::Backing;
 use crate::elements::Element;
+use crate::lock::lock;
 use crate::{Allocation, Buffer, Context, Error, Failure};
 use isokern_core::Plain;
 use std::ffi::c_void;
@@ -29,7 +29,7 @@ impl Context {
     ) -> Result<Buffer<T>, Error> {
         self.require_process()?;
         let element = Element::of::<T>(self);
-        // SAFETY: the caller's promise.
+        // SAFETY: the memory holds `len` elements, and outlives the buffer.
         match unsafe { self.place_of::<T>(memory, len) } {
             Ok(Some(place)) => Ok(Buffer::over(Allocation::at(place, self, element), len)),
             Ok(None) => self.zeroed(0),
@@ -42,7 +42,7 @@ impl Context {
         &self,
         memory: *mut c_void,
         len: usize,
-    ) -> Result<Option<Place>, Failure> {
+    ) -> Result<Option<Backing>, Failure> {
         if len == 0 {
             return Ok(None);
         }
@@ -51,12 +51,12 @@ impl Context {
         let (place, address, room, align) = if self.is_native() {
             let address = memory.addr().get();
             let room = (usize::MAX - address).min(isize::MAX as usize);
-            (Place::BorrowedOnHost(memory.cast()), address, room, align_of::<T>())
+            (Backing::BorrowedOnHost(memory.cast()), address, room, align_of::<T>())
         } else {
-            // SAFETY: the caller's promise.
+            // SAFETY: the vendor's handle is alive.
             let loan = unsafe { self.backend.borrow(memory)? };
             let (address, room) = (loan.address, loan.room);
-            (Place::Borrowed(loan), address, room, T::LAYOUT.align)
+            (Backing::Borrowed(loan), address, room, T::LAYOUT.align)
         };
         if !address.is_multiple_of(align) {
             return Err(refuse(format!("does not start at a multiple of {align} bytes")));
@@ -74,7 +74,7 @@ impl Context {
             let reason = "only a device that was opened on a stream can have another";
             return Err(self.error(Failure::input(reason.to_owned())));
         }
-        // SAFETY: the caller's promise.
+        // SAFETY: the stream outlives the result and all that it makes.
         let backend = unsafe { self.backend.beside(stream) }.map_err(|it| self.error(it))?;
         Ok(Self::sharing(backend.into(), self.settings.clone(), Arc::clone(&self.kernels)))
     }

@@ -3,7 +3,8 @@
 //! Each launch that can fail gets a status word of its own. The words lie side by side, so that one
 //! copy reads many.
 
-use crate::launch::{BoundArguments, Launch};
+use crate::bound::BoundArguments;
+use crate::launch::Launch;
 use crate::source_module::SourceModule;
 use crate::{Backend, Dispatch, Failure, Memory, Stream};
 use std::sync::Arc;
@@ -62,7 +63,8 @@ impl Journal {
         let status = word.map(|at| &*self.pages[at / WORDS_PER_PAGE].words[at % WORDS_PER_PAGE]);
         self.is_busy = true;
         module.for_each_run(launch, bound, status, |module, dispatch: &Dispatch<'_>| {
-            // SAFETY: the caller's promise. A device keeps its modules until its journal is gone.
+            // SAFETY: the dispatch matches the kernel, and nothing else uses what it writes. A
+            // device keeps its modules until its journal is gone.
             unsafe { self.stream.launch(module, dispatch) }
         })?;
         Ok(word)

@@ -1,4 +1,4 @@
-use crate::context::lock;
+use crate::lock::lock;
 use crate::{Error, Failure, Process, Program, StandardFloatMode, Target};
 use isokern_codegen::{Observer, PrintOptions, survey};
 use isokern_core::__private::{Bound, KernelDescription, Transfer, UnitKind};

@@ -1,10 +1,11 @@
 use crate::allocation::Use;
-use crate::context::lock;
+use crate::bound::BoundArguments;
 use crate::hazards::Access;
 use crate::loaded::Ready;
+use crate::lock::lock;
 use crate::{Context, Dispatch, Error, Failure, KernelHandle, NativeCode, spoilt};
 use isokern_codegen::PrintOptions;
-use isokern_core::__private::{Binder, Bound, Host, Mismatch, Region, Step, Transfer};
+use isokern_core::__private::{Binder, Bound, Host, Mismatch, Region, Step};
 use isokern_core::{Argument, Kernel};
 use std::ptr;
 
@@ -17,17 +18,6 @@ pub(crate) struct Launch {
     pub ready: Ready,
     pub units: usize,
     pub views: Vec<Use>,
-}
-
-/// The arguments of a launch, whatever their type.
-pub(crate) trait BoundArguments: Send {
-    fn write_to(&self, bytes: &mut [u8]);
-}
-
-impl<T: Transfer> BoundArguments for T {
-    fn write_to(&self, bytes: &mut [u8]) {
-        self.store(&mut bytes[..T::LAYOUT.size]);
-    }
 }
 
 impl Context {
@@ -108,7 +98,7 @@ impl Launch {
                     )
                 }
             }
-            // SAFETY: the caller's promise.
+            // SAFETY: `bound` was prepared with this launch, whose views nothing else uses.
             Ready::Source(module) => unsafe {
                 let Some(journal) = &context.journal else {
                     return module.launch(context, self, bound, meter);

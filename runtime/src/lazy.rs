@@ -1,5 +1,5 @@
 use crate::Failure;
-use crate::context::lock;
+use crate::lock::lock;
 use std::sync::Mutex;
 
 /// A value that the first thread to need it makes, while the others wait. A failure is not

@@ -3,7 +3,9 @@
 //! This crate is internal. Programs use the `isokern` crate.
 
 mod allocation;
+mod atomic_file;
 mod backend;
+mod bound;
 mod buffer;
 mod bundle;
 mod cache;
@@ -26,6 +28,7 @@ mod launch;
 mod lazy;
 mod lent;
 mod loaded;
+mod lock;
 mod overlays;
 mod pinned;
 mod pool;
@@ -39,12 +42,13 @@ mod spoilt;
 mod stream;
 
 use allocation::Allocation;
+pub use atomic_file::write_atomically;
 pub use backend::{Backend, Code, Dispatch, Loan, Memory, Module, Resources, Source};
 pub use buffer::Buffer;
 pub use bundle::{Bundle, Destination};
 pub use cache::DiskCache;
 pub use context::{Context, NativeCode};
-pub use device_info::{DeviceClass, DeviceInfo};
+pub use device_info::{Blocks, DeviceClass, DeviceInfo};
 pub use elements::zero;
 pub use error::Error;
 pub use event::Event;

@@ -1,6 +1,6 @@
-use crate::launch::BoundArguments;
+use crate::bound::BoundArguments;
 use crate::source_kernel::SourceKernel;
-use crate::source_module::SourceModule;
+use crate::source_module::{SHARED_MEMORY, SourceModule};
 use crate::{Code, Context, Failure, KernelHandle, Module, NativeCode};
 use std::sync::Arc;
 
@@ -16,8 +16,6 @@ pub(crate) enum Ready {
     Native(Arc<dyn Module>),
     Source(Arc<SourceModule>),
 }
-
-pub(crate) const SHARED_MEMORY: &str = "the shared memory of a block, in bytes,";
 
 impl Loaded {
     pub fn new(

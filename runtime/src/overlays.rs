@@ -5,9 +5,9 @@
 
 use crate::Failure;
 use crate::allocation::{Allocation, Use};
-use crate::context::lock;
 use crate::elements::{self, Element};
 use crate::hazards::Access;
+use crate::lock::lock;
 use crate::pool::Contents;
 use isokern_core::__private::Floats;
 use std::ops::Range;
@@ -40,7 +40,7 @@ impl Overlay {
     /// It is one of the allocation's, and nothing writes to it meanwhile.
     unsafe fn canonical_bytes(&self, allocation: &Allocation) -> Result<Vec<u8>, Failure> {
         let mut bytes = elements::zeros(self.bytes.len())?;
-        // SAFETY: the caller's promise.
+        // SAFETY: the range lies inside the allocation, and no other use conflicts.
         unsafe { elements::read_bytes(allocation, self.bytes.start, &mut bytes)? };
         (self.floats.canonicalize)(&mut bytes);
         Ok(bytes)
@@ -144,7 +144,7 @@ pub(crate) unsafe fn read(
     exposed: &[Overlay],
 ) -> Result<(), Failure> {
     let end = first + bytes.len();
-    // SAFETY: the caller's promise.
+    // SAFETY: the range lies inside the allocation, and no other use conflicts.
     unsafe { elements::read_bytes(allocation, first, bytes)? };
     for overlay in exposed {
         let (start, stop) = (overlay.bytes.start.max(first), overlay.bytes.end.min(end));
@@ -153,7 +153,7 @@ pub(crate) unsafe fn read(
             (overlay.floats.canonicalize)(part);
         } else {
             // The read cuts a value in two.
-            // SAFETY: the caller's promise.
+            // SAFETY: the range lies inside the allocation, and no other use conflicts.
             let whole = unsafe { overlay.canonical_bytes(allocation)? };
             part.copy_from_slice(&whole[start - overlay.bytes.start..][..stop - start]);
         }

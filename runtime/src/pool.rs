@@ -1,4 +1,4 @@
-use crate::context::lock;
+use crate::lock::lock;
 use crate::{Backend, DeviceInfo, Failure, Memory};
 use std::collections::VecDeque;
 use std::sync::Mutex;

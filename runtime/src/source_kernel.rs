@@ -1,8 +1,8 @@
-use crate::context::lock;
-use crate::launch::BoundArguments;
+use crate::bound::BoundArguments;
 use crate::lazy::Lazy;
+use crate::lock::lock;
 use crate::source_module::SourceModule;
-use crate::{Context, DeviceClass, Failure, KernelHandle, Program, Settings, Target};
+use crate::{Blocks, Context, DeviceClass, Failure, KernelHandle, Program, Settings, Target};
 use isokern_codegen::PrintOptions;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
@@ -34,12 +34,13 @@ pub(crate) struct Audience<'a> {
     pub target: Target,
     pub architecture: &'a str,
     pub class: DeviceClass,
+    pub blocks: Blocks,
 }
 
 impl General {
     pub fn print(
         kernel: &KernelHandle,
-        Audience { target, architecture, class }: Audience<'_>,
+        Audience { target, architecture, class, blocks }: Audience<'_>,
         settings: &Settings,
         is_large: bool,
     ) -> Result<Self, Failure> {
@@ -47,8 +48,7 @@ impl General {
         let is_for_gpu = target != Target::OpenCl || class == DeviceClass::Gpu;
         let narrow_indices = settings.narrow_indices.unwrap_or(is_for_gpu) && !is_large;
         let mut options = kernel.print_options(target, architecture, narrow_indices);
-        // There, threads only take turns, and one that strides over a phase is not vectorised.
-        options.serial = !is_for_gpu && settings.block_size.is_none_or(|threads| threads == 1);
+        options.serial = blocks != Blocks::ManyThreads;
         options.is_for_gpu = is_for_gpu;
         let usual_size = if options.serial { 1 } else { options.max_block_size };
         let block_size = settings.block_size.unwrap_or(usual_size);
@@ -76,7 +76,7 @@ impl SourceKernel {
     ) -> Result<Self, Failure> {
         let info = context.info();
         let architecture = context.bundled()?.map_or(&info.architecture, |it| &it.printed_for);
-        let audience = Audience { target, architecture, class: info.class };
+        let audience = Audience { target, architecture, class: info.class, blocks: info.blocks };
         let printed = General::print(&kernel, audience, &context.settings, is_large)?;
         let (general, specialized) = Default::default();
         Ok(Self { kernel, target, printed, general, specialized })

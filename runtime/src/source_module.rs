@@ -1,14 +1,15 @@
-use crate::context::lock;
-use crate::launch::{BoundArguments, Launch};
-use crate::loaded::SHARED_MEMORY;
+use crate::bound::BoundArguments;
+use crate::launch::Launch;
+use crate::lock::lock;
 use crate::profile::Meter;
 use crate::{
-    Context, DeviceInfo, Dispatch, Failure, KernelHandle, Memory, Module, Program, compile,
+    Blocks, Context, DeviceInfo, Dispatch, Failure, KernelHandle, Memory, Module, Program, compile,
 };
 use isokern_codegen::{Check, Status};
 use isokern_core::__private::{Transfer, UnitKind};
 use std::sync::Mutex;
-use std::thread;
+
+pub(crate) const SHARED_MEMORY: &str = "the shared memory of a block, in bytes,";
 
 /// The first unit of a run, the one after its last, and the count of the whole launch.
 type Header = [usize; 3];
@@ -63,9 +64,9 @@ impl SourceModule {
         let units_per_block = if kernel.unit == UnitKind::Item { block_size as usize } else { 1 };
         let threads = settings.max_threads.map_or(MAX_THREADS, |most| most.min(MAX_THREADS));
         let units_per_run = (threads / u64::from(block_size)).max(1) as usize * units_per_block;
-        let most_blocks = match program.is_serial && kernel.unit == UnitKind::Item {
-            true => thread::available_parallelism().map_or(1, usize::from) * BLOCKS_PER_CORE,
-            false => usize::MAX,
+        let most_blocks = match (info.blocks, kernel.unit) {
+            (Blocks::SingleThread { at_once }, UnitKind::Item) => at_once * BLOCKS_PER_CORE,
+            _ => usize::MAX,
         };
         let statuses = Mutex::default();
         Ok(Self {
@@ -104,7 +105,8 @@ impl SourceModule {
         let status = spare.map_or_else(|| context.backend.allocate(Status::SIZE), Ok)?;
         self.for_each_run(launch, bound, Some(&*status), |module, dispatch| {
             let mut bytes = [0; Status::SIZE];
-            // SAFETY: the caller's promise. The status has that size, and is this launch's alone.
+            // SAFETY: the dispatch matches the kernel, and nothing else uses what it writes. The
+            // status has that size, and is this launch's alone.
             unsafe {
                 meter.run(module, dispatch)?;
                 if self.can_fail() {

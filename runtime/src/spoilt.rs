@@ -5,8 +5,8 @@
 
 use crate::Error;
 use crate::allocation::Use;
-use crate::context::lock;
 use crate::hazards::Access;
+use crate::lock::lock;
 use std::ops::Range;
 
 /// The elements of one buffer that have not been written since, in ranges that do not overlap.
@@ -55,7 +55,7 @@ pub(crate) unsafe fn spoil(views: &[Use], error: &Error, has_run: bool) {
         }
         if has_run {
             // A device that cannot do this has failed in a way that its next call reports.
-            // SAFETY: the view's elements exist; the rest is the caller's promise.
+            // SAFETY: the view's elements exist; nothing else uses them.
             drop(unsafe { (allocation.element.renew)(allocation, view.elements()) });
         }
         let mut spoilt = lock(&allocation.spoilt);

@@ -1,10 +1,13 @@
 use super::counted::span_of;
-use super::geometry::{Geometry, LANES, TILE};
-use super::scan::{Kind, scan, scan_tile};
+use super::geometry::{LANES, TILE};
+use super::plan::{Plan, Spans};
+use super::scan::{ScanPlan, scan_tile};
 use super::serial::{GROUP, fold_halves, is_serial, read_ahead};
+use super::serial_scan::Kind;
 use super::{Counted, Launcher, Sum};
 use crate::prelude::*;
-use crate::{Error, View, ViewMut};
+use crate::{Blocks, Error, KernelHandle, View, ViewMut};
+use std::marker::PhantomData;
 
 /// A test of which values to keep.
 #[gpu_hd]
@@ -27,16 +30,34 @@ pub fn compact<'a, T: Plain, P: Predicate<T>>(
     let on = &mut on.into();
     let (values, count) = values.into().check(on)?;
     on.require_u32("the length of a compaction", values.len())?;
-    let span = Geometry::of(on).span(values.len());
+    let plan = CompactPlan::<T, P>::of(on)?;
+    let span = plan.spans.length(values.len());
     let spans = values.len().div_ceil(span).max(1);
     let (mut ends, mut total) = (on.zeroed(spans)?, on.zeroed(1)?);
     let arguments = (span, predicate, values, count.view(), ends.view_mut());
     on.launch::<count_kept<T, P>>(spans, arguments)?;
-    scan(on, Kind::Inclusive, ends.view_mut().into(), Sum)?;
+    plan.ends.scan(on, Kind::Inclusive, ends.view_mut().into(), Sum)?;
     let (count, ends) = (count.view(), ends.view());
     let arguments = (span, predicate, values, count, ends, kept, total.view_mut());
     on.launch::<place_kept<T, P>>(spans, arguments)?;
     Ok(total)
+}
+
+struct CompactPlan<T, P> {
+    spans: Spans,
+    ends: ScanPlan<u32, Sum>,
+    types: PhantomData<(T, P)>,
+}
+
+impl<T: Plain, P: Predicate<T>> Plan for CompactPlan<T, P> {
+    fn new(blocks: Blocks) -> Self {
+        Self { spans: Spans::new(blocks), ends: ScanPlan::new(blocks), types: PhantomData }
+    }
+
+    fn kernels(&self) -> Vec<KernelHandle> {
+        let own = [KernelHandle::of::<count_kept<T, P>>(), KernelHandle::of::<place_kept<T, P>>()];
+        [&own[..], &self.ends.kernels()].concat()
+    }
 }
 
 #[kernel(block_size = LANES as u32)]
@@ -50,7 +71,7 @@ fn count_kept<T: Plain, P: Predicate<T>>(
 ) {
     let values = &values[span_of(block, span, values.len(), count)];
     let flag = |value: &T| u32::from(predicate.keeps(value));
-    *kept = if is_serial() {
+    *kept = if is_serial(block) {
         let [early, late] = fold_halves(values, 0, |kept: u32, value: &T| kept + flag(value));
         early + late
     } else {
@@ -79,7 +100,7 @@ fn place_kept<T: Plain, P: Predicate<T>>(
         total.add(0, end);
     }
 
-    if is_serial() {
+    if is_serial(block) {
         // SAFETY: the scan gives each block a range of its own.
         let own = unsafe { kept.slice(next as usize, (end - next) as usize) };
         return place_in_turn(values, predicate, own);

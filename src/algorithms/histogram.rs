@@ -1,5 +1,5 @@
 use super::counted::span_of;
-use super::geometry::Geometry;
+use super::plan::Spans;
 use super::serial::{GROUP, is_serial, read_ahead};
 use super::{Counted, Launcher};
 use crate::prelude::*;
@@ -28,7 +28,8 @@ pub fn histogram<'a, T: Plain, B: Binning<T>>(
     let on = &mut on.into();
     let (values, count) = values.into().check(on)?;
     on.require_u32("the number of values in a histogram", values.len())?;
-    let span = Geometry::of(on).span(values.len()).max(4 * bins.min(SHARED_BINS));
+    let span =
+        Spans::new(on.device().info().blocks).length(values.len()).max(4 * bins.min(SHARED_BINS));
     let mut counts = on.zeroed(bins)?;
     let arguments = (span, binning, values, count.view(), counts.view_mut());
     on.launch::<count_bins<T, B>>(values.len().div_ceil(span).max(1), arguments)?;
@@ -73,7 +74,7 @@ fn for_each_bin<T: Plain, B: Binning<T>>(
             count(bin);
         }
     };
-    if is_serial() {
+    if is_serial(block) {
         let groups = values.chunks_exact(GROUP);
         groups.remainder().iter().for_each(&take);
         for group in groups {

@@ -2,31 +2,31 @@ use crate::{Argument, Buffer, Device, Error, Failure, Kernel, Plain, Queue};
 
 /// Where an algorithm runs. Pass a `&Device` to wait for it, or a `&mut Queue` to go on at once.
 #[derive(Debug)]
-pub struct Launcher<'a>(Place<'a>);
+pub struct Launcher<'a>(Destination<'a>);
 
 #[derive(Debug)]
-enum Place<'a> {
+enum Destination<'a> {
     Device(&'a Device),
     Queue(&'a mut Queue),
 }
 
 impl<'a> From<&'a Device> for Launcher<'a> {
     fn from(device: &'a Device) -> Self {
-        Self(Place::Device(device))
+        Self(Destination::Device(device))
     }
 }
 
 impl<'a> From<&'a mut Queue> for Launcher<'a> {
     fn from(queue: &'a mut Queue) -> Self {
-        Self(Place::Queue(queue))
+        Self(Destination::Queue(queue))
     }
 }
 
 impl<'a> From<&'a mut Launcher<'_>> for Launcher<'a> {
     fn from(launcher: &'a mut Launcher<'_>) -> Self {
         match &mut launcher.0 {
-            Place::Device(device) => Self(Place::Device(device)),
-            Place::Queue(queue) => Self(Place::Queue(queue)),
+            Destination::Device(device) => Self(Destination::Device(device)),
+            Destination::Queue(queue) => Self(Destination::Queue(queue)),
         }
     }
 }
@@ -35,8 +35,8 @@ impl Launcher<'_> {
     /// The device that does the work.
     pub fn device(&self) -> &Device {
         match &self.0 {
-            Place::Device(device) => device,
-            Place::Queue(queue) => queue.device(),
+            Destination::Device(device) => device,
+            Destination::Queue(queue) => queue.device(),
         }
     }
 
@@ -47,8 +47,8 @@ impl Launcher<'_> {
         arguments: <K::Args<'v> as Argument<'v>>::Host,
     ) -> Result<(), Error> {
         match &mut self.0 {
-            Place::Device(device) => device.launch::<K>(units, arguments),
-            Place::Queue(queue) => queue.launch::<K>(units, arguments).map(drop),
+            Destination::Device(device) => device.launch::<K>(units, arguments),
+            Destination::Queue(queue) => queue.launch::<K>(units, arguments).map(drop),
         }
     }
 

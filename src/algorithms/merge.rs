@@ -4,12 +4,13 @@
 //! sorted runs, only the segment that crosses from one into the other has to be merged.
 
 use super::counted::in_use;
-use super::geometry::Geometry;
+use super::plan::Plan;
 use super::segments::{CheckedSegments, Segments};
 use super::{Counted, Launcher, Order};
 use crate::prelude::*;
-use crate::{Error, View, ViewMut};
-use core::ops::Range;
+use crate::{Blocks, Error, KernelHandle, View, ViewMut};
+use std::marker::PhantomData;
+use std::ops::Range;
 
 /// The first runs have this length or twice it, whichever makes the number of passes even.
 const SHORTEST_RUN: usize = 8;
@@ -44,6 +45,23 @@ pub fn segmented_sort_by<'a, T: Plain, O: Order<T>>(
     merge_sort(on, values, None, Some(&segments), order)
 }
 
+struct MergePlan<T, O> {
+    /// What one item writes. It is a power of two, so that no piece lies in two merges.
+    longest_piece: usize,
+    types: PhantomData<(T, O)>,
+}
+
+impl<T: Plain, O: Order<T>> Plan for MergePlan<T, O> {
+    fn new(blocks: Blocks) -> Self {
+        let longest_piece = if blocks == Blocks::ManyThreads { SHORTEST_RUN } else { 2048 };
+        Self { longest_piece, types: PhantomData }
+    }
+
+    fn kernels(&self) -> Vec<KernelHandle> {
+        vec![KernelHandle::of::<sort_runs<T, O>>(), KernelHandle::of::<merge_runs<T, O>>()]
+    }
+}
+
 fn merge_sort<T: Plain, O: Order<T>>(
     on: &mut Launcher<'_>,
     mut values: ViewMut<'_, T>,
@@ -51,7 +69,7 @@ fn merge_sort<T: Plain, O: Order<T>>(
     segments: Option<&CheckedSegments<'_>>,
     order: O,
 ) -> Result<(), Error> {
-    let len = values.len();
+    let (len, plan) = (values.len(), MergePlan::<T, O>::of(on)?);
     let doublings = len.div_ceil(SHORTEST_RUN).next_power_of_two().ilog2();
     let first_run = SHORTEST_RUN << (doublings % 2);
     let arguments =
@@ -60,11 +78,9 @@ fn merge_sort<T: Plain, O: Order<T>>(
 
     let mut spare = on.zeroed(len)?;
     let (mut from, mut to) = (values.reborrow(), spare.view_mut());
-    // A power of two, so that no piece lies in two merges.
-    let longest_piece = if Geometry::of(on) == Geometry::Serial { 2048 } else { SHORTEST_RUN };
     for pass in 0..doublings - doublings % 2 {
         let run = first_run << pass;
-        let piece = longest_piece.min(run);
+        let piece = plan.longest_piece.min(run);
         let pass = Pass { run, piece, is_first: pass == 0 };
         let extent = extent(len, count, segments);
         let arguments = (pass, extent, order, from.view(), to.reborrow().chunks(piece));

@@ -27,6 +27,7 @@ mod lists;
 mod merge;
 mod monoid;
 mod pair_lists;
+mod plan;
 mod radix;
 mod reduce;
 mod scan;
@@ -48,7 +49,7 @@ pub use radix::{sort, sort_pairs, sort_pairs_by_low_bits};
 pub use reduce::{reduce, segmented_reduce};
 pub use scan::{exclusive_scan, inclusive_scan};
 
-/// The kernels that an algorithm launches when its length is known to the host.
+/// The kernels that an algorithm launches on any device, when its length is known to the host.
 #[doc(hidden)]
 pub mod kernels {
     pub use super::gather::kernels as gather;

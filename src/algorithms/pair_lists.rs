@@ -3,13 +3,13 @@
 //! pass. Other devices sort by the whole key.
 
 use super::Launcher;
-use super::geometry::Geometry;
 use super::lists::check_room;
-use super::radix::{self, MOST_DIGIT_BITS, Pass, sort_by_digit};
+use super::plan::Plan;
+use super::radix::{MOST_DIGIT_BITS, Pass, PassPlan};
 use super::serial::is_serial;
 use crate::prelude::*;
 use crate::soa::ListsParts;
-use crate::{Buffer, Error, KernelHandle, View};
+use crate::{Blocks, Buffer, Error, KernelHandle, View};
 
 /// The lists of this many bits of key fit a CPU's first cache, if they are short.
 const RANGE_BITS: u32 = 10;
@@ -43,23 +43,19 @@ pub fn fill_from_pairs<I: Plain>(
     let content = lists.content.get(0..pairs).expect("the launch has checked the room");
 
     let on = &mut Launcher::from(device);
-    let geometry = Geometry::of(on);
+    let plan = PairsPlan::<I>::of(on)?;
     // The last offset counts as an empty list, so a range covers it too.
     let bits = offsets.next_power_of_two().trailing_zeros().max(1);
     let digit_bits = bits.saturating_sub(RANGE_BITS).clamp(LEAST_DIGIT_BITS, MOST_DIGIT_BITS);
-    let ranges = Pass::new(geometry, pairs, bits.saturating_sub(digit_bits)..bits);
-    let mut passes = Pass::all(Geometry::Coalesced, pairs, bits);
-    if geometry == Geometry::Serial {
-        radix::list_scans(on, &passes, pairs)?;
-        passes = vec![ranges];
-    }
+    let ranges = Pass::new(plan.sort.spans.length(pairs), bits.saturating_sub(digit_bits)..bits);
+    let passes = if plan.counts_in_cache { vec![ranges] } else { plan.sort.passes(pairs, bits) };
 
     let mut sorted = |pass, keys: View<'_, u32>, values: View<'_, I>| {
         // SAFETY: the pass writes each element.
         let mut to: (Buffer<u32>, Buffer<I>) =
             unsafe { (device.uncleared(pairs)?, device.uncleared(pairs)?) };
         let values = Some((values, to.1.view_mut()));
-        sort_by_digit(on, pass, None, (keys, to.0.view_mut()), values).map(|()| to)
+        plan.sort.sort_by_digit(on, pass, None, (keys, to.0.view_mut()), values).map(|()| to)
     };
     let mut grouped = sorted(passes[0], keys, values)?;
     for &pass in &passes[1..] {
@@ -74,8 +70,24 @@ pub fn fill_from_pairs<I: Plain>(
 
 /// The kernels of [`fill_from_pairs`].
 pub fn kernels<I: Plain>() -> Vec<KernelHandle> {
-    let own = vec![KernelHandle::of::<check_pairs>(), KernelHandle::of::<fill_range<I>>()];
-    [own, radix::kernels::<u32, I>()].concat()
+    PairsPlan::<I>::kernels_everywhere()
+}
+
+struct PairsPlan<I> {
+    sort: PassPlan<u32, I>,
+    /// Whether a block orders its range by itself.
+    counts_in_cache: bool,
+}
+
+impl<I: Plain> Plan for PairsPlan<I> {
+    fn new(blocks: Blocks) -> Self {
+        Self { sort: PassPlan::new(blocks), counts_in_cache: blocks != Blocks::ManyThreads }
+    }
+
+    fn kernels(&self) -> Vec<KernelHandle> {
+        let own = [KernelHandle::of::<check_pairs>(), KernelHandle::of::<fill_range<I>>()];
+        [&own[..], &self.sort.kernels()].concat()
+    }
 }
 
 #[kernel]
@@ -110,7 +122,7 @@ fn fill_range<I: Plain>(
     };
     let is_reversed = order == ListOrder::Reversed;
 
-    if is_serial() {
+    if is_serial(block) {
         offsets.fill(0);
         for key in keys.iter() {
             offsets[list_of(*key)] += 1;

@@ -75,7 +75,7 @@ pub(super) fn total_spans<T: Plain, M: Monoid<T>>(
     total: &mut T,
 ) {
     let values = &values[span_of(block, SPAN, values.len(), count)];
-    *total = if is_serial() && M::EXACT {
+    *total = if is_serial(block) && M::EXACT {
         total_serially(monoid, values)
     } else {
         block_total(block, lanes, monoid, values)
@@ -140,7 +140,7 @@ fn block_total<T: Plain, M: Monoid<T>>(
     // A lane takes a column, so a GPU's reads coalesce and the CPU's additions vectorise.
     let (whole, rest) = values.split_at(values.len() / PIECE * PIECE);
     block.for_each_mut(&mut *lanes, |_, total| *total = monoid.neutral());
-    if is_serial() {
+    if is_serial(block) {
         add_columns_by_rows(lanes, monoid, whole);
     } else {
         for piece in whole.chunks_exact(PIECE) {

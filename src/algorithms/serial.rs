@@ -1,4 +1,4 @@
-//! What a block does differently where it is one thread of a CPU. No result depends on it.
+//! What a block does differently where it is one thread of a processor. No result depends on it.
 
 use crate::prefetch;
 use crate::prelude::*;
@@ -17,11 +17,10 @@ const LONGEST_FOLLOWING: usize = 128 << 10;
 /// The values of one unrolled step of a loop that cannot be vectorised.
 pub(super) const GROUP: usize = 16;
 
-/// Whether this is native code. In printed source it is false, and what it guards is left out.
-#[gpu_hd]
-#[builtin(Zeroed)]
-pub(super) fn is_serial() -> bool {
-    true
+#[gpu_d]
+pub(super) fn is_serial(block: Block) -> bool {
+    // SAFETY: each algorithm has one result on both paths, which its tests compare.
+    unsafe { block.is_single_thread() }
 }
 
 /// Asks for as many elements as `part` has, from `distance` elements after its start.

@@ -1,8 +1,7 @@
-//! How one thread of a CPU scans, where every tree gives the same bits.
+//! How one thread scans a run of values.
 
 use super::Monoid;
 use super::reduce::total_serially;
-use super::scan::{Kind, scan_run};
 use super::serial::{GROUP, read_ahead};
 use crate::prelude::*;
 
@@ -15,6 +14,12 @@ const STRETCH: usize = WINDOWS + WIDTH;
 
 /// Wider values make too short a vector to pay for combining each four times.
 const LARGEST_IN_VECTORS: usize = 4;
+
+#[derive(Clone, Copy, PartialEq, DeviceType)]
+pub(super) enum Kind {
+    Inclusive,
+    Exclusive,
+}
 
 /// Scans the first part, and totals each.
 #[kernel]
@@ -88,4 +93,29 @@ fn scan_in_vectors<T: Plain, M: Monoid<T>>(
         Kind::Inclusive => results[WIDTH - 1],
         Kind::Exclusive => monoid.combine(results[WIDTH - 1], last_value),
     }
+}
+
+/// Returns what comes before the next run.
+#[gpu_hd]
+pub(super) fn scan_run<T: Plain, M: Monoid<T>>(
+    kind: Kind,
+    monoid: M,
+    before: T,
+    run: &mut [T],
+) -> T {
+    let mut so_far = before;
+    match kind {
+        Kind::Inclusive => {
+            for slot in run {
+                so_far = monoid.combine(so_far, *slot);
+                *slot = so_far;
+            }
+        }
+        Kind::Exclusive => {
+            for slot in run {
+                (*slot, so_far) = (so_far, monoid.combine(so_far, *slot));
+            }
+        }
+    }
+    so_far
 }

@@ -62,7 +62,7 @@ impl Vendor {
     /// # Safety
     /// The stand-in's function of that name has the type `F`.
     pub unsafe fn function<F: Copy>(&self, name: &str) -> F {
-        // SAFETY: the caller's promise, and the stand-in is never unloaded.
+        // SAFETY: `F` is the function's type, and the stand-in is never unloaded.
         unsafe {
             let library = Box::leak(Box::new(Library::new(self.library).unwrap()));
             *library.get::<F>(name.as_bytes()).unwrap()

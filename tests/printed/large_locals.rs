@@ -96,14 +96,3 @@ fn the_stack_of_the_calling_thread_does_not_matter() {
         });
     }
 }
-
-#[gpu_hd]
-fn recursive(depth: usize) -> u32 {
-    let table = marked::<{ 1 << 20 }>(depth);
-    if depth == 0 { 0 } else { table[depth] + recursive(depth - 1) }
-}
-
-#[test]
-fn the_cpu_still_runs_what_the_generator_refuses() {
-    assert_eq!(map!(Device::open("cpu").unwrap(), recursive, &[3]).unwrap(), [21]);
-}

@@ -67,3 +67,17 @@ fn only_a_loop_that_fills_them_asks_for_wide_vectors() {
     let texts = [serial_source::<sixteen_sums>(), serial_source::<short_and_long>()];
     assert_eq!(texts.map(|text| text.contains("tune=")), [true, false]);
 }
+
+#[test]
+fn a_kernel_and_its_host_agree_on_what_runs_a_block() {
+    #[kernel]
+    fn ask(block: Block, answer: &mut bool) {
+        // SAFETY: this test wants to see the difference.
+        *answer = unsafe { block.is_single_thread() };
+    }
+
+    for device in crate::support::every_kind(isokern::DeviceOptions::new()) {
+        let answer = device.collect(1, |answer| device.launch::<ask>(1, (answer,))).unwrap();
+        assert_eq!(answer, [device.info().blocks != isokern::Blocks::ManyThreads], "{device:?}");
+    }
+}

@@ -93,7 +93,7 @@ fn the_ir_after_lowering_and_after_the_passes() {
     let mut note = |pass, ir: &dyn std::fmt::Display| passes.push((pass, ir.to_string()));
     KernelHandle::of::<reverse>().observe(Target::Cuda, "", &mut note).unwrap();
     let names = Vec::from_iter(passes.iter().map(|(pass, _)| *pass)).join(" ");
-    assert_eq!(names, "lower per-item launch inline spaces phases tidy narrow barriers");
+    assert_eq!(names, "lower per-item threads launch inline spaces phases tidy narrow barriers");
     for (pass, ir) in passes.iter().filter(|it| ["lower", "inline", "barriers"].contains(&it.0)) {
         check_text(&format!("reverse.{pass}.ir"), ir);
     }

@@ -25,8 +25,9 @@ fn lanes_exchange_values() {
         for device in devices(block_size) {
             let lanes = i64::from(block_size.min(device.info().warp_width.max(32)));
             let votes: i64 = (1..lanes).step_by(3).map(|lane| 1 << lane).sum();
-            let row =
-                |lane: i64| if lane < lanes { [-((lane + 3) % lanes), votes, lane] } else { [0; 3] };
+            let row = |lane: i64| {
+                if lane < lanes { [-((lane + 3) % lanes), votes, lane] } else { [0; 3] }
+            };
             let mut out = device.zeroed(1).unwrap();
             device.launch::<first_warp>(1, (out.view_mut(),)).unwrap();
             assert_eq!(

@@ -123,12 +123,12 @@ impl Module for WatchedModule {
     unsafe fn run(&self, dispatch: &Dispatch<'_>) -> Result<(), Failure> {
         drop(self.spy.gate.read());
         self.spy.runs.fetch_add(1, SeqCst);
-        // SAFETY: the caller's promise.
+        // SAFETY: the dispatch matches the kernel, and nothing else uses what it writes.
         unsafe { self.inner.run(dispatch) }
     }
 
     unsafe fn run_timed(&self, dispatch: &Dispatch<'_>) -> Result<Option<Duration>, Failure> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the dispatch matches the kernel, and nothing else uses what it writes.
         unsafe { self.run(dispatch) }.map(|()| Some(RUN_TIME))
     }
 

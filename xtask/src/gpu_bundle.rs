@@ -63,7 +63,7 @@ fn add_programs(bundle: &Path) -> Result<u64> {
     let backends = cargo::backend_features().join(",");
     let mut bytes = install(bundle, "cli", "isokern", &["--features", &backends])?;
     let gpu_rows = ["--no-default-features", "--features", "gpu"];
-    bytes += install(bundle, "bench", "isokern-bench", &gpu_rows)?;
+    bytes += install(bundle, "tools/bench", "isokern-bench", &gpu_rows)?;
 
     // `isokern` links the OpenCL loader, and would not start on a machine without one.
     if let Some(loader) = cargo::opencl_loader() {

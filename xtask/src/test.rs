@@ -73,6 +73,12 @@ pub fn run(options: &Options) -> Result<()> {
     survives_fuzzing?;
     embeds?;
     ensure!(!options.install || skips.is_empty(), "with --install, nothing may be skipped");
+    if reference.is_none() {
+        println!(
+            "Without --reference, only the small reference cases in detectors/pipelines were checked. \
+             They lack the large inputs, and all pages that need ALICE's mapping tables."
+        );
+    }
     match skips.len() {
         0 => println!("All tests passed, and none was skipped."),
         _ => println!("All tests that ran passed. With --install, those above run too."),

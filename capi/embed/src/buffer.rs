@@ -45,7 +45,7 @@ impl Buffer {
         memory: *mut c_void,
     ) -> Result<Self, Refusal> {
         let size = pointer::elements(memory, element, count, "memory")?.len();
-        // SAFETY: the caller's promise.
+        // SAFETY: the memory outlives the buffer, and the host leaves it alone meanwhile.
         let bytes = unsafe { device.borrow_memory(memory, size) }?;
         let address = (count > 0 && device.info().backend != "opencl").then(|| memory.addr());
         Ok(Self { bytes: bytes.into(), element, count, address })
@@ -59,7 +59,7 @@ impl Buffer {
     ) -> Result<(), Refusal> {
         let start = self.range(first, count)?.start;
         let data = pointer::elements(data, self.element, count, "data")?;
-        // SAFETY: the caller's promise.
+        // SAFETY: `data` points to that many bytes.
         Ok(self.exclusive()?.write_from(start, unsafe { data.as_ref() })?)
     }
 
@@ -71,7 +71,7 @@ impl Buffer {
     ) -> Result<(), Refusal> {
         let start = self.range(first, count)?.start;
         let mut data = pointer::elements(data, self.element, count, "data")?;
-        // SAFETY: the caller's promise; the bytes are aligned, and as many as the elements take.
+        // SAFETY: `data` is writable; the bytes are aligned, and as many as the elements take.
         unsafe {
             self.shared()?.read_into(start, data.as_mut())?;
             with_type!(self.element, |T| {

@@ -41,7 +41,7 @@ impl OpenDevice {
         name: &str,
         options: *const isokern_device_options,
     ) -> Result<Self, Refusal> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the options are null, or as isokern.h describes.
         Ok(Self::new(library, Device::open_with(name, &unsafe { settings(options) }?)?))
     }
 
@@ -50,7 +50,7 @@ impl OpenDevice {
         pool: isokern_thread_pool,
         options: *const isokern_device_options,
     ) -> Result<Self, Refusal> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the pool and the options are as isokern.h describes.
         let (pool, options) = unsafe { (HostPool::new(pool)?, settings(options)?) };
         Ok(Self { is_on_pool: true, ..Self::new(library, Device::on_thread_pool(pool, &options)?) })
     }
@@ -67,12 +67,12 @@ impl OpenDevice {
             "hip" => Target::Hip,
             _ => return Err(unknown_backend(backend, "opencl, cuda or hip")),
         };
-        // SAFETY: the caller's promise.
+        // SAFETY: the stream outlives the result and all that it makes.
         Ok(Self::new(library, unsafe { Device::on_stream(target, stream, &settings(options)?) }?))
     }
 
     pub(crate) unsafe fn with_stream(&self, stream: *mut c_void) -> Result<Self, Refusal> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the stream outlives the result and all that it makes.
         Ok(Self::new(self.library, unsafe { self.device.with_stream(stream) }?))
     }
 
@@ -81,7 +81,7 @@ impl OpenDevice {
     }
 
     pub(crate) unsafe fn launch(&self, launch: Launch) -> Result<(), Refusal> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the launch's name and arguments are alive for this call.
         unsafe { self.library.launch((&self.device).into(), launch) }
     }
 
@@ -100,7 +100,7 @@ fn unknown_backend(name: &str, choices: &str) -> Refusal {
 }
 
 unsafe fn settings(options: *const isokern_device_options) -> Result<DeviceOptions, Refusal> {
-    // SAFETY: the caller's promise.
+    // SAFETY: the options are null, or as isokern.h describes.
     let (given, cache_folder, bundle) = unsafe {
         let given = pointer::options(options)?;
         (given, pointer::path(given.cache_folder), pointer::path(given.bundle))

@@ -53,11 +53,12 @@ impl Header {
     /// Unless it is null or misaligned, the pointer is to a live handle.
     unsafe fn of<'a, O>(handle: *const O, kind: Kind, name: &str) -> Result<&'a Self, Refusal> {
         let start = pointer::checked(handle.cast::<Self>(), name)?;
-        // SAFETY: the caller's promise. Reading the first two fields alone lets most mistakes show.
+        // SAFETY: the handle is null, or one that isokern made and has not destroyed. Reading the
+        // first two fields alone lets most mistakes show.
         if unsafe { start.cast::<[u32; 2]>().read() } != [MAGIC, kind as u32] {
             return Err(Refusal::argument(format_args!("`{name}` is not a handle of its type")));
         }
-        // SAFETY: the caller's promise.
+        // SAFETY: the handle is null, or one that isokern made and has not destroyed.
         Ok(unsafe { start.as_ref() })
     }
 
@@ -72,7 +73,7 @@ impl Header {
         request: Request,
         report: Report,
     ) -> Result<isokern_status, Refusal> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the handle is null, or one that isokern made and has not destroyed.
         unsafe {
             let serve = Self::of(handle, kind, name)?.runtime.serve;
             Ok(serve(handle.cast_mut().cast(), &Envelope::new(request), report))
@@ -99,7 +100,7 @@ impl<T: Object> Handle<T> {
         make: impl FnOnce() -> Result<T, Refusal>,
     ) -> Result<(), Refusal> {
         let boxed = || Ok(Box::into_raw(Box::new(Self::new(make()?))).cast());
-        // SAFETY: the caller's promise.
+        // SAFETY: `place` is null or writable.
         unsafe { pointer::deliver(place, "result", boxed) }
     }
 
@@ -108,7 +109,7 @@ impl<T: Object> Handle<T> {
     /// # Safety
     /// Unless it is null or misaligned, the pointer is to a handle that lives during `'a`.
     pub unsafe fn get<'a>(handle: *const T::Opaque, name: &str) -> Result<&'a T, Refusal> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the handle is null, or one that isokern made and has not destroyed.
         if !ptr::eq(unsafe { Header::of(handle, T::KIND, name) }?.runtime, &THIS_RUNTIME) {
             return Err(Refusal::argument(format_args!("`{name}` belongs to another library")));
         }
@@ -119,7 +120,7 @@ impl<T: Object> Handle<T> {
     /// # Safety
     /// As for [`get`](Self::get), but the handle is from `deliver` and is never used again.
     pub unsafe fn destroy(handle: *mut T::Opaque, name: &str) -> Result<(), Refusal> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the handle is null, or one that isokern made and has not destroyed.
         unsafe {
             Self::get(handle, name)?;
             drop(Box::from_raw(handle.cast::<Self>()));

@@ -5,7 +5,7 @@ use crate::parameter::{Function, Parameter};
 use crate::pointer;
 use crate::refusal::Refusal;
 use crate::request::Launch;
-use crate::supply::{Slot, Supply};
+use crate::supply::{CheckedArgument, Supply};
 use isokern::__private::Host;
 use isokern::{Bundle, Kernel, KernelHandle};
 use std::path::Path;
@@ -113,14 +113,16 @@ impl Library {
         mut on: Launcher<'_>,
         launch: Launch,
     ) -> Result<(), Refusal> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the launch's name and arguments are alive for this call.
         let (export, given) = unsafe {
             let export = self.find(pointer::text(launch.kernel, "kernel")?)?;
             (export, pointer::read_all(launch.arguments, launch.count, "arguments")?)
         };
         let slots = (1..).zip(&given).map(|(number, argument)| {
-            // SAFETY: the caller's promise, and the slots end with this call.
-            unsafe { Slot::new(argument) }.map_err(|it| it.about(format_args!("argument {number}")))
+            // SAFETY: the launch's name and arguments are alive for this call, and the slots end
+            // with this call.
+            unsafe { CheckedArgument::new(argument) }
+                .map_err(|it| it.about(format_args!("argument {number}")))
         });
         (slots.collect::<Result<Vec<_>, _>>())
             .and_then(|mut slots| (export.run)(&mut on, launch.units, Supply::new(&mut slots)))

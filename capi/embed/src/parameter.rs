@@ -1,6 +1,6 @@
 use crate::Launcher;
 use crate::refusal::Refusal;
-use crate::supply::{Slot, Supply};
+use crate::supply::{CheckedArgument, Supply};
 use isokern::{Partition, Plain, Specialized, View, ViewMut};
 use std::error::Error;
 
@@ -69,7 +69,7 @@ impl<'a, T: Plain> Parameter<'a> for Partition<'a, T> {
     fn take(supply: &mut Supply<'a>) -> Result<Self, Refusal> {
         let whole = supply.view_mut()?;
         Ok(match supply.peek() {
-            Some(Slot::Buffer(_)) => whole.segments(supply.view()?),
+            Some(CheckedArgument::Buffer(_)) => whole.segments(supply.view()?),
             _ => whole.chunks(supply.integer()?),
         })
     }
@@ -79,10 +79,10 @@ impl<'a, P: Parameter<'a>> Parameter<'a> for Option<P> {
     const COUNT: usize = P::COUNT;
 
     fn take(supply: &mut Supply<'a>) -> Result<Self, Refusal> {
-        if !matches!(supply.peek(), Some(Slot::Absent)) {
+        if !matches!(supply.peek(), Some(CheckedArgument::Absent)) {
             return P::take(supply).map(Some);
         }
-        if (0..P::COUNT).all(|_| matches!(supply.next(), Slot::Absent)) {
+        if (0..P::COUNT).all(|_| matches!(supply.next(), CheckedArgument::Absent)) {
             return Ok(None);
         }
         Err(Refusal::argument("it must be null, as the argument before it is"))

@@ -27,7 +27,7 @@ impl Queue {
     /// # Safety
     /// The launch is as `isokern.h` asks.
     pub unsafe fn launch(&self, launch: Launch) -> Result<(), Refusal> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the launch's name and arguments are alive for this call.
         unsafe {
             match &self.order {
                 Order::Queued(queue) => self.library.launch((&mut *lock(queue)).into(), launch),

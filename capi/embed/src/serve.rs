@@ -22,7 +22,7 @@ pub(crate) unsafe extern "C" fn serve(
         let reason = "the kernels' library was built with an isokern that lacks this function";
         Refusal::new(ISOKERN_ERROR_VERSION, reason)
     };
-    // SAFETY: the caller's promise, and `report` is given a string's bytes.
+    // SAFETY: the request's handle and pointers are alive, and `report` is given a string's bytes.
     unsafe {
         guard(
             || carry_out(handle, envelope.open().ok_or_else(too_new)?),

@@ -12,7 +12,7 @@ use std::slice::IterMut;
 use std::sync::{RwLockReadGuard, RwLockWriteGuard};
 
 /// One checked argument. What it refers to lasts for the call from C, which it does not outlive.
-pub(crate) enum Slot {
+pub(crate) enum CheckedArgument {
     Absent,
     Value(Type, &'static [u8]),
     Buffer(Part),
@@ -26,7 +26,7 @@ pub(crate) struct Part {
     exclusive: Option<RwLockWriteGuard<'static, Bytes>>,
 }
 
-impl Slot {
+impl CheckedArgument {
     /// # Safety
     /// The argument is as `isokern.h` asks, for as long as the result lives.
     pub unsafe fn new(given: &isokern_argument) -> Result<Self, Refusal> {
@@ -37,11 +37,11 @@ impl Slot {
             (true, false) => {
                 let element = Type::new(r#type)?;
                 let bytes = pointer::elements(value, element, count, "value")?;
-                // SAFETY: the caller's promise.
+                // SAFETY: the argument points to one value of its element type.
                 Ok(Self::Value(element, unsafe { bytes.as_ref() }))
             }
             (false, true) => {
-                // SAFETY: the caller's promise.
+                // SAFETY: the handle is null or alive.
                 let buffer = unsafe { Handle::<Buffer>::get(buffer, "buffer") }?;
                 let rest = buffer.count.saturating_sub(first);
                 let bytes = buffer.range(first, if count == usize::MAX { rest } else { count })?;
@@ -62,13 +62,13 @@ impl Slot {
 
 /// Hands out the arguments of a launch, in order.
 pub struct Supply<'a> {
-    slots: IterMut<'a, Slot>,
+    slots: IterMut<'a, CheckedArgument>,
     /// The addresses of the borrowed memory handed out so far, and whether it is written.
     borrowed: Vec<(Range<usize>, bool)>,
 }
 
 impl<'a> Supply<'a> {
-    pub(crate) fn new(slots: &'a mut [Slot]) -> Self {
+    pub(crate) fn new(slots: &'a mut [CheckedArgument]) -> Self {
         Self { slots: slots.iter_mut(), borrowed: Vec::new() }
     }
 
@@ -83,11 +83,11 @@ impl<'a> Supply<'a> {
             .map_err(|it| it.about(format_args!("argument {}", given - self.slots.len())))
     }
 
-    pub(crate) fn peek(&self) -> Option<&Slot> {
+    pub(crate) fn peek(&self) -> Option<&CheckedArgument> {
         self.slots.as_slice().first()
     }
 
-    pub(crate) fn next(&mut self) -> &'a mut Slot {
+    pub(crate) fn next(&mut self) -> &'a mut CheckedArgument {
         self.slots.next().expect("the arguments have been counted")
     }
 
@@ -115,7 +115,7 @@ impl<'a> Supply<'a> {
 
     fn bytes(&mut self) -> Result<(Type, &'a [u8]), Refusal> {
         match self.next() {
-            &mut Slot::Value(element, bytes) => Ok((element, bytes)),
+            &mut CheckedArgument::Value(element, bytes) => Ok((element, bytes)),
             other => Err(other.mismatch("a value")),
         }
     }
@@ -139,7 +139,7 @@ impl<'a> Supply<'a> {
     /// The next argument, if it is a buffer's bytes that are values of `T`.
     fn part<T: Plain>(&mut self, is_written: bool) -> Result<&'a mut Part, Refusal> {
         let part = match self.next() {
-            Slot::Buffer(part) => part,
+            CheckedArgument::Buffer(part) => part,
             other => return Err(other.mismatch("a buffer")),
         };
         require_type::<T>(part.buffer.element)?;

@@ -30,8 +30,6 @@ pub struct Program {
     pub footprint: Footprint,
     /// If the kernel is right for only one block size, the one that it was printed for.
     pub block_size: Option<u32>,
-    /// Whether it was printed as [serial](PrintOptions::serial).
-    pub is_serial: bool,
     /// Those that can fail. Without any, the kernel never touches its status.
     pub checks: Vec<Check>,
     /// Whether the kernel computes with `f64`.

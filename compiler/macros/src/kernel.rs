@@ -31,12 +31,12 @@ pub fn expand(root: Root, options: TokenStream, item: TokenStream) -> Result<Tok
 
     let (unit_name, memory, given) = (hidden("unit"), hidden("shared"), hidden("arguments"));
     let passed = order.iter().map(|source| match *source {
-        Source::Shared(_) if shared.len() == 1 => memory.to_token_stream(),
-        Source::Shared(i) => {
+        ParameterOrigin::Shared(_) if shared.len() == 1 => memory.to_token_stream(),
+        ParameterOrigin::Shared(i) => {
             let i = syn::Index::from(i);
             quote!(&mut #memory.#i)
         }
-        Source::Argument(i) => {
+        ParameterOrigin::Argument(i) => {
             let i = syn::Index::from(i);
             quote!(#given.#i)
         }
@@ -142,7 +142,7 @@ impl Options {
     }
 }
 
-enum Source {
+enum ParameterOrigin {
     Shared(usize),
     Argument(usize),
 }
@@ -154,7 +154,7 @@ struct Parameters {
     /// What errors call each argument.
     labels: Vec<String>,
     /// Where each parameter after the first comes from.
-    order: Vec<Source>,
+    order: Vec<ParameterOrigin>,
 }
 
 impl Parameters {
@@ -185,7 +185,7 @@ impl Parameters {
                 let Type::Reference(reference) = names::bare_type(&input.ty) else {
                     return Err(Error::new_spanned(&input.ty, "shared memory is a `&mut T`"));
                 };
-                order.push(Source::Shared(shared.len()));
+                order.push(ParameterOrigin::Shared(shared.len()));
                 shared.push((*reference.elem).clone());
             } else if arguments.len() == MAX_ARGUMENTS {
                 let advice = format!(
@@ -196,7 +196,7 @@ impl Parameters {
             } else {
                 let mut ty = (*input.ty).clone();
                 NameLifetimes.visit_type_mut(&mut ty);
-                order.push(Source::Argument(arguments.len()));
+                order.push(ParameterOrigin::Argument(arguments.len()));
                 arguments.push(ty);
                 labels.push(match &*input.pat {
                     syn::Pat::Ident(variable) => variable.ident.unraw().to_string(),

@@ -1,10 +1,8 @@
-//! Where the tokens of a probe claim to come from.
+//! The source positions that a probe's tokens are given.
 //!
-//! After an edit, rustc checks again all that a macro wrote further down in the file, since the
-//! macro's call has moved by some bytes. Tokens that claim to be the author's own are spared that,
-//! unless their lines move. So a probe borrows spans of the function's where it can. If those
-//! enclose the function's tokens, and the probe counts lines from its own start, then moved lines
-//! cost it no more passes than they cost the function.
+//! After an edit, rustc checks again all that a macro wrote further down in the file, because the
+//! macro's call has moved. It does not do so for tokens with positions in the user's own code, unless
+//! their lines have moved. So a probe takes its positions from the function that it describes.
 
 use proc_macro2::{Span, TokenStream};
 use std::cell::Cell;

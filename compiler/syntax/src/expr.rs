@@ -1,4 +1,4 @@
-use crate::{Constructor, Label, Parameter, Pattern, Slot, TypeRef, VariableId};
+use crate::{Constructor, Label, Parameter, Pattern, SlotId, TypeRef, VariableId};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -15,19 +15,19 @@ pub enum ExprKind {
     Text(String),
     Variable(VariableId),
     /// Anything that the host evaluates when the kernel is compiled, with a name for it.
-    Constant(Slot, String),
+    Constant(SlotId, String),
     /// A function used as a value.
-    Function(Slot),
+    Function(SlotId),
     /// An index into [`Function::closures`](crate::Function::closures).
     Closure(usize),
 
     Tuple(Vec<Expr>),
     Array(Vec<Expr>, TypeRef),
     /// `[value; N]`, with the type of the array.
-    Repeat(Box<Expr>, Slot),
+    Repeat(Box<Expr>, SlotId),
     /// A struct or a variant. Tuple fields are named `0`, `1`, …
     Build {
-        ty: Slot,
+        ty: SlotId,
         constructor: Constructor,
         fields: Vec<(String, Expr)>,
         rest: Option<Box<Expr>>,
@@ -53,16 +53,16 @@ pub enum ExprKind {
     Cast(Box<Expr>, TypeRef),
     Assign(Box<Expr>, Box<Expr>),
     /// `place op= value`, with the types of operands that may be type parameters.
-    Update(BinaryOp, Box<Expr>, Box<Expr>, Vec<Slot>),
+    Update(BinaryOp, Box<Expr>, Box<Expr>, Vec<SlotId>),
 
     /// The first argument of a method is its receiver, still to be borrowed or dereferenced.
     Call {
-        callee: Slot,
+        callee: SlotId,
         method: Option<Receiver>,
         arguments: Vec<Expr>,
     },
     /// Calls a closure, or a function held in a value. A slot may tell whether it is `FnMut`.
-    CallValue(Box<Expr>, Vec<Expr>, Option<Slot>),
+    CallValue(Box<Expr>, Vec<Expr>, Option<SlotId>),
 
     Block {
         label: Option<Label>,
@@ -112,7 +112,7 @@ pub enum ExprKind {
 pub enum Receiver {
     Concrete,
     Asked {
-        is_concrete: Slot,
+        is_concrete: SlotId,
         /// The name of a bound that may be an unmarked trait with a method of this name.
         doubted_bound: Option<String>,
     },
@@ -153,7 +153,7 @@ pub struct Closure {
     /// The variables from outside that it names.
     pub captures: Vec<VariableId>,
     /// Places in those, by their fields, each with a slot that tells whether its type is `Copy`.
-    pub copies: Vec<(VariableId, Vec<String>, Slot)>,
+    pub copies: Vec<(VariableId, Vec<String>, SlotId)>,
     pub parameters: Vec<Parameter>,
     pub result: TypeRef,
     pub body: Expr,

@@ -1,7 +1,7 @@
 //! The syntax tree that isokern's attributes write and its code generator reads.
 //!
 //! Names are resolved and macros expanded. The tree holds no types: where one cannot be worked out
-//! from the operands, a [`Slot`] refers to what rustc inferred.
+//! from the operands, a [`SlotId`] refers to what rustc inferred.
 //!
 //! This crate is internal, and its encoding is never stored. Programs use the `isokern` crate.
 
@@ -58,7 +58,7 @@ pub struct Variable {
     pub name: String,
     pub mutable: bool,
     /// In a pattern, the name may be that of a constant. This slot then holds the constant.
-    pub constant: Option<Slot>,
+    pub constant: Option<SlotId>,
 }
 
 /// The path of a struct or a variant, or with an empty name a tuple.
@@ -74,7 +74,7 @@ pub enum VariantRef {
     /// The path cannot be an import.
     ByName,
     /// Otherwise this slot holds a test for it.
-    Tested(Slot),
+    Tested(SlotId),
 }
 
 /// An index into [`Function::variables`].
@@ -83,7 +83,7 @@ pub struct VariableId(pub usize);
 
 /// An index into the facts that come with a function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Slot(pub usize);
+pub struct SlotId(pub usize);
 
 /// Names a loop or a labelled block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -91,7 +91,7 @@ pub struct Label(pub usize);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum TypeRef {
-    Slot(Slot),
+    SlotId(SlotId),
     /// A primitive that no name in scope can hide, such as the suffix of a literal.
     Primitive(String),
     /// These three are made only of each other and of the names of primitives.

@@ -1,4 +1,4 @@
-use crate::{Constructor, Literal, Slot, VariableId};
+use crate::{Constructor, Literal, SlotId, VariableId};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -37,7 +37,7 @@ pub enum Fields {
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Value {
     Literal { negative: bool, literal: Literal },
-    Constant(Slot),
+    Constant(SlotId),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -33,7 +33,7 @@ pub(crate) struct Block {
 /// # Safety
 /// `yielder` is that of the running [`Thread`].
 pub(crate) unsafe extern "C" fn suspend(yielder: *const c_void, request: &Request) -> u64 {
-    // SAFETY: the caller's promise.
+    // SAFETY: the shim passes back the yielder of the running coroutine.
     unsafe { &*yielder.cast::<Yielder<u64, Request>>() }.suspend(*request)
 }
 
@@ -53,7 +53,7 @@ impl Block {
         loop {
             for index in self.order.indices(block.block_size) {
                 if let State::Ready { reply } = self.states[index as usize] {
-                    // SAFETY: the caller's promise.
+                    // SAFETY: the entry and its arguments match, and outlive the block.
                     self.states[index as usize] = unsafe { self.resume(&block, index, reply)? };
                 }
             }
@@ -77,7 +77,7 @@ impl Block {
                 let (run_thread, block) = (self.run_thread, *block);
                 slot.insert(Fiber::with_stack(stack, move |yielder, _| {
                     let thread = Thread { index, yielder: ptr::from_ref(yielder).cast(), ..block };
-                    // SAFETY: the caller's promise.
+                    // SAFETY: the entry and its arguments match, and outlive the block.
                     unsafe { run_thread(&thread) };
                 }))
             }

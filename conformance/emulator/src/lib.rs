@@ -13,13 +13,14 @@ mod block;
 mod compiler;
 mod device;
 mod library;
+mod machine;
 mod memory;
 mod module;
 mod protocol;
 mod rendezvous;
 
 pub use compiler::compiler_version;
-pub use device::{Machine, Order, WarpWidth};
+pub use machine::{Machine, Order, WarpWidth};
 
 use isokern_runtime::{Backend, Failure};
 

@@ -21,8 +21,8 @@ impl Library {
     /// Compiles each source once in a process: warp width and order are not compiled in.
     pub fn get(source: Source<'_>, target: Target) -> Result<Arc<Self>, Failure> {
         type Key = (Target, bool, String, String);
-        type Slot = Arc<Mutex<Option<Arc<Library>>>>;
-        static ALL: LazyLock<Mutex<HashMap<Key, Slot>>> = LazyLock::new(Mutex::default);
+        type Compiled = Arc<Mutex<Option<Arc<Library>>>>;
+        static ALL: LazyLock<Mutex<HashMap<Key, Compiled>>> = LazyLock::new(Mutex::default);
 
         let key = (target, source.fast_math, source.entry.to_owned(), source.text.to_owned());
         let slot = Arc::clone(lock(&ALL).entry(key).or_default());

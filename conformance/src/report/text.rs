@@ -1,6 +1,6 @@
 //! The report as a person reads it. The verdict comes last, where a terminal leaves it in view.
 
-use super::table::{self, without_paths};
+use super::table;
 use super::{Fault, Outcome, Report, Testimony};
 use crate::evidence::{BACKENDS, Grade};
 use std::fmt::{self, Formatter};
@@ -12,7 +12,7 @@ const LABEL_WIDTH: usize = "cuda-emulated  ".len();
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        table::write(self, f)?;
+        f.write_str(&table::text(self).map_err(|_| fmt::Error)?)?;
         writeln!(f)?;
         self.testimonies.iter().try_for_each(|testimony| write_testimony(testimony, f))?;
         for folder in &self.unknown_folders {
@@ -90,7 +90,11 @@ fn write_testimony(testimony: &Testimony, f: &mut Formatter<'_>) -> fmt::Result 
 fn write_faults(testimony: &Testimony, outcome: &Outcome, f: &mut Formatter<'_>) -> fmt::Result {
     for fault in outcome.faults.iter().take(MOST_FAULTS) {
         let Fault { case, kernels, summary, variants, details, .. } = fault;
-        let kernels = kernels.iter().map(|name| without_paths(name)).collect::<Vec<_>>().join(", ");
+        let kernels = kernels
+            .iter()
+            .map(|name| disqualified::ShortName(name).to_string())
+            .collect::<Vec<_>>()
+            .join(", ");
         let subject = match case {
             Some(case) => case.clone(),
             None if kernels.is_empty() => testimony.description.clone(),

@@ -9,6 +9,8 @@ use isokern_pipelines::arrays::Arrays;
 
 /// More than one block of a scan takes.
 const LONG: usize = 16_000;
+/// So many that a processor with few cores scans them in parts.
+const PARTS: usize = 47_000;
 /// More than one block of a sort, a compaction or a histogram takes on a GPU.
 const SHORT: usize = 4000;
 
@@ -57,7 +59,7 @@ fn sums(device: &Device) -> Result<Arrays> {
     let short = values.view().get(0..SHORT).expect("it is shorter");
     let totals = algorithms::segmented_reduce(device, short, &offsets(device)?, Sum)?;
     algorithms::inclusive_scan(device, Counted::new(values.view_mut(), count.view()), Sum)?;
-    let mut counts = device.upload(&integers(LONG))?;
+    let mut counts = device.upload(&integers(PARTS))?;
     algorithms::exclusive_scan(device, &mut counts, Sum)?;
 
     let near_one: Vec<_> = floats(SHORT).iter().map(|x| [1.0, x * 1e-6, -1e-3, 1.0]).collect();

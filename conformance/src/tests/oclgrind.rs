@@ -2,6 +2,7 @@
 //! standard error, and exits with 0 all the same.
 
 use super::{parse, planted};
+use crate::execution::launched_on;
 use crate::suite::{Case, Suite};
 use crate::variant::Variant;
 use isokern::{Device, DeviceInfo, DeviceOptions, Failure, Target};
@@ -64,22 +65,24 @@ impl Module for CutShort {
         let is_huge = dispatch.blocks * u64::from(dispatch.block_size) > 500_000;
         WAS_CUT.fetch_or(is_huge, Relaxed);
         let blocks = if is_huge { 500 } else { dispatch.blocks };
-        // SAFETY: the caller's promise holds for fewer blocks too.
+        // SAFETY: that the dispatch matches the kernel holds for fewer blocks too.
         unsafe { self.0.run(&Dispatch { blocks, ..*dispatch }) }
     }
 }
 
 /// All that Oclgrind printed during `work`, in the process that started it.
 fn log_of(work: impl FnOnce(&Device)) -> Option<String> {
-    OpenCl::Oclgrind.run(|| {
-        let oclgrind = isokern_backend_opencl::open(0).unwrap();
-        assert!(oclgrind.info().architecture.contains("Oclgrind"), "{:?}", oclgrind.info());
-        let unoptimised = env::var_os(BUILD_OPTIONS).unwrap();
-        let backend = Box::new(OptimisedIfPossible { oclgrind, unoptimised });
-        // An interpreter pays for idle threads, and a race needs only two.
-        let options = DeviceOptions::new().cache_folder(None).block_size(8).self_test(false);
-        work(&Device::from_backend(backend, &options).unwrap());
-    })
+    // An interpreter pays for idle threads, and a race needs only two.
+    OpenCl::Oclgrind.run(|| work(&open(8)))
+}
+
+fn open(block_size: u32) -> Device {
+    let oclgrind = isokern_backend_opencl::open(0).unwrap();
+    assert!(oclgrind.info().architecture.contains("Oclgrind"), "{:?}", oclgrind.info());
+    let unoptimised = env::var_os(BUILD_OPTIONS).unwrap();
+    let backend = Box::new(OptimisedIfPossible { oclgrind, unoptimised });
+    let options = DeviceOptions::new().cache_folder(None).block_size(block_size).self_test(false);
+    Device::from_backend(backend, &options).unwrap()
 }
 
 /// An interpreter is slow, and several blocks are enough.
@@ -109,19 +112,24 @@ fn run_every_kernel(device: &Device) {
     let suite = small_suite();
     let mut trials = Vec::from_iter(suite.cases().map(|case| {
         let cpu = Variant::plainest().open(false).unwrap();
-        (case, (case.run)(&cpu).unwrap(), cpu.kernels())
+        (case, (case.run)(&cpu).unwrap(), launched_on(&cpu))
     }));
     trials.sort_by_key(|(_, expected, _)| expected.element_count());
+    // Some kernels are only for blocks of one thread.
+    let devices = [device, &open(1)];
+    let is_new = |kernel: &&str| devices.iter().all(|it| !launched_on(it).contains(kernel));
     for (case, expected, kernels) in &trials {
-        let adds_a_kernel = kernels.iter().any(|kernel| !device.kernels().contains(kernel));
-        if expected.element_count() <= MOST_VALUES || adds_a_kernel {
-            println!("{}", case.name);
-            let differences = (case.run)(device).unwrap().differences(expected);
-            assert!(WAS_CUT.swap(false, Relaxed) || differences.is_empty(), "{differences:?}");
+        let is_small = expected.element_count() <= MOST_VALUES;
+        for (device, takes_all_small) in devices.iter().zip([true, false]) {
+            if (is_small && takes_all_small) || kernels.iter().any(is_new) {
+                println!("{}", case.name);
+                let differences = (case.run)(device).unwrap().differences(expected);
+                assert!(WAS_CUT.swap(false, Relaxed) || differences.is_empty(), "{differences:?}");
+            }
         }
     }
     for kernel in suite.groups.iter().flat_map(|group| &group.kernels) {
-        assert!(device.kernels().contains(kernel), "no case launches {kernel:?}");
+        assert!(!is_new(&kernel.name()), "no case launches {kernel:?}");
     }
 }
 

@@ -13,7 +13,6 @@
 //! ```
 
 pub mod arrays;
-mod atomic_file;
 mod buffers;
 mod cluster_table;
 mod error;
@@ -24,6 +23,7 @@ mod pipeline;
 mod pixel_tracks;
 mod random;
 mod resident;
+mod same_file;
 mod spelling;
 pub mod tpc_decode;
 mod tpc_dedx;
@@ -31,11 +31,12 @@ mod tpc_occupancy;
 mod tpc_tracks;
 mod trajectory;
 
-pub use atomic_file::{is_same_file, write_atomically};
 pub use error::{Error, Rejection};
 pub use job::{Loaded, Output, Results};
 pub use options::Options;
 pub use pipeline::Pipeline;
+#[doc(hidden)]
+pub use same_file::is_same_file;
 
 #[cfg(doctest)]
 #[doc = include_str!("../manual.md")]

@@ -17,7 +17,7 @@ unsafe impl<'a, A: Argument<'a>> Argument<'a> for Option<A> {
 
     unsafe fn part(bound: &Self::Bound, index: usize) -> Self {
         let Some(bound) = bound else { return None };
-        // SAFETY: the caller's promise.
+        // SAFETY: the index is below the launch's count, and is taken once.
         Some(unsafe { A::part(bound, index) })
     }
 }
@@ -38,7 +38,7 @@ macro_rules! tuple {
             }
 
             unsafe fn part(bound: &Self::Bound, index: usize) -> Self {
-                // SAFETY: the caller's promise.
+                // SAFETY: the index is below the launch's count, and is taken once.
                 unsafe { ($($T::part(&bound.$i, index),)*) }
             }
         }

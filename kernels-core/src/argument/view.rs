@@ -138,7 +138,7 @@ impl<'a> ViewMut<'a, u8> {
     /// As for [`View::overlay`].
     #[doc(hidden)]
     pub unsafe fn overlay<T: Plain>(self, len: usize) -> ViewMut<'a, T> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the elements fit in the view, and any bytes are valid for them.
         ViewMut { view: unsafe { self.view.overlay(len) }, element: PhantomData }
     }
 }

@@ -87,6 +87,8 @@ pub enum ThreadOp {
     Index,
     Count,
     WarpSize,
+    /// `(block) -> bool`, a constant of the printed source.
+    IsAlone,
     Barrier,
     /// `(value, lane: u32)`, from a lane that exists.
     Shuffle,

@@ -140,7 +140,9 @@ pub trait SliceModel<T> {
 
     fn rotate_right(&mut self, k: usize) {
         assert!(k <= self.len());
-        self.rotate_left(self.len() - k);
+        self.reverse();
+        Device::subslice_mut(self, 0, k).reverse();
+        Device::subslice_mut(self, k, self.len() - k).reverse();
     }
 
     fn fill(&mut self, value: T)

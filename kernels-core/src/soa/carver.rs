@@ -93,7 +93,7 @@ impl<'a> Bytes for &'a [u8] {
     }
 
     unsafe fn cast<T: Plain>(self, len: usize) -> &'a [T] {
-        // SAFETY: any bytes are a verbatim value; the rest is the caller's promise.
+        // SAFETY: any bytes are a verbatim value; the bytes are aligned and long enough.
         if len == 0 { &[] } else { unsafe { slice::from_raw_parts(self.as_ptr().cast(), len) } }
     }
 }
@@ -138,7 +138,7 @@ impl<'a> Bytes for View<'a, u8> {
     }
 
     unsafe fn cast<T: Plain>(self, len: usize) -> View<'a, T> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the elements fit in the view, and any bytes are valid for them.
         unsafe { self.overlay(len) }
     }
 }
@@ -159,7 +159,7 @@ impl<'a> Bytes for ViewMut<'a, u8> {
     }
 
     unsafe fn cast<T: Plain>(self, len: usize) -> ViewMut<'a, T> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the elements fit in the view, and any bytes are valid for them.
         unsafe { self.overlay(len) }
     }
 }

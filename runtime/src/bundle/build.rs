@@ -1,7 +1,7 @@
 use super::{Bundle, Entry, Section, key};
 use crate::source_kernel::{Audience, General};
+use crate::{Blocks, Target, compiler_log};
 use crate::{DeviceClass, Error, Failure, KernelHandle, Settings, Source, StandardFloatMode};
-use crate::{Target, compiler_log};
 
 /// One architecture that a bundle is compiled for.
 pub struct Destination {
@@ -13,6 +13,8 @@ pub struct Destination {
     pub printed_for: String,
     /// The kind of hardware.
     pub class: DeviceClass,
+    /// What runs a block there.
+    pub blocks: Blocks,
     /// Whether kernels may compute with `f64`.
     pub has_f64: bool,
     /// The compiler's name and version.
@@ -55,8 +57,12 @@ impl Bundle {
 impl Destination {
     /// Adds the code for ordinary launches, and that for launches too large for 32-bit indices.
     fn add(&self, kernel: &KernelHandle, entries: &mut Vec<Entry>) -> Result<(), Failure> {
-        let audience =
-            Audience { target: self.target, architecture: &self.printed_for, class: self.class };
+        let audience = Audience {
+            target: self.target,
+            architecture: &self.printed_for,
+            class: self.class,
+            blocks: self.blocks,
+        };
         for is_large in [false, true] {
             let General { options, program, .. } =
                 General::print(kernel, audience, &Settings::default(), is_large)?;

@@ -2,7 +2,7 @@
 //! [`StoredSection`]s in Borsh. The number is the format's version.
 
 use super::{Bundle, Entry, Key, Section};
-use crate::Failure;
+use crate::{Failure, write_atomically};
 use sha2::{Digest, Sha256};
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Write};
@@ -40,16 +40,7 @@ impl Bundle {
         let body = borsh::to_vec(&sections.collect::<Vec<_>>())?;
         let head = [format!("{MAGIC}{VERSION}\n").as_bytes(), &Sha256::digest(&body)].concat();
         require_size((head.len() + body.len()) as u64)?;
-        // A rename would replace a device or a pipe.
-        if let Ok(existing) = fs::metadata(path) {
-            require(existing.is_file(), "it is not a regular file")?;
-        }
-        let folder = path.parent().unwrap_or(path);
-        let mut draft = tempfile::Builder::new().make_in(folder, |at| File::create_new(at))?;
-        draft.write_all(&head)?;
-        draft.write_all(&body)?;
-        draft.as_file().sync_all()?;
-        draft.persist(path).map(drop).map_err(|failed| failed.error)
+        write_atomically(path, |file| file.write_all(&head).and_then(|()| file.write_all(&body)))
     }
 }
 

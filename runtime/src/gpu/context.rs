@@ -1,6 +1,6 @@
 use super::{Driver, Handle};
 use crate::Failure;
-use crate::context::lock;
+use crate::lock::lock;
 use std::sync::{Arc, Mutex};
 
 /// A device, and the streams that isokern uses on it.

@@ -1,5 +1,5 @@
 use super::{Activity, Profile, ProfileRow, Span};
-use crate::context::lock;
+use crate::lock::lock;
 use crate::{Context, Dispatch, Failure, Module, Resources};
 use std::collections::HashMap;
 use std::sync::Mutex;
@@ -44,11 +44,11 @@ impl Meter {
         dispatch: &Dispatch<'_>,
     ) -> Result<(), Failure> {
         if !self.on {
-            // SAFETY: the caller's promise.
+            // SAFETY: the dispatch matches the kernel, and nothing else uses what it writes.
             return unsafe { module.run(dispatch) };
         }
         self.describe(module);
-        // SAFETY: the caller's promise.
+        // SAFETY: the dispatch matches the kernel, and nothing else uses what it writes.
         accumulate(&mut self.device_time, unsafe { module.run_timed(dispatch) }?);
         Ok(())
     }

@@ -1,7 +1,9 @@
 use super::{Profile, ProfileRow};
 use std::cmp::Reverse;
 use std::fmt;
+use std::io::Write;
 use std::time::Duration;
+use tabwriter::{Alignment, TabWriter};
 
 const HEADINGS: [&str; 7] =
     ["calls", "host ms", "device ms", "bytes", "GB/s", "registers", "spilled"];
@@ -11,17 +13,13 @@ impl fmt::Display for Profile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut rows: Vec<_> = self.rows.iter().collect();
         rows.sort_by_key(|row| Reverse(row.host_time));
-        let mut lines = vec![(HEADINGS.map(String::from), format!("work on {}", self.device))];
-        lines.extend(rows.into_iter().map(|row| (row.figures(), row.title())));
-        let width = |column: usize| lines.iter().map(|(it, _)| it[column].len()).max().unwrap_or(0);
-        let widths: [_; HEADINGS.len()] = std::array::from_fn(width);
-        for (figures, title) in &lines {
-            for (figure, width) in figures.iter().zip(widths) {
-                write!(f, "{figure:>width$}  ")?;
-            }
-            writeln!(f, "{title}")?;
-        }
-        Ok(())
+        let mut text = format!("{}\twork on {}\n", HEADINGS.join("\t"), self.device);
+        text.extend(
+            rows.iter().map(|row| format!("{}\t{}\n", row.figures().join("\t"), row.title())),
+        );
+        let mut table = TabWriter::new(Vec::new()).alignment(Alignment::Right);
+        table.write_all(text.as_bytes()).map_err(|_| fmt::Error)?;
+        f.write_str(&String::from_utf8_lossy(&table.into_inner().map_err(|_| fmt::Error)?))
     }
 }
 

@@ -1,10 +1,10 @@
 mod worker;
 
 use crate::allocation::Use;
-use crate::context::lock;
+use crate::bound::BoundArguments;
 use crate::event::{Promise, QueueId};
 use crate::hazards::{Access, Dependencies};
-use crate::launch::BoundArguments;
+use crate::lock::lock;
 use crate::overlays::Overlay;
 use crate::{Context, Error, Event, Failure, NativeCode, Pinned, elements};
 use isokern_core::__private::{Host, Mismatch};

@@ -4,12 +4,13 @@
 //! to follow other queues' work, to learn whether a launch's input is sound, or for want of tasks.
 
 use crate::allocation::Use;
-use crate::context::lock;
+use crate::bound::BoundArguments;
 use crate::event::{Fault, Outcome, Promise, QueueId};
 use crate::hazards::Dependencies;
 use crate::journal::Journal;
-use crate::launch::{BoundArguments, Launch};
+use crate::launch::Launch;
 use crate::loaded::Ready;
+use crate::lock::lock;
 use crate::{Context, Error, Event, Failure, spoilt};
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::sync::{Arc, Mutex};

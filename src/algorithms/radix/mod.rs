@@ -5,19 +5,21 @@ mod pass;
 mod stage;
 mod tile;
 
-use super::geometry::Geometry;
-use super::scan::{self, Kind, scan};
+use super::plan::{Plan, Spans};
+use super::scan::ScanPlan;
+use super::serial_scan::Kind;
 use super::{Counted, Launcher, RadixKey, Sum};
-use crate::{Error, KernelHandle, Plain, View, ViewMut};
+use crate::{Blocks, Error, KernelHandle, Plain, View, ViewMut};
 pub(super) use pass::{MOST_DIGIT_BITS, Pass};
 use pass::{copy_back, count_digits, place_pairs};
+use std::marker::PhantomData;
 
 /// Sorts `keys` in ascending order. Equal ones keep their order.
 pub fn sort<'a, K: RadixKey>(
     on: impl Into<Launcher<'a>>,
     keys: impl Into<Counted<'a, ViewMut<'a, K>>>,
 ) -> Result<(), Error> {
-    radix_sort::<K, ()>(&mut on.into(), keys.into(), None, K::BITS)
+    radix_sort::<K, (), false>(&mut on.into(), keys.into(), None, K::BITS)
 }
 
 /// Sorts `keys` in ascending order, and `values` with them. Equal keys keep their order.
@@ -29,7 +31,7 @@ pub fn sort_pairs<'a, K: RadixKey, V: Plain>(
     keys: impl Into<Counted<'a, ViewMut<'a, K>>>,
     values: ViewMut<'_, V>,
 ) -> Result<(), Error> {
-    sort_pairs_by_low_bits(on, keys, values, K::BITS)
+    radix_sort::<K, V, false>(&mut on.into(), keys.into(), Some(values), K::BITS)
 }
 
 /// [`sort_pairs`] by only the lowest `bits` of each key's rank, which takes fewer passes.
@@ -39,10 +41,10 @@ pub fn sort_pairs_by_low_bits<'a, K: RadixKey, V: Plain>(
     values: ViewMut<'_, V>,
     bits: u32,
 ) -> Result<(), Error> {
-    radix_sort(&mut on.into(), keys.into(), Some(values), bits.min(K::BITS))
+    radix_sort::<K, V, true>(&mut on.into(), keys.into(), Some(values), bits.min(K::BITS))
 }
 
-fn radix_sort<K: RadixKey, V: Plain>(
+fn radix_sort<K: RadixKey, V: Plain, const BY_LOW_BITS: bool>(
     on: &mut Launcher<'_>,
     keys: Counted<'_, ViewMut<'_, K>>,
     mut values: Option<ViewMut<'_, V>>,
@@ -63,19 +65,12 @@ fn radix_sort<K: RadixKey, V: Plain>(
     };
     let mut from = (keys.reborrow(), values.as_mut().map(ViewMut::reborrow));
     let mut to = (spare_keys.view_mut(), spare_values.as_mut().map(|spare| spare.view_mut()));
-    let geometry = Geometry::of(on);
-    if geometry == Geometry::Serial {
-        let elsewhere = Pass::all(Geometry::Coalesced, len, bits);
-        list_scans(on, &elsewhere, len)?;
-        if elsewhere.len() % 2 == 1 {
-            on.device().preload(&[KernelHandle::of::<copy_back<K, V>>()])?;
-        }
-    }
-    let passes = Pass::all(geometry, len, bits);
+    let SortPlan(plan) = SortPlan::<K, V, BY_LOW_BITS>::of(on)?;
+    let passes = plan.passes(len, bits);
     for &pass in &passes {
         let keys = (from.0.view(), to.0.reborrow());
         let values = from.1.as_ref().map(ViewMut::view).zip(to.1.as_mut().map(ViewMut::reborrow));
-        sort_by_digit(on, pass, count.view(), keys, values)?;
+        plan.sort_by_digit(on, pass, count.view(), keys, values)?;
         (from, to) = (to, from);
     }
     if passes.len() % 2 == 1 {
@@ -85,31 +80,75 @@ fn radix_sort<K: RadixKey, V: Plain>(
     Ok(())
 }
 
-/// One pass, from the first view of each pair into the second.
-pub(super) fn sort_by_digit<K: RadixKey, V: Plain>(
-    on: &mut Launcher<'_>,
-    pass: Pass,
-    count: Option<View<'_, u32>>,
-    keys: (View<'_, K>, ViewMut<'_, K>),
-    values: Option<(View<'_, V>, ViewMut<'_, V>)>,
-) -> Result<(), Error> {
-    let spans = keys.0.len().div_ceil(pass.span);
-    let mut places = on.zeroed(pass.digits() * spans)?;
-    on.launch::<count_digits<K>>(spans, (pass, keys.0, count, places.view_mut()))?;
-    scan(on, Kind::Exclusive, places.view_mut().into(), Sum)?;
-    on.launch::<place_pairs<K, V>>(spans, (pass, places.view(), count, keys, values))
-}
-
-/// Has the CPU list what another device launches to scan the counts of its passes over `len` keys.
-pub(super) fn list_scans(on: &Launcher<'_>, passes: &[Pass], len: usize) -> Result<(), Error> {
-    let counts = passes.iter().map(|pass| pass.digits() * len.div_ceil(pass.span));
-    scan::list_span_totals::<u32, Sum>(on, counts.max().unwrap_or(0))
-}
-
-/// The kernels of a sort of pairs in an even number of passes.
+/// The kernels of a sort of pairs.
 pub fn kernels<K: RadixKey, V: Plain>() -> Vec<KernelHandle> {
-    let mut kernels = scan::kernels::<u32, Sum>();
-    kernels
-        .extend([KernelHandle::of::<count_digits<K>>(), KernelHandle::of::<place_pairs<K, V>>()]);
-    kernels
+    SortPlan::<K, V, false>::kernels_everywhere()
+}
+
+/// The passes, and a copy if their number is odd.
+struct SortPlan<K, V, const BY_LOW_BITS: bool>(PassPlan<K, V>);
+
+impl<K: RadixKey, V: Plain, const BY_LOW_BITS: bool> Plan for SortPlan<K, V, BY_LOW_BITS> {
+    fn new(blocks: Blocks) -> Self {
+        Self(PassPlan::new(blocks))
+    }
+
+    fn kernels(&self) -> Vec<KernelHandle> {
+        let may_be_odd = BY_LOW_BITS || self.0.passes(0, K::BITS).len() % 2 == 1;
+        self.0
+            .kernels()
+            .into_iter()
+            .chain(may_be_odd.then(KernelHandle::of::<copy_back<K, V>>))
+            .collect()
+    }
+}
+
+pub(super) struct PassPlan<K, V> {
+    pub spans: Spans,
+    digit_bits: u32,
+    places: ScanPlan<u32, Sum>,
+    types: PhantomData<(K, V)>,
+}
+
+impl<K: RadixKey, V: Plain> Plan for PassPlan<K, V> {
+    fn new(blocks: Blocks) -> Self {
+        let digit_bits =
+            if blocks == Blocks::ManyThreads { tile::DIGIT_BITS } else { MOST_DIGIT_BITS };
+        Self {
+            spans: Spans::new(blocks),
+            digit_bits,
+            places: ScanPlan::new(blocks),
+            types: PhantomData,
+        }
+    }
+
+    fn kernels(&self) -> Vec<KernelHandle> {
+        let own = [KernelHandle::of::<count_digits<K>>(), KernelHandle::of::<place_pairs<K, V>>()];
+        [&own[..], &self.places.kernels()].concat()
+    }
+}
+
+impl<K: RadixKey, V: Plain> PassPlan<K, V> {
+    /// The fewest that cover the lowest `bits`, with digits of nearly equal width.
+    pub fn passes(&self, len: usize, bits: u32) -> Vec<Pass> {
+        let (span, passes) = (self.spans.length(len), bits.div_ceil(self.digit_bits));
+        let start = |index: u32| bits * index / passes;
+        (0..passes).map(|index| Pass::new(span, start(index)..start(index + 1))).collect()
+    }
+
+    /// One pass, from the first view of each pair into the second.
+    pub fn sort_by_digit(
+        &self,
+        on: &mut Launcher<'_>,
+        pass: Pass,
+        count: Option<View<'_, u32>>,
+        keys: (View<'_, K>, ViewMut<'_, K>),
+        values: Option<(View<'_, V>, ViewMut<'_, V>)>,
+    ) -> Result<(), Error> {
+        let spans = keys.0.len().div_ceil(pass.span);
+        let mut places = on.zeroed(pass.digits() * spans)?;
+        on.launch::<count_digits<K>>(spans, (pass, keys.0, count, places.view_mut()))?;
+        self.places.scan(on, Kind::Exclusive, places.view_mut().into(), Sum)?;
+        on.launch::<place_pairs<K, V>>(spans, (pass, places.view(), count, keys, values))
+    }
 }

@@ -1,10 +1,10 @@
 //! The kernels of one pass.
 
 use super::stage;
-use super::tile::{self, SortedTile};
+use super::tile::SortedTile;
 use crate::algorithms::RadixKey;
 use crate::algorithms::counted::{in_use, span_of};
-use crate::algorithms::geometry::{Geometry, LANES, TILE};
+use crate::algorithms::geometry::{LANES, TILE};
 use crate::algorithms::serial::is_serial;
 use crate::prelude::*;
 use std::ops::Range;
@@ -21,18 +21,8 @@ pub(in crate::algorithms) struct Pass {
 }
 
 impl Pass {
-    /// The fewest passes that cover the lowest `bits`, with digits of nearly equal width.
-    pub fn all(geometry: Geometry, len: usize, bits: u32) -> Vec<Self> {
-        let passes = bits.div_ceil(match geometry {
-            Geometry::Serial => MOST_DIGIT_BITS,
-            Geometry::Coalesced => tile::DIGIT_BITS,
-        });
-        let start = |index: u32| bits * index / passes;
-        (0..passes).map(|index| Self::new(geometry, len, start(index)..start(index + 1))).collect()
-    }
-
-    pub fn new(geometry: Geometry, len: usize, bits: Range<u32>) -> Self {
-        Self { span: geometry.span(len), shift: bits.start, mask: (1 << bits.len()) - 1 }
+    pub fn new(span: usize, bits: Range<u32>) -> Self {
+        Self { span, shift: bits.start, mask: (1 << bits.len()) - 1 }
     }
 
     pub fn digits(self) -> usize {
@@ -91,7 +81,7 @@ pub(super) fn place_pairs<K: RadixKey, V: Plain>(
         }
     };
 
-    if is_serial() {
+    if is_serial(block) {
         let (start, end) = (span.start, span.end);
         if stage::pays::<K, V>(keys.len()) {
             let values = values.map(|(values, placed)| (&values[start..end], placed));

@@ -35,7 +35,7 @@ pub(super) unsafe fn place<K: RadixKey, V: Plain>(
 ) {
     let (keys, placed_keys) = keys;
     if size_of::<V>() == 0 {
-        // SAFETY: the caller's promise, and `in_batches` takes each place once.
+        // SAFETY: the places are the block's own, and `in_batches` takes each place once.
         let write = |start: usize, batch: &[K]| unsafe {
             write_out(placed_keys, start, batch, |key: &K| *key);
         };
@@ -93,7 +93,7 @@ unsafe fn write_out<T, U: Plain>(
     batch: &[T],
     field: impl Fn(&T) -> U,
 ) {
-    // SAFETY: the caller's promise.
+    // SAFETY: the places are the block's own.
     let places = unsafe { placed.slice(start, batch.len()) };
     for (place, entry) in places.iter_mut().zip(batch) {
         *place = field(entry);

@@ -1,4 +1,4 @@
-// kernels::snapshots::histogram, printed by isokern
+// printed::snapshots::histogram, printed by isokern
 #pragma OPENCL FP_CONTRACT OFF
 typedef uchar b8;
 typedef uchar u8; typedef ushort u16; typedef uint u32; typedef ulong u64;
@@ -67,7 +67,7 @@ isokern_histogram(
     __global u32* buffer,
     __global const u8* restrict buffer_2
 ) {
-    volatile u32 thread = (u32)get_local_id(0);
+    const u32 thread = (u32)get_local_id(0);
     const u32 threads = (u32)get_local_size(0);
     u64 block_index = p.first + (u32)get_group_id(0);
     buffer = (__global u32*)((__global u8*)buffer + p.arguments.v0.ptr);
@@ -82,7 +82,7 @@ isokern_histogram(
     u64 rs_values[2];
     u64 rs_step;
     b8 failed = false;
-    volatile u32 skip = thread / threads;
+    u32 skip = 0;
     __global u32* peak;
     if (!skip) {
         peak = buffer + block_index;

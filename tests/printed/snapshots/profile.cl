@@ -1,4 +1,4 @@
-// kernels::snapshots::profile, printed by isokern
+// printed::snapshots::profile, printed by isokern
 #pragma OPENCL FP_CONTRACT OFF
 typedef uchar b8;
 typedef uchar u8; typedef ushort u16; typedef uint u32; typedef ulong u64;

@@ -1,4 +1,4 @@
-// kernels::snapshots::triad, printed by isokern
+// printed::snapshots::triad, printed by isokern
 #pragma clang fp contract(off)
 typedef bool b8;
 typedef unsigned char u8; typedef unsigned short u16; typedef unsigned u32;

@@ -1,6 +1,6 @@
 //! The peers in C++, with OpenMP or oneTBB.
 
-use crate::shared_library::{self, Source};
+use crate::shared_library::{self, PeerFile};
 use anyhow::{Context, Result};
 use libloading::Library;
 use std::env;
@@ -32,7 +32,7 @@ impl Peers {
         let mut command = Command::new(&compiler);
         command.args(FLAGS).args(["-std=c++17", "-fPIC"]);
         let complaint = &format!("the peers need {needs}");
-        let source = Source { file_name: "peers.cpp", text, libraries, complaint };
+        let source = PeerFile { file_name: "peers.cpp", text, libraries, complaint };
         let library = shared_library::build(&mut command, &source)?;
         library.map(Self).with_context(|| format!("cannot find {}", compiler.display()))
     }
@@ -40,7 +40,7 @@ impl Peers {
     /// # Safety
     /// `F` is a pointer to a function with the peer's signature.
     pub unsafe fn symbol<F: Copy>(&self, name: &str) -> Result<F> {
-        // SAFETY: the caller's promise.
+        // SAFETY: `F` is the function's type.
         Ok(*unsafe { self.0.get::<F>(name.as_bytes()) }?)
     }
 

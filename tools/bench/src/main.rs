@@ -32,7 +32,7 @@ use anyhow::{Result, ensure};
 use clap::Parser;
 use isokern::Device;
 use measure::Effort;
-use report::{ReportFile, Row};
+use report::Row;
 use session::{Peer, Session};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -74,8 +74,11 @@ fn main() -> Result<()> {
     }
     let Arguments { quick, json, plot, filters, .. } = arguments;
     ensure!(!cfg!(debug_assertions), "this is a debug build: use `cargo xtask bench`");
-    let json = json.as_deref().map(ReportFile::create).transpose()?;
-    let plot = plot.as_deref().map(ReportFile::create).transpose()?;
+    // A wrong path should waste no time.
+    for path in json.iter().chain(&plot) {
+        let folder = std::path::absolute(path)?;
+        ensure!(folder.parent().is_some_and(|it| it.is_dir()), "cannot write {}", path.display());
+    }
     let (rounds, milliseconds) = if quick { (11, 30) } else { (31, 80) };
     let effort = Effort { rounds, turn: Duration::from_millis(milliseconds) };
     let mut session = Session { effort, filters, rows: Vec::new(), notes: Vec::new() };
@@ -104,7 +107,7 @@ fn main() -> Result<()> {
     ensure!(!session.rows.is_empty() || !session.filters.is_empty(), "nothing could be measured");
     ensure!(!session.rows.is_empty(), "no row matches {:?}", session.filters);
     if let Some(json) = json {
-        json.finish(&serde_json::to_string_pretty(&session.rows)?)?;
+        report::write(&json, &serde_json::to_string_pretty(&session.rows)?)?;
     }
-    plot.map_or(Ok(()), |plot| plot.finish(&plot::svg(&session.rows)))
+    plot.map_or(Ok(()), |plot| report::write(&plot, &plot::svg(&session.rows)))
 }

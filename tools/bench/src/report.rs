@@ -61,25 +61,8 @@ impl Row {
     }
 }
 
-/// A report that appears under its name only once it is whole.
-pub struct ReportFile<'a> {
-    draft: tempfile::NamedTempFile,
-    path: &'a Path,
-}
-
-impl<'a> ReportFile<'a> {
-    /// Called before measuring, so that a wrong path wastes no time.
-    pub fn create(path: &'a Path) -> Result<Self> {
-        let folder = path.parent().unwrap_or(path);
-        let draft = tempfile::Builder::new().make_in(folder, |at| std::fs::File::create_new(at));
-        Ok(Self { draft: draft.with_context(|| format!("cannot write {}", path.display()))?, path })
-    }
-
-    pub fn finish(mut self, text: &str) -> Result<()> {
-        writeln!(self.draft, "{text}")?;
-        self.draft
-            .persist(self.path)
-            .with_context(|| format!("cannot write {}", self.path.display()))?;
-        Ok(())
-    }
+/// Writes a report, which appears under its name only once it is whole.
+pub fn write(path: &Path, text: &str) -> Result<()> {
+    isokern_runtime::write_atomically(path, |file| writeln!(file, "{text}"))
+        .with_context(|| format!("cannot write {}", path.display()))
 }

@@ -6,7 +6,7 @@ use std::fs;
 use std::io::ErrorKind;
 use std::process::Command;
 
-pub struct Source<'a> {
+pub struct PeerFile<'a> {
     /// Its ending tells the compiler the language.
     pub file_name: &'a str,
     pub text: &'a str,
@@ -17,7 +17,7 @@ pub struct Source<'a> {
 
 /// `None` if there is no such compiler. The library is never unloaded, since the peers' threads
 /// and the CUDA runtime outlive it.
-pub fn build(compiler: &mut Command, source: &Source<'_>) -> Result<Option<&'static Library>> {
+pub fn build(compiler: &mut Command, source: &PeerFile<'_>) -> Result<Option<&'static Library>> {
     let folder = tempfile::tempdir()?;
     let (file, library) = (folder.path().join(source.file_name), folder.path().join("peers.so"));
     fs::write(&file, source.text)?;

@@ -1,12 +1,14 @@
 //! Calls the decoder's kernels as the plain Rust functions that they are. They have no unsafe
 //! code, so a read or write outside a buffer is a panic, and so is an overflow.
 
+use crate::tpc::decode::format::version;
 use crate::tpc::decode::format::{CHANNELS, MAX_LINKS, PAGE_BYTES, format_header, raw_header};
+use crate::tpc::decode::unpack::Unpacker;
+use crate::tpc::decode::walk::{Sink, walk_page};
 use crate::tpc::decode::{Digits, Frame, PadPosition, Page, Record};
-use crate::tpc::decode::{decode, list_records, survey};
 use crate::tpc::decode::{decode_page, needs_channel_map, promised_digits};
 use crate::tpc::geometry::{REGIONS, Row, SECTORS};
-use isokern_core::{Item, Thread, Unit};
+use isokern_core::{DeviceType, Item, Thread, Unit, gpu_hd};
 
 /// The first bytes of an input lie on either side of the seam between two pages, where a dense
 /// block continues. The rest fill the first page from its start.
@@ -51,14 +53,12 @@ fn check_page(pages: &[Page], page: usize, last_time_bin: u32) -> Outcome {
     let frame = || Frame { pages, first_orbit: 0, last_time_bin };
     // SAFETY: this is host code.
     let (item, thread) = unsafe { (Item::at(page, pages.len()), Thread::at(page, pages.len())) };
-    let (mut status, mut records, mut digits) = (0, 0, 0);
-    survey(item, frame(), &mut status, &mut records, &mut digits, &mut 0);
+    let mut listing = Listing { records: &mut vec![Default::default(); PAGE_BYTES], len: 0 };
+    let status = walk_page(&frame(), page, &mut listing) as u8;
+    let records = &listing.records[..listing.len];
+    let digits = records.iter().map(|(_, digits)| digits).sum::<u32>();
     assert!((digits as usize) < PAGE_BYTES);
     let missing = sample_count(&pages[page]).checked_sub(digits).expect("no more than promised");
-
-    let listed = records as usize;
-    let (mut records, mut offsets) = (vec![Record::default(); listed], vec![digits; listed + 1]);
-    list_records(item, frame(), &0, &mut records, &mut offsets[..listed]);
 
     let map = if needs_channel_map(&pages[page]) { &CHANNEL_MAP[..] } else { &[] };
     let (mut whole, mut singly) = (Columns::new(digits), Columns::new(digits));
@@ -77,8 +77,17 @@ fn check_page(pages: &[Page], page: usize, last_time_bin: u32) -> Outcome {
         decode_into(&mut Columns::new(0));
     }
     // A GPU's threads have a record each, and so less room for whole batches.
-    for (record, ends) in records.iter().zip(offsets.windows(2)) {
-        decode(item, record, frame(), map, singly.part(ends[0], ends[1]));
+    let (frame, mut start) = (frame(), 0);
+    let unpacker = Unpacker::new(&frame, page, map);
+    for &(record, count) in records {
+        let unpack = match record.version as u8 {
+            version::ROW_10 => Unpacker::unpack::<{ version::ROW_10 }>,
+            version::ROW_12 => Unpacker::unpack::<{ version::ROW_12 }>,
+            version::LINK => Unpacker::unpack::<{ version::LINK }>,
+            _ => Unpacker::unpack::<{ version::DENSE }>,
+        };
+        unpack(unpacker, record, count as usize, &mut singly.part(start, start + count));
+        start += count;
     }
     assert!(whole == singly);
     for digit in 0..digits as usize {
@@ -88,6 +97,21 @@ fn check_page(pages: &[Page], page: usize, last_time_bin: u32) -> Outcome {
         assert!((0.0..1024.0).contains(&whole.charge[digit]));
     }
     Outcome { status, digits, missing }
+}
+
+/// Each record of a page, with its number of digits.
+#[derive(DeviceType)]
+struct Listing<'a> {
+    records: &'a mut [(Record, u32)],
+    len: usize,
+}
+
+#[gpu_hd]
+impl Sink for Listing<'_> {
+    fn take<const VERSION: u8>(&mut self, record: Record, digits: u32) {
+        self.records[self.len] = (record, digits);
+        self.len += 1;
+    }
 }
 
 fn sample_count(page: &Page) -> u32 {

@@ -102,6 +102,7 @@ impl Names<'_> {
                     ThreadOp::Index => "index",
                     ThreadOp::Count => "count",
                     ThreadOp::WarpSize => "warp_size",
+                    ThreadOp::IsAlone => "is_alone",
                     ThreadOp::Shuffle { .. } => "shuffle",
                     ThreadOp::Ballot(_) => "ballot",
                     ThreadOp::OwnSlot(_) => "own_element",

@@ -83,6 +83,8 @@ pub enum ThreadOp {
     Index,
     Count,
     WarpSize,
+    /// Whether the kernel is printed as serial. The first pass answers it.
+    IsAlone,
     /// The `u32` or `u64` that another lane of the warp passes. That lane, a `u32`, exists.
     Shuffle {
         value: Expr,

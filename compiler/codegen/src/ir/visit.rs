@@ -54,7 +54,7 @@ macro_rules! children {
                     }
                     Self::Atomic { pointer, value, .. } => vec![pointer, value],
                     Self::Thread { op, .. } => match op {
-                        ThreadOp::Index | ThreadOp::Count | ThreadOp::WarpSize => Vec::new(),
+                        ThreadOp::Index | ThreadOp::Count | ThreadOp::WarpSize | ThreadOp::IsAlone => Vec::new(),
                         ThreadOp::Shuffle { value, lane } => vec![value, lane],
                         ThreadOp::Ballot(operand) | ThreadOp::OwnSlot(operand) => vec![operand],
                     },

@@ -1,15 +1,15 @@
 //! Finds the parts of a kernel's arguments that the passes treat specially.
 
 use super::types::{Kind, Ty};
-use super::value::{Place, index};
+use super::value::{TypedPlace, index};
 use crate::ir::{self, Entry, Expr};
 
 pub(super) fn mark(entry: &mut Entry, arguments: &Ty) {
     // Only the paths matter, so any root will do.
-    mark_within(entry, Place::new(arguments.clone(), ir::Place::pointee(Expr::FALSE)));
+    mark_within(entry, TypedPlace::new(arguments.clone(), ir::Place::pointee(Expr::FALSE)));
 }
 
-fn mark_within(entry: &mut Entry, part: Place) {
+fn mark_within(entry: &mut Entry, part: TypedPlace) {
     match &part.ty {
         ty if is_specialized(ty) => entry.specialized.push(part.at.path),
         ty if is_view(ty) => entry.lengths.push(part.at.field(1).path),

@@ -2,12 +2,12 @@
 
 use super::frame::Frame;
 use super::types::{Kind, Ty, scalar};
-use super::value::{Place, Value};
+use super::value::{TypedPlace, Value};
 use super::{Flow, Stop};
 use crate::Error;
 use crate::ir::{self, Expr, Root, Scalar};
 use isokern_core::__private::{Fact, Primitive, RangeKind, Split, Type};
-use isokern_syntax::Slot;
+use isokern_syntax::SlotId;
 
 /// A table is printed as source text, which vendors' compilers are slow to read.
 const MAX_ELEMENTS: usize = 1 << 20;
@@ -24,7 +24,7 @@ type Lend = fn(&mut dyn FnMut(*const ()));
 
 impl Frame<'_> {
     /// A constant that a device cannot use is not evaluated, since it may have a destructor.
-    fn lender(&self, slot: Slot, what: &str) -> Flow<(Type, Lend)> {
+    fn lender(&self, slot: SlotId, what: &str) -> Flow<(Type, Lend)> {
         match self.source.facts[slot.0] {
             Fact::Constant { ty, lend } => self.splitter(ty, what).map(|_| (ty, lend)),
             Fact::Variable => self.refuse(
@@ -34,7 +34,7 @@ impl Frame<'_> {
         }
     }
 
-    pub fn shown(&mut self, slot: Slot) -> Flow<Shown> {
+    pub fn shown(&mut self, slot: SlotId) -> Flow<Shown> {
         let (ty, lend) = self.lender(slot, "this constant")?;
         let mut shown = Err(Stop::Diverged);
         // SAFETY: `lend` gives the address of a live value of the fact's type.
@@ -60,7 +60,7 @@ impl Frame<'_> {
         })
     }
 
-    pub fn constant(&mut self, slot: Slot, name: &str) -> Flow<Value> {
+    pub fn constant(&mut self, slot: SlotId, name: &str) -> Flow<Value> {
         let (ty, lend) = self.lender(slot, &format!("`{name}`"))?;
         let mut value = Err(Stop::Diverged);
         // SAFETY: `lend` gives the address of a live value of the fact's type.
@@ -151,7 +151,7 @@ impl Frame<'_> {
     }
 
     /// A place that outlives every call, for a value that is known at compile time.
-    pub fn promote(&mut self, value: &Value, name: &str) -> Option<Place> {
+    pub fn promote(&mut self, value: &Value, name: &str) -> Option<TypedPlace> {
         let at = match &value.expr {
             Expr::Read(place) if matches!(place.root, Root::Constant(_)) => place.clone(),
             expr => {
@@ -169,7 +169,7 @@ impl Frame<'_> {
                 ir::Place { root: Root::Constant(id), path: Vec::new() }
             }
         };
-        Some(Place::new(value.ty.clone(), at))
+        Some(TypedPlace::new(value.ty.clone(), at))
     }
 
     /// The expression as literals alone, if it is made of nothing that can change.

@@ -4,7 +4,7 @@
 
 use super::Compiler;
 use super::types::Ty;
-use super::value::{Place, add, equal, index, less, tag_of};
+use super::value::{TypedPlace, add, equal, index, less, tag_of};
 use crate::ir::{self, Arena, Expr, FunctionId, Label, Scalar, Statement, ThreadOp};
 use isokern_core::__private::{Primitive, UnitKind};
 
@@ -20,7 +20,8 @@ impl Compiler {
         let mut locals = Arena::default();
         let parameters: Vec<_> =
             inner.parameters.iter().map(|&it| locals.push(inner.locals[it].clone())).collect();
-        let memory = Place::new(shared.clone(), ir::Place::pointee(Expr::local(parameters[1])));
+        let memory =
+            TypedPlace::new(shared.clone(), ir::Place::pointee(Expr::local(parameters[1])));
         let mut body = self.set_tags(&memory, &mut locals);
         if body.is_empty() {
             return entry;
@@ -41,7 +42,7 @@ impl Compiler {
         self.functions.push(ir::Function { parameters, locals, body, ..inner })
     }
 
-    fn set_tags(&mut self, place: &Place, locals: &mut Arena<ir::Local>) -> Vec<Statement> {
+    fn set_tags(&mut self, place: &TypedPlace, locals: &mut Arena<ir::Local>) -> Vec<Statement> {
         match &place.ty {
             Ty::Array(_, len) => {
                 let label = Label(locals.len() as u32);

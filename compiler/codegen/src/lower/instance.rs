@@ -2,7 +2,7 @@
 
 use super::Compiler;
 use super::frame::{Frame, Joins};
-use super::source::Source;
+use super::source::DescribedFunction;
 use super::types::Ty;
 use crate::ir::FunctionId;
 use crate::{Error, Location};
@@ -48,7 +48,7 @@ impl Compiler {
     /// A closure's first argument is a reference to its captures.
     pub fn instance(
         &mut self,
-        source: &Rc<Source>,
+        source: &Rc<DescribedFunction>,
         closure: Option<usize>,
         arguments: &[Ty],
         caller: Location,
@@ -100,7 +100,7 @@ impl Compiler {
     /// Starts over whenever the end of a function tells more about a type than its start knew.
     fn lower_until_settled(
         &mut self,
-        source: &Source,
+        source: &DescribedFunction,
         key: &Key,
         caller: Location,
     ) -> Result<Instance, Error> {

@@ -28,7 +28,7 @@ use crate::{Check, Error, Location, Message};
 use instance::Instances;
 use isokern_core::__private::{KernelDescription, UnitKind};
 use isokern_syntax::Author;
-use source::Source;
+use source::DescribedFunction;
 use std::any::TypeId;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
@@ -69,7 +69,7 @@ pub fn kernel(kernel: &KernelDescription) -> Result<(ir::Module, UserLines), Err
 struct Compiler {
     checks_indices: bool,
     catalog: Catalog,
-    sources: HashMap<TypeId, Rc<Source>>,
+    sources: HashMap<TypeId, Rc<DescribedFunction>>,
     instances: Instances,
     types: IrTypes,
     constants: Arena<ir::Constant>,

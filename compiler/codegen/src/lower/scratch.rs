@@ -7,7 +7,7 @@ use super::Compiler;
 use super::frame::Frame;
 use super::instance::Instance;
 use super::types::{Kind, Ty};
-use super::value::{Place, Value};
+use super::value::{TypedPlace, Value};
 use crate::ir::{self, Expr, Statement};
 
 impl Frame<'_> {
@@ -36,7 +36,7 @@ impl Compiler {
             own.iter().map(|&it| locals.push(inner.locals[it].clone())).collect();
         locals[parameters[1]].ty = self.types.lower(&whole.reference(true));
 
-        let memory = Place::new(whole.clone(), ir::Place::pointee(Expr::local(parameters[1])));
+        let memory = TypedPlace::new(whole.clone(), ir::Place::pointee(Expr::local(parameters[1])));
         let mut arguments: Vec<_> = parameters.iter().copied().map(Expr::local).collect();
         arguments[1] = memory.field(0).address();
         arguments.extend((1..=entry.scratch.len()).map(|area| memory.field(area).address()));

@@ -2,12 +2,12 @@ use super::Compiler;
 use super::types::{Ty, primitive_named};
 use crate::{Error, Location};
 use isokern_core::__private::{Builtin, Description, Fact, Function, Home, Sink, Type};
-use isokern_syntax::{self as syntax, Pattern, Slot, TypeRef, VariableId};
+use isokern_syntax::{self as syntax, Pattern, SlotId, TypeRef, VariableId};
 use std::any::TypeId;
 use std::rc::Rc;
 
 /// The description of a function whose generic arguments are all chosen.
-pub struct Source {
+pub struct DescribedFunction {
     pub id: TypeId,
     pub syntax: syntax::Function,
     file: &'static str,
@@ -19,7 +19,7 @@ pub struct Source {
     pub facts: Vec<Fact>,
 }
 
-impl Source {
+impl DescribedFunction {
     pub fn location(&self) -> Location {
         self.locate(self.syntax.line)
     }
@@ -31,7 +31,7 @@ impl Source {
 
     /// What rustc inferred for a type that has a slot.
     pub fn inferred(&self, ty: &TypeRef) -> Option<Type> {
-        let TypeRef::Slot(slot) = ty else { return None };
+        let TypeRef::SlotId(slot) = ty else { return None };
         match self.facts.get(slot.0)? {
             Fact::Type(ty) => Some(*ty),
             _ => None,
@@ -39,13 +39,13 @@ impl Source {
     }
 
     /// The slot of a variable's value, if rustc takes its name for a constant.
-    pub fn constant_named(&self, variable: VariableId) -> Option<Slot> {
+    pub fn constant_named(&self, variable: VariableId) -> Option<SlotId> {
         let slot = self.syntax.variables[variable.0].constant?;
         matches!(self.facts[slot.0], Fact::Constant { .. }).then_some(slot)
     }
 
     /// The slot of the constant that a pattern is, if it is one.
-    pub fn constant_in(&self, pattern: &Pattern) -> Option<Slot> {
+    pub fn constant_in(&self, pattern: &Pattern) -> Option<SlotId> {
         match *pattern {
             Pattern::Bind(variable, ..) => self.constant_named(variable),
             Pattern::Value(syntax::Value::Constant(slot)) => Some(slot),
@@ -61,28 +61,32 @@ impl Source {
         matches!(self.home, Home::Model)
     }
 
-    pub fn answer(&self, slot: Slot) -> bool {
+    pub fn answer(&self, slot: SlotId) -> bool {
         matches!(self.facts[slot.0], Fact::Answer(true))
     }
 }
 
 impl Compiler {
     /// A type that `source` mentions, unless it is left to be inferred.
-    pub fn resolve(&mut self, source: &Source, ty: &TypeRef) -> Result<Option<Ty>, String> {
+    pub fn resolve(
+        &mut self,
+        source: &DescribedFunction,
+        ty: &TypeRef,
+    ) -> Result<Option<Ty>, String> {
         let mut inner = |ty| self.resolve(source, ty).map(|ty| ty.unwrap_or(Ty::Unknown));
         Ok(match ty {
             TypeRef::Primitive(name) => primitive_named(name).map(Ty::Primitive),
             TypeRef::Reference { mutable, target } => Some(inner(target)?.reference(*mutable)),
             TypeRef::Slice(element) => Some(inner(element)?.slice()),
             TypeRef::Array(element, len) => Some(Ty::Array(inner(element)?.into(), *len)),
-            TypeRef::Slot(_) => {
+            TypeRef::SlotId(_) => {
                 source.inferred(ty).map(|it| self.catalog.resolve(it)).transpose()?
             }
             TypeRef::Inferred | TypeRef::Expected => None,
         })
     }
 
-    pub fn source(&mut self, function: Function) -> Result<Rc<Source>, Error> {
+    pub fn source(&mut self, function: Function) -> Result<Rc<DescribedFunction>, Error> {
         if let Some(source) = self.sources.get(&function.id) {
             return Ok(source.clone());
         }
@@ -102,7 +106,7 @@ impl Compiler {
         })?;
         let mut facts = Vec::new();
         tell(&mut |fact| facts.push(fact));
-        let source = Rc::new(Source {
+        let source = Rc::new(DescribedFunction {
             id: function.id,
             syntax,
             file,

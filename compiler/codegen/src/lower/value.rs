@@ -12,7 +12,7 @@ pub struct Value {
 }
 
 #[derive(Clone)]
-pub struct Place {
+pub struct TypedPlace {
     pub ty: Ty,
     /// For a slice, its first element.
     pub at: ir::Place,
@@ -36,7 +36,7 @@ impl Value {
     }
 }
 
-impl Place {
+impl TypedPlace {
     pub fn new(ty: Ty, at: ir::Place) -> Self {
         Self { ty, at, len: None }
     }

@@ -34,14 +34,14 @@ impl<'a> Launch<'a> {
 }
 
 /// A pointer among the arguments.
-pub(crate) struct Slot {
+pub(crate) struct BufferArgument {
     /// In bytes, from the start of the arguments.
     pub position: usize,
     /// Where the entry function finds the offset that the host put there.
     pub offset: Place,
 }
 
-pub(super) fn wrap_entry(module: &mut Module, is_narrow: bool) -> Vec<Slot> {
+pub(super) fn wrap_entry(module: &mut Module, is_narrow: bool) -> Vec<BufferArgument> {
     let Module { types, functions, entry, .. } = module;
     let sent = without_pointers(types, entry.arguments);
     let shared = types.intern(Type::Pointer(entry.shared));
@@ -127,7 +127,7 @@ fn without_pointers(types: &mut Types, ty: TypeId) -> TypeId {
 struct Unpacker<'a> {
     types: &'a Types,
     wrapper: &'a mut Function,
-    slots: Vec<Slot>,
+    slots: Vec<BufferArgument>,
     narrow_parts: &'a [Vec<Projection>],
 }
 
@@ -138,7 +138,7 @@ impl Unpacker<'_> {
             Type::Pointer(_) => {
                 let buffer = self.wrapper.locals.push(Local { name: None, ty });
                 self.wrapper.parameters.push(buffer);
-                self.slots.push(Slot { position, offset: sent });
+                self.slots.push(BufferArgument { position, offset: sent });
                 Expr::local(buffer)
             }
             Type::Struct { fields, .. } if types.pointer_count(ty) > 0 => {

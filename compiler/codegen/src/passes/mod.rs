@@ -19,7 +19,7 @@ mod usage;
 pub(crate) use effects::Effects;
 pub use footprint::Footprint;
 pub(crate) use header::run as run_for_header;
-pub(crate) use launch::{Launch, Slot};
+pub(crate) use launch::{BufferArgument, Launch};
 pub(crate) use usage::Usage;
 
 use crate::ir::{self, Module, Unit};
@@ -36,7 +36,7 @@ pub type Observer<'a> = &'a mut dyn FnMut(&'static str, &dyn Display);
 /// parameters of [`Launch`] and holds all phases and barriers.
 pub(crate) struct Prepared {
     pub module: Module,
-    pub slots: Vec<Slot>,
+    pub slots: Vec<BufferArgument>,
     /// The one block size that the module is right for, if it matters.
     pub block_size: Option<u32>,
     /// The bytes of the arguments that are marked `Specialized`.
@@ -58,9 +58,7 @@ pub(crate) fn run(
         passes.run("specialize", |module| specialize::specialize(module, arguments))?;
     }
     let has_per_item = passes.run("per-item", |module| slots::share_out(module, threads))?;
-    if serial && unit == Unit::Thread {
-        passes.run("isolate-thread", serial::isolate_thread)?;
-    }
+    passes.run("threads", |module| serial::answer_questions(module, serial))?;
     let slots = passes.run("launch", |module| launch::wrap_entry(module, narrow_indices))?;
     passes.run("inline", inline::inline_and_tidy)?;
     passes.replace("spaces", spaces::infer)?;

@@ -9,13 +9,15 @@ use crate::ir::{
 };
 use std::mem;
 
-/// Answers what a `Thread` asks about the others, as the CPU backend does.
-pub(super) fn isolate_thread(module: &mut Module) {
+/// Tells a kernel whether its blocks are single threads. If they are, it also answers what a
+/// `Thread` asks about the others, as the CPU backend does.
+pub(super) fn answer_questions(module: &mut Module, is_serial: bool) {
     for id in module.functions.ids() {
         replace_each(&mut module.functions[id].body, &mut |statement| match statement {
-            Statement::Barrier { .. } => Vec::new(),
-            Statement::Thread { op, result } => {
+            Statement::Barrier { .. } if is_serial => Vec::new(),
+            Statement::Thread { op, result } if is_serial || op == ThreadOp::IsAlone => {
                 let answer = match op {
+                    ThreadOp::IsAlone => Expr::Literal(Scalar::Bool, is_serial.into()),
                     ThreadOp::Index => Expr::Literal(Scalar::U32, 0),
                     ThreadOp::Count | ThreadOp::WarpSize => Expr::Literal(Scalar::U32, 1),
                     ThreadOp::Shuffle { value, .. } => value,

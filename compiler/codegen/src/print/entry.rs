@@ -6,7 +6,7 @@ use super::file::File;
 use super::text::Text;
 use crate::PrintOptions;
 use crate::ir::{Expr, Layout, Space, Unit};
-use crate::passes::{Launch, Slot};
+use crate::passes::{BufferArgument, Launch};
 
 /// The first unit, the unit after the last, and the count of the whole launch.
 const HEADER_SIZE: usize = 3 * size_of::<u64>();
@@ -19,7 +19,7 @@ pub(super) struct Entry {
 
 pub(super) fn print(
     file: &mut File<'_>,
-    slots: &[Slot],
+    slots: &[BufferArgument],
     block_size: Option<u32>,
     options: &PrintOptions,
 ) -> Entry {

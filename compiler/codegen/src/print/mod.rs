@@ -48,7 +48,6 @@ pub(crate) fn kernel(prepared: Prepared, target: Target, options: &PrintOptions)
         shared_size: entry.shared_size,
         footprint: Footprint::of(&module),
         block_size,
-        is_serial: options.serial,
         checks: file.checks.iter().map(|&check| module.checks[check].clone()).collect(),
         uses_f64: file.uses_f64,
         specialized,

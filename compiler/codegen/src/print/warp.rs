@@ -25,6 +25,7 @@ impl Body<'_, '_> {
         match op {
             ThreadOp::Index => self.file.dialect.thread.to_owned(),
             ThreadOp::Count => self.file.dialect.block_size.to_owned(),
+            ThreadOp::IsAlone => unreachable!("a pass has answered it"),
             ThreadOp::WarpSize => match self.file.dialect.warps {
                 Warps::Hardware { .. } => "(u32)warpSize".to_owned(),
                 Warps::Simulated => format!("{LANES}u"),

@@ -135,7 +135,7 @@ impl Walker<'_> {
                     quote!(let #name: #annotation #(= #initial)*; __note(#catcher, &#name);),
                 );
                 value_copy = Some(TokenTree::from(name).into());
-                TypeRef::Slot(slot)
+                TypeRef::SlotId(slot)
             }
         };
         let value_copy = value_copy.map(|value| self.subject(value));

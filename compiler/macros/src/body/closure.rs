@@ -31,7 +31,7 @@ impl Walker<'_> {
             let ty = ty.unwrap_or_else(|| {
                 let (slot, catcher) = self.facts.any_type();
                 bindings.extend(quote!(__note(#catcher, &#name);));
-                TypeRef::Slot(slot)
+                TypeRef::SlotId(slot)
             });
             let known = annotation.map_or(passed, Known::of);
             parameters.push(Parameter { pattern: self.irrefutable(pattern, known)?, ty });
@@ -44,7 +44,8 @@ impl Walker<'_> {
         let Part { node: body, copy, .. } = self.expr(&closure.body)?;
 
         let catcher = std::mem::replace(&mut self.result_slot, outer_result);
-        let result = catcher.map_or(TypeRef::Inferred, |it| TypeRef::Slot(self.facts.type_in(it)));
+        let result =
+            catcher.map_or(TypeRef::Inferred, |it| TypeRef::SlotId(self.facts.type_in(it)));
         let (captures, catcher) = (self.scope.leave_closure(), catcher.into_iter());
         self.scope.leave(mark);
         self.leaves_early = outer_leaves_early;

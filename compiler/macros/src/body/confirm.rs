@@ -5,7 +5,7 @@ use super::{Part, Walker};
 use crate::names::{self, hidden};
 use crate::origin::{self, quote};
 use crate::{core_names, crate_index, decoys};
-use isokern_syntax::Slot;
+use isokern_syntax::SlotId;
 use proc_macro2::TokenStream;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::LazyLock;
@@ -20,7 +20,7 @@ pub struct Confirmations {
     /// The methods and associated functions that may well lack their mark.
     doubted: Vec<Ident>,
     /// By what was asked, as text.
-    answers: HashMap<String, Slot>,
+    answers: HashMap<String, SlotId>,
 }
 
 /// The counts of arguments of the decoys that `isokern-core` declares.
@@ -35,7 +35,7 @@ struct MethodCall {
 }
 
 impl Walker<'_> {
-    pub fn ask_once(&mut self, question: String, ask: impl FnOnce(&mut Self) -> Slot) -> Slot {
+    pub fn ask_once(&mut self, question: String, ask: impl FnOnce(&mut Self) -> SlotId) -> SlotId {
         if self.blocks_with_items > 0 {
             return ask(self);
         }

@@ -110,7 +110,7 @@ impl Walker<'_> {
         let (mut ty, mut copy) = (TypeRef::Inferred, quote!([#(#copies),*]));
         if nodes.is_empty() {
             let (slot, catcher) = self.facts.any_type();
-            (ty, copy) = (TypeRef::Slot(slot), quote!(__is(#catcher, #copy)));
+            (ty, copy) = (TypeRef::SlotId(slot), quote!(__is(#catcher, #copy)));
         }
         let line = line(array.bracket_token.span.open());
         Ok(Part::new(line, ExprKind::Array(nodes, ty), copy).known(Known::Sequence))

@@ -4,7 +4,7 @@ use crate::core_names::PRIMITIVES;
 use crate::names::{self, hidden};
 use crate::origin::{self, format_ident, quote};
 use crate::tokens::{Append, group};
-use isokern_syntax::{Expr, ExprKind, Slot, VariableId};
+use isokern_syntax::{Expr, ExprKind, SlotId, VariableId};
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::Ident;
@@ -12,7 +12,7 @@ use syn::Ident;
 /// The longest tuple that can stand for facts.
 const MAX_TUPLE: usize = 16;
 
-/// An expression of type `Slot`, in which rustc leaves a type.
+/// An expression of type `SlotId`, in which rustc leaves a type.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Catcher {
     Variable(usize),
@@ -94,13 +94,13 @@ impl ToTokens for Fact {
 }
 
 /// A variable, and the fields that lead from it to a place.
-pub type Place = (VariableId, Vec<String>);
+pub type FieldPath = (VariableId, Vec<String>);
 
 pub struct Facts {
     /// For each variable, its type if that is written. None ever gets a value.
     variables: Vec<Option<TokenStream>>,
     facts: Vec<Fact>,
-    caught: Vec<(Place, Catcher)>,
+    caught: Vec<(FieldPath, Catcher)>,
     /// Variables that are written to be primitives, and need no catching.
     primitives: Vec<(VariableId, syn::Type)>,
 }
@@ -147,46 +147,46 @@ impl Facts {
         }
     }
 
-    pub fn type_in(&mut self, catcher: Catcher) -> Slot {
+    pub fn type_in(&mut self, catcher: Catcher) -> SlotId {
         self.add(Fact::Known(catcher))
     }
 
-    pub fn any_type(&mut self) -> (Slot, Catcher) {
+    pub fn any_type(&mut self) -> (SlotId, Catcher) {
         let catcher = self.catcher();
         (self.type_in(catcher), catcher)
     }
 
-    pub fn primitive_type(&mut self) -> (Slot, Catcher) {
+    pub fn primitive_type(&mut self) -> (SlotId, Catcher) {
         let catcher = self.catcher();
         (self.add(Fact::Bare(catcher)), catcher)
     }
 
     /// The fact also tells which function native code calls, if the copy ties it to the probe.
-    pub fn callee(&mut self) -> (Slot, Call) {
+    pub fn callee(&mut self) -> (SlotId, Call) {
         let call = Call(self.declare(None));
         (self.add(Fact::Known(Catcher::Variable(call.0))), call)
     }
 
     /// Spares rustc looking up a callee's result type, where the generator knows it anyway.
-    pub fn leave_unknown(&mut self, callee: Slot, call: Call) {
+    pub fn leave_unknown(&mut self, callee: SlotId, call: Call) {
         self.facts[callee.0 + 1 - PRIMITIVES.len()] = Fact::Bare(Catcher::Variable(call.0));
     }
 
     /// The slot of a test for a variant, and the copy that stands for a value of its type.
-    pub fn variant_test(&mut self, pattern: &TokenStream) -> (Slot, TokenStream) {
+    pub fn variant_test(&mut self, pattern: &TokenStream) -> (SlotId, TokenStream) {
         let (index, value) = (self.declare(None), hidden("value"));
         let (slot, name) = (self.add(Fact::Known(Catcher::Variable(index))), variable(index));
         (slot, quote!(__variant(#name, |#value| match *#value { #pattern => true, _ => false })))
     }
 
     /// The slot of rustc's answer to a question about a type.
-    pub fn ask(&mut self, catcher: Catcher, question: &str) -> Slot {
+    pub fn ask(&mut self, catcher: Catcher, question: &str) -> SlotId {
         let question = format_ident!("{question}");
         self.push(quote!(#catcher.#question()))
     }
 
     /// The slot of a constant expression, its type, and the copy that stands for it.
-    pub fn constant(&mut self, value: impl ToTokens) -> (Slot, Catcher, TokenStream) {
+    pub fn constant(&mut self, value: impl ToTokens) -> (SlotId, Catcher, TokenStream) {
         let (index, receiver) = (self.declare(None), hidden("receiver"));
         let (name, ty) = (variable(index), Catcher::ValueOfConstant(index));
         let slot = self.add(Fact::Known(Catcher::Variable(index)));
@@ -224,13 +224,13 @@ impl Facts {
         }
     }
 
-    pub fn push(&mut self, fact: TokenStream) -> Slot {
+    pub fn push(&mut self, fact: TokenStream) -> SlotId {
         self.add(Fact::Other(fact))
     }
 
-    fn add(&mut self, fact: Fact) -> Slot {
+    fn add(&mut self, fact: Fact) -> SlotId {
         self.facts.push(fact);
-        Slot(self.facts.len() + PRIMITIVES.len() - 2)
+        SlotId(self.facts.len() + PRIMITIVES.len() - 2)
     }
 
     /// All facts in order, as nested tuples.
@@ -270,7 +270,7 @@ fn nest(parts: &[impl ToTokens]) -> Group {
     group(Delimiter::Parenthesis, quote!(#(#parts,)*))
 }
 
-pub fn place(expr: &Expr) -> Option<Place> {
+pub fn place(expr: &Expr) -> Option<FieldPath> {
     match &expr.kind {
         ExprKind::Variable(variable) => Some((*variable, Vec::new())),
         ExprKind::Field(base, name) => place(base).map(|(variable, mut fields)| {

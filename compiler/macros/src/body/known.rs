@@ -1,6 +1,6 @@
 use crate::core_names::{KEEP_NUMBERS, LIST_NUMBERS, PASS_ITEMS, PRIMITIVES};
 use crate::names;
-use isokern_syntax::{Slot, TypeRef};
+use isokern_syntax::{SlotId, TypeRef};
 use syn::{Expr, ExprLit, Lit, Type};
 
 /// What the syntax alone says of a type. Where it rules out an overloaded operator, rustc need not
@@ -82,5 +82,5 @@ pub fn spelled(ty: &Type) -> Option<TypeRef> {
 /// The slot that tells what the name of a primitive means in this function.
 pub fn primitive(ty: &Type) -> Option<TypeRef> {
     let name = names::primitive(ty)?;
-    PRIMITIVES.iter().position(|it| *it == name).map(|slot| TypeRef::Slot(Slot(slot)))
+    PRIMITIVES.iter().position(|it| *it == name).map(|slot| TypeRef::SlotId(SlotId(slot)))
 }

@@ -75,7 +75,7 @@ impl Walker<'_> {
             (_, "", Typing::Asked) => {
                 let (slot, catcher) = self.facts.primitive_type();
                 caught = Some(catcher);
-                TypeRef::Slot(slot)
+                TypeRef::SlotId(slot)
             }
             (_, suffix, _) => TypeRef::Primitive(suffix.into()),
         };
@@ -101,7 +101,7 @@ impl Walker<'_> {
             let (slot, catcher) = self.facts.any_type();
             Part::new(
                 line,
-                ExprKind::Cast(operand, TypeRef::Slot(slot)),
+                ExprKind::Cast(operand, TypeRef::SlotId(slot)),
                 quote!(__is(#catcher, #copy)),
             )
         })

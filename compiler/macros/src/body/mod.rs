@@ -40,7 +40,7 @@ use syn::visit::Visit;
 use syn::{Block, FnArg, Ident, Result, Safety, Signature, Type};
 
 /// A function to describe.
-pub struct Source<'a> {
+pub struct MarkedFunction<'a> {
     pub context: &'a Context,
     pub signature: &'a Signature,
     pub parameters: Vec<ParameterType>,
@@ -61,20 +61,20 @@ pub struct Source<'a> {
 /// How the copy of a body gets the type of a parameter.
 pub enum ParameterType {
     Written(Box<Type>),
-    /// It cannot be written there, and this variable holds its `Slot`.
+    /// It cannot be written there, and this variable holds its `SlotId`.
     Held(Ident),
 }
 
 /// An expression that gives the function's `Description`. What `copy` exports must be in scope.
-pub fn describe(source: &Source<'_>) -> TokenStream {
+pub fn describe(source: &MarkedFunction<'_>) -> TokenStream {
     origin::counting_lines(|from_here| try_describe(source, from_here)).unwrap_or_else(|error| {
         let errors = error.into_compile_error();
         quote!({ #errors })
     })
 }
 
-fn try_describe(source: &Source<'_>, counts_from_here: bool) -> Result<TokenStream> {
-    let Source { context, signature, result, block, .. } = source;
+fn try_describe(source: &MarkedFunction<'_>, counts_from_here: bool) -> Result<TokenStream> {
+    let MarkedFunction { context, signature, result, block, .. } = source;
     let root = context.root;
     let mut walker = Walker::new(source);
     let (parameters, bindings) = walker.parameters(source)?;
@@ -142,7 +142,7 @@ fn try_describe(source: &Source<'_>, counts_from_here: bool) -> Result<TokenStre
 }
 
 /// Whether a macro wrote the body or a parameter.
-fn is_expanded(source: &Source<'_>) -> bool {
+fn is_expanded(source: &MarkedFunction<'_>) -> bool {
     struct Search(bool);
 
     impl Visit<'_> for Search {
@@ -233,11 +233,11 @@ struct Walker<'a> {
     blocks_with_items: usize,
     confirmations: Confirmations,
     /// The places that the closures being walked may move.
-    copies: Vec<(facts::Place, syntax::Slot)>,
+    copies: Vec<(facts::FieldPath, syntax::SlotId)>,
 }
 
 impl<'a> Walker<'a> {
-    fn new(source: &Source<'a>) -> Self {
+    fn new(source: &MarkedFunction<'a>) -> Self {
         let anonymous = source.parameters.iter().any(|it| matches!(it, ParameterType::Held(_)));
         let named = source.signature.generics.type_params().next().is_some();
         Self {
@@ -267,7 +267,7 @@ impl<'a> Walker<'a> {
         text.split(|it: char| !it.is_alphanumeric() && it != '_').any(|word| word == name)
     }
 
-    fn parameters(&mut self, source: &Source<'_>) -> Result<(Vec<Parameter>, TokenStream)> {
+    fn parameters(&mut self, source: &MarkedFunction<'_>) -> Result<(Vec<Parameter>, TokenStream)> {
         let (mut parameters, mut bindings) = (Vec::new(), TokenStream::new());
         for (input, ty) in source.signature.inputs.iter().zip(&source.parameters) {
             let (pattern, written) = match input {
@@ -298,7 +298,7 @@ impl<'a> Walker<'a> {
                 ParameterType::Held(slot) => {
                     let value = self.subject(quote!(__any(#slot)).into());
                     bindings.extend(quote!(let #written = #value;));
-                    TypeRef::Slot(self.facts.push(quote!(#slot.__known())))
+                    TypeRef::SlotId(self.facts.push(quote!(#slot.__known())))
                 }
             };
             parameters.push(Parameter { pattern, ty });
@@ -312,7 +312,7 @@ impl<'a> Walker<'a> {
             return (spelled, None);
         }
         let catcher = self.facts.catcher_of(ty);
-        (TypeRef::Slot(self.facts.type_in(catcher)), Some(catcher))
+        (TypeRef::SlotId(self.facts.type_in(catcher)), Some(catcher))
     }
 
     fn result(&mut self, ty: &Type) -> TypeRef {

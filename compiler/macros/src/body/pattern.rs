@@ -9,7 +9,7 @@ use super::{Known, Walker, literal};
 use crate::names::{self, hidden, member_name};
 use crate::origin::quote;
 use crate::tokens::Fragment;
-use isokern_syntax::{BindingMode, Constructor, Fields, Pattern, Slot, Value, VariantRef};
+use isokern_syntax::{BindingMode, Constructor, Fields, Pattern, SlotId, Value, VariantRef};
 use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::{Error, Expr, Pat, Result};
@@ -174,7 +174,7 @@ impl Walker<'_> {
     }
 
     /// After the pattern, the same tokens are an expression, whether they bind a variable or not.
-    fn ask_value(&mut self, value: &impl ToTokens, at: Position<'_>) -> Slot {
+    fn ask_value(&mut self, value: &impl ToTokens, at: Position<'_>) -> SlotId {
         self.ask_once(value.to_token_stream().to_string(), |walker| {
             let ((slot, _, copy), part) = (walker.facts.constant(value), hidden("part"));
             walker.prove(at, &quote!(if let #value = #part { __like(&#copy, &#part) }));

@@ -6,7 +6,7 @@
 
 use super::Known;
 use crate::origin::{self, quote};
-use isokern_syntax::{Label, Slot, Variable, VariableId};
+use isokern_syntax::{Label, SlotId, Variable, VariableId};
 use proc_macro2::{Literal, TokenStream};
 use syn::{Ident, Lifetime};
 
@@ -87,7 +87,7 @@ impl Scope {
         id
     }
 
-    pub fn may_be_constant(&mut self, variable: VariableId, slot: Slot) {
+    pub fn may_be_constant(&mut self, variable: VariableId, slot: SlotId) {
         self.variables[variable.0].0.constant = Some(slot);
     }
 

@@ -69,7 +69,7 @@ pub fn expand(root: Root, input: &DeriveInput) -> Result<TokenStream> {
             }
 
             unsafe fn part(#bound: &Self::Bound, #index: ::core::primitive::usize) -> Self {
-                // SAFETY: the caller's promise.
+                // SAFETY: the index is below the launch's count, and is taken once.
                 unsafe { Self { #(#parts),* } }
             }
         }

@@ -2,7 +2,7 @@
 
 use super::options::Marks;
 use super::{Context, mirror};
-use crate::body::{self, ParameterType, Source};
+use crate::body::{self, MarkedFunction, ParameterType};
 use crate::names::{self, hidden};
 use crate::origin::{self, parse_quote, quote};
 use proc_macro2::TokenStream;
@@ -109,7 +109,7 @@ impl Probe<'_> {
     fn describe(&self, block: &Block) -> TokenStream {
         let mut result = self.result();
         erase(&mut result);
-        body::describe(&Source {
+        body::describe(&MarkedFunction {
             context: self.context,
             signature: self.signature,
             parameters: self.parameter_types().collect(),

@@ -13,6 +13,7 @@ use crate::names::{self, hidden};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use std::collections::BTreeSet;
+use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Block, Expr, ExprLit, ExprMethodCall, Item, Lit, Signature, Stmt, UnOp};
 
@@ -207,6 +208,11 @@ impl VisitMut for Router<'_> {
         let adjusted = parsed.with_message_of(call).into_token_stream();
         if adjusted.to_string() != written {
             call.tokens = adjusted;
+            // Another `assert!` is refused, and should not first fail to take the message.
+            if call.path.is_ident("assert") {
+                let name = &call.path;
+                call.path = syn::parse_quote_spanned!(name.span()=> ::core::#name);
+            }
         }
     }
 

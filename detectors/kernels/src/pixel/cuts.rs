@@ -66,14 +66,6 @@ impl Phase1Cuts {
         quadruplet: Region { max_tip: 0.5, min_pt: 0.0, max_zip: 6.0 },
         ..Self::PROTON_PROTON
     };
-
-    /// Sets the coefficients as a CMSSW configuration does, from the unscaled limits at 1 GeV and
-    /// at `chi2_max_pt`.
-    #[must_use]
-    pub fn with_chi2_limits(self, at_1_gev: f64, at_max_pt: f64) -> Self {
-        let slope = (at_max_pt - at_1_gev) / math::log2(f64::from(self.chi2_max_pt));
-        Self { chi2_coeff0: at_1_gev as f32, chi2_coeff1: slope as f32, ..self }
-    }
 }
 
 #[gpu_hd]

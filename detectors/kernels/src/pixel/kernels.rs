@@ -91,50 +91,6 @@ pub fn store_tracks<T: Topology>(
     *stored.quality = quality as u8;
 }
 
-/// Copies one entry of the hit lists, from the last to the first. A stable sort by hit then lists
-/// each hit's tracks in descending order, as CMSSW does on a CPU. isokern's `fill_from_pairs` does
-/// both, and faster.
-#[kernel]
-pub fn reverse_entries(
-    item: Item,
-    entry_hits: &[u32],
-    entry_tracks: &[u32],
-    hit: &mut u32,
-    track: &mut u32,
-) {
-    let entry = item.count() - 1 - item.index();
-    *hit = entry_hits[entry];
-    *track = entry_tracks[entry];
-}
-
-/// [`reverse_entries`], which also counts the entry for its hit. [`count_tracks`] does that faster
-/// on a CPU.
-#[kernel]
-pub fn list_entries(
-    item: Item,
-    entry_hits: &[u32],
-    entry_tracks: &[u32],
-    hit: &mut u32,
-    track: &mut u32,
-    tracks_of_hits: Atomics<'_, u32>,
-) {
-    reverse_entries(item, entry_hits, entry_tracks, hit, track);
-    tracks_of_hits.add(*hit as usize, 1);
-}
-
-/// The hits of one block of [`count_tracks`].
-pub const COUNTED_HITS: usize = 1024;
-
-/// Adds up the entries of some consecutive hits, given the hits of all entries in ascending order.
-#[kernel]
-pub fn count_tracks(block: Block, sorted_hits: &[u32], tracks_of_hits: &mut [u32]) {
-    let first = block.index() * COUNTED_HITS;
-    let entries_below = |limit: usize| sorted_hits.partition_point(|hit| (*hit as usize) < limit);
-    let own = &sorted_hits[entries_below(first)..entries_below(first + tracks_of_hits.len())];
-    let counts = block.atomics(tracks_of_hits);
-    block.for_each(own.len(), |entry| counts.add(own[entry] as usize - first, 1));
-}
-
 /// [`State::from_dense`] for one row.
 #[kernel]
 pub fn pack_dense(

@@ -11,10 +11,7 @@ mod topology;
 
 pub use cuts::{Cuts, Phase1Cuts, Phase2Cuts, Region};
 pub use fit::{Fit, FitHost};
-pub use kernels::{
-    COUNTED_HITS, Hits, HitsHost, Tracks, TracksHost, count_tracks, list_entries, pack_dense,
-    reverse_entries, store_tracks, unpack_dense,
-};
+pub use kernels::{Hits, HitsHost, Tracks, TracksHost, pack_dense, store_tracks, unpack_dense};
 pub use quality::{Quality, Track};
 pub use state::{PACKED_COVARIANCE, PARAMETERS, State};
 pub use topology::{HeavyIon, Phase1, Phase2, Topology};

@@ -1,6 +1,6 @@
 use super::element::with_values;
 use super::{ArchiveError, Array, Arrays};
-use crate::write_atomically;
+use isokern::__private::write_atomically;
 use ndarray::ArrayViewD;
 use ndarray_npy::WriteNpyExt;
 use std::borrow::Borrow;

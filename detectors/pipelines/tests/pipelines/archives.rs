@@ -70,7 +70,7 @@ fn a_failed_write_leaves_the_old_file_and_nothing_else() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("out.npz");
     fs::write(&path, "old").unwrap();
-    let failed = isokern_pipelines::write_atomically(&path, |file| {
+    let failed = isokern::__private::write_atomically(&path, |file| {
         file.write_all(&[0; 100_000])?;
         Err(std::io::Error::other("disk full"))
     });

@@ -1,6 +1,6 @@
-use crate::support::{DEVICES, edited, pipeline, run, values};
+use crate::support::{edited, pipeline, run, values};
+use isokern_hep::tpc::decode::Page;
 use isokern_hep::tpc::decode::format::raw_header;
-use isokern_hep::tpc::decode::{DigitsHost, FrameHost, Page, decode, list_records, survey};
 use isokern_hep::tpc::geometry::Row;
 use isokern_pipelines::arrays::Arrays;
 use isokern_pipelines::tpc_decode::{ChannelMap, Digit, Format, encode};
@@ -134,50 +134,4 @@ fn randomly_damaged_pages_give_only_real_pads_and_the_same_on_every_device() {
         values::<u8>(&output, "page_status").iter().for_each(|&it| statuses[usize::from(it)] += 1);
     }
     assert!(statuses.iter().all(|&count| count > 0), "{statuses:?}");
-}
-
-#[test]
-fn the_kernels_for_single_steps_list_and_unpack_records() -> Result<(), isokern::Error> {
-    fn whole(pages: &isokern::Buffer<Page>) -> FrameHost<'_> {
-        FrameHost { pages: pages.view(), first_orbit: 0, last_time_bin: u32::MAX }
-    }
-    let given = [DIGIT, Digit { pad: 9, ..DIGIT }, Digit { row: 1, charge: 2.5, ..DIGIT }];
-    let pages = encode(Format::Row12, &given, &ChannelMap::synthetic(), 0).unwrap();
-    for device in DEVICES.iter() {
-        let pages = device.upload(&pages)?;
-        let word = || device.zeroed::<u32>(1);
-        let (mut status, [mut found, mut total, mut again]) =
-            (device.upload(&[9])?, [word()?, word()?, word()?]);
-        let (records, digits) = (found.view_mut(), total.view_mut());
-        device.launch::<survey>(
-            1,
-            (whole(&pages), status.view_mut(), records, digits, again.view_mut()),
-        )?;
-        assert_eq!(
-            (status.to_vec()?, found.to_vec()?, total.to_vec()?),
-            (vec![0], vec![2], vec![3])
-        );
-
-        let (mut records, mut offsets, zero) =
-            (device.zeroed(2)?, device.upload(&[3; 3])?, word()?);
-        let starts = offsets.view_mut().get(0..2).unwrap().chunks(2);
-        device.launch::<list_records>(
-            1,
-            (whole(&pages), zero.view(), records.view_mut().chunks(2), starts),
-        )?;
-
-        let [mut sector, mut row, mut pad] = [(); 3].map(|()| device.zeroed::<u8>(3).unwrap());
-        let (mut time, mut charge, map) = (device.zeroed(3)?, device.zeroed(3)?, device.zeroed(0)?);
-        let digits = DigitsHost {
-            sector: sector.view_mut().segments(offsets.view()),
-            row: row.view_mut().segments(offsets.view()),
-            pad: pad.view_mut().segments(offsets.view()),
-            time: time.view_mut().segments(offsets.view()),
-            charge: charge.view_mut().segments(offsets.view()),
-        };
-        device.launch::<decode>(2, (records.view(), whole(&pages), map.view(), digits))?;
-        assert_eq!((row.to_vec()?, pad.to_vec()?), (vec![0, 0, 1], vec![3, 9, 3]));
-        assert_eq!((time.to_vec()?, charge.to_vec()?), (vec![5; 3], vec![7.0, 7.0, 2.5]));
-    }
-    Ok(())
 }

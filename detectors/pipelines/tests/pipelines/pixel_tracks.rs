@@ -1,5 +1,4 @@
-use crate::support::{assert_same, case, cpu, pipeline, run, values, without};
-use isokern_hep::pixel::{COUNTED_HITS, count_tracks, list_entries};
+use crate::support::{assert_same, case, pipeline, run, values, without};
 use isokern_hep::pixel::{Phase1Cuts, Phase2, Quality, Topology};
 
 #[test]
@@ -13,8 +12,8 @@ fn qualities_are_found_by_their_exact_names() {
 
 #[test]
 fn the_default_coefficients_follow_from_the_configured_limits() {
-    let cuts = Phase1Cuts { chi2_coeff0: 0.0, chi2_coeff1: 0.0, ..Phase1Cuts::PROTON_PROTON };
-    assert_eq!(cuts.with_chi2_limits(0.9, 1.8), Phase1Cuts::PROTON_PROTON);
+    let slope = (1.8 - 0.9) / isokern::math::log2(10.0_f64);
+    assert_eq!(Phase1Cuts::PROTON_PROTON.chi2_coeff1, slope as f32);
     assert_eq!(Phase1Cuts::PROTON_PROTON.chi2_coeff1.to_bits(), 0x3E8A_B6F1);
 }
 
@@ -55,28 +54,4 @@ fn full_containers_have_the_offsets_that_cmssw_measures() {
         assert_eq!(word(detector_indices + 1_048_576) as usize, modules.len());
         assert_eq!(word(detector_indices + 1_048_584), modules[0]);
     }
-}
-
-#[test]
-fn entries_can_be_reversed_and_counted_in_one_launch() {
-    let device = cpu();
-    let [hits, tracks] = [[2u32, 0, 2], [0, 0, 1]].map(|it| device.upload(&it).unwrap());
-    let mut outputs = [(); 3].map(|()| device.zeroed::<u32>(3).unwrap());
-    let [reversed_hits, reversed_tracks, counts] = outputs.each_mut().map(|it| it.view_mut());
-    let arguments = (hits.view(), tracks.view(), reversed_hits, reversed_tracks, counts);
-    device.launch::<list_entries>(3, arguments).unwrap();
-    assert_eq!(outputs.map(|it| it.to_vec().unwrap()), [[2, 0, 2], [1, 0, 0], [1, 0, 2]]);
-    isokern::KernelHandle::of::<list_entries>().check().unwrap();
-}
-
-#[test]
-fn sorted_entries_are_counted_for_their_hits() {
-    let device = cpu();
-    let second = COUNTED_HITS as u32;
-    let hits = device.upload(&[second - 1, second, second]).unwrap();
-    let mut counts = device.zeroed::<u32>(COUNTED_HITS + 2).unwrap();
-    let arguments = (hits.view(), counts.view_mut().chunks(COUNTED_HITS));
-    device.launch::<count_tracks>(2, arguments).unwrap();
-    assert_eq!(counts.to_vec().unwrap()[COUNTED_HITS - 2..], [0, 1, 2, 0]);
-    isokern::KernelHandle::of::<count_tracks>().check().unwrap();
 }

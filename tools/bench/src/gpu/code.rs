@@ -153,8 +153,8 @@ fn print_pipelines(filters: &[String]) -> Result<usize> {
                 let binary = gpu.compile_ours(kernel)?;
                 registers = registers.max(binary.registers);
                 spilled += binary.spilled_bytes;
-                let path = kernel.name().split('<').next().unwrap_or_default();
-                let name = path.rsplit("::").next().unwrap_or_default();
+                let name =
+                    disqualified::ShortName(kernel.name().split('<').next().unwrap_or_default());
                 stacks.extend(
                     (binary.stack_bytes > 0).then(|| format!("`{name}` {}", binary.stack_bytes)),
                 );

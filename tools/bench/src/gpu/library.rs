@@ -1,6 +1,6 @@
 //! `peers/library.cu`, built and loaded.
 
-use crate::shared_library::{self, Source};
+use crate::shared_library::{self, PeerFile};
 use anyhow::{Result, bail};
 use bytemuck::Pod;
 use std::ffi::{CStr, c_char, c_int};
@@ -22,7 +22,7 @@ impl Library {
 
     /// `None` if there is no such compiler.
     pub fn build(compiler: &mut Command) -> Result<Option<Self>> {
-        let source = Source {
+        let source = PeerFile {
             file_name: "peers.cu",
             text: include_str!("../../peers/library.cu"),
             libraries: &[],
@@ -34,7 +34,7 @@ impl Library {
     /// # Safety
     /// `F` points to a function with the signature of `peer_NAME`.
     unsafe fn call<F: Copy>(&self, name: &str, call: impl FnOnce(F) -> Status) -> Result<()> {
-        // SAFETY: the caller's promise.
+        // SAFETY: `F` is the function's type.
         let status = call(*unsafe { self.0.get::<F>(format!("peer_{name}").as_bytes()) }?);
         if !status.is_null() {
             // SAFETY: the text of a CUDA error is static, and ends in NUL.

@@ -6,7 +6,7 @@ use crate::lower::frame::{Frame, Join, is_zero};
 use crate::lower::types::{Kind, Ty, scalar};
 use crate::lower::value::{Value, index};
 use isokern_core::__private::{Primitive, RangeKind};
-use isokern_syntax::{Constructor, Expr, Literal, Slot, TypeRef};
+use isokern_syntax::{Constructor, Expr, Literal, SlotId, TypeRef};
 
 /// A longer array is filled by a loop.
 const MAX_WRITTEN_OUT: u64 = 16;
@@ -75,13 +75,13 @@ impl Frame<'_> {
         Ok(self.compose(ty, elements))
     }
 
-    pub(super) fn repeated(&mut self, element: &Expr, slot: Slot) -> Flow<Value> {
+    pub(super) fn repeated(&mut self, element: &Expr, slot: SlotId) -> Flow<Value> {
         let Ty::Array(expected, len) = self.slot_type(slot)? else {
             return self.internal("a repetition is not an array");
         };
         let element = self.expr_as(element, &expected)?;
         let ty = Ty::Array(element.ty.clone().into(), len);
-        self.learn(self.source, &TypeRef::Slot(slot), &ty);
+        self.learn(self.source, &TypeRef::SlotId(slot), &ty);
         if is_zero(&element.expr) {
             return Ok(self.zero(&ty));
         }
@@ -96,7 +96,7 @@ impl Frame<'_> {
 
     pub(super) fn build(
         &mut self,
-        slot: Slot,
+        slot: SlotId,
         constructor: &Constructor,
         fields: &[(String, Expr)],
         rest: Option<&Expr>,
@@ -124,7 +124,7 @@ impl Frame<'_> {
             ordered.extend(given.or_else(|| base.as_ref().map(|base| base.field(position).read())));
         }
         let value = self.variant(&data, variant, ordered);
-        self.learn(self.source, &TypeRef::Slot(slot), &value.ty);
+        self.learn(self.source, &TypeRef::SlotId(slot), &value.ty);
         Ok(value)
     }
 

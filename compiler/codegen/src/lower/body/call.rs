@@ -6,17 +6,21 @@ use crate::ir::Statement;
 use crate::lower::Flow;
 use crate::lower::frame::Frame;
 use crate::lower::instance::Instance;
-use crate::lower::source::Source;
+use crate::lower::source::DescribedFunction;
 use crate::lower::types::{Closure, Ty};
-use crate::lower::value::{Place, Value};
+use crate::lower::value::{TypedPlace, Value};
 use isokern_core::__private::{Adaptor, Builtin, Fact, Type};
-use isokern_syntax::{Expr, ExprKind, Parameter, Receiver, Slot};
+use isokern_syntax::{Expr, ExprKind, Parameter, Receiver, SlotId};
 use std::any::TypeId;
 use std::iter::successors;
 use std::rc::Rc;
 
 impl Frame<'_> {
-    pub(super) fn callee(&mut self, slot: Slot, is_method: bool) -> Flow<(Rc<Source>, Type)> {
+    pub(super) fn callee(
+        &mut self,
+        slot: SlotId,
+        is_method: bool,
+    ) -> Flow<(Rc<DescribedFunction>, Type)> {
         let Fact::Call { callee, result, native } = self.source.facts[slot.0] else {
             return self.internal("the slot holds no callee");
         };
@@ -27,14 +31,14 @@ impl Frame<'_> {
         Ok((source, result))
     }
 
-    pub(super) fn function_value(&mut self, slot: Slot) -> Flow<Value> {
+    pub(super) fn function_value(&mut self, slot: SlotId) -> Flow<Value> {
         let (source, _) = self.callee(slot, false)?;
         Ok(self.zero(&Ty::Function(source.id)))
     }
 
     pub(super) fn call(
         &mut self,
-        slot: Slot,
+        slot: SlotId,
         method: Option<&Receiver>,
         arguments: &[Expr],
     ) -> Flow<Value> {
@@ -79,7 +83,7 @@ impl Frame<'_> {
         self.convert(value, expected)
     }
 
-    fn invoke(&mut self, source: &Rc<Source>, arguments: Vec<Value>) -> Flow<Value> {
+    fn invoke(&mut self, source: &Rc<DescribedFunction>, arguments: Vec<Value>) -> Flow<Value> {
         if let Some(value) = self.own_version(source, &arguments)? {
             return Ok(value);
         }
@@ -94,7 +98,7 @@ impl Frame<'_> {
 
     fn instance(
         &mut self,
-        source: &Rc<Source>,
+        source: &Rc<DescribedFunction>,
         closure: Option<usize>,
         arguments: &[Value],
     ) -> Flow<Instance> {
@@ -125,7 +129,7 @@ impl Frame<'_> {
         &mut self,
         callee: &Expr,
         arguments: &[Expr],
-        is_fn_mut: Option<Slot>,
+        is_fn_mut: Option<SlotId>,
     ) -> Flow<Value> {
         let is_immutable = matches!(callee.kind, ExprKind::Variable(id) if !self.source.syntax.variables[id.0].mutable);
         let place = self.place(callee, false)?;
@@ -148,7 +152,7 @@ impl Frame<'_> {
     }
 
     /// Calls the closure or function in a place, or behind the references there.
-    pub fn call_value(&mut self, callee: &Place, arguments: Vec<Value>) -> Flow<Value> {
+    pub fn call_value(&mut self, callee: &TypedPlace, arguments: Vec<Value>) -> Flow<Value> {
         let callee = self.peel(callee.clone());
         match &callee.ty {
             Ty::Function(id) => {
@@ -172,7 +176,7 @@ impl Frame<'_> {
     pub fn closure_instance(
         &mut self,
         closure: &Closure,
-        place: &Place,
+        place: &TypedPlace,
         arguments: Vec<Value>,
     ) -> Flow<(Instance, Vec<Value>)> {
         let source = self.known_source(closure.source)?;
@@ -182,7 +186,7 @@ impl Frame<'_> {
         Ok((self.instance(&source, Some(closure.index), &arguments)?, arguments))
     }
 
-    fn known_source(&self, id: TypeId) -> Flow<Rc<Source>> {
+    fn known_source(&self, id: TypeId) -> Flow<Rc<DescribedFunction>> {
         self.compiler
             .sources
             .get(&id)
@@ -192,7 +196,7 @@ impl Frame<'_> {
 
     fn pass(
         &mut self,
-        source: &Source,
+        source: &DescribedFunction,
         parameters: &[Parameter],
         arguments: Vec<Value>,
     ) -> Flow<Vec<Value>> {
@@ -210,7 +214,7 @@ impl Frame<'_> {
         method: &str,
         arguments: &[Ty],
         result: &Ty,
-    ) -> Flow<Option<Rc<Source>>> {
+    ) -> Flow<Option<Rc<DescribedFunction>>> {
         let mut found = Vec::new();
         for offer in self.compiler.catalog.offers(method) {
             let source = self.compiler.source(offer.function)?;
@@ -233,7 +237,11 @@ impl Frame<'_> {
         Ok(found.pop())
     }
 
-    pub fn call_overload(&mut self, source: &Rc<Source>, arguments: &[Value]) -> Flow<Value> {
+    pub fn call_overload(
+        &mut self,
+        source: &Rc<DescribedFunction>,
+        arguments: &[Value],
+    ) -> Flow<Value> {
         let arguments = self.pass(source, &source.syntax.parameters, arguments.to_vec())?;
         self.invoke(source, arguments)
     }

@@ -2,12 +2,12 @@
 
 use crate::lower::Flow;
 use crate::lower::frame::Frame;
-use crate::lower::source::Source;
+use crate::lower::source::DescribedFunction;
 use crate::lower::types::{Kind, Ty, scalar};
 use isokern_core::__private::{CoreType, Home, Primitive, RangeKind};
 use isokern_syntax::Receiver;
 
-impl Source {
+impl DescribedFunction {
     fn trait_name(&self) -> Option<&str> {
         let Home::Trait { sibling: Some(sibling), .. } = self.home else { return None };
         let path = trait_in(sibling)?.rsplit_once(">::")?.0;
@@ -43,7 +43,7 @@ impl Source {
 
 impl Frame<'_> {
     /// `native` is the type name of the function that a path names.
-    pub(super) fn confirm_path(&self, callee: &Source, native: &str) -> Flow<()> {
+    pub(super) fn confirm_path(&self, callee: &DescribedFunction, native: &str) -> Flow<()> {
         let doubt = callee.doubt(native).filter(|_| !self.source.is_model());
         doubt.map_or(Ok(()), |reason| self.refuse(reason))
     }
@@ -71,7 +71,12 @@ impl Frame<'_> {
 
     /// A type's own method wins over a trait's that takes `self` in the same way. The copy has had
     /// rustc rule out all other rivals.
-    pub(super) fn confirm_method(&self, callee: &Source, kind: &Receiver, ty: &Ty) -> Flow<()> {
+    pub(super) fn confirm_method(
+        &self,
+        callee: &DescribedFunction,
+        kind: &Receiver,
+        ty: &Ty,
+    ) -> Flow<()> {
         let is_concrete = match kind {
             Receiver::Concrete => true,
             Receiver::Asked { is_concrete, .. } if self.source.answer(*is_concrete) => true,

@@ -5,7 +5,7 @@ use super::place::is_place;
 use crate::ir::{self, Statement as Ir};
 use crate::lower::frame::{Frame, Join};
 use crate::lower::types::{Kind, Ty};
-use crate::lower::value::{Place, Value};
+use crate::lower::value::{TypedPlace, Value};
 use crate::lower::{Flow, Stop};
 use isokern_syntax::{Arm, BindingMode, Expr, ExprKind, Label, Pattern, Statement, TypeRef};
 
@@ -86,7 +86,7 @@ impl Frame<'_> {
     fn require_match(
         &mut self,
         pattern: &Pattern,
-        place: &Place,
+        place: &TypedPlace,
         choices: &Choices,
         otherwise: ir::Label,
     ) -> Flow<()> {
@@ -175,7 +175,7 @@ impl Frame<'_> {
         &mut self,
         pattern: &Pattern,
         guard: &Expr,
-        place: &Place,
+        place: &TypedPlace,
         otherwise: ir::Label,
     ) -> Flow<()> {
         let alternatives = self.alternatives(pattern)?;

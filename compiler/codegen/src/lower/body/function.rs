@@ -4,7 +4,7 @@ use crate::Error;
 use crate::ir::{self, Inlining, Statement};
 use crate::lower::frame::{Frame, Join, reached};
 use crate::lower::types::Ty;
-use crate::lower::value::{Place, Value};
+use crate::lower::value::{TypedPlace, Value};
 use crate::lower::{Flow, Stop};
 use isokern_syntax::{BindingMode, Expr, Parameter, Pattern, TypeRef};
 
@@ -69,7 +69,7 @@ impl Frame<'_> {
         arguments: &[Ty],
         result: &TypeRef,
         body: &Expr,
-        places: &mut Vec<Place>,
+        places: &mut Vec<TypedPlace>,
     ) -> Flow<()> {
         let mut to_bind = Vec::new();
         for (parameter, ty) in parameters.iter().zip(arguments) {

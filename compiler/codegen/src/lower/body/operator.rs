@@ -7,7 +7,7 @@ use crate::lower::types::{Ty, scalar};
 use crate::lower::value::{Value, both, equal};
 use crate::lower::{Flow, Stop};
 use isokern_core::__private::Primitive;
-use isokern_syntax::{BinaryOp, Expr, ExprKind, Slot, TypeRef, UnaryOp};
+use isokern_syntax::{BinaryOp, Expr, ExprKind, SlotId, TypeRef, UnaryOp};
 
 impl Frame<'_> {
     /// A primitive, read through any references.
@@ -129,10 +129,10 @@ impl Frame<'_> {
         op: BinaryOp,
         target: &Expr,
         value: &Expr,
-        types: &[Slot],
+        types: &[SlotId],
     ) -> Flow<Value> {
-        let is_parameter = |&slot: &Slot| {
-            self.source.inferred(&TypeRef::Slot(slot)).is_some_and(|ty| ty.outline.is_none())
+        let is_parameter = |&slot: &SlotId| {
+            self.source.inferred(&TypeRef::SlotId(slot)).is_some_and(|ty| ty.outline.is_none())
         };
         let is_generic = types.iter().any(is_parameter);
         let (mut on_target, place) = self.nested(|frame| frame.place(target, true))?;

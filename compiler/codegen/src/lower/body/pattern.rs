@@ -5,7 +5,7 @@ use crate::ir::Expr;
 use crate::lower::Flow;
 use crate::lower::frame::Frame;
 use crate::lower::types::{Data, Ty};
-use crate::lower::value::{Place, Value, at_most, both, either, equal, index, less, subtract};
+use crate::lower::value::{TypedPlace, Value, at_most, both, either, equal, index, less, subtract};
 use isokern_syntax::{self as syntax, BindingMode, Constructor, Fields, Pattern, UnaryOp};
 
 /// The most ways in which the alternatives of one guarded arm can bind its variables.
@@ -17,7 +17,7 @@ pub type Choices = Vec<*const Pattern>;
 /// A place that a part of a pattern is matched against.
 #[derive(Clone)]
 struct Subject {
-    place: Place,
+    place: TypedPlace,
     /// Set, to its mutability, once the pattern has looked through a reference.
     behind: Option<bool>,
 }
@@ -26,13 +26,18 @@ impl Frame<'_> {
     pub(super) fn test(
         &mut self,
         pattern: &Pattern,
-        place: &Place,
+        place: &TypedPlace,
         choices: &Choices,
     ) -> Flow<Expr> {
         self.test_subject(pattern, Subject { place: place.clone(), behind: None }, choices)
     }
 
-    pub(super) fn bind(&mut self, pattern: &Pattern, place: &Place, choices: &Choices) -> Flow<()> {
+    pub(super) fn bind(
+        &mut self,
+        pattern: &Pattern,
+        place: &TypedPlace,
+        choices: &Choices,
+    ) -> Flow<()> {
         self.bind_subject(pattern, Subject { place: place.clone(), behind: None }, choices)
     }
 
@@ -217,12 +222,12 @@ impl Frame<'_> {
     /// the IR has no array inside another.
     fn middle(
         &mut self,
-        whole: &Place,
+        whole: &TypedPlace,
         behind: Option<bool>,
         pattern: &Pattern,
         front: usize,
         back: usize,
-    ) -> Place {
+    ) -> TypedPlace {
         let (front, back) = (front as u64, back as u64);
         match (&whole.ty, behind, pattern) {
             (Ty::Array(element, len), None, Pattern::Bind(_, BindingMode::Default, _)) => {

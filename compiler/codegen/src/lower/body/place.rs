@@ -3,7 +3,7 @@
 use crate::lower::Flow;
 use crate::lower::frame::Frame;
 use crate::lower::types::Ty;
-use crate::lower::value::{Place, Value};
+use crate::lower::value::{TypedPlace, Value};
 use isokern_syntax::{Expr, ExprKind, VariableId};
 
 pub fn is_place(expr: &Expr) -> bool {
@@ -20,7 +20,7 @@ pub fn address_of(expr: &Expr) -> usize {
 
 impl Frame<'_> {
     /// Any other expression gets a temporary. `mutable` tells whether the place may be written.
-    pub(super) fn place(&mut self, expr: &Expr, mutable: bool) -> Flow<Place> {
+    pub(super) fn place(&mut self, expr: &Expr, mutable: bool) -> Flow<TypedPlace> {
         let place = self.at_line(expr.line, |frame| match &expr.kind {
             _ if let Some(place) = frame.captured.get(&address_of(expr)) => Ok(place.clone()),
             ExprKind::Variable(id) => frame.variable(*id),
@@ -65,7 +65,7 @@ impl Frame<'_> {
         Ok(place.read())
     }
 
-    pub(super) fn variable(&mut self, id: VariableId) -> Flow<Place> {
+    pub(super) fn variable(&mut self, id: VariableId) -> Flow<TypedPlace> {
         if let Some(slot) = self.source.constant_named(id) {
             let value = self.constant(slot, &self.source.syntax.variables[id.0].name)?;
             return Ok(self.temporary(value));
@@ -81,13 +81,13 @@ impl Frame<'_> {
         self.store(&place, value)
     }
 
-    pub(super) fn declare(&mut self, id: VariableId, ty: &Ty) -> Place {
+    pub(super) fn declare(&mut self, id: VariableId, ty: &Ty) -> TypedPlace {
         let place = self.local(Some(&self.source.syntax.variables[id.0].name), ty);
         self.variables.insert(id, place.clone());
         place
     }
 
-    fn field(&mut self, base: &Expr, name: &str, mutable: bool) -> Flow<Place> {
+    fn field(&mut self, base: &Expr, name: &str, mutable: bool) -> Flow<TypedPlace> {
         let base = self.place(base, mutable)?;
         let base = self.peel(base);
         self.confirm_field(&base.ty, name)?;
@@ -100,7 +100,7 @@ impl Frame<'_> {
         }
     }
 
-    fn indexed(&mut self, base: &Expr, position: &Expr, mutable: bool) -> Flow<Place> {
+    fn indexed(&mut self, base: &Expr, position: &Expr, mutable: bool) -> Flow<TypedPlace> {
         let (written, base) = (address_of(base), self.place(base, mutable)?);
         let base = self.peel(base);
         let position = self.expr(position)?;
@@ -150,7 +150,11 @@ impl Frame<'_> {
     }
 
     /// Rust evaluates the value of an assignment before its target.
-    pub(super) fn target_after(&mut self, mut value: Value, target: &Expr) -> Flow<(Place, Value)> {
+    pub(super) fn target_after(
+        &mut self,
+        mut value: Value,
+        target: &Expr,
+    ) -> Flow<(TypedPlace, Value)> {
         let mark = self.mark();
         let target = self.place(target, true)?;
         self.hold(&mut value, mark);

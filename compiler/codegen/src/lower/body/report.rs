@@ -3,7 +3,7 @@
 use crate::ir::{self, Statement};
 use crate::lower::frame::{Complaint, Frame};
 use crate::lower::types::{Kind, Ty, scalar};
-use crate::lower::value::{Place, Value, index};
+use crate::lower::value::{TypedPlace, Value, index};
 use crate::lower::{Flow, Stop};
 use crate::message::Style;
 use isokern_syntax::{Expr, Piece};
@@ -67,7 +67,7 @@ impl Frame<'_> {
         Ok(complaint)
     }
 
-    fn fill_in(&mut self, place: &Place, written: &str, style: &Style, to: &mut Complaint) {
+    fn fill_in(&mut self, place: &TypedPlace, written: &str, style: &Style, to: &mut Complaint) {
         let place = self.peel(place.clone());
         let (open, parts, close): (_, Vec<_>, _) = match &place.ty {
             Ty::Primitive(primitive) => {

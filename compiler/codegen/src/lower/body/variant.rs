@@ -5,7 +5,7 @@ use crate::lower::Flow;
 use crate::lower::constant::Shown;
 use crate::lower::frame::Frame;
 use crate::lower::types::{Data, Ty};
-use crate::lower::value::{Place, Value, both, equal, index};
+use crate::lower::value::{TypedPlace, Value, both, equal, index};
 use isokern_core::__private::Fact;
 use isokern_syntax::{Constructor, VariantRef};
 
@@ -52,7 +52,7 @@ impl Frame<'_> {
     }
 
     /// A pattern compares part by part, and calls no `PartialEq`.
-    pub(super) fn equals_constant(&mut self, place: &Place, constant: &Shown) -> Flow<Expr> {
+    pub(super) fn equals_constant(&mut self, place: &TypedPlace, constant: &Shown) -> Flow<Expr> {
         let place = self.peel(place.clone());
         let (mut holds, parts): (_, Vec<_>) = match (constant, &place.ty) {
             (Shown::Scalar(bits), &Ty::Primitive(ty)) => {

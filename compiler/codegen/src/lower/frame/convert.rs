@@ -4,7 +4,7 @@ use super::Frame;
 use crate::ir::Expr;
 use crate::lower::Flow;
 use crate::lower::types::Ty;
-use crate::lower::value::{Place, Value, index};
+use crate::lower::value::{TypedPlace, Value, index};
 use std::collections::HashMap;
 
 /// The types that earlier attempts at a function found for its joins, by their syntax's address.
@@ -17,7 +17,7 @@ pub struct Join {
     pub expected: Option<Ty>,
     /// The type, once a value has arrived.
     pub ty: Option<Ty>,
-    place: Option<Place>,
+    place: Option<TypedPlace>,
 }
 
 impl Join {
@@ -54,7 +54,7 @@ impl Frame<'_> {
     }
 
     /// Like `convert`, for a place whose type is fixed.
-    pub fn store(&mut self, place: &Place, value: Value) -> Flow<()> {
+    pub fn store(&mut self, place: &TypedPlace, value: Value) -> Flow<()> {
         let value = self.convert(value, &place.ty)?;
         if self.ir_type(&value.ty) != self.ir_type(&place.ty) {
             return self.refuse(format!(
@@ -132,7 +132,7 @@ impl Frame<'_> {
         if !value.ty.is_unit() {
             let place = join.place.take().unwrap_or_else(|| self.local(None, &value.ty));
             self.set(&place, value.expr);
-            join.place = Some(Place { ty: value.ty, ..place });
+            join.place = Some(TypedPlace { ty: value.ty, ..place });
         }
         Ok(())
     }

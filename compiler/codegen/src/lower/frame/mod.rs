@@ -10,9 +10,9 @@ pub use convert::{Join, Joins};
 pub use storage::is_zero;
 
 use super::library::SharedCode;
-use super::source::Source;
+use super::source::DescribedFunction;
 use super::types::Ty;
-use super::value::Place;
+use super::value::TypedPlace;
 use super::{Compiler, Flow, Stop};
 use crate::ir::{self, Arena, Label, Statement};
 use crate::{Error, Location};
@@ -22,7 +22,7 @@ use std::collections::{HashMap, HashSet};
 
 pub struct Frame<'a> {
     pub compiler: &'a mut Compiler,
-    pub source: &'a Source,
+    pub source: &'a DescribedFunction,
     /// The line being lowered.
     pub line: u32,
     /// Where checks are reported instead, under `#[track_caller]`.
@@ -34,9 +34,9 @@ pub struct Frame<'a> {
     /// The statements so far of the innermost block.
     pub body: Vec<Statement>,
     /// Each variable's place, from its first assignment on.
-    pub variables: HashMap<syntax::VariableId, Place>,
+    pub variables: HashMap<syntax::VariableId, TypedPlace>,
     /// In a closure, the place of each expression that stands for a capture, by its address.
-    pub captured: HashMap<usize, Place>,
+    pub captured: HashMap<usize, TypedPlace>,
     /// There, the variables that those expressions start from.
     pub outer_variables: Vec<(syntax::VariableId, Ty)>,
     /// The expressions so far that are indexed by a user's `impl`, by their addresses.
@@ -47,7 +47,7 @@ pub struct Frame<'a> {
     /// The type of the innermost cast, which a literal under it takes.
     pub cast_target: Option<Primitive>,
     /// The further parameters that refer to scratch areas.
-    pub scratch: Vec<Place>,
+    pub scratch: Vec<TypedPlace>,
     pub shared_code: SharedCode,
     /// Of the code being lowered.
     author: syntax::Author,
@@ -60,7 +60,7 @@ pub struct Frame<'a> {
 impl<'a> Frame<'a> {
     pub fn new(
         compiler: &'a mut Compiler,
-        source: &'a Source,
+        source: &'a DescribedFunction,
         caller: Option<Location>,
         joins: &'a mut Joins,
     ) -> Self {
@@ -121,20 +121,20 @@ impl<'a> Frame<'a> {
     }
 
     /// A type that `source` mentions, unless it is left to be inferred.
-    pub fn resolve(&mut self, source: &Source, ty: &TypeRef) -> Flow<Option<Ty>> {
+    pub fn resolve(&mut self, source: &DescribedFunction, ty: &TypeRef) -> Flow<Option<Ty>> {
         self.compiler.resolve(source, ty).or_else(|reason| self.refuse(reason))
     }
 
     /// Notes that a type that `source` mentions has turned out to be `found`.
-    pub fn learn(&mut self, source: &Source, ty: &TypeRef, found: &Ty) {
+    pub fn learn(&mut self, source: &DescribedFunction, ty: &TypeRef, found: &Ty) {
         if let Some(named) = source.inferred(ty) {
             self.compiler.catalog.learn(named, found);
         }
     }
 
     /// The type that rustc put in one of this function's slots.
-    pub fn slot_type(&mut self, slot: syntax::Slot) -> Flow<Ty> {
-        Ok(self.resolve(self.source, &TypeRef::Slot(slot))?.unwrap_or(Ty::Unknown))
+    pub fn slot_type(&mut self, slot: syntax::SlotId) -> Flow<Ty> {
+        Ok(self.resolve(self.source, &TypeRef::SlotId(slot))?.unwrap_or(Ty::Unknown))
     }
 }
 

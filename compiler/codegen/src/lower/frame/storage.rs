@@ -3,7 +3,7 @@
 use super::Frame;
 use crate::ir::{self, Expr, Root, Statement};
 use crate::lower::types::{Data, Kind, Ty};
-use crate::lower::value::{Place, Value, tag_of};
+use crate::lower::value::{TypedPlace, Value, tag_of};
 use std::rc::Rc;
 
 /// A point in the statements of the innermost block.
@@ -14,16 +14,16 @@ pub struct Mark {
 }
 
 impl Frame<'_> {
-    pub fn local(&mut self, name: Option<&str>, ty: &Ty) -> Place {
+    pub fn local(&mut self, name: Option<&str>, ty: &Ty) -> TypedPlace {
         let local = ir::Local { name: name.map(String::from), ty: self.ir_type(ty) };
-        Place::new(ty.clone(), ir::Place::local(self.locals.push(local)))
+        TypedPlace::new(ty.clone(), ir::Place::local(self.locals.push(local)))
     }
 
-    pub fn set(&mut self, place: &Place, value: Expr) {
+    pub fn set(&mut self, place: &TypedPlace, value: Expr) {
         self.body.push(Statement::Assign(place.at.clone(), value));
     }
 
-    pub fn temporary(&mut self, value: Value) -> Place {
+    pub fn temporary(&mut self, value: Value) -> TypedPlace {
         let place = self.local(None, &value.ty);
         self.set(&place, value.expr);
         place
@@ -62,7 +62,7 @@ impl Frame<'_> {
         }
     }
 
-    pub fn borrow(&mut self, place: &Place, mutable: bool) -> Value {
+    pub fn borrow(&mut self, place: &TypedPlace, mutable: bool) -> Value {
         let ty = place.ty.reference(mutable);
         let expr = match &place.len {
             Some(len) => Expr::Compose(self.ir_type(&ty), vec![place.address(), len.clone()]),
@@ -72,7 +72,7 @@ impl Frame<'_> {
     }
 
     /// What a reference refers to.
-    pub fn follow(&self, reference: Value) -> Place {
+    pub fn follow(&self, reference: Value) -> TypedPlace {
         let ty = reference.ty.target().cloned().unwrap_or(Ty::Unknown);
         let part = |index| reference.expr.project(index, &self.compiler.types.table);
         let (pointer, len) = if matches!(ty, Ty::Slice(_)) {
@@ -82,11 +82,11 @@ impl Frame<'_> {
         };
         let at =
             if let Expr::Address(place) = pointer { place } else { ir::Place::pointee(pointer) };
-        Place { ty, at, len }
+        TypedPlace { ty, at, len }
     }
 
     /// Follows all layers of references.
-    pub fn peel(&self, mut place: Place) -> Place {
+    pub fn peel(&self, mut place: TypedPlace) -> TypedPlace {
         while place.ty.target().is_some() {
             place = self.follow(place.read());
         }
@@ -94,7 +94,7 @@ impl Frame<'_> {
     }
 
     /// The value itself, or what it refers to through any layers.
-    pub fn peel_value(&mut self, value: Value) -> Place {
+    pub fn peel_value(&mut self, value: Value) -> TypedPlace {
         if value.ty.target().is_some() {
             self.peel(self.follow(value))
         } else {

@@ -3,10 +3,10 @@
 use crate::lower::Flow;
 use crate::lower::frame::Frame;
 use crate::lower::types::{Kind, Ty};
-use crate::lower::value::{Place, Value, equal};
+use crate::lower::value::{TypedPlace, Value, equal};
 
 impl Frame<'_> {
-    pub(super) fn clone_of(&mut self, original: &Place) -> Flow<Value> {
+    pub(super) fn clone_of(&mut self, original: &TypedPlace) -> Flow<Value> {
         if is_cloned_by_copying(&original.ty) {
             return Ok(original.read());
         }
@@ -15,7 +15,7 @@ impl Frame<'_> {
             return Ok(clone);
         }
         let clone = self.temporary(original.read());
-        let replace = |frame: &mut Self, from: Place, to: Place| {
+        let replace = |frame: &mut Self, from: TypedPlace, to: TypedPlace| {
             let part = frame.clone_of(&from)?;
             frame.store(&to, part)
         };
@@ -41,7 +41,7 @@ impl Frame<'_> {
     }
 
     /// `clone_from`, which arrays, `Option` and `Result` pass on to their parts.
-    pub(super) fn clone_into(&mut self, target: &Place, source: &Place) -> Flow<()> {
+    pub(super) fn clone_into(&mut self, target: &TypedPlace, source: &TypedPlace) -> Flow<()> {
         let whole = |frame: &mut Self| {
             let clone = frame.clone_of(source)?;
             frame.store(target, clone)

@@ -4,7 +4,7 @@ use crate::ir::{Expr, Label, Scalar};
 use crate::lower::Flow;
 use crate::lower::frame::Frame;
 use crate::lower::types::{Data, Kind, Ty};
-use crate::lower::value::{Place, Value, both, either, equal, less, lesser};
+use crate::lower::value::{TypedPlace, Value, both, either, equal, less, lesser};
 use isokern_core::__private::{Primitive, RangeKind};
 use isokern_syntax::BinaryOp;
 use std::rc::Rc;
@@ -17,13 +17,13 @@ const UNORDERED: Expr = Expr::Literal(Scalar::I8, 2);
 
 /// Where a comparison puts its verdict, and what it leaves as soon as that is not `EQUAL`.
 struct Verdict {
-    place: Place,
+    place: TypedPlace,
     decided: Label,
     total: bool,
 }
 
 impl Frame<'_> {
-    pub fn compare(&mut self, op: BinaryOp, left: &Place, right: &Place) -> Flow<Expr> {
+    pub fn compare(&mut self, op: BinaryOp, left: &TypedPlace, right: &TypedPlace) -> Flow<Expr> {
         if let (Some(a), Some(b)) = (left.ty.as_primitive(), right.ty.as_primitive()) {
             return Ok(self.arithmetic(op, (a, left.expr()), (b, right.expr())).expr);
         }
@@ -50,7 +50,12 @@ impl Frame<'_> {
     }
 
     /// A tuple passes `==` and `!=` on to each field, and the other operators to its last.
-    fn compare_tuples(&mut self, op: BinaryOp, left: &Place, right: &Place) -> Flow<Expr> {
+    fn compare_tuples(
+        &mut self,
+        op: BinaryOp,
+        left: &TypedPlace,
+        right: &TypedPlace,
+    ) -> Flow<Expr> {
         let fields = |frame: &mut Self, i| frame.compare(op, &left.field(i), &right.field(i));
         let last = left.ty.fields().len() - 1;
         if matches!(op, BinaryOp::Eq | BinaryOp::Ne) {
@@ -72,7 +77,7 @@ impl Frame<'_> {
 
     /// What `core` compares in place of these. It looks through a reference only on both sides at
     /// once, or to compare an array with a slice.
-    fn referents(&self, left: &Place, right: &Place) -> Option<(Place, Place)> {
+    fn referents(&self, left: &TypedPlace, right: &TypedPlace) -> Option<(TypedPlace, TypedPlace)> {
         let sides = [left, right].map(|side| side.ty.target().map(|_| self.follow(side.read())));
         let has_user = left.ty.peeled().is_user() || right.ty.peeled().is_user();
         match sides {
@@ -94,7 +99,12 @@ impl Frame<'_> {
     }
 
     /// `cmp` if the order is total, and else `partial_cmp`.
-    pub(super) fn ordering(&mut self, left: &Place, right: &Place, total: bool) -> Flow<Value> {
+    pub(super) fn ordering(
+        &mut self,
+        left: &TypedPlace,
+        right: &TypedPlace,
+        total: bool,
+    ) -> Flow<Value> {
         let verdict = self.verdict(left, right, total)?;
         let tag = Value { ty: Ty::Primitive(Primitive::I8), expr: verdict.clone() };
         let ordering = self.compose(Ty::data(Kind::Ordering, []), vec![tag]);
@@ -109,7 +119,7 @@ impl Frame<'_> {
         })
     }
 
-    pub(super) fn contains(&mut self, range: &Place, item: &Place) -> Flow<Expr> {
+    pub(super) fn contains(&mut self, range: &TypedPlace, item: &TypedPlace) -> Flow<Expr> {
         let Some(&Kind::Range(kind)) = range.ty.as_data().map(|data| &data.kind) else {
             return self.internal("a range was expected");
         };
@@ -134,18 +144,23 @@ impl Frame<'_> {
         })
     }
 
-    fn by_impl(&mut self, method: &str, left: &Place, right: &Place) -> Flow<Option<Value>> {
+    fn by_impl(
+        &mut self,
+        method: &str,
+        left: &TypedPlace,
+        right: &TypedPlace,
+    ) -> Flow<Option<Value>> {
         let arguments = [left, right].map(|operand| self.borrow(operand, false));
         self.call_override(method, &arguments)
     }
 
-    fn has_impl(&mut self, method: &str, left: &Place, right: &Place) -> Flow<bool> {
+    fn has_impl(&mut self, method: &str, left: &TypedPlace, right: &TypedPlace) -> Flow<bool> {
         let operands = [left, right].map(|operand| operand.ty.reference(false));
         Ok(operands.iter().any(|ty| ty.peeled().is_user())
             && self.overload(method, &operands, &Ty::Unknown)?.is_some())
     }
 
-    fn equal_parts(&mut self, left: &Place, right: &Place) -> Flow<Expr> {
+    fn equal_parts(&mut self, left: &TypedPlace, right: &TypedPlace) -> Flow<Expr> {
         match (&left.ty, &right.ty) {
             (Ty::Unknown, _) | (_, Ty::Unknown) => Ok(Expr::TRUE),
             (Ty::Data(data), Ty::Data(other))
@@ -188,7 +203,7 @@ impl Frame<'_> {
         }
     }
 
-    fn verdict(&mut self, left: &Place, right: &Place, total: bool) -> Flow<Expr> {
+    fn verdict(&mut self, left: &TypedPlace, right: &TypedPlace, total: bool) -> Flow<Expr> {
         self.verdict_of(total, |frame, verdict| frame.order(left, right, verdict))
     }
 
@@ -204,7 +219,7 @@ impl Frame<'_> {
         Ok(place.expr())
     }
 
-    fn order(&mut self, left: &Place, right: &Place, verdict: &Verdict) -> Flow<()> {
+    fn order(&mut self, left: &TypedPlace, right: &TypedPlace, verdict: &Verdict) -> Flow<()> {
         if let Some(found) =
             self.by_impl(if verdict.total { "cmp" } else { "partial_cmp" }, left, right)?
         {

@@ -4,7 +4,7 @@ use crate::ir::Expr;
 use crate::lower::Flow;
 use crate::lower::frame::{Complaint, Frame};
 use crate::lower::types::{Kind, Ty};
-use crate::lower::value::{Place, Value, add, at_most, both, index, less, subtract};
+use crate::lower::value::{TypedPlace, Value, add, at_most, both, index, less, subtract};
 use isokern_core::__private::RangeKind;
 
 /// What must hold for an index to be in bounds, each with the message if it does not.
@@ -17,7 +17,7 @@ const END_OUTSIDE: &str = "range end index {end} out of range for slice of lengt
 const BACKWARDS: &str = "slice index starts at {start} but ends at {end}";
 
 impl Frame<'_> {
-    pub fn index(&mut self, sequence: &Place, position: Value) -> Flow<Place> {
+    pub fn index(&mut self, sequence: &TypedPlace, position: Value) -> Flow<TypedPlace> {
         let (part, conditions) = self.select(sequence, position)?;
         if self.compiler.checks_indices {
             conditions.into_iter().for_each(|(holds, message)| self.check_with(holds, message));
@@ -25,7 +25,12 @@ impl Frame<'_> {
         Ok(part)
     }
 
-    pub(super) fn get(&mut self, sequence: &Place, position: Value, mutable: bool) -> Flow<Value> {
+    pub(super) fn get(
+        &mut self,
+        sequence: &TypedPlace,
+        position: Value,
+        mutable: bool,
+    ) -> Flow<Value> {
         let (part, conditions) = self.select(sequence, position)?;
         let found = self.borrow(&part, mutable);
         let (found, inside) =
@@ -37,9 +42,9 @@ impl Frame<'_> {
     /// The part that an index names, if the conditions hold.
     pub(super) fn select(
         &mut self,
-        sequence: &Place,
+        sequence: &TypedPlace,
         position: Value,
-    ) -> Flow<(Place, Conditions)> {
+    ) -> Flow<(TypedPlace, Conditions)> {
         let len = sequence.length();
         if position.ty == Ty::USIZE {
             let position = self.settle(position).expr;

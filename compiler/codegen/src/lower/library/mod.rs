@@ -69,8 +69,8 @@ impl Frame<'_> {
                 return Ok(self.unit());
             }
             (Builtin::IsInteger, Some(value)) => {
-                let is_integer = matches!(&value.ty, Ty::Reference { target, .. }
-                    if matches!(**target, Ty::Primitive(it) if !matches!(it, Primitive::Bool | Primitive::F32 | Primitive::F64)));
+                use Primitive::{Bool, F32, F64};
+                let is_integer = !matches!(value.ty.as_primitive(), None | Some(Bool | F32 | F64));
                 return Ok(Value::literal(Primitive::Bool, is_integer.into()));
             }
             (Builtin::IsClonedByCopying, Some(value)) => {

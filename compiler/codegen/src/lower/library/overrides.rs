@@ -2,14 +2,18 @@
 
 use crate::lower::Flow;
 use crate::lower::frame::Frame;
-use crate::lower::source::Source;
+use crate::lower::source::DescribedFunction;
 use crate::lower::types::Ty;
 use crate::lower::value::Value;
 use isokern_core::__private::Builtin;
 
 impl Frame<'_> {
     /// Calls what the receiver has in place of a model's body, if it has anything.
-    pub fn own_version(&mut self, model: &Source, arguments: &[Value]) -> Flow<Option<Value>> {
+    pub fn own_version(
+        &mut self,
+        model: &DescribedFunction,
+        arguments: &[Value],
+    ) -> Flow<Option<Value>> {
         if !matches!(model.builtin, Some(Builtin::Provided(_) | Builtin::Adapt(_))) {
             return Ok(None);
         }

@@ -4,7 +4,7 @@ use crate::ir::{AtomicOp, Statement};
 use crate::lower::Flow;
 use crate::lower::frame::Frame;
 use crate::lower::types::Ty;
-use crate::lower::value::{Place, Value, index};
+use crate::lower::value::{TypedPlace, Value, index};
 use isokern_core::__private::Atomic;
 
 impl Frame<'_> {
@@ -30,7 +30,7 @@ impl Frame<'_> {
     pub(super) fn atomic(
         &mut self,
         op: Atomic,
-        cells: &Place,
+        cells: &TypedPlace,
         arguments: &[Value],
         result: &Ty,
     ) -> Flow<Value> {

@@ -19,6 +19,7 @@ impl Frame<'_> {
             (ThreadOp::Index, _) => ir::ThreadOp::Index,
             (ThreadOp::Count, _) => ir::ThreadOp::Count,
             (ThreadOp::WarpSize, _) => ir::ThreadOp::WarpSize,
+            (ThreadOp::IsAlone, _) => ir::ThreadOp::IsAlone,
             (ThreadOp::Shuffle | ThreadOp::Ballot, _) => {
                 return self.internal("a warp function takes two arguments");
             }

@@ -50,17 +50,11 @@ impl fmt::Display for Ty {
                 Kind::Range(RangeKind::Full) => f.write_str("RangeFull"),
                 Kind::Range(RangeKind::HalfOpen) => write!(f, "Range<{}>", fields[0]),
                 Kind::Range(kind) => write!(f, "Range{kind:?}<{}>", fields[0]),
-                Kind::User(user) => f.write_str(&without_modules(user.name)),
+                Kind::User(user) => disqualified::ShortName(user.name).fmt(f),
                 kind @ (Kind::Option | Kind::Result) => {
                     write!(f, "{kind:?}<{}>", fields.join(", "))
                 }
             },
         }
     }
-}
-
-/// `Pair<Hit>` for `tracking::Pair<tracking::Hit>`.
-fn without_modules(name: &str) -> String {
-    let paths = name.split_inclusive(['<', '>', ',', ' ', '(', ')', '[', ']', '&', ';']);
-    paths.map(|path| path.rsplit("::").next().unwrap_or(path)).collect()
 }

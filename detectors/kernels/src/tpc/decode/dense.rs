@@ -2,7 +2,7 @@
 //! of all. The last block of a page may go on in the next.
 
 use super::format::{PAGE_BYTES, WORD_BYTES, format_header, raw_header, version};
-use super::page::{Continued, Source};
+use super::page::{Continued, ReadBytes};
 use super::record::ChannelMask;
 use super::walk::{Sink, Walk};
 use super::{Frame, Status};
@@ -27,7 +27,7 @@ pub(super) struct Descriptor {
 
 #[gpu_hd]
 impl Descriptor {
-    pub fn read<B: Source>(bytes: B, start: usize) -> Self {
+    pub fn read<B: ReadBytes>(bytes: B, start: usize) -> Self {
         let head = bytes.half(start);
         let has_all = head & HAS_ALL_GROUPS != 0;
         let groups = if has_all { (1 << GROUPS) - 1 } else { (head & 0xC0) << 2 | head >> 8 };
@@ -113,7 +113,7 @@ pub(super) fn walk_blocks<S: Sink>(walk: &mut Walk<'_>, frame: &Frame<'_>, sink:
 
 /// Moves `at` past one block, which must end by `limit`, and lists its links.
 #[gpu_hd]
-fn check_block<B: Source>(
+fn check_block<B: ReadBytes>(
     walk: &Walk<'_>,
     bytes: B,
     at: &mut usize,

@@ -2,7 +2,7 @@
 
 use super::Status;
 use super::format::{WORD_BYTES, format_header, version};
-use super::page::{Bytes, Source};
+use super::page::{Bytes, ReadBytes};
 use super::record::ChannelMask;
 use super::walk::{Sink, Walk};
 use isokern_core::prelude::*;

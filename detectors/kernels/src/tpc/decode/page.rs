@@ -38,7 +38,7 @@ pub struct Frame<'a> {
 /// Little-endian numbers at any offset. A read that would leave the page gives others of its
 /// bytes instead, so that none needs a check, however damaged the page.
 #[gpu_hd]
-pub(super) trait Source: Copy {
+pub(super) trait ReadBytes: Copy {
     fn byte(self, at: usize) -> u32;
 
     /// `count` bytes, at most 8.
@@ -56,7 +56,7 @@ pub(super) struct Bytes<'a> {
 }
 
 #[gpu_hd]
-impl Source for Bytes<'_> {
+impl ReadBytes for Bytes<'_> {
     fn byte(self, at: usize) -> u32 {
         self.page[at % PAGE_BYTES] as u32
     }
@@ -96,7 +96,7 @@ pub(super) struct Continued<'a> {
 }
 
 #[gpu_hd]
-impl Source for Continued<'_> {
+impl ReadBytes for Continued<'_> {
     fn byte(self, at: usize) -> u32 {
         if at < self.cut {
             self.first.byte(at)

@@ -23,7 +23,7 @@ pub struct Record {
     /// Its row, or its link among those of all regions.
     pub(super) source: u16,
     pub(super) sector: u16,
-    pub(super) version: u16,
+    pub(crate) version: u16,
 }
 
 /// The channels of a link that have a sample.

@@ -3,7 +3,7 @@
 
 use super::Status;
 use super::format::{format_header, version};
-use super::page::{Bytes, Source};
+use super::page::{Bytes, ReadBytes};
 use super::walk::{Sink, Walk};
 use crate::tpc::geometry::{REGION_STARTS, Row};
 use isokern_core::prelude::*;

@@ -5,14 +5,14 @@
 
 use super::dense::Descriptor;
 use super::format::{CHANNELS, PAGE_BYTES, version};
-use super::page::{Bytes, Source};
+use super::page::{Bytes, ReadBytes};
 use super::record::ChannelMask;
 use super::{Digits, Frame, PadPosition, Record, link_based, row_based};
 use isokern_core::prelude::*;
 
 /// Unpacks the records of one page.
 #[derive(Clone, Copy, DeviceType)]
-pub(super) struct Unpacker<'a> {
+pub(crate) struct Unpacker<'a> {
     frame: &'a Frame<'a>,
     page: Bytes<'a>,
     channel_map: &'a [[PadPosition; CHANNELS]],

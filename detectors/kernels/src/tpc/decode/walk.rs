@@ -4,14 +4,14 @@ use super::format::{
     CRUS, LINKS, MAX_LINKS, MAX_ORBITS, ORBIT_CROSSINGS, PAGE_BYTES, TIME_BIN_CROSSINGS,
     format_header, raw_header, version,
 };
-use super::page::{Bytes, Source};
+use super::page::{Bytes, ReadBytes};
 use super::{Frame, Record, Status, dense, link_based, row_based};
 use crate::tpc::geometry::REGIONS;
 use isokern_core::prelude::*;
 
 /// Takes the records of a page that have digits to give, in order.
 #[gpu_hd]
-pub(super) trait Sink {
+pub(crate) trait Sink {
     /// `VERSION` is the page's.
     fn take<const VERSION: u8>(&mut self, record: Record, digits: u32);
 }
@@ -135,7 +135,7 @@ pub(super) fn open<'a>(frame: &Frame<'a>, page: usize) -> Result<Walk<'a>, Statu
 
 /// Passes on the records of a page up to its first fault.
 #[gpu_hd]
-pub(super) fn walk_page<S: Sink>(frame: &Frame<'_>, page: usize, sink: &mut S) -> Status {
+pub(crate) fn walk_page<S: Sink>(frame: &Frame<'_>, page: usize, sink: &mut S) -> Status {
     let mut walk = match open(frame, page) {
         Ok(walk) => walk,
         Err(status) => return status,

@@ -101,7 +101,7 @@ impl Calibration<'_> {
     }
 
     /// Starts to load what [`look_up`](Self::look_up) needs.
-    pub(super) fn expect(&self, sector: u8, row: u8, pad: f32) {
+    pub(super) fn prefetch(&self, sector: u8, row: u8, pad: f32) {
         let row = Row::at(row);
         prefetch(self.pad_codes, pad_index(sector, row, nearest_pad(pad, row)));
     }

@@ -51,7 +51,7 @@ impl Samples<'_> {
     }
 
     /// Starts to load one sample, which may lie past the end.
-    fn expect(&self, sample: usize) {
+    fn prefetch(&self, sample: usize) {
         prefetch(self.subthreshold, sample);
         prefetch(self.row, sample);
         prefetch(self.sector, sample);
@@ -136,7 +136,7 @@ pub fn calibrate(
     block.for_each_mut(&mut clusters[..len], |i, slot| {
         let cluster = samples.cluster(i);
         *slot = samples.is_cluster(i).then_some(cluster);
-        calibration.expect(cluster.sector, cluster.row, cluster.pad);
+        calibration.prefetch(cluster.sector, cluster.row, cluster.pad);
     });
     block.for_each_mut(&mut found[..len], |i, found| {
         if let Some(cluster) = clusters[i] {
@@ -154,19 +154,19 @@ pub fn calibrate(
         block.for_each_mut(&mut points[..steps], |i, points| {
             *points = Points::of(&located[LANES * i..LANES * (i + 1)]);
             if i < STEPS_AHEAD {
-                points.expect(calibration.cells);
+                points.prefetch(calibration.cells);
             }
         });
         block.for_each_mut(&mut factors[..steps], |i, factors| {
             if i + STEPS_AHEAD < steps {
-                points[i + STEPS_AHEAD].expect(calibration.cells);
+                points[i + STEPS_AHEAD].prefetch(calibration.cells);
             }
             *factors = points[i].evaluate(calibration.cells);
         });
     }
     block.for_each_mut(charges, |i, charges| {
         if i % SAMPLES_IN_LINE == 0 {
-            samples.expect(CALIBRATION_BATCH + i);
+            samples.prefetch(CALIBRATION_BATCH + i);
         }
         if let Some(cluster) = clusters[i] {
             let (factors, at) = (&factors[2 * i / LANES], 2 * i % LANES);

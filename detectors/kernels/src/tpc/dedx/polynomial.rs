@@ -107,7 +107,7 @@ impl<const N: usize> Points<N> {
     }
 
     /// Starts to load their coefficients.
-    pub fn expect(&self, cells: &[[f32; COEFFICIENTS]]) {
+    pub fn prefetch(&self, cells: &[[f32; COEFFICIENTS]]) {
         for lane in 0..N {
             prefetch(cells, self.cells[lane] as usize);
         }

@@ -85,7 +85,7 @@ impl Ballot {
 #[gpu_hd]
 impl Labels<'_> {
     /// A track's clusters lie far apart, so each would cost two cache misses in turn.
-    fn expect(&self, clusters: &[u32]) {
+    fn prefetch(&self, clusters: &[u32]) {
         for cluster in clusters.iter() {
             prefetch(self.offsets, *cluster as usize);
         }
@@ -103,7 +103,7 @@ impl Labels<'_> {
             prefetch(hits.cluster, hit);
             prefetch(hits.state, hit);
         }
-        self.expect(&hits.cluster[start..end]);
+        self.prefetch(&hits.cluster[start..end]);
         let mut winner = NOBODY;
         let mut ballot = Ballot { candidates: [NOBODY; BALLOT], len: 0, first: 0, last: u64::MAX };
         loop {

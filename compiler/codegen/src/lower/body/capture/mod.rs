@@ -11,7 +11,7 @@ use super::place::address_of;
 use crate::lower::Flow;
 use crate::lower::frame::Frame;
 use crate::lower::types::{Capture, Closure, Ty};
-use crate::lower::value::{Place, Value};
+use crate::lower::value::{TypedPlace, Value};
 use isokern_syntax::{self as syntax, ExprKind, VariableId};
 use parts::Part;
 use std::rc::Rc;
@@ -74,7 +74,7 @@ impl<'a> Frame<'a> {
     }
 
     /// Makes the expressions that stand for captures refer to the closure at `reference`.
-    pub(super) fn unpack(&mut self, reference: &Place) {
+    pub(super) fn unpack(&mut self, reference: &TypedPlace) {
         let fields = self.follow(reference.read());
         let Ty::Closure(closure) = &fields.ty else { return };
         for (position, capture) in closure.captures.iter().enumerate() {

@@ -70,7 +70,7 @@ enum Context<'a> {
     Argument(&'a Ty),
     /// It is dereferenced or borrowed until it has this type.
     Receiver(&'a Ty),
-    Place(Access),
+    TypedPlace(Access),
     /// It is dereferenced as far as it can be.
     Peeled(Access),
     /// It is borrowed for no longer than a comparison takes.
@@ -105,10 +105,10 @@ impl<'a> Search<'_, 'a> {
                 self.value(position)
             }
             ExprKind::Borrow { mutable, place } => {
-                self.visit(place, Context::Place(written(*mutable)))
+                self.visit(place, Context::TypedPlace(written(*mutable)))
             }
             ExprKind::Assign(target, value) | ExprKind::Update(_, target, value, _) => {
-                self.visit(target, Context::Place(Access::Mutate))?;
+                self.visit(target, Context::TypedPlace(Access::Mutate))?;
                 self.value(value)
             }
             ExprKind::Binary(op, left, right) if op.is_comparison() => {
@@ -224,7 +224,7 @@ impl<'a> Search<'_, 'a> {
             |ty: &Ty| if ty.is_mutable_reference() { Access::Mutate } else { Access::Borrow };
         let depth = found.ty().depth();
         found.access = match context {
-            Context::Place(access) => access,
+            Context::TypedPlace(access) => access,
             Context::Inspected => Access::Copy,
             Context::Matched(patterns) if depth == 0 => {
                 let mut parts = Vec::new();
@@ -293,7 +293,7 @@ impl<'a> Search<'_, 'a> {
 /// The context of the base of a field, an index or a dereference.
 fn outer(context: Context<'_>) -> Context<'static> {
     let is_mutable = match context {
-        Context::Place(access) | Context::Peeled(access) => access == Access::Mutate,
+        Context::TypedPlace(access) | Context::Peeled(access) => access == Access::Mutate,
         Context::Receiver(ty) | Context::Argument(ty) => ty.is_mutable_reference(),
         Context::Matched(patterns) => by_reference(patterns, false) == Some(Access::Mutate),
         Context::Called => true,

@@ -5,7 +5,7 @@ use crate::ir::{BinaryOp, Expr};
 use crate::lower::Flow;
 use crate::lower::frame::Frame;
 use crate::lower::types::{Kind, Ty};
-use crate::lower::value::{Place, Value, add, equal, index, less, subtract};
+use crate::lower::value::{TypedPlace, Value, add, equal, index, less, subtract};
 use isokern_core::__private::{Adaptor, FoldStep, RangeKind, Way};
 
 /// The fields of each iterator, in order.
@@ -153,7 +153,7 @@ impl Frame<'_> {
     }
 
     /// `Peekable::peek`.
-    pub(in crate::lower::library) fn peek(&mut self, state: &Place) -> Flow<Value> {
+    pub(in crate::lower::library) fn peek(&mut self, state: &TypedPlace) -> Flow<Value> {
         let (item, has_peeked) = (state.field(1), state.field(2));
         self.when(has_peeked.expr().inverted(), |frame| {
             let next = frame.as_option(|frame, done| {
@@ -169,7 +169,7 @@ impl Frame<'_> {
     }
 
     /// The elements that `chunks_exact` leaves over.
-    pub(in crate::lower::library) fn remainder(&self, chunks: &Place) -> Place {
+    pub(in crate::lower::library) fn remainder(&self, chunks: &TypedPlace) -> TypedPlace {
         let elements = self.follow(chunks.field(0).read());
         let over = Expr::binary(BinaryOp::Remainder, elements.length(), chunks.field(2).expr());
         elements.subslice(subtract(elements.length(), over.clone()), over)

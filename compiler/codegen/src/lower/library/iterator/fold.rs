@@ -7,7 +7,7 @@ use crate::ir::Label;
 use crate::lower::Flow;
 use crate::lower::frame::Frame;
 use crate::lower::types::{Ty, scalar};
-use crate::lower::value::{Place, Value, add, index, subtract};
+use crate::lower::value::{TypedPlace, Value, add, index, subtract};
 use isokern_core::__private::{Adaptor, FoldStep, Primitive, RangeKind, Way};
 use isokern_syntax::BinaryOp;
 
@@ -15,8 +15,8 @@ use isokern_syntax::BinaryOp;
 #[derive(Clone, Copy)]
 struct Folding<'a> {
     end: End,
-    so_far: &'a Place,
-    function: &'a Place,
+    so_far: &'a TypedPlace,
+    function: &'a TypedPlace,
     /// The method that was called, while the adaptors pass that on and not `fold`.
     shortcut: Option<&'static str>,
 }
@@ -79,7 +79,7 @@ impl Frame<'_> {
     }
 
     /// A range may be too long to walk through.
-    fn without_a_loop(&mut self, step: FoldStep, state: &Place) -> Flow<Option<Value>> {
+    fn without_a_loop(&mut self, step: FoldStep, state: &TypedPlace) -> Flow<Option<Value>> {
         let adaptor = adaptor_of(&state.ty);
         let is_finite_range = range_kind(&state.ty).is_some_and(|kind| kind != RangeKind::From);
         match step {
@@ -141,9 +141,9 @@ impl Frame<'_> {
     /// Calls the user's `find` or `rfind`, if `core` would.
     pub(super) fn own_find(
         &mut self,
-        state: &Place,
+        state: &TypedPlace,
         end: End,
-        predicate: &Place,
+        predicate: &TypedPlace,
     ) -> Flow<Option<Value>> {
         match adaptor_of(&state.ty) {
             Some(Adaptor::Rev) => self.own_find(&state.field(0), end.opposite(), predicate),
@@ -188,7 +188,7 @@ impl Frame<'_> {
         }
     }
 
-    fn fold(&mut self, state: &Place, folding: Folding<'_>) -> Flow<()> {
+    fn fold(&mut self, state: &TypedPlace, folding: Folding<'_>) -> Flow<()> {
         if !self.folds_itself(&state.ty, folding.end, folding.shortcut)? {
             return self.repeat(|frame, done| {
                 let item = frame.advance(state, folding.end, Way::Fold, done)?;
@@ -207,7 +207,7 @@ impl Frame<'_> {
         self.store(folding.so_far, folded)
     }
 
-    fn fold_by_user(&mut self, state: &Place, folding: Folding<'_>) -> Flow<()> {
+    fn fold_by_user(&mut self, state: &TypedPlace, folding: Folding<'_>) -> Flow<()> {
         let Folding { end, so_far, function, shortcut } = folding;
         if let Some(method) = shortcut
             && let Some(found) = self.call_override(method, &[state.read()])?
@@ -230,7 +230,7 @@ impl Frame<'_> {
     fn fold_adaptor(
         &mut self,
         adaptor: Adaptor,
-        state: &Place,
+        state: &TypedPlace,
         folding: Folding<'_>,
         done: Label,
     ) -> Flow<()> {
@@ -285,7 +285,12 @@ impl Frame<'_> {
     }
 
     /// Folds the iterator beneath, with a closure that does the adaptor's work.
-    fn fold_through(&mut self, step: FoldStep, state: &Place, folding: Folding<'_>) -> Flow<()> {
+    fn fold_through(
+        &mut self,
+        step: FoldStep,
+        state: &TypedPlace,
+        folding: Folding<'_>,
+    ) -> Flow<()> {
         let captures = vec![self.borrow(state, true), self.borrow(folding.function, true)];
         let function = self.adapt(Adaptor::Step(step), captures)?;
         let function = &self.temporary(function);
@@ -296,7 +301,7 @@ impl Frame<'_> {
     pub fn call_step(
         &mut self,
         step: FoldStep,
-        closure: &Place,
+        closure: &TypedPlace,
         arguments: Vec<Value>,
     ) -> Flow<Value> {
         let Ok([so_far, item]) = <[Value; 2]>::try_from(arguments) else {
@@ -328,7 +333,7 @@ impl Frame<'_> {
     fn pass_through(
         &mut self,
         step: FoldStep,
-        state: &Place,
+        state: &TypedPlace,
         item: Value,
         folding: Folding<'_>,
         none: Label,

@@ -24,7 +24,7 @@ pub use shared::SharedCode;
 use crate::ir::{Expr, Label, Scalar, Statement};
 use crate::lower::frame::{Frame, reached};
 use crate::lower::types::{Kind, Ty};
-use crate::lower::value::{Place, Value, equal, index, less};
+use crate::lower::value::{TypedPlace, Value, equal, index, less};
 use crate::lower::{Flow, Stop};
 use isokern_core::__private::{Adaptor, RangeKind};
 
@@ -73,7 +73,7 @@ impl Frame<'_> {
     fn own_method(
         &mut self,
         method: &str,
-        iterator: &Place,
+        iterator: &TypedPlace,
         argument: Option<Value>,
     ) -> Flow<Option<Value>> {
         let arguments: Vec<_> = [self.borrow(iterator, true)].into_iter().chain(argument).collect();
@@ -111,7 +111,7 @@ impl Frame<'_> {
         first: impl FnOnce(&mut Self, Label) -> Flow<Value>,
         second: impl FnOnce(&mut Self) -> Flow<Value>,
     ) -> Flow<Value> {
-        let mut item: Option<Place> = None;
+        let mut item: Option<TypedPlace> = None;
         let mut keep = |frame: &mut Self, value: Value| {
             let place = item.get_or_insert_with(|| frame.local(None, &value.ty));
             frame.store(place, value)
@@ -163,7 +163,7 @@ fn range_kind(ty: &Ty) -> Option<RangeKind> {
     if let Kind::Range(kind) = ty.as_data()?.kind { Some(kind) } else { None }
 }
 
-fn is_some(option: &Place) -> Expr {
+fn is_some(option: &TypedPlace) -> Expr {
     equal(option.tag(), Expr::Literal(Scalar::U8, 1))
 }
 

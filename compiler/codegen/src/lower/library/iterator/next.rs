@@ -6,13 +6,13 @@ use super::{End, Form, is_positive};
 use crate::ir::{BinaryOp, Expr, Label};
 use crate::lower::frame::Frame;
 use crate::lower::types::Ty;
-use crate::lower::value::{Place, Value, add, index, less, lesser, subtract};
+use crate::lower::value::{TypedPlace, Value, add, index, less, lesser, subtract};
 use crate::lower::{Flow, Stop};
 use isokern_core::__private::{Adaptor, Builtin, Way};
 
 impl Frame<'_> {
     /// One round of a `for`.
-    pub fn next(&mut self, iterator: &Place, done: Label) -> Flow<Value> {
+    pub fn next(&mut self, iterator: &TypedPlace, done: Label) -> Flow<Value> {
         let way = match self.source.builtin {
             Some(Builtin::Provided(way)) => way,
             _ => Way::Next,
@@ -23,7 +23,7 @@ impl Frame<'_> {
     /// The item is settled: taking another does not change it.
     pub(in crate::lower::library) fn advance(
         &mut self,
-        state: &Place,
+        state: &TypedPlace,
         end: End,
         way: Way,
         done: Label,
@@ -53,7 +53,7 @@ impl Frame<'_> {
     pub(super) fn advance_adaptor(
         &mut self,
         adaptor: Adaptor,
-        state: &Place,
+        state: &TypedPlace,
         end: End,
         way: Way,
         done: Label,
@@ -131,7 +131,7 @@ impl Frame<'_> {
     }
 
     /// The item at a position of an iterator over an array or a slice.
-    fn piece(&mut self, adaptor: Adaptor, state: &Place, position: Expr) -> Value {
+    fn piece(&mut self, adaptor: Adaptor, state: &TypedPlace, position: Expr) -> Value {
         let elements = state.field(0);
         if adaptor == Adaptor::Values {
             return elements.element(position).read();
@@ -159,7 +159,7 @@ impl Frame<'_> {
     pub(super) fn transform(
         &mut self,
         adaptor: Adaptor,
-        state: &Place,
+        state: &TypedPlace,
         item: Value,
         none: Label,
     ) -> Flow<Value> {
@@ -196,14 +196,14 @@ impl Frame<'_> {
     }
 
     /// Calls an adaptor's closure with a reference to an item.
-    fn show_item(&mut self, state: &Place, item: &Value) -> Flow<Value> {
+    fn show_item(&mut self, state: &TypedPlace, item: &Value) -> Flow<Value> {
         let item = self.temporary(item.clone());
         let reference = self.borrow(&item, false);
         self.call_value(&state.field(1), vec![reference])
     }
 
     /// Pairs the item that `enumerate` has just taken with its index.
-    pub(super) fn number(&mut self, state: &Place, end: End, item: Value) -> Flow<Value> {
+    pub(super) fn number(&mut self, state: &TypedPlace, end: End, item: Value) -> Flow<Value> {
         let count = state.field(1);
         let position = match end {
             End::Front => count.expr(),
@@ -219,7 +219,7 @@ impl Frame<'_> {
     fn advance_filter(
         &mut self,
         adaptor: Adaptor,
-        state: &Place,
+        state: &TypedPlace,
         end: End,
         way: Way,
         done: Label,
@@ -254,7 +254,7 @@ impl Frame<'_> {
     fn search(
         &mut self,
         adaptor: Adaptor,
-        state: &Place,
+        state: &TypedPlace,
         end: End,
         way: Way,
         done: Label,
@@ -270,7 +270,13 @@ impl Frame<'_> {
         found.ok_or(Stop::Diverged)
     }
 
-    fn advance_step_by(&mut self, state: &Place, end: End, way: Way, done: Label) -> Flow<Value> {
+    fn advance_step_by(
+        &mut self,
+        state: &TypedPlace,
+        end: End,
+        way: Way,
+        done: Label,
+    ) -> Flow<Value> {
         let (inner, gap, first) = (state.field(0), state.field(1).expr(), state.field(2));
         if end == End::Back {
             let over = self.beyond_last_step(state)?;
@@ -291,7 +297,7 @@ impl Frame<'_> {
         )
     }
 
-    fn advance_take(&mut self, state: &Place, end: End, way: Way, done: Label) -> Flow<Value> {
+    fn advance_take(&mut self, state: &TypedPlace, end: End, way: Way, done: Label) -> Flow<Value> {
         let (inner, count) = (state.field(0), state.field(1));
         let end = Self::end_of_take(state, end);
         self.leave_unless(is_positive(count.expr()), done)?;
@@ -326,7 +332,7 @@ impl Frame<'_> {
         }
     }
 
-    fn advance_skip(&mut self, state: &Place, end: End, way: Way, done: Label) -> Flow<Value> {
+    fn advance_skip(&mut self, state: &TypedPlace, end: End, way: Way, done: Label) -> Flow<Value> {
         let (inner, count) = (state.field(0), state.field(1));
         if way == Way::Indexed {
             return self.fetch_from_skip(state, end, done);
@@ -356,10 +362,10 @@ impl Frame<'_> {
     /// whether it has the first.
     pub(super) fn chained(
         &mut self,
-        state: &Place,
+        state: &TypedPlace,
         end: End,
         done: Label,
-        take: impl Fn(&mut Self, &Place, bool, Label) -> Flow<Value>,
+        take: impl Fn(&mut Self, &TypedPlace, bool, Label) -> Flow<Value>,
     ) -> Flow<Value> {
         let (near, far) = end.pick((0, 1), (1, 0));
         let from = |frame: &mut Self, side: usize, empty: Label| {
@@ -378,7 +384,7 @@ impl Frame<'_> {
     /// Takes from beneath `fuse`, unless that has once had no item.
     pub(super) fn fused(
         &mut self,
-        state: &Place,
+        state: &TypedPlace,
         done: Label,
         take: impl FnOnce(&mut Self, Label) -> Flow<Value>,
     ) -> Flow<Value> {
@@ -396,10 +402,10 @@ impl Frame<'_> {
     /// Takes from the current iterator of `flatten`, and moves on to the next while that fails.
     pub(super) fn flattened(
         &mut self,
-        state: &Place,
+        state: &TypedPlace,
         way: Way,
         done: Label,
-        take: impl FnOnce(&mut Self, &Place, Label) -> Flow<Value>,
+        take: impl FnOnce(&mut Self, &TypedPlace, Label) -> Flow<Value>,
     ) -> Flow<Value> {
         let (current, has_current) = (state.field(1), state.field(2));
         let mut found = None;
@@ -420,12 +426,12 @@ impl Frame<'_> {
     }
 
     /// Begins another round of `cycle`.
-    pub(super) fn restart(&mut self, state: &Place) -> Flow<()> {
+    pub(super) fn restart(&mut self, state: &TypedPlace) -> Flow<()> {
         let round = self.clone_of(&state.field(1))?;
         self.store(&state.field(0), round)
     }
 
-    pub(super) fn take_peeked(&mut self, state: &Place, done: Label) -> Flow<Value> {
+    pub(super) fn take_peeked(&mut self, state: &TypedPlace, done: Label) -> Flow<Value> {
         self.set(&state.field(2), Expr::FALSE);
         self.unwrap_or_leave(state.field(1).read(), done)
     }

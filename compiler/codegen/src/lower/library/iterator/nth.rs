@@ -7,7 +7,7 @@ use super::{End, Form, is_positive, range_kind};
 use crate::ir::{BinaryOp, Expr, Label};
 use crate::lower::frame::Frame;
 use crate::lower::value::{
-    Place, Value, add, at_most, both, either, equal, index, less, lesser, subtract,
+    TypedPlace, Value, add, at_most, both, either, equal, index, less, lesser, subtract,
 };
 use crate::lower::{Flow, Stop};
 use isokern_core::__private::{Adaptor, RangeKind, Way};
@@ -26,7 +26,13 @@ impl Frame<'_> {
     }
 
     /// The item is settled.
-    pub(super) fn nth(&mut self, state: &Place, end: End, n: Expr, done: Label) -> Flow<Value> {
+    pub(super) fn nth(
+        &mut self,
+        state: &TypedPlace,
+        end: End,
+        n: Expr,
+        done: Label,
+    ) -> Flow<Value> {
         let n = self.settle_count(n);
         let item = match self.form(&state.ty)? {
             Form::Lent => {
@@ -56,7 +62,7 @@ impl Frame<'_> {
     }
 
     /// `nth` makes the bounds of an empty range equal, which shows if the range was lent.
-    fn close_if_reversed(&mut self, range: &Place, end: End) -> Flow<()> {
+    fn close_if_reversed(&mut self, range: &TypedPlace, end: End) -> Flow<()> {
         if range_kind(&range.ty) != Some(RangeKind::HalfOpen) {
             return Ok(());
         }
@@ -70,7 +76,7 @@ impl Frame<'_> {
     /// Drops `count` items with one `nth`, unless that is none.
     pub(super) fn drop_items(
         &mut self,
-        state: &Place,
+        state: &TypedPlace,
         end: End,
         count: Expr,
         done: Label,
@@ -81,7 +87,7 @@ impl Frame<'_> {
     }
 
     /// `nth` by calls of `next`.
-    fn step_to(&mut self, state: &Place, end: End, n: Expr, done: Label) -> Flow<Value> {
+    fn step_to(&mut self, state: &TypedPlace, end: End, n: Expr, done: Label) -> Flow<Value> {
         let left = self.temporary(Value::count(n));
         let mut item = None;
         self.repeat(|frame, found| {
@@ -96,7 +102,7 @@ impl Frame<'_> {
     pub(super) fn nth_of_adaptor(
         &mut self,
         adaptor: Adaptor,
-        state: &Place,
+        state: &TypedPlace,
         end: End,
         n: Expr,
         done: Label,
@@ -175,7 +181,7 @@ impl Frame<'_> {
     /// `nth` among the first `limit` items. Beyond them, it drops them all.
     fn nth_within(
         &mut self,
-        state: &Place,
+        state: &TypedPlace,
         end: End,
         n: Expr,
         limit: Expr,
@@ -188,7 +194,7 @@ impl Frame<'_> {
         Ok(item)
     }
 
-    fn nth_of_skip(&mut self, state: &Place, n: Expr, done: Label) -> Flow<Value> {
+    fn nth_of_skip(&mut self, state: &TypedPlace, n: Expr, done: Label) -> Flow<Value> {
         let (inner, count) = (state.field(0), state.field(1));
         let skipped = self.temporary(count.read());
         self.set(&count, index(0));
@@ -203,7 +209,7 @@ impl Frame<'_> {
         self.nth(&inner, End::Front, saturating_add(skipped.expr(), n), done)
     }
 
-    fn nth_of_take(&mut self, state: &Place, end: End, n: Expr, done: Label) -> Flow<Value> {
+    fn nth_of_take(&mut self, state: &TypedPlace, end: End, n: Expr, done: Label) -> Flow<Value> {
         let (inner, count) = (state.field(0), state.field(1));
         let limit = self.settle_count(count.expr());
         let is_within = less(n.clone(), limit.clone());
@@ -222,7 +228,7 @@ impl Frame<'_> {
         Ok(item)
     }
 
-    fn nth_of_step_by(&mut self, state: &Place, n: Expr, done: Label) -> Flow<Value> {
+    fn nth_of_step_by(&mut self, state: &TypedPlace, n: Expr, done: Label) -> Flow<Value> {
         let (inner, gap, first) = (state.field(0), state.field(1).expr(), state.field(2));
         let left = self.temporary(Value::count(n));
         let from_first = |frame: &mut Self, further| {
@@ -255,7 +261,7 @@ impl Frame<'_> {
     }
 
     /// How many items lie behind the last one that `step_by` gives.
-    pub(super) fn beyond_last_step(&mut self, state: &Place) -> Flow<Expr> {
+    pub(super) fn beyond_last_step(&mut self, state: &TypedPlace) -> Flow<Expr> {
         let (len, gap) = (self.remaining(&state.field(0))?, state.field(1).expr());
         let over =
             self.settle_count(Expr::binary(BinaryOp::Remainder, len, add(gap.clone(), index(1))));
@@ -265,32 +271,38 @@ impl Frame<'_> {
     }
 
     /// How many items lie behind the last one that `take` gives.
-    pub(super) fn surplus(&mut self, state: &Place) -> Flow<Expr> {
+    pub(super) fn surplus(&mut self, state: &TypedPlace) -> Flow<Expr> {
         let len = self.remaining(&state.field(0))?;
         Ok(self.settle_count(saturating_sub(len, state.field(1).expr())))
     }
 
     /// Both ends of `repeat(..).take(..)` are its front.
-    pub(super) fn end_of_take(state: &Place, end: End) -> End {
+    pub(super) fn end_of_take(state: &TypedPlace, end: End) -> End {
         if adaptor_of(&state.field(0).ty) == Some(Adaptor::Repeat) { End::Front } else { end }
     }
 
     /// Whether it can pass over items without making them, though it has no `nth` of its own.
-    fn jumps(&self, adaptor: Adaptor, state: &Place) -> bool {
+    fn jumps(&self, adaptor: Adaptor, state: &TypedPlace) -> bool {
         use Adaptor::*;
         matches!(adaptor, Copied | Cycle | Flatten | FlattenArrays | Repeat)
             || (self.is_inert(&state.ty) && is_indexed(&state.ty))
     }
 
     /// Passes over as many items as `left` says, or counts those off that there are and jumps.
-    fn pass_all(&mut self, state: &Place, end: End, left: &Place, short: Label) -> Flow<()> {
+    fn pass_all(
+        &mut self,
+        state: &TypedPlace,
+        end: End,
+        left: &TypedPlace,
+        short: Label,
+    ) -> Flow<()> {
         let missing = self.pass_over(state, end, left.expr())?;
         self.set(left, missing);
         self.leave_unless(equal(left.expr(), index(0)), short)
     }
 
     /// Drops up to `n` items, with no user's `nth`. Gives how many were missing, settled.
-    pub(super) fn pass_over(&mut self, state: &Place, end: End, n: Expr) -> Flow<Expr> {
+    pub(super) fn pass_over(&mut self, state: &TypedPlace, end: End, n: Expr) -> Flow<Expr> {
         let n = self.settle_count(n);
         let missing = match self.form(&state.ty)? {
             Form::Lent => self.pass_over(&self.follow(state.read()), end, n)?,
@@ -310,7 +322,7 @@ impl Frame<'_> {
         Ok(self.settle_count(missing))
     }
 
-    fn pass_one_by_one(&mut self, state: &Place, end: End, n: Expr) -> Flow<Expr> {
+    fn pass_one_by_one(&mut self, state: &TypedPlace, end: End, n: Expr) -> Flow<Expr> {
         let left = self.temporary(Value::count(n));
         self.repeat(|frame, done| {
             frame.leave_unless(is_positive(left.expr()), done)?;
@@ -324,7 +336,7 @@ impl Frame<'_> {
     pub(super) fn pass_over_adaptor(
         &mut self,
         adaptor: Adaptor,
-        state: &Place,
+        state: &TypedPlace,
         end: End,
         n: Expr,
     ) -> Flow<Expr> {
@@ -381,7 +393,7 @@ impl Frame<'_> {
                 return Ok(subtract(n, passed));
             }
             (Chain, _) => self.scope(|frame, short| {
-                let pass = |frame: &mut Self, side: &Place, _, short| {
+                let pass = |frame: &mut Self, side: &TypedPlace, _, short| {
                     frame.pass_all(side, end, &left, short).map(|()| frame.unit())
                 };
                 frame.chained(state, end, short, pass).map(drop)
@@ -390,7 +402,7 @@ impl Frame<'_> {
                 if is_single(&state.field(1).ty) {
                     frame.leave_unless(is_positive(left.expr()), short)?;
                 }
-                let pass = |frame: &mut Self, current: &Place, short| {
+                let pass = |frame: &mut Self, current: &TypedPlace, short| {
                     frame.pass_all(current, end, &left, short).map(|()| frame.unit())
                 };
                 frame.flattened(state, Way::Search, short, pass).map(drop)

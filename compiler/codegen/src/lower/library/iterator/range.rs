@@ -6,14 +6,16 @@ use crate::ir::{Expr, Label};
 use crate::lower::Flow;
 use crate::lower::frame::Frame;
 use crate::lower::types::scalar;
-use crate::lower::value::{Place, Value, add, at_most, both, equal, index, less, lesser, subtract};
+use crate::lower::value::{
+    TypedPlace, Value, add, at_most, both, equal, index, less, lesser, subtract,
+};
 use isokern_core::__private::{Primitive, RangeKind};
 
 impl Frame<'_> {
     pub(super) fn advance_range(
         &mut self,
         kind: RangeKind,
-        range: &Place,
+        range: &TypedPlace,
         end: End,
         done: Label,
     ) -> Flow<Value> {
@@ -47,7 +49,7 @@ impl Frame<'_> {
         Ok(before.unwrap_or_else(|| self.settle(moved.read())))
     }
 
-    pub(super) fn size_of_range(&mut self, kind: RangeKind, range: &Place) -> Flow<Size> {
+    pub(super) fn size_of_range(&mut self, kind: RangeKind, range: &TypedPlace) -> Flow<Size> {
         Ok(match kind {
             RangeKind::From => Size::at_least(index(u64::MAX)),
             RangeKind::Inclusive => {
@@ -68,13 +70,13 @@ impl Frame<'_> {
     }
 
     /// From a range's start to its end, which is not below it.
-    fn distance(&mut self, range: &Place) -> Flow<Expr> {
+    fn distance(&mut self, range: &TypedPlace) -> Flow<Expr> {
         let start = self.cast(range.field(0).read(), Primitive::Usize)?;
         Ok(subtract(self.cast(range.field(1).read(), Primitive::Usize)?.expr, start.expr))
     }
 
     /// Checks that the start of an open range can grow by `count`, if overflow is checked.
-    fn check_room(&mut self, range: &Place, count: Expr) -> Flow<()> {
+    fn check_room(&mut self, range: &TypedPlace, count: Expr) -> Flow<()> {
         let start = range.field(0);
         if let Some(ty) = start.ty.as_primitive().map(scalar).filter(|_| self.checks_overflow) {
             let start = self.cast(start.read(), Primitive::Usize)?.expr;
@@ -88,7 +90,7 @@ impl Frame<'_> {
     pub(super) fn shorten(
         &mut self,
         kind: RangeKind,
-        range: &Place,
+        range: &TypedPlace,
         mut count: Expr,
         end: End,
     ) -> Flow<()> {
@@ -120,7 +122,7 @@ impl Frame<'_> {
     }
 }
 
-fn has_items(inclusive: &Place) -> Expr {
+fn has_items(inclusive: &TypedPlace) -> Expr {
     both(
         inclusive.field(2).expr().inverted(),
         at_most(inclusive.field(0).expr(), inclusive.field(1).expr()),

@@ -9,7 +9,7 @@ use crate::ir::{self, Expr, FunctionId, Inlining, Statement};
 use crate::lower::Flow;
 use crate::lower::frame::Frame;
 use crate::lower::types::Ty;
-use crate::lower::value::{Place, Value};
+use crate::lower::value::{TypedPlace, Value};
 use isokern_core::__private::{Adaptor, Way};
 use std::collections::HashMap;
 use std::mem;
@@ -47,7 +47,7 @@ impl Frame<'_> {
     pub(super) fn call_shared(
         &mut self,
         request: Request,
-        state: &Place,
+        state: &TypedPlace,
         n: Expr,
     ) -> Flow<Option<Value>> {
         let end = match request {
@@ -123,7 +123,7 @@ impl Frame<'_> {
         &mut self,
         request: Request,
         adaptor: Adaptor,
-        state: &Place,
+        state: &TypedPlace,
         n: Expr,
     ) -> Flow<Value> {
         match request {

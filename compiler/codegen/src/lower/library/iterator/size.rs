@@ -8,7 +8,7 @@ use crate::lower::Flow;
 use crate::lower::frame::Frame;
 use crate::lower::types::Ty;
 use crate::lower::value::{
-    Place, Value, add, at_most, both, either, equal, index, lesser, subtract,
+    TypedPlace, Value, add, at_most, both, either, equal, index, lesser, subtract,
 };
 use isokern_core::__private::Adaptor;
 
@@ -59,7 +59,7 @@ impl Size {
 
 impl Frame<'_> {
     /// `ExactSizeIterator::len`, settled.
-    pub(in crate::lower::library) fn remaining(&mut self, state: &Place) -> Flow<Expr> {
+    pub(in crate::lower::library) fn remaining(&mut self, state: &TypedPlace) -> Flow<Expr> {
         use Adaptor::*;
         match self.form(&state.ty)? {
             Form::Lent => return self.remaining(&self.follow(state.read())),
@@ -90,7 +90,7 @@ impl Frame<'_> {
         Ok(least)
     }
 
-    pub(in crate::lower::library) fn size_hint(&mut self, state: &Place) -> Flow<Value> {
+    pub(in crate::lower::library) fn size_hint(&mut self, state: &TypedPlace) -> Flow<Value> {
         let size = self.size(state)?;
         Ok(self.hint_of(size))
     }
@@ -102,7 +102,11 @@ impl Frame<'_> {
     }
 
     /// Whether `Iterator::eq` gives up on these two without taking an item.
-    pub(in crate::lower::library) fn lengths_differ(&mut self, a: &Place, b: &Place) -> Flow<Expr> {
+    pub(in crate::lower::library) fn lengths_differ(
+        &mut self,
+        a: &TypedPlace,
+        b: &TypedPlace,
+    ) -> Flow<Expr> {
         let is_hidden = self.is_inert(&a.ty) && self.is_inert(&b.ty);
         if is_hidden || !has_trusted_length(&a.ty) || !has_trusted_length(&b.ty) {
             return Ok(Expr::FALSE);
@@ -113,7 +117,7 @@ impl Frame<'_> {
     }
 
     /// It is settled.
-    pub(super) fn size(&mut self, state: &Place) -> Flow<Size> {
+    pub(super) fn size(&mut self, state: &TypedPlace) -> Flow<Size> {
         let size = match self.form(&state.ty)? {
             Form::Lent => return self.size(&self.follow(state.read())),
             Form::Range(kind) => self.size_of_range(kind, state)?,
@@ -150,7 +154,7 @@ impl Frame<'_> {
     }
 
     /// The size of an iterator that is looked at only if `condition` holds, and else zero.
-    fn size_if(&mut self, condition: Expr, state: &Place) -> Flow<Size> {
+    fn size_if(&mut self, condition: Expr, state: &TypedPlace) -> Flow<Size> {
         let hint = self.choose(
             condition,
             |frame| frame.size_hint(state),
@@ -160,7 +164,7 @@ impl Frame<'_> {
         Ok(self.settle_size(size))
     }
 
-    pub(super) fn size_of_adaptor(&mut self, adaptor: Adaptor, state: &Place) -> Flow<Size> {
+    pub(super) fn size_of_adaptor(&mut self, adaptor: Adaptor, state: &TypedPlace) -> Flow<Size> {
         use Adaptor::*;
         let (inner, field) = (state.field(0), |i: usize| state.field(i).expr());
         let none = || Size::exactly(index(0));
@@ -214,7 +218,7 @@ impl Frame<'_> {
         })
     }
 
-    fn size_of_flatten(&mut self, adaptor: Adaptor, state: &Place) -> Flow<Size> {
+    fn size_of_flatten(&mut self, adaptor: Adaptor, state: &TypedPlace) -> Flow<Size> {
         let current = state.field(1);
         let begun = self.size_if(state.field(2).expr(), &current)?;
         let outer = self.size(&state.field(0))?;

@@ -11,13 +11,13 @@ use crate::ir::{Expr, Label};
 use crate::lower::Flow;
 use crate::lower::frame::Frame;
 use crate::lower::types::{Kind, Ty};
-use crate::lower::value::{Place, Value, add, equal, index, lesser, subtract};
+use crate::lower::value::{TypedPlace, Value, add, equal, index, lesser, subtract};
 use isokern_core::__private::{Adaptor, RangeKind, Way};
 
 impl Frame<'_> {
     pub(super) fn advance_zip(
         &mut self,
-        state: &Place,
+        state: &TypedPlace,
         end: End,
         way: Way,
         done: Label,
@@ -55,7 +55,7 @@ impl Frame<'_> {
     }
 
     /// Whether a program can tell if the sides are asked for an item once one has none.
-    fn shows_last_attempt(&self, [first, second]: &[Place; 2]) -> bool {
+    fn shows_last_attempt(&self, [first, second]: &[TypedPlace; 2]) -> bool {
         use Adaptor::{FlattenArrays, Skip, Zip};
         !self.is_inert(&first.ty)
             || (!self.is_inert(&second.ty) && involves(&second.ty, &[Skip, Zip, FlattenArrays]))
@@ -75,14 +75,14 @@ impl Frame<'_> {
         )
     }
 
-    fn leave_if_empty(&mut self, state: &Place, done: Label) -> Flow<()> {
+    fn leave_if_empty(&mut self, state: &TypedPlace, done: Label) -> Flow<()> {
         self.confirm_shortcuts()?;
         let size = self.size(state)?;
         self.leave_unless(is_positive(size.most), done)
     }
 
     /// Takes items from the back of the longer side, until it is as short as the other.
-    fn even_out(&mut self, sides: &[Place; 2]) -> Flow<()> {
+    fn even_out(&mut self, sides: &[TypedPlace; 2]) -> Flow<()> {
         let lengths = [self.remaining(&sides[0])?, self.remaining(&sides[1])?];
         let common = self.settle_count(lesser(lengths[0].clone(), lengths[1].clone()));
         for (side, len) in sides.iter().zip(lengths) {
@@ -99,7 +99,12 @@ impl Frame<'_> {
     }
 
     /// Asks both sides, even if the first has no item.
-    fn both_from_back(&mut self, first: &Place, second: &Place, done: Label) -> Flow<Value> {
+    fn both_from_back(
+        &mut self,
+        first: &TypedPlace,
+        second: &TypedPlace,
+        done: Label,
+    ) -> Flow<Value> {
         let mut options = Vec::new();
         for side in [first, second] {
             let option =
@@ -114,7 +119,7 @@ impl Frame<'_> {
     }
 
     /// Leaves an indexed iterator `len` items, without making the others.
-    pub(super) fn truncate(&mut self, state: &Place, len: Expr) -> Flow<()> {
+    pub(super) fn truncate(&mut self, state: &TypedPlace, len: Expr) -> Flow<()> {
         let len = self.settle_count(len);
         if self.call_shared(Request::Truncate, state, len.clone())?.is_none() {
             self.truncate_here(state, len)?;
@@ -122,7 +127,7 @@ impl Frame<'_> {
         Ok(())
     }
 
-    pub(super) fn truncate_here(&mut self, state: &Place, len: Expr) -> Flow<()> {
+    pub(super) fn truncate_here(&mut self, state: &TypedPlace, len: Expr) -> Flow<()> {
         match adaptor_of(&state.ty) {
             None => {
                 let surplus = saturating_sub(self.remaining(state)?, len);
@@ -136,7 +141,12 @@ impl Frame<'_> {
     }
 
     /// Fetched by index, `skip` makes the items that it leaves out just before its first own.
-    pub(super) fn fetch_from_skip(&mut self, state: &Place, end: End, done: Label) -> Flow<Value> {
+    pub(super) fn fetch_from_skip(
+        &mut self,
+        state: &TypedPlace,
+        end: End,
+        done: Label,
+    ) -> Flow<Value> {
         let (inner, count) = (state.field(0), state.field(1));
         let is_first = match end {
             End::Front => Expr::TRUE,

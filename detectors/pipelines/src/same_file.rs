@@ -1,5 +1,3 @@
-use std::fs::File;
-use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 /// As many as Linux follows.
@@ -26,27 +24,4 @@ fn destination(path: &Path) -> Option<(PathBuf, PathBuf)> {
     let end =
         std::iter::successors(std::path::absolute(path).ok(), follow).take(MAX_LINKS).last()?;
     Some((end.parent()?.canonicalize().ok()?, end.file_name()?.into()))
-}
-
-/// Creates or replaces a file with what `fill` writes, so that no reader ever sees part of it.
-pub fn write_atomically(
-    path: &Path,
-    fill: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>,
-) -> io::Result<()> {
-    // A rename would replace a link itself, or a device such as /dev/null.
-    let path = if path.exists() { path.canonicalize()? } else { std::path::absolute(path)? };
-    let Some(folder) = path.parent().filter(|_| path.is_file() || !path.exists()) else {
-        return Err(io::Error::other("it is not a regular file"));
-    };
-    let partial = tempfile::Builder::new()
-        .prefix(".isokern-")
-        .suffix(".partial")
-        .make_in(folder, |name| File::create_new(name))?;
-    let mut writer = BufWriter::new(partial.as_file());
-    fill(&mut writer)?;
-    writer.flush()?;
-    drop(writer);
-    partial.as_file().sync_all()?;
-    partial.persist(&path)?;
-    Ok(())
 }

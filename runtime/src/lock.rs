@@ -1,0 +1,6 @@
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// Nothing that is guarded in this crate can be left half changed by a panic.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,55 @@
+//! What an algorithm does on a kind of device. No result depends on it.
+
+use super::Launcher;
+use super::geometry::TILE;
+use crate::{Blocks, Error, KernelHandle};
+
+/// Between them, these launch every kernel that any device does.
+const EVERY_KIND: [Blocks; 2] = [Blocks::SingleThread { at_once: 1 }, Blocks::ManyThreads];
+
+/// An algorithm's choices, as a pure function of the device's properties.
+pub(super) trait Plan: Sized {
+    fn new(blocks: Blocks) -> Self;
+
+    /// All that it launches for input of any length.
+    fn kernels(&self) -> Vec<KernelHandle>;
+
+    /// What a bundle must hold.
+    fn kernels_everywhere() -> Vec<KernelHandle> {
+        let mut all = EVERY_KIND.map(|blocks| Self::new(blocks).kernels()).concat();
+        all.sort_by_key(KernelHandle::name);
+        all.dedup();
+        all
+    }
+
+    /// The plan for a device. The CPU also lists the kernels of the others, since users take those
+    /// of a bundle from a run on it.
+    fn of(on: &Launcher<'_>) -> Result<Self, Error> {
+        let device = on.device();
+        if device.context.is_native() {
+            device.preload(&Self::kernels_everywhere())?;
+        }
+        Ok(Self::new(device.info().blocks))
+    }
+}
+
+/// The span of a block, for work whose result cannot depend on it: short enough to fill the device,
+/// and long enough to pay for what each block does once.
+#[derive(Clone, Copy)]
+pub(super) struct Spans {
+    most: usize,
+    least_tiles: usize,
+}
+
+impl Spans {
+    pub fn new(blocks: Blocks) -> Self {
+        match blocks {
+            Blocks::SingleThread { .. } => Self { most: 128, least_tiles: 8 },
+            Blocks::ManyThreads => Self { most: 2048, least_tiles: 2 },
+        }
+    }
+
+    pub fn length(self, len: usize) -> usize {
+        len.div_ceil(self.most * TILE).max(self.least_tiles) * TILE
+    }
+}
