@@ -86,12 +86,14 @@ fn a_check_has_the_line_on_which_its_expression_starts() {
     #[rustfmt::skip]
     fn divide([x, y]: [u32; 2]) -> u32 {
         let first = x.max(x) / y.max(y); // by a routed call
+        let first = [first; 2][y as usize].min(first); // in a routed call's receiver
         first + [x, y] // over several lines
             .len() as u32
             / x
     }
 
-    for (input, marker) in [([1, 0], "// by a routed call"), ([0, 1], "// over several lines")] {
+    let cases = [([1, 0], "// by a"), ([1, 2], "// in a routed"), ([0, 1], "// over several")];
+    for (input, marker) in cases {
         let line = crate::support::line_of(include_str!("failures.rs"), marker);
         for device in crate::support::devices() {
             let error = isokern::map!(device, divide, &[input]).unwrap_err().to_string();

@@ -150,21 +150,28 @@ impl Router<'_> {
 
 /// Moves all that has effects out of a receiver, so that it can be written twice.
 fn hoist(place: &mut Expr, steps: &mut Vec<(syn::Ident, Expr)>) {
-    let value = match place {
-        Expr::Path(_) => return,
-        Expr::Group(group) => return hoist(&mut group.expr, steps),
-        Expr::Paren(paren) if is_place(&paren.expr) => return hoist(&mut paren.expr, steps),
-        Expr::Field(field) => return hoist(&mut field.base, steps),
-        Expr::Unary(syn::ExprUnary { op: UnOp::Deref(_), expr, .. }) => return hoist(expr, steps),
+    match place {
+        Expr::Path(_) => {}
+        Expr::Group(group) => hoist(&mut group.expr, steps),
+        Expr::Paren(paren) if is_place(&paren.expr) => hoist(&mut paren.expr, steps),
+        Expr::Field(field) => hoist(&mut field.base, steps),
+        Expr::Unary(syn::ExprUnary { op: UnOp::Deref(_), expr, .. }) => hoist(expr, steps),
         Expr::Index(index) => {
             hoist(&mut index.expr, steps);
-            &mut *index.index
+            *index.index = Expr::Verbatim(add_step(&index.index, steps).into_token_stream());
         }
-        value => value,
-    };
+        value => {
+            // A failed index has the line on which its base starts, so that must be the user's.
+            let (start, name) = (names::start(value), add_step(value, steps));
+            *value = Expr::Verbatim(quote_spanned!(start=> (#name)));
+        }
+    }
+}
+
+fn add_step(value: &Expr, steps: &mut Vec<(syn::Ident, Expr)>) -> syn::Ident {
     let name = hidden(format_args!("step{}", steps.len()));
-    let value = std::mem::replace(value, Expr::Verbatim(name.to_token_stream()));
-    steps.push((name, Expr::Verbatim(unlinted(&value))));
+    steps.push((name.clone(), Expr::Verbatim(unlinted(value))));
+    name
 }
 
 /// The parentheses or braces that a receiver needs would draw a warning anywhere else.
