@@ -4,15 +4,9 @@ use isokern_backend_hip::{compile, compiler_version};
 use isokern_runtime::Target;
 use isokern_test_support::{is_child, or_skip, rerun_in_child};
 
-fn has_hiprtc() -> bool {
-    or_skip("hiprtc", compiler_version()).is_some()
-}
-
 #[test]
 fn compiles_without_a_device() {
-    if !has_hiprtc() {
-        return;
-    }
+    let Some(_) = or_skip("hiprtc", compiler_version()) else { return };
     let text = kernel(Target::Hip, kernels::AFFINE);
     for architecture in ["gfx90a:sramecc+:xnack-", "gfx942", "gfx1100"] {
         let compiled = compile(exact(&text), architecture).unwrap();
@@ -25,18 +19,15 @@ fn compiles_without_a_device() {
 
 #[test]
 fn reports_spills() {
-    if has_hiprtc() {
-        let compiled = compile(exact(&kernels::spilling()), "gfx90a").unwrap();
-        assert_eq!(compiled.registers, Some(128));
-        assert!(compiled.spilled_bytes.unwrap() > 0);
-    }
+    let Some(_) = or_skip("hiprtc", compiler_version()) else { return };
+    let compiled = compile(exact(&kernels::spilling()), "gfx90a").unwrap();
+    assert_eq!(compiled.registers, Some(128));
+    assert!(compiled.spilled_bytes.unwrap() > 0);
 }
 
 #[test]
 fn an_unknown_architecture_is_an_error_and_not_a_crash() {
-    if !has_hiprtc() {
-        return;
-    }
+    let Some(_) = or_skip("hiprtc", compiler_version()) else { return };
     let text = kernel(Target::Hip, kernels::AFFINE);
     for name in ["gfx9999", "", "sm_90", "gfx1100:xnack+", "gfx90a:", "gfx90a -O0", "gfx\0"] {
         let expected =
@@ -47,9 +38,7 @@ fn an_unknown_architecture_is_an_error_and_not_a_crash() {
 
 #[test]
 fn fuses_only_under_fast_math() {
-    if !has_hiprtc() {
-        return;
-    }
+    let Some(_) = or_skip("hiprtc", compiler_version()) else { return };
     // The first word of `v_fma_f32` on gfx90a, under a mask that drops its operands.
     let is_fma = |word: &[u8; 4]| u32::from_le_bytes(*word) & 0xFFFF_0000 == 0xD1CB_0000;
     let fuses = |source| compile(source, "gfx90a").unwrap().binary.as_chunks().0.iter().any(is_fma);
@@ -63,7 +52,7 @@ fn the_real_runtime_has_every_function_that_is_bound() {
     // A ROCm from conda-forge needs its own libstdc++, which another test may have displaced.
     if !is_child() {
         rerun_in_child(&[]);
-    } else if has_hiprtc()
+    } else if or_skip("hiprtc", compiler_version()).is_some()
         && let Err(failure) = isokern_backend_hip::devices()
     {
         assert!(failure.to_string().starts_with("the HIP runtime shows no device; "), "{failure}");

@@ -4,10 +4,6 @@ use isokern_backend_cuda::{Hazard, audit, compile, compiler_version};
 use isokern_runtime::{Source, Target};
 use isokern_test_support::or_skip;
 
-fn has_nvrtc() -> bool {
-    or_skip("NVRTC", compiler_version()).is_some()
-}
-
 fn hazards(source: Source<'_>) -> Vec<Hazard> {
     let findings = audit(source, &compile(source, "sm_90").unwrap()).unwrap();
     findings.iter().map(|finding| finding.hazard).collect()
@@ -15,9 +11,7 @@ fn hazards(source: Source<'_>) -> Vec<Hazard> {
 
 #[test]
 fn compiles_without_a_device() {
-    if !has_nvrtc() {
-        return;
-    }
+    let Some(_) = or_skip("NVRTC", compiler_version()) else { return };
     let text = kernel(Target::Cuda, kernels::AFFINE);
     for architecture in ["sm_75", "sm_90"] {
         let compiled = compile(exact(&text), architecture).unwrap();
@@ -32,17 +26,14 @@ fn compiles_without_a_device() {
 
 #[test]
 fn reports_spills() {
-    if has_nvrtc() {
-        let text = kernels::spilling();
-        assert!(compile(exact(&text), "sm_90").unwrap().spilled_bytes.unwrap() > 0);
-    }
+    let Some(_) = or_skip("NVRTC", compiler_version()) else { return };
+    let text = kernels::spilling();
+    assert!(compile(exact(&text), "sm_90").unwrap().spilled_bytes.unwrap() > 0);
 }
 
 #[test]
 fn the_audit_passes_exact_code_and_catches_fast_math() {
-    if !has_nvrtc() {
-        return;
-    }
+    let Some(_) = or_skip("NVRTC", compiler_version()) else { return };
     for (body, hazard) in [
         (kernels::SQUARE_MINUS, Hazard::Fusable),
         ("out[i] = BITS(FLOAT(in[i]) * FLOAT(p.a) + FLOAT(p.b));", Hazard::Fused),
@@ -59,9 +50,7 @@ fn the_audit_passes_exact_code_and_catches_fast_math() {
 
 #[test]
 fn the_audit_tells_requested_fusion_from_other_fusion() {
-    if !has_nvrtc() {
-        return;
-    }
+    let Some(_) = or_skip("NVRTC", compiler_version()) else { return };
     let requested = "float x = fmaf(FLOAT(in[i]), FLOAT(p.a), 1.0f); x = fma((double)x, 0.1, 0.3);";
     let alone = kernel(Target::Cuda, &format!("{requested} out[i] = BITS(x);"));
     assert_eq!(hazards(exact(&alone)), []);
@@ -74,9 +63,7 @@ fn the_audit_tells_requested_fusion_from_other_fusion() {
 
 #[test]
 fn the_audit_catches_what_exact_flags_let_through() {
-    if !has_nvrtc() {
-        return;
-    }
+    let Some(_) = or_skip("NVRTC", compiler_version()) else { return };
     let text = kernel(Target::Cuda, "out[i] = BITS(expf(FLOAT(in[i])));");
     let source = exact(&text);
     let findings = audit(source, &compile(source, "sm_75").unwrap()).unwrap();

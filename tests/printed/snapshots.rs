@@ -55,7 +55,15 @@ fn check<K: Kernel>(name: &str, targets: &[(Target, &str)]) {
 fn check_text(file: &str, text: &str) {
     // Line numbers would change with every edit to a file that the kernel calls into.
     let parts = text.split(".rs:").map(|part| part.trim_start_matches(char::is_numeric));
-    expect_file![format!("snapshots/{file}")].assert_eq(&parts.collect::<Vec<_>>().join(".rs"));
+    let text = parts.collect::<Vec<_>>().join(".rs");
+    // A helper function stands once, in the first snapshot of its language.
+    let (first, target) = match file.ends_with(".cl") {
+        true => ("triad.cl", Target::OpenCl),
+        false => ("triad.cu", Target::Cuda),
+    };
+    let shown = if file == first { String::new() } else { source::<triad>(target) };
+    let own = Vec::from_iter(text.split_inclusive("\n\n").filter(|it| !shown.contains(it)));
+    expect_file![format!("snapshots/{file}")].assert_eq(&own.concat());
 }
 
 const ALL: [(Target, &str); 3] =

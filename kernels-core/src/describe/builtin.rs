@@ -104,17 +104,28 @@ pub enum Numeric {
     Bitcast,
     /// On `u64`.
     MultiplyHigh,
-    /// On `u32` and `u64`.
+    MulAdd,
+    Unary(UnaryOp),
+}
+
+/// The code generator's IR has these as they are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum UnaryOp {
+    /// Wraps on integers.
+    Negate,
+    /// On `bool` and integers.
+    Not,
+    /// On `u32` and `u64`; gives `u32`.
     CountOnes,
-    /// On `u32` and `u64`.
+    /// On `u32` and `u64`, 0 included; gives `u32`.
     LeadingZeros,
+    // The rest take floats, and are exact.
     Abs,
     Sqrt,
     Floor,
     Ceil,
     Trunc,
     RoundTiesEven,
-    MulAdd,
 }
 
 /// An iterator built from its arguments, as `core`'s method of that name builds it.

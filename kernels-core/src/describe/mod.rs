@@ -21,7 +21,7 @@ mod question;
 mod rival;
 mod slot;
 
-pub use builtin::{Adaptor, Atomic, Builtin, FoldStep, Numeric, ThreadOp, Way};
+pub use builtin::{Adaptor, Atomic, Builtin, FoldStep, Numeric, ThreadOp, UnaryOp, Way};
 pub use call::{Closure, Describe, Forwarded, Mirrored, Named, Never, Opaque, Probe};
 pub use fact::{CoreType, Description, Fact, Function, Home, Method, Sink};
 pub use operator::{AnyType, Operator, op, same_function};

@@ -17,11 +17,11 @@ impl Device {
     pub fn multiply_high(a: u64, b: u64) -> u64 {}
 
     /// Of a `u32` or a `u64`.
-    #[builtin(Numeric(Numeric::CountOnes))]
+    #[builtin(Numeric(Numeric::Unary(UnaryOp::CountOnes)))]
     pub fn count_ones<T>(word: T) -> u32 {}
 
     /// Of a `u32` or a `u64`.
-    #[builtin(Numeric(Numeric::LeadingZeros))]
+    #[builtin(Numeric(Numeric::Unary(UnaryOp::LeadingZeros)))]
     pub fn leading_zeros<T>(word: T) -> u32 {}
 
     #[builtin(Reinterpret)]

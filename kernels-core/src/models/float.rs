@@ -10,22 +10,22 @@ use isokern_macros::{by_path, model};
 #[by_path(FloatPaths)]
 #[model(of = T)]
 impl<T: Floating> Float<T> {
-    #[builtin(Numeric(Numeric::Abs))]
+    #[builtin(Numeric(Numeric::Unary(UnaryOp::Abs)))]
     pub fn abs(self) -> T {}
 
-    #[builtin(Numeric(Numeric::Sqrt))]
+    #[builtin(Numeric(Numeric::Unary(UnaryOp::Sqrt)))]
     pub fn sqrt(self) -> T {}
 
-    #[builtin(Numeric(Numeric::Floor))]
+    #[builtin(Numeric(Numeric::Unary(UnaryOp::Floor)))]
     pub fn floor(self) -> T {}
 
-    #[builtin(Numeric(Numeric::Ceil))]
+    #[builtin(Numeric(Numeric::Unary(UnaryOp::Ceil)))]
     pub fn ceil(self) -> T {}
 
-    #[builtin(Numeric(Numeric::Trunc))]
+    #[builtin(Numeric(Numeric::Unary(UnaryOp::Trunc)))]
     pub fn trunc(self) -> T {}
 
-    #[builtin(Numeric(Numeric::RoundTiesEven))]
+    #[builtin(Numeric(Numeric::Unary(UnaryOp::RoundTiesEven)))]
     pub fn round_ties_even(self) -> T {}
 
     #[builtin(Numeric(Numeric::MulAdd))]

@@ -31,13 +31,17 @@ static Backlog& pending(void* stream) {
     if (!started) return NOT_INITIALIZED; \
     if (device < 0 || device >= DEVICES) return INVALID_DEVICE
 
-#define IN_CONTEXT                                                      \
+#define ENTER                                                           \
     Lock lock;                                                          \
     require(depth > 0, "a call was made with no context current");      \
     require(stack[depth - 1]->retained, "a released context was used"); \
     if (sticky) return sticky
 
+#define NAME(cuda, hip) cuda
+static int record(int status) { return status; }
+
 extern "C" {
+#include "calls.hpp"
 
 int stand_in_current_device() { return current(); }
 
@@ -128,19 +132,19 @@ int cuCtxPopCurrent_v2(Context** context) {
 }
 
 int cuCtxGetDevice(int* device) {
-    IN_CONTEXT;
+    ENTER;
     *device = current();
     return SUCCESS;
 }
 
 int cuCtxGetLimit(size_t* value, int limit) {
-    IN_CONTEXT;
+    ENTER;
     *value = stack_limit;
     return limit == 0 ? SUCCESS : INVALID_VALUE;
 }
 
 int cuCtxSetLimit(int limit, size_t value) {
-    IN_CONTEXT;
+    ENTER;
     waits++;
     size_t needed = value * MULTIPROCESSORS * RESIDENT_THREADS;
     for (Object& object : objects) needed += object.kind == Object::ALLOCATION ? object.size : 0;
@@ -157,38 +161,21 @@ int cuStreamGetCtx(Object* stream, Context** context) {
     return SUCCESS;
 }
 
-int cuStreamCreate(Object** stream, unsigned flags) {
-    IN_CONTEXT;
-    require(flags == 1, "a blocking stream would wait for the host program's null stream");
-    *stream = create(Object::STREAM, current());
-    return SUCCESS;
-}
-
-int cuStreamDestroy_v2(Object* stream) {
-    IN_CONTEXT;
-    return destroy(stream, Object::STREAM, current());
-}
-
 int cuMemAlloc_v2(uint64_t* address, size_t size) {
-    IN_CONTEXT;
+    ENTER;
     waits++;
     return size ? allocate(address, size, current()) : INVALID_VALUE;
 }
 
 int cuMemAllocAsync(uint64_t* address, size_t size, void* stream) {
-    IN_CONTEXT;
+    ENTER;
     pending(stream);
     return size ? allocate(address, size, current()) : INVALID_VALUE;
 }
 
-int cuMemFreeAsync(uint64_t address, void* stream) {
-    IN_CONTEXT;
-    return free_in_order(pending(stream), address);
-}
-
 int cuPointerGetAttribute(uint64_t* value, int attribute, uint64_t address) {
     enum { DEVICE_POINTER = 3, RANGE_START_ADDR = 11, RANGE_SIZE = 12 };
-    IN_CONTEXT;
+    ENTER;
     Object* allocation = owner(address, 1);
     if (attribute == DEVICE_POINTER) return resolve(*value = address, 1, current()) ? SUCCESS : INVALID_VALUE;
     if (!allocation || (attribute != RANGE_START_ADDR && attribute != RANGE_SIZE)) return INVALID_VALUE;
@@ -197,72 +184,22 @@ int cuPointerGetAttribute(uint64_t* value, int attribute, uint64_t address) {
 }
 
 int cuMemFree_v2(uint64_t address) {
-    IN_CONTEXT;
+    ENTER;
     waits++;
     return destroy(owner(address, 1), Object::ALLOCATION, current());
 }
 
-int cuMemsetD8Async(uint64_t to, unsigned char value, size_t size, void* stream) {
-    IN_CONTEXT;
-    return enqueue(pending(stream), {Work::FILL, resolve(to, size, current()), nullptr, size, {value}});
-}
-
-int cuMemcpyHtoDAsync_v2(uint64_t to, const void* from, size_t size, void* stream) {
-    IN_CONTEXT;
-    return enqueue(pending(stream), {Work::COPY, resolve(to, size, current()), from, size});
-}
-
-int cuMemcpyDtoHAsync_v2(void* to, uint64_t from, size_t size, void* stream) {
-    IN_CONTEXT;
-    return enqueue(pending(stream), {Work::COPY, to, resolve(from, size, current()), size});
-}
-
-int cuStreamSynchronize(void* stream) {
-    IN_CONTEXT;
-    return synchronize(pending(stream));
-}
-
-int cuStreamQuery(void* stream) {
-    IN_CONTEXT;
-    return pending(stream).count ? NOT_READY : SUCCESS;
-}
-
 int cuEventCreate(Object** event, unsigned flags) {
-    IN_CONTEXT;
+    ENTER;
     require(flags == 0, "only events with timing are modelled");
     *event = create(Object::EVENT, current());
     return SUCCESS;
 }
 
-int cuEventRecord(Object* event, void* stream) {
-    IN_CONTEXT;
-    return record_event(event, pending(stream), current());
-}
-
-int cuEventElapsedTime(float* milliseconds, Object* start, Object* end) {
-    IN_CONTEXT;
-    return elapsed_time(milliseconds, start, end);
-}
-
-int cuEventDestroy_v2(Object* event) {
-    IN_CONTEXT;
-    return destroy(event, Object::EVENT, current());
-}
-
-int cuMemHostRegister_v2(void* start, size_t size, unsigned flags) {
-    IN_CONTEXT;
-    return pin(start, size, flags, current());
-}
-
-int cuMemHostUnregister(void* start) {
-    IN_CONTEXT;
-    return destroy(pinned(start), Object::PINNED, current());
-}
-
 // A cubin must be for this very architecture. PTX may be for an older one.
 int cuModuleLoadData(Object** module, const void* image) {
     constexpr uint16_t EM_CUDA = 190;
-    IN_CONTEXT;
+    ENTER;
     size_t size = elf_size(image, EM_CUDA);
     if (size) {
         char architecture[16];
@@ -277,24 +214,9 @@ int cuModuleLoadData(Object** module, const void* image) {
     return SUCCESS;
 }
 
-int cuModuleUnload(Object* module) {
-    IN_CONTEXT;
-    return destroy(module, Object::MODULE, current());
-}
-
-int cuModuleGetFunction(Object** function, Object* module, const char* name) {
-    IN_CONTEXT;
-    return get_function(function, module, name);
-}
-
-int cuFuncGetAttribute(int* value, int attribute, Object* function) {
-    IN_CONTEXT;
-    return get_function_attribute(value, attribute, function);
-}
-
 int cuLaunchKernel(Object* function, unsigned gx, unsigned gy, unsigned gz, unsigned bx, unsigned by,
                    unsigned bz, unsigned shared, void* stream, void** arguments, void** extra) {
-    IN_CONTEXT;
+    ENTER;
     require(size_t(stack_of_kernels()) <= stack_limit, "a launch would wait for a larger stack");
     return launch(pending(stream), current(), function, {gx, gy, gz}, {bx, by, bz}, shared, arguments, extra);
 }

@@ -5,16 +5,16 @@
 #define VERSION 70000000
 #endif
 
-static thread_local int current;
-static thread_local int last_error;
+static thread_local int chosen_device, last_error;
 
+static int current() { return chosen_device; }
 static const char* target() { return setting("STAND_IN_TARGET", "gfx90a:sramecc+:xnack-"); }
 
 static Backlog& pending(Object* stream) {
     static Backlog null_stream;
     if (!stream && getenv("STAND_IN_LENDS_NULL_STREAM")) return null_stream;
     require(stream && stream->kind == Object::STREAM, "the null stream would stall the host program");
-    require(stream->device == current, "a stream was used with another device current");
+    require(stream->device == current(), "a stream was used with another device current");
     return stream->pending;
 }
 
@@ -24,13 +24,16 @@ static int record(int status) {
     return status;
 }
 
-#define ALIVE  \
+#define ENTER  \
     Lock lock; \
     if (sticky) return record(sticky)
 
-extern "C" {
+#define NAME(cuda, hip) hip
 
-int stand_in_current_device() { return current; }
+extern "C" {
+#include "calls.hpp"
+
+int stand_in_current_device() { return current(); }
 
 int stand_in_live_objects() {
     Lock lock;
@@ -66,42 +69,20 @@ int hipGetDevicePropertiesR0600(char* properties, int device) {
 }
 
 int hipGetDevice(int* device) {
-    *device = current;
+    *device = current();
     return SUCCESS;
 }
 
 int hipSetDevice(int device) {
     if (device < 0 || device >= DEVICES) return record(INVALID_DEVICE);
-    current = device;
-    return SUCCESS;
-}
-
-int hipStreamCreateWithFlags(Object** stream, unsigned flags) {
-    ALIVE;
-    require(flags == 1, "a blocking stream would wait for the host program's null stream");
-    *stream = create(Object::STREAM, current);
+    chosen_device = device;
     return SUCCESS;
 }
 
 int hipStreamGetDevice(Object* stream, int* device) {
-    ALIVE;
-    *device = stream ? stream->device : current;
+    ENTER;
+    *device = stream ? stream->device : current();
     return SUCCESS;
-}
-
-int hipStreamSynchronize(Object* stream) {
-    ALIVE;
-    return record(synchronize(pending(stream)));
-}
-
-int hipStreamQuery(Object* stream) {
-    ALIVE;
-    return record(pending(stream).count ? NOT_READY : SUCCESS);
-}
-
-int hipStreamDestroy(Object* stream) {
-    ALIVE;
-    return destroy(stream, Object::STREAM, current);
 }
 
 int hipRuntimeGetVersion(int* version) {
@@ -110,63 +91,33 @@ int hipRuntimeGetVersion(int* version) {
 }
 
 int hipEventCreate(Object** event) {
-    ALIVE;
-    *event = create(Object::EVENT, current);
+    ENTER;
+    *event = create(Object::EVENT, current());
     return SUCCESS;
 }
 
-int hipEventRecord(Object* event, Object* stream) {
-    ALIVE;
-    return record(record_event(event, pending(stream), current));
-}
-
-int hipEventElapsedTime(float* milliseconds, Object* start, Object* end) {
-    ALIVE;
-    return record(elapsed_time(milliseconds, start, end));
-}
-
-int hipEventDestroy(Object* event) {
-    ALIVE;
-    return destroy(event, Object::EVENT, current);
-}
-
-int hipHostRegister(void* start, size_t size, unsigned flags) {
-    ALIVE;
-    return record(pin(start, size, flags, current));
-}
-
-int hipHostUnregister(void* start) {
-    ALIVE;
-    return destroy(pinned(start), Object::PINNED, current);
-}
-
 int hipMalloc(uint64_t* address, size_t size) {
-    ALIVE;
+    ENTER;
     waits++;
     *address = 0;
-    return size ? record(allocate(address, size, current)) : SUCCESS;
+    return size ? record(allocate(address, size, current())) : SUCCESS;
 }
 
 int hipFree(uint64_t address) {
-    ALIVE;
+    ENTER;
     waits++;
-    return address ? destroy(owner(address, 1), Object::ALLOCATION, current) : SUCCESS;
+    return address ? destroy(owner(address, 1), Object::ALLOCATION, current()) : SUCCESS;
 }
 
 int hipMallocAsync(uint64_t* address, size_t size, Object* stream) {
-    ALIVE;
+    ENTER;
     pending(stream);
     *address = 0;
-    return size ? record(allocate(address, size, current)) : SUCCESS;
-}
-
-int hipFreeAsync(uint64_t address, Object* stream) {
-    ALIVE;
-    return record(free_in_order(pending(stream), address));
+    return size ? record(allocate(address, size, current())) : SUCCESS;
 }
 
 int hipMemGetAddressRange(uint64_t* start, size_t* size, uint64_t address) {
-    ALIVE;
+    ENTER;
     Object* allocation = owner(address, 1);
     if (!allocation) return record(NOT_FOUND);
     *start = uint64_t(allocation->bytes) ^ DEVICE_BIT;
@@ -176,7 +127,7 @@ int hipMemGetAddressRange(uint64_t* start, size_t* size, uint64_t address) {
 
 int hipPointerGetAttribute(int* value, int attribute, uint64_t address) {
     enum { MEMORY_TYPE = 2, IS_MANAGED = 8, DEVICE_ORDINAL = 9, DEVICE_MEMORY = 2 };
-    ALIVE;
+    ENTER;
     Object* allocation = owner(address, 1);
     require(allocation, "ROCm's versions differ on an unknown address");
     *value = attribute == MEMORY_TYPE ? DEVICE_MEMORY : attribute == IS_MANAGED ? 0 : allocation->device;
@@ -184,24 +135,9 @@ int hipPointerGetAttribute(int* value, int attribute, uint64_t address) {
     return known ? SUCCESS : record(INVALID_VALUE);
 }
 
-int hipMemsetD8Async(uint64_t to, unsigned char value, size_t size, Object* stream) {
-    ALIVE;
-    return record(enqueue(pending(stream), {Work::FILL, resolve(to, size, current), nullptr, size, {value}}));
-}
-
-int hipMemcpyHtoDAsync(uint64_t to, const void* from, size_t size, Object* stream) {
-    ALIVE;
-    return record(enqueue(pending(stream), {Work::COPY, resolve(to, size, current), from, size}));
-}
-
-int hipMemcpyDtoHAsync(void* to, uint64_t from, size_t size, Object* stream) {
-    ALIVE;
-    return record(enqueue(pending(stream), {Work::COPY, to, resolve(from, size, current), size}));
-}
-
 int hipModuleLoadData(Object** module, const void* image) {
     constexpr uint16_t EM_AMDGPU = 224;
-    ALIVE;
+    ENTER;
     // Code runs if it names the device's features, or none.
     size_t size = elf_size(image, EM_AMDGPU);
     char with_features[64];
@@ -210,30 +146,15 @@ int hipModuleLoadData(Object** module, const void* image) {
     bool has_features = mentions(image, size, with_features);
     with_features[length] = 0;
     if (!mentions(image, size, has_features ? target() : with_features)) return record(NO_BINARY_FOR_GPU);
-    *module = load_module(image, size, current);
+    *module = load_module(image, size, current());
     return SUCCESS;
-}
-
-int hipModuleUnload(Object* module) {
-    ALIVE;
-    return destroy(module, Object::MODULE, current);
-}
-
-int hipModuleGetFunction(Object** function, Object* module, const char* name) {
-    ALIVE;
-    return record(get_function(function, module, name));
-}
-
-int hipFuncGetAttribute(int* value, int attribute, Object* function) {
-    ALIVE;
-    return record(get_function_attribute(value, attribute, function));
 }
 
 int hipModuleLaunchKernel(Object* function, unsigned gx, unsigned gy, unsigned gz, unsigned bx,
                           unsigned by, unsigned bz, unsigned shared, Object* stream,
                           void** arguments, void** extra) {
-    ALIVE;
+    ENTER;
     if (uint64_t(gx) * bx > UINT32_MAX) return record(INVALID_VALUE);
-    return record(launch(pending(stream), current, function, {gx, gy, gz}, {bx, by, bz}, shared, arguments, extra));
+    return record(launch(pending(stream), current(), function, {gx, gy, gz}, {bx, by, bz}, shared, arguments, extra));
 }
 }

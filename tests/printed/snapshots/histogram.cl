@@ -16,42 +16,6 @@ typedef struct { u32 at[64]; } Array_u32_64_t;
 typedef union { struct { Array_u32_64_t data; u32 flag; } as; u32 words[65]; } BlockMemory_t;
 
 static __attribute__((always_inline))
-u32 rs_note(u64* values, u32 code, u64 v0, u64 v1) {
-    values[0] = v0;
-    values[1] = v1;
-    return code;
-}
-
-static __attribute__((always_inline))
-u64 rs_read(__global u32* words) {
-    u64 high = atomic_or(words + 1, 0u); mem_fence(CLK_GLOBAL_MEM_FENCE);
-    u64 low = atomic_or(words, 0u); mem_fence(CLK_GLOBAL_MEM_FENCE);
-    return ~(high << 32 | low);
-}
-
-static __attribute__((always_inline))
-b8 rs_precedes(__global u32* status, u64 unit, u64 step) {
-    u64 held = rs_read(status + 2);
-    return unit == held ? step < rs_read(status + 4) : unit < held;
-}
-
-__attribute__((noinline))
-void rs_report(__global u32* status, u64 unit, u64 step, u32 code, u64 v0, u64 v1) {
-    while (rs_precedes(status, unit, step)) {
-        if (atomic_cmpxchg(status + 1, 0u, 1u)) continue;
-        mem_fence(CLK_GLOBAL_MEM_FENCE);
-        if (rs_precedes(status, unit, step)) {
-            atomic_xchg(status, code);
-            atomic_xchg(status + 6, (u32)v0); atomic_xchg(status + 7, (u32)(v0 >> 32));
-            atomic_xchg(status + 8, (u32)v1); atomic_xchg(status + 9, (u32)(v1 >> 32));
-            atomic_xchg(status + 4, (u32)~step); mem_fence(CLK_GLOBAL_MEM_FENCE); atomic_xchg(status + 5, (u32)(~step >> 32)); mem_fence(CLK_GLOBAL_MEM_FENCE);
-            atomic_xchg(status + 2, (u32)~unit); mem_fence(CLK_GLOBAL_MEM_FENCE); atomic_xchg(status + 3, (u32)(~unit >> 32)); mem_fence(CLK_GLOBAL_MEM_FENCE);
-        }
-        atomic_xchg(status + 1, 0u);
-    }
-}
-
-static __attribute__((always_inline))
 b8 rs_any_failed(b8 failed, __local u32* flag) {
     if (failed) atomic_or(flag, 1u);
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);

@@ -15,43 +15,6 @@ ASSERT_LAYOUT(Parameters_t, 56, 8);
 typedef struct { u32 at[64]; } Array_u32_64_t;
 typedef union { struct { Array_u32_64_t data; } as; u32 words[64]; } BlockMemory_t;
 
-static __device__ __forceinline__
-u32 rs_note(u64* values, u32 code, u64 v0, u64 v1) {
-    asm volatile("");
-    values[0] = v0;
-    values[1] = v1;
-    return code;
-}
-
-static __device__ __forceinline__
-u64 rs_read(u32* words) {
-    u64 high = atomicOr(words + 1, 0u); __threadfence();
-    u64 low = atomicOr(words, 0u); __threadfence();
-    return ~(high << 32 | low);
-}
-
-static __device__ __forceinline__
-b8 rs_precedes(u32* status, u64 unit, u64 step) {
-    u64 held = rs_read(status + 2);
-    return unit == held ? step < rs_read(status + 4) : unit < held;
-}
-
-static __device__ __forceinline__
-void rs_report(u32* status, u64 unit, u64 step, u32 code, u64 v0, u64 v1) {
-    while (rs_precedes(status, unit, step)) {
-        if (atomicCAS(status + 1, 0u, 1u)) continue;
-        __threadfence();
-        if (rs_precedes(status, unit, step)) {
-            atomicExch(status, code);
-            atomicExch(status + 6, (u32)v0); atomicExch(status + 7, (u32)(v0 >> 32));
-            atomicExch(status + 8, (u32)v1); atomicExch(status + 9, (u32)(v1 >> 32));
-            atomicExch(status + 4, (u32)~step); __threadfence(); atomicExch(status + 5, (u32)(~step >> 32)); __threadfence();
-            atomicExch(status + 2, (u32)~unit); __threadfence(); atomicExch(status + 3, (u32)(~unit >> 32)); __threadfence();
-        }
-        atomicExch(status + 1, 0u);
-    }
-}
-
 extern "C" __global__ void __launch_bounds__(256)
 isokern_histogram(
     Parameters_t p,

@@ -55,14 +55,14 @@ pub(crate) fn check(module: &Module, options: KernelOptions) -> Result<(), Error
             Some(Sharers::Phase) => update.phase,
             Some(Sharers::Launch) | None => None,
         };
-        distinct.entry((update.cell, phase, name(update.op))).or_insert(order);
+        distinct.entry((update.cell, phase, update.op.name())).or_insert(order);
     }
     let mut distinct: Vec<_> = distinct.into_values().collect();
     distinct.sort_unstable();
     for (count, later) in distinct.iter().map(|&it| &updates[it]).enumerate() {
         let mut earlier = distinct[..count].iter().map(|&it| &updates[it]);
         if let Some(other) = earlier.find(|other| other.conflicts_with(later)) {
-            let (own, others, place) = (name(later.op), name(other.op), other.location);
+            let (own, others, place) = (later.op.name(), other.op.name(), other.location);
             let what = format!(
                 "this atomic `{own}` may meet the `{others}` at {place} on one cell, and their \
                  order would matter: give each kind a view of its own"
@@ -95,18 +95,5 @@ impl Update<'_> {
                 && (own.sharers == Sharers::Launch || self.phase == other.phase)
         });
         may_meet && discriminant(self.op) != discriminant(other.op)
-    }
-}
-
-fn name(op: &AtomicOp) -> &'static str {
-    match op {
-        AtomicOp::Add => "add",
-        AtomicOp::Min => "min",
-        AtomicOp::Max => "max",
-        AtomicOp::And => "and",
-        AtomicOp::Or => "or",
-        AtomicOp::Xor => "xor",
-        AtomicOp::Swap => "swap",
-        AtomicOp::CompareSwap(_) => "compare_swap",
     }
 }

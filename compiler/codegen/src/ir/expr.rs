@@ -1,4 +1,5 @@
 use super::{ConstantId, LocalId, Scalar, TypeId};
+pub use isokern_core::__private::UnaryOp;
 
 /// A value computed without effects. Every operation means what it does in a Rust release build.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,25 +24,6 @@ pub enum Expr {
     Bitcast(Scalar, Box<Expr>),
     /// Condition, value if true, value if false. Only the chosen value is evaluated.
     Select(Box<[Expr; 3]>),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum UnaryOp {
-    /// Wraps on integers.
-    Negate,
-    /// On `bool` and integers.
-    Not,
-    /// On `u32` and `u64`; gives `u32`.
-    CountOnes,
-    /// On `u32` and `u64`, 0 included; gives `u32`.
-    LeadingZeros,
-    // The rest take floats, and are exact.
-    Abs,
-    Sqrt,
-    Floor,
-    Ceil,
-    Trunc,
-    RoundTiesEven,
 }
 
 /// Both operands have one scalar type, except that a shift's amount is any integer.

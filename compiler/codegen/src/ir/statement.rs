@@ -110,6 +110,21 @@ pub enum AtomicOp {
     CompareSwap(Expr),
 }
 
+impl AtomicOp {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Add => "add",
+            Self::Min => "min",
+            Self::Max => "max",
+            Self::And => "and",
+            Self::Or => "or",
+            Self::Xor => "xor",
+            Self::Swap => "swap",
+            Self::CompareSwap(_) => "compare_swap",
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Piece {
     /// The user's text, with any characters in it.

@@ -1,7 +1,7 @@
 use super::Compiler;
 use super::types::{Ty, primitive_named};
 use crate::{Error, Location};
-use isokern_core::__private::{Builtin, Description, Fact, Function, Home, Sink, Type};
+use isokern_core::__private::{Builtin, Fact, Function, Home, Sink, Type};
 use isokern_syntax::{self as syntax, Pattern, SlotId, TypeRef, VariableId};
 use std::any::TypeId;
 use std::rc::Rc;
@@ -90,31 +90,22 @@ impl Compiler {
         if let Some(source) = self.sources.get(&function.id) {
             return Ok(source.clone());
         }
-        let Description {
-            syntax,
-            file,
-            first_line,
-            home,
-            module,
-            forwards_to,
-            builtin,
-            facts: tell,
-        } = (function.describe)();
-        let syntax = syntax::Function::decode(syntax).ok_or_else(|| Error::Internal {
+        let described = (function.describe)();
+        let syntax = syntax::Function::decode(described.syntax).ok_or_else(|| Error::Internal {
             location: Location { file: file!(), line: line!() },
             detail: "a function's description cannot be read".into(),
         })?;
         let mut facts = Vec::new();
-        tell(&mut |fact| facts.push(fact));
+        (described.facts)(&mut |fact| facts.push(fact));
         let source = Rc::new(DescribedFunction {
             id: function.id,
             syntax,
-            file,
-            first_line,
-            home,
-            module,
-            forwards_to,
-            builtin,
+            file: described.file,
+            first_line: described.first_line,
+            home: described.home,
+            module: described.module,
+            forwards_to: described.forwards_to,
+            builtin: described.builtin,
             facts,
         });
         for fact in &source.facts {

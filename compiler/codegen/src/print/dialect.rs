@@ -103,18 +103,10 @@ typedef unsigned long long u64; typedef long long i64; typedef float f32;
     leading_zeros: ["(u32)__clz((i32)($))", "(u32)__clzll((i64)($))"],
     rounds_nan: true,
     multiply_high: "__umul64hi",
-    atomic: |op, _| {
-        let name = match op {
-            AtomicOp::Add => "Add",
-            AtomicOp::Min => "Min",
-            AtomicOp::Max => "Max",
-            AtomicOp::And => "And",
-            AtomicOp::Or => "Or",
-            AtomicOp::Xor => "Xor",
-            AtomicOp::Swap => "Exch",
-            AtomicOp::CompareSwap(_) => "CAS",
-        };
-        format!("atomic{name}")
+    atomic: |op, _| match op {
+        AtomicOp::Swap => "atomicExch".to_owned(),
+        AtomicOp::CompareSwap(_) => "atomicCAS".to_owned(),
+        op => format!("atomic{op:?}"),
     },
     fence: "__threadfence();",
 
@@ -210,14 +202,9 @@ typedef char i8; typedef short i16; typedef int i32; typedef long i64; typedef f
     multiply_high: "mul_hi",
     atomic: |op, scalar| {
         let name = match op {
-            AtomicOp::Add => "add",
-            AtomicOp::Min => "min",
-            AtomicOp::Max => "max",
-            AtomicOp::And => "and",
-            AtomicOp::Or => "or",
-            AtomicOp::Xor => "xor",
             AtomicOp::Swap => "xchg",
             AtomicOp::CompareSwap(_) => "cmpxchg",
+            op => op.name(),
         };
         format!("{}_{name}", if scalar.size() == 8 { "atom" } else { "atomic" })
     },

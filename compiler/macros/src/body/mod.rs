@@ -108,7 +108,7 @@ fn try_describe(source: &MarkedFunction<'_>, counts_from_here: bool) -> Result<T
     let file = syn::LitStr::new(&block.brace_token.span.open().file(), origin::span());
     let home = &source.home;
     let builtin = source.builtin.map(|builtin| {
-        quote!(.builtin({ use #root::{Adaptor, Atomic, Numeric}; #root::Builtin::#builtin }))
+        quote!(.builtin({ use #root::{Adaptor, Atomic, Numeric, UnaryOp}; #root::Builtin::#builtin }))
     });
     let copy = match (is_built_in, &signature.safety) {
         (true, _) => quote!(loop {}).into(),

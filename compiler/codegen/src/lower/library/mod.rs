@@ -16,7 +16,7 @@ use super::Flow;
 use super::frame::Frame;
 use super::types::{Ty, scalar};
 use super::value::Value;
-use crate::ir::{BinaryOp, Expr, UnaryOp};
+use crate::ir::{BinaryOp, Expr};
 use isokern_core::__private::{Builtin, Numeric, Primitive, Way};
 use iterator::End;
 
@@ -122,20 +122,12 @@ impl Frame<'_> {
             return self.internal("a number was expected");
         };
         let operand = |position: usize| arguments[position].expr.clone();
-        let unary = |op| Expr::Unary(op, Box::new(operand(0)));
         let expr = match op {
             Numeric::Cast => return self.cast(arguments[0].clone(), primitive),
             Numeric::Bitcast => return self.bitcast(arguments[0].clone(), primitive),
             Numeric::MultiplyHigh => Expr::binary(BinaryOp::MultiplyHigh, operand(0), operand(1)),
             Numeric::MulAdd => Expr::MulAdd(Box::new([0, 1, 2].map(operand))),
-            Numeric::CountOnes => unary(UnaryOp::CountOnes),
-            Numeric::LeadingZeros => unary(UnaryOp::LeadingZeros),
-            Numeric::Abs => unary(UnaryOp::Abs),
-            Numeric::Sqrt => unary(UnaryOp::Sqrt),
-            Numeric::Floor => unary(UnaryOp::Floor),
-            Numeric::Ceil => unary(UnaryOp::Ceil),
-            Numeric::Trunc => unary(UnaryOp::Trunc),
-            Numeric::RoundTiesEven => unary(UnaryOp::RoundTiesEven),
+            Numeric::Unary(op) => Expr::Unary(op, Box::new(operand(0))),
         };
         Ok(Value { ty: result.clone(), expr })
     }
