@@ -10,7 +10,7 @@ use std::sync::OnceLock;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct BackendStatus {
-    /// `cpu`, `opencl`, `cuda` or `hip`.
+    /// `cpu`, `opencl`, `cuda` or `hip`; or from [`simulators`], `cuda-simulated` or `hip-simulated`.
     pub name: &'static str,
     /// At least one device, or why there is none and how to get one.
     pub devices: Result<Vec<DeviceInfo>, Error>,
@@ -18,16 +18,23 @@ pub struct BackendStatus {
 
 /// Every backend, compiled in or not, with its devices or why it has none.
 pub fn backends() -> Vec<BackendStatus> {
-    ALL.iter().map(|it| BackendStatus { name: it.name, devices: it.devices() }).collect()
+    REAL.iter().map(Driver::status).collect()
+}
+
+/// The same for the simulated GPUs, which need only the vendor's compiler.
+pub fn simulators() -> Vec<BackendStatus> {
+    SIMULATED.iter().map(Driver::status).collect()
 }
 
 /// The devices of one backend, without loading the others' libraries.
 pub fn devices_of(backend: &str) -> Option<Result<Vec<DeviceInfo>, Error>> {
-    ALL.iter().find(|driver| driver.name == backend).map(Driver::devices)
+    named(backend).map(Driver::devices)
 }
 
 pub(crate) struct Driver {
     pub name: &'static str,
+    /// The name of the real backend whose libraries it uses.
+    feature: &'static str,
     calls: Option<Calls>,
 }
 
@@ -42,14 +49,33 @@ struct Calls {
 type Opened = Result<Box<dyn Backend>, Failure>;
 
 macro_rules! driver {
-    ($name:literal, $calls:expr) => {
+    ($feature:literal $($suffix:literal)?, $calls:expr) => {
         Driver {
-            name: $name,
-            #[cfg(feature = $name)]
+            name: concat!($feature $(, $suffix)?),
+            feature: $feature,
+            #[cfg(feature = $feature)]
             calls: Some($calls),
-            #[cfg(not(feature = $name))]
+            #[cfg(not(feature = $feature))]
             calls: None,
         }
+    };
+}
+
+macro_rules! simulator {
+    ($feature:literal, $simulator:ident) => {
+        driver!(
+            $feature "-simulated",
+            Calls {
+                devices: || isokern_simulator::$simulator.devices(),
+                open: |index, options| {
+                    let (schedule, counts_traffic) = (options.schedule, options.settings.profile);
+                    let options = isokern_simulator::Options { schedule, counts_traffic };
+                    isokern_simulator::$simulator.open(index, options)
+                },
+                open_on: |_| Err(Failure::input("a simulated device has no streams".to_owned())),
+                destination: |name| Err(Failure::unknown_device(name)),
+            }
+        )
     };
 }
 
@@ -95,13 +121,17 @@ pub(crate) const HIP: Driver = driver!(
     }
 );
 
-pub(crate) const ALL: &[Driver] = &[CPU, OPENCL, CUDA, HIP];
+pub(crate) const REAL: &[Driver] = &[CPU, OPENCL, CUDA, HIP];
+pub(crate) const SIMULATED: &[Driver] = &[simulator!("cuda", CUDA), simulator!("hip", HIP)];
+
+fn named(backend: &str) -> Option<&'static Driver> {
+    REAL.iter().chain(SIMULATED).find(|driver| driver.name == backend)
+}
 
 /// The driver and the index of a name such as `cuda` or `cuda:1`.
 pub(crate) fn parse_name(name: &str) -> Result<(&'static Driver, usize), Failure> {
     let (backend, index) = name.split_once(':').unwrap_or((name, "0"));
-    let driver = ALL.iter().find(|driver| driver.name == backend);
-    driver.zip(index.parse().ok()).ok_or_else(|| Failure::unknown_device(name))
+    named(backend).zip(index.parse().ok()).ok_or_else(|| Failure::unknown_device(name))
 }
 
 #[cfg(feature = "cpu")]
@@ -123,6 +153,10 @@ pub(crate) fn open_on_pool(
 }
 
 impl Driver {
+    fn status(&self) -> BackendStatus {
+        BackendStatus { name: self.name, devices: self.devices() }
+    }
+
     pub fn devices(&self) -> Result<Vec<DeviceInfo>, Error> {
         self.call(|calls| (calls.devices)())
     }
@@ -148,14 +182,16 @@ impl Driver {
 
     /// A vendor's library that has been used does not work in a forked child.
     fn require_process(&self) -> Result<(), Failure> {
-        static FIRST_USERS: [OnceLock<Process>; ALL.len()] = [const { OnceLock::new() }; ALL.len()];
-        let own = ALL.iter().position(|it| it.name == self.name).filter(|_| self.name != CPU.name);
+        static FIRST_USERS: [OnceLock<Process>; REAL.len()] =
+            [const { OnceLock::new() }; REAL.len()];
+        let own =
+            REAL.iter().position(|it| it.name == self.feature).filter(|_| self.name != CPU.name);
         own.map_or(Ok(()), |own| FIRST_USERS[own].get_or_init(Process::current).require())
     }
 
     fn call<R>(&self, call: impl FnOnce(&Calls) -> Result<R, Failure>) -> Result<R, Error> {
         let missing = || {
-            let remedy = format!("build it with the feature `{}`", self.name);
+            let remedy = format!("build it with the feature `{}`", self.feature);
             Failure::unavailable("this program was built without that backend", remedy)
         };
         let calls = self.calls.as_ref().ok_or_else(missing);

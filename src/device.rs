@@ -14,8 +14,8 @@ pub struct Device {
 }
 
 impl Device {
-    /// Opens `cpu`, `opencl`, `cuda` or `hip`, with an optional index as in `cuda:1`; or `auto`,
-    /// which is the first GPU that works, and otherwise the CPU.
+    /// Opens `cpu`, `opencl`, `cuda`, `hip`, `cuda-simulated` or `hip-simulated`, with an optional
+    /// index as in `cuda:1`; or `auto`, which is the first real GPU that works, or else the CPU.
     ///
     /// A device whose arithmetic would give other bits is refused, with the reason.
     pub fn open(name: &str) -> Result<Self, Error> {

@@ -27,7 +27,7 @@
 //! | Learn what each type of parameter takes from the host | [`Argument`] |
 //! | Write where many others do | [`Atomics`], [`Scatter`], [`ErrorSink`] |
 //! | Compute with the same bits everywhere | [`math`] |
-//! | Open a device and launch | [`Device`], [`DeviceOptions`], [`backends()`], [`map!`] |
+//! | Open a device and launch | [`Device`], [`DeviceOptions`], [`backends()`], [`simulators`], [`map!`] |
 //! | Hold data | [`Buffer`], [`View`], [`ViewMut`], [`soa`] |
 //! | Overlap work | [`Queue`], [`Event`], [`Pinned`] |
 //! | Sort, scan, sum and count on a device | [`algorithms`] |
@@ -58,13 +58,13 @@ mod self_test;
 pub mod soa;
 pub mod testing;
 
-pub use backends::{BackendStatus, backends};
+pub use backends::{BackendStatus, backends, simulators};
 pub use bundle::Bundle;
 pub use device::Device;
 pub use error_log::{ErrorLog, Raised};
 pub use header::{DeviceFn, Header};
 pub use isokern_core::*;
-pub use isokern_runtime::{Activity, Profile, ProfileRow};
+pub use isokern_runtime::{Activity, Counts, Profile, ProfileRow};
 pub use isokern_runtime::{Blocks, DeviceClass, DeviceInfo, KernelHandle, Target};
 pub use isokern_runtime::{Buffer, Event, Lent, MemoryUse, Pending, Pinned, ThreadPool};
 pub use isokern_runtime::{Error, Failure, LanguageError, Location};
@@ -104,6 +104,8 @@ mod manual {
     mod blocks {}
     #[doc = include_str!("../docs/bundles.md")]
     mod bundles {}
+    #[doc = include_str!("../docs/simulation.md")]
+    mod simulation {}
     #[doc = include_str!("../docs/guest.md")]
     mod guest {}
     #[doc = include_str!("../docs/headers.md")]

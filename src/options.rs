@@ -72,7 +72,7 @@ impl DeviceOptions {
         self
     }
 
-    /// For the CPU backend.
+    /// For the CPU backend and the simulators.
     pub fn schedule(mut self, schedule: Schedule) -> Self {
         self.schedule = schedule;
         self

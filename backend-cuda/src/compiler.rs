@@ -4,6 +4,10 @@ use isokern_runtime::{Failure, Source};
 const EXACT: &[&str] = &["--fmad=false", "--prec-div=true", "--prec-sqrt=true", "--ftz=false"];
 const FAST: &[&str] = &["--use_fast_math"];
 
+/// NVRTC 11.8 to 13.5 take a loop that may leave on `a + i < a` for one that runs only once. This
+/// turns off the analysis that says so. A version that does not know the option ignores it.
+const SOUND_TRIP_COUNTS: [&str; 2] = ["-Xnvvm=-Xopt", "-Xnvvm=-track-trip-count-more=0"];
+
 /// From here on, NVRTC has a cache of its own, and a hit in it has no statistics.
 const FIRST_WITH_CACHE: (i32, i32) = (12, 9);
 
@@ -57,6 +61,7 @@ impl Nvrtc {
         let target = format!("--gpu-architecture={architecture}");
         let mut options = vec![target.as_str(), "--std=c++17", "--ptxas-options=-v"];
         options.extend(if fast_math { FAST } else { EXACT });
+        options.extend(SOUND_TRIP_COUNTS);
         options.extend((self.version >= FIRST_WITH_CACHE).then_some("--no-cache"));
         options.into_iter().map(str::to_owned).collect()
     }

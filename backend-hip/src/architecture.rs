@@ -1,23 +1,16 @@
 //! What to compile for a device or a bundle, and which devices run the result.
 
-use crate::library::functions;
+use crate::comgr::{self, is_known};
 use crate::{compile, compiler, compiler_version};
 use isokern_runtime::gpu::Compiler;
 use isokern_runtime::{Blocks, Destination, DeviceClass, Failure, Resources, Source, Target};
-use std::ffi::{CString, c_char, c_int};
-
-functions! {
-    struct CodeObjectManager in "libamd_comgr" ["3", "2"] {
-        fn amd_comgr_get_isa_metadata(isa: *const c_char, metadata: *mut u64) -> c_int;
-        fn amd_comgr_destroy_metadata(metadata: u64) -> c_int;
-    }
-}
+use std::ffi::c_int;
 
 /// Compiles for one device.
 pub struct ForDevice {
     /// The architecture with the features that code must agree with: `gfx90a:sramecc+:xnack-`.
     pub target_id: String,
-    /// It stands for the version of hiprtc, which is the same in every ROCm.
+    /// Where there is a runtime, it tells apart even those releases that share a compiler's version.
     pub runtime_version: Option<c_int>,
 }
 
@@ -42,8 +35,9 @@ impl Compiler for ForDevice {
     }
 
     fn fingerprint(&self, fast_math: bool) -> Option<String> {
-        let options = compiler::options(&self.target_id, fast_math).ok()?.join(" ");
-        Some(format!("HIP {} {options}", self.runtime_version?))
+        let workaround = compiler::spill_workaround().ok()?;
+        let options = compiler::options(&self.target_id, fast_math, workaround).join(" ");
+        Some(format!("HIP {:?} {:?} {options}", self.runtime_version, comgr::version().ok()?))
     }
 
     /// Code runs on its own processor, if the device agrees with each feature that the code names.
@@ -77,25 +71,6 @@ pub fn destination(target_id: &str) -> Result<Destination, Failure> {
         compiler: compiler_version()?,
         compile: Box::new(move |source| compiler.compile(source)),
     })
-}
-
-/// Whether the compiler knows a target such as `gfx90a` or `gfx90a:xnack-`.
-///
-/// hiprtc crashes on one that it does not know, so the library beneath it is asked first.
-pub(crate) fn is_known(target_id: &str) -> Result<bool, Failure> {
-    let manager = CodeObjectManager::get()?;
-    let Ok(isa) = CString::new(format!("amdgcn-amd-amdhsa--{target_id}")) else {
-        return Ok(false);
-    };
-    let mut metadata = 0;
-    // SAFETY: the name ends in NUL, and metadata that was made is destroyed once.
-    unsafe {
-        let known = (manager.amd_comgr_get_isa_metadata)(isa.as_ptr(), &mut metadata) == 0;
-        if known {
-            (manager.amd_comgr_destroy_metadata)(metadata);
-        }
-        Ok(known)
-    }
 }
 
 #[cfg(test)]

@@ -1,5 +1,5 @@
-use crate::{architecture, library};
-use isokern_runtime::gpu::Rtc;
+use crate::{comgr, library};
+use isokern_runtime::gpu::{self, Rtc};
 use isokern_runtime::{Failure, Resources, Source};
 use std::sync::LazyLock;
 
@@ -13,6 +13,9 @@ const FAST: [&str; 3] = [
     "-fno-hip-fp32-correctly-rounded-divide-sqrt",
     "-fgpu-flush-denormals-to-zero",
 ];
+const SET_REGISTERS_ASIDE: &[&str] = &["-mllvm", "-amdgpu-prealloc-sgpr-spill-vgprs"];
+/// The slower workaround, for versions that lack the other.
+pub const SPILL_SCALARS_TO_MEMORY: &[&str] = &["-mllvm", "-amdgpu-spill-sgpr-to-vgpr=0"];
 const REGISTER_BYTES: u32 = 4;
 
 /// What hiprtc made of one kernel.
@@ -46,23 +49,58 @@ pub fn compiler_version() -> Result<String, Failure> {
 
 /// Compiles `source` for an architecture such as `gfx90a`. It needs neither a device nor a driver.
 pub fn compile(source: Source<'_>, architecture: &str) -> Result<Compiled, Failure> {
+    compile_with(source, architecture, spill_workaround()?)
+}
+
+/// The options that keep this version of the compiler from a known fault.
+///
+/// In the LLVM of ROCm 6, reloading a spilled register could overwrite what inactive lanes held
+/// for spilled scalars.
+pub fn spill_workaround() -> Result<&'static [&'static str], Failure> {
+    const OF_ROCM_6_2: (usize, usize) = (2, 8);
+    hiprtc()?;
+    Ok(match gpu::find_loaded("libhiprtc.so.6") {
+        None => &[],
+        Some(_) if comgr::version()? >= OF_ROCM_6_2 => SET_REGISTERS_ASIDE,
+        Some(_) => SPILL_SCALARS_TO_MEMORY,
+    })
+}
+
+/// Like [`compile`], with other options in place of [`spill_workaround`]'s.
+pub fn compile_with(
+    source: Source<'_>,
+    architecture: &str,
+    workaround: &[&str],
+) -> Result<Compiled, Failure> {
     let hiprtc = hiprtc()?;
-    if !architecture::is_known(architecture)? {
+    if !comgr::is_known(architecture)? {
         return Err(Failure::compile(format!("hiprtc knows no architecture {architecture:?}")));
     }
-    let options = options(architecture, source.fast_math)?;
-    let program = hiprtc.compile(c"kernel.hip", source.text, &options)?;
+    let options = options(architecture, source.fast_math, workaround);
+    let program = hiprtc.compile(c"kernel.hip", source.text, &options).map_err(as_limit)?;
     let binary = program.bytes("Code")?;
     let Resources { registers, spilled_bytes } = resources(&binary);
     let stack_bytes = statistic(&binary, b".private_segment_fixed_size");
     Ok(Compiled { binary, log: program.log()?, registers, spilled_bytes, stack_bytes })
 }
 
-pub(crate) fn options(architecture: &str, fast_math: bool) -> Result<Vec<String>, Failure> {
+/// A stack that is too large is a limit of the GPU, and no fault in the source.
+fn as_limit(failure: Failure) -> Failure {
+    let limit = |log: &str| {
+        let (needed, rest) =
+            log.split_once("stack frame size (")?.1.split_once(") exceeds limit (")?;
+        let limit = rest.split_once(')')?.0.parse().ok()?;
+        Failure::limit("the stack of a thread, in bytes,", needed.parse().ok()?, limit).err()
+    };
+    limit(&failure.to_string()).unwrap_or(failure)
+}
+
+pub(crate) fn options(architecture: &str, fast_math: bool, workaround: &[&str]) -> Vec<String> {
     let target = format!("--offload-arch={architecture}");
     let mut options = vec![target.as_str(), "-std=c++17", "-O3"];
     options.extend(if fast_math { FAST } else { EXACT });
-    Ok(options.into_iter().map(String::from).collect())
+    options.extend(workaround);
+    options.into_iter().map(String::from).collect()
 }
 
 pub(crate) fn resources(code_object: &[u8]) -> Resources {

@@ -3,6 +3,7 @@
 //! This crate is internal. Programs use the `isokern` crate.
 
 mod architecture;
+mod comgr;
 mod compiler;
 mod discovery;
 mod driver;
@@ -10,8 +11,9 @@ mod library;
 mod runtime;
 
 pub use architecture::{ForDevice, destination};
+pub use comgr::disassemble;
 pub use compiler::{Compiled, compile, compiler_version};
-pub use library::open as open_library;
+pub use compiler::{SPILL_SCALARS_TO_MEMORY, compile_with, spill_workaround};
 
 use driver::Hip;
 use isokern_runtime::gpu::{self, Handle};

@@ -9,7 +9,7 @@ pub(crate) const REMEDY: &str = "install ROCm 6 or 7, and set ROCM_PATH if it is
 ///
 /// A host program and isokern must share one ROCm. So the version whose runtime the process has
 /// already loaded comes first, and the loader's own search comes before `ROCM_PATH`.
-pub fn open(stem: &str, mut versions: [&str; 2]) -> Result<&'static Library, Failure> {
+pub(crate) fn open(stem: &str, mut versions: [&str; 2]) -> Result<&'static Library, Failure> {
     if gpu::find_loaded("libamdhip64.so.6").is_some() {
         versions.reverse();
     }

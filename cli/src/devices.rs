@@ -12,21 +12,21 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let backends = isokern::backends();
+    let (backends, simulators) = (isokern::backends(), isokern::simulators());
     if arguments.json {
-        let backends: Vec<_> = backends.iter().map(backend_json).collect();
-        return crate::print(&format!(
-            "{:#}\n",
-            json!({ "version": JSON_VERSION, "backends": backends })
-        ));
+        let [backends, simulators] =
+            [backends, simulators].map(|all| Vec::from_iter(all.iter().map(backend_json)));
+        let all =
+            json!({ "version": JSON_VERSION, "backends": backends, "simulators": simulators });
+        return crate::print(&format!("{all:#}\n"));
     }
-    crate::print(&backends.iter().map(backend_lines).collect::<String>())
+    crate::print(&backends.iter().chain(&simulators).map(backend_lines).collect::<String>())
 }
 
 fn backend_lines(backend: &BackendStatus) -> String {
     match &backend.devices {
         Ok(devices) => devices.iter().map(device_line).collect(),
-        Err(error) => format!("{:<10}no device: {}\n", backend.name, error.failure()),
+        Err(error) => format!("{:<18}no device: {}\n", backend.name, error.failure()),
     }
 }
 
@@ -35,7 +35,7 @@ fn device_line(device: &DeviceInfo) -> String {
     let memory = device.memory.map(gibibytes).unwrap_or_default();
     let mut facts = vec![class(device), &device.architecture, &memory];
     facts.retain(|fact| !fact.is_empty());
-    format!("{:<10}{} ({})\n", id(device), device.name, facts.join(", "))
+    format!("{:<18}{} ({})\n", id(device), device.name, facts.join(", "))
 }
 
 fn backend_json(backend: &BackendStatus) -> Value {

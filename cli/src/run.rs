@@ -16,7 +16,8 @@ pub struct Arguments {
     /// The .npz file to write; it appears whole or not at all
     #[arg(short, long)]
     output: PathBuf,
-    /// auto, cpu, opencl, cuda or hip, with an optional index as in cuda:1
+    /// auto, cpu, opencl, cuda, hip, cuda-simulated or hip-simulated, with an optional index as in
+    /// cuda:1
     #[arg(long, default_value = "auto")]
     backend: String,
     /// Threads of the CPU backend [default: one for each processor]

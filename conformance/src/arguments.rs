@@ -14,7 +14,8 @@ pub struct Arguments {
     #[arg(long, value_name = "DIR", requires = "reference")]
     pub(crate) mapping: Option<PathBuf>,
     /// Fail if any of these is skipped: cpu, opencl, cuda, hip (a real device, or one such as
-    /// cuda:1), cuda-emulated, hip-emulated, cuda-compiled, hip-compiled
+    /// cuda:1), cuda-simulated, hip-simulated, cuda-emulated, hip-emulated, cuda-compiled,
+    /// hip-compiled
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     pub(crate) require: Vec<Evidence>,
     /// Check only these, and require them; the names are those of --require
@@ -26,6 +27,9 @@ pub struct Arguments {
     /// Also check each pipeline on a full-size input generated from this seed
     #[arg(long, value_name = "N")]
     pub(crate) seed: Option<u64>,
+    /// Run each simulated device in one geometry even if it is required, and not in four
+    #[arg(long)]
+    pub(crate) quick: bool,
     /// Let the device compilers fuse and approximate, to see the check fail
     #[arg(long)]
     pub(crate) fast_math: bool,

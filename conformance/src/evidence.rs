@@ -9,23 +9,25 @@ pub(crate) const BACKENDS: [&str; 4] = ["cpu", "opencl", "cuda", "hip"];
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Grade {
     Executed,
+    Simulated,
     Emulated,
     Compiled,
 }
 
 impl Grade {
-    pub const ALL: [Self; 3] = [Self::Executed, Self::Emulated, Self::Compiled];
+    pub const ALL: [Self; 4] = [Self::Executed, Self::Simulated, Self::Emulated, Self::Compiled];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Executed => "executed",
+            Self::Simulated => "simulated",
             Self::Emulated => "emulated",
             Self::Compiled => "compiled",
         }
     }
 }
 
-/// A grade of evidence for a backend: `cuda`, `cuda:1` or `cuda-compiled`.
+/// A grade of evidence for a backend: `cuda`, `cuda:1`, `cuda-simulated:0` or `cuda-compiled`.
 ///
 /// A bare name means *executed*, so that no requirement is met by less than it seems to ask for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,17 +48,15 @@ impl Evidence {
         (self.backend, self.grade) == (other.backend, other.grade) && same_device
     }
 
-    fn parse(text: &str) -> Option<Self> {
-        let backend = BACKENDS.into_iter().find(|backend| text.starts_with(backend))?;
-        let executed = Self::new(backend, Grade::Executed);
-        match (backend, &text[backend.len()..]) {
-            (_, "" | "-executed") => Some(executed),
-            ("cuda" | "hip", "-emulated") => Some(Self::new(backend, Grade::Emulated)),
-            ("cuda" | "hip", "-compiled") => Some(Self::new(backend, Grade::Compiled)),
-            (_, rest) => {
-                Some(Self { device: Some(rest.strip_prefix(':')?.parse().ok()?), ..executed })
-            }
-        }
+    pub fn parse(text: &str) -> Option<Self> {
+        let (name, index) = text.split_once(':').map_or((text, None), |(a, b)| (a, Some(b)));
+        let (backend, grade) = name.split_once('-').unwrap_or((name, Grade::Executed.name()));
+        let backend = BACKENDS.into_iter().find(|it| *it == backend)?;
+        let grade = Grade::ALL.into_iter().find(|it| it.name() == grade)?;
+        let device = index.map(str::parse).transpose().ok()?;
+        let has_grade = grade == Grade::Executed || matches!(backend, "cuda" | "hip");
+        let has_devices = grade <= Grade::Simulated;
+        (has_grade && (has_devices || device.is_none())).then_some(Self { backend, grade, device })
     }
 }
 
@@ -65,18 +65,17 @@ impl FromStr for Evidence {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         Self::parse(&text.trim().to_ascii_lowercase()).ok_or(
-            "use cpu, opencl, cuda or hip, with an optional index as in cuda:1; or cuda-emulated, \
-             hip-emulated, cuda-compiled or hip-compiled",
+            "use cpu, opencl, cuda, hip, cuda-simulated or hip-simulated, with an optional index \
+             as in cuda:1; or cuda-emulated, hip-emulated, cuda-compiled or hip-compiled",
         )
     }
 }
 
 impl fmt::Display for Evidence {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&match (self.grade, self.device) {
-            (Grade::Executed, Some(index)) => format!("{}:{index}", self.backend),
-            (Grade::Executed, None) => self.backend.to_owned(),
-            (grade, _) => format!("{}-{}", self.backend, grade.name()),
-        })
+        let is_bare = self.grade == Grade::Executed;
+        let grade = if is_bare { String::new() } else { format!("-{}", self.grade.name()) };
+        let index = self.device.map(|index| format!(":{index}")).unwrap_or_default();
+        f.pad(&format!("{}{grade}{index}", self.backend))
     }
 }

@@ -1,7 +1,8 @@
 //! Checks that every backend gives the same bits. This is `isokern conformance`.
 //!
-//! A *suite* holds kernels, and *cases* that launch them. A *witness* is a device, an emulator or a
-//! vendor's compiler. It runs each case in several *variants*, or compiles each kernel, and the
+//! A *suite* holds kernels, and *cases* that launch them. A *witness* is a real or simulated device,
+//! an emulator or a vendor's compiler.
+//! A witness runs each case in several *variants*, or compiles each kernel, and the
 //! *report* gathers what all of them found.
 //!
 //! This crate is internal. Programs use the `isokern` crate.

@@ -48,6 +48,27 @@ impl Variant {
         geometries.map(|geometry| Self::laid_out("", place.clone(), geometry)).collect()
     }
 
+    /// Every geometry of a GPU, in three orders. Unless `thorough`, a vendor's devices get one each.
+    pub fn of_simulator(info: &DeviceInfo, thorough: bool) -> Vec<Self> {
+        let place = Runner::Device(format!("{}:{}", info.backend, info.index));
+        let all = [
+            ("", Schedule::Forward, Geometry::Default),
+            (
+                "shuffled order, ",
+                Schedule::Shuffled(1),
+                Geometry::Awkward { narrow_indices: false },
+            ),
+            ("reversed order, ", Schedule::Reversed, Geometry::Blocks(1024)),
+            ("", Schedule::Forward, Geometry::Blocks(1)),
+        ];
+        let chosen = if thorough { &all } else { &all[info.index..=info.index] };
+        let variants = chosen.iter().map(|&(prefix, schedule, geometry)| {
+            let variant = Self::laid_out(prefix, place.clone(), geometry);
+            Self { options: variant.options.schedule(schedule), ..variant }
+        });
+        variants.collect()
+    }
+
     fn of_cpu() -> Vec<Self> {
         let sets = InstructionSet::available()
             .iter()

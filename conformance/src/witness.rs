@@ -1,10 +1,10 @@
 use crate::Arguments;
 use crate::compilation::Compiler;
-use crate::evidence::{Evidence, Grade};
+use crate::evidence::{BACKENDS, Evidence, Grade};
 use crate::variant::Variant;
 use isokern::{DeviceInfo, Failure, Target};
 
-/// A device, an emulator or a compiler.
+/// A device, real or simulated, an emulator or a compiler.
 pub(crate) struct Witness {
     pub evidence: Evidence,
     /// What it is, or why it is skipped.
@@ -22,31 +22,36 @@ impl Witness {
     /// Every grade of evidence for every backend, whether or not this machine can give it.
     pub fn all(arguments: &Arguments) -> Vec<Self> {
         let mut all = Vec::new();
-        for backend in isokern::backends() {
+        for backend in isokern::backends().into_iter().chain(isokern::simulators()) {
+            let any = Evidence::parse(backend.name).expect("each backend gives evidence");
             match backend.devices {
-                Ok(devices) => all.extend(devices.iter().map(Self::device)),
-                Err(error) => {
-                    let evidence = Evidence::new(backend.name, Grade::Executed);
-                    all.push(Self::skipped(evidence, error.failure().to_string()));
+                Ok(devices) => {
+                    all.extend(devices.iter().map(|it| Self::device(it, any, arguments)))
                 }
+                Err(error) => all.push(Self::skipped(any, error.failure().to_string())),
             }
             if let Some(compiler) = Compiler::of(backend.name) {
                 all.extend([Self::emulator(compiler.target()), Self::compiler(compiler)]);
             }
         }
+        let place = |backend| BACKENDS.iter().position(|it| *it == backend);
+        all.sort_by_key(|it| (place(it.evidence.backend), it.evidence.grade));
         for witness in all.iter_mut().filter(|witness| !arguments.wants(witness.evidence)) {
             *witness = Self::skipped(witness.evidence, "left out by --only".to_owned());
         }
         all
     }
 
-    fn device(info: &DeviceInfo) -> Self {
-        let any = Evidence::new(info.backend, Grade::Executed);
-        Self {
-            evidence: Evidence { device: Some(info.index), ..any },
-            description: format!("{} ({})", info.name, info.architecture),
-            method: Method::Run(Variant::of_device(info)),
+    fn device(info: &DeviceInfo, any: Evidence, arguments: &Arguments) -> Self {
+        let evidence = Evidence { device: Some(info.index), ..any };
+        if any.grade == Grade::Simulated {
+            // Every geometry takes a simulator many minutes, so it must be asked for.
+            let is_named = arguments.required().any(|it| it.overlaps(evidence));
+            let method = Method::Run(Variant::of_simulator(info, is_named && !arguments.quick));
+            return Self { evidence, description: info.name.clone(), method };
         }
+        let description = format!("{} ({})", info.name, info.architecture);
+        Self { evidence, description, method: Method::Run(Variant::of_device(info)) }
     }
 
     fn emulator(target: Target) -> Self {

@@ -1,4 +1,4 @@
-use crate::{DeviceInfo, Failure, Stream, Target};
+use crate::{Counts, DeviceInfo, Failure, Stream, Target};
 use std::any::Any;
 use std::ffi::c_void;
 use std::ptr::NonNull;
@@ -189,6 +189,11 @@ pub trait Module: Any + Send + Sync {
     /// What each thread of the kernel takes.
     fn resources(&self) -> Resources {
         Resources::default()
+    }
+
+    /// What the runs since the last call did, if the device is simulated.
+    fn take_counts(&self) -> Option<Counts> {
+        None
     }
 }
 

@@ -44,7 +44,8 @@ pub enum Failure {
     },
     /// A device's name is not one of the forms that isokern knows.
     #[error(
-        "unknown device {name:?}: use auto, cpu, opencl, cuda or hip, with an optional index as in cuda:1"
+        "unknown device {name:?}: use auto, cpu, opencl, cuda, hip, cuda-simulated or hip-simulated, \
+         with an optional index as in cuda:1"
     )]
     #[non_exhaustive]
     UnknownDevice {

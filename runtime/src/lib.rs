@@ -61,7 +61,7 @@ pub use lent::Lent;
 pub use pinned::Pinned;
 pub use pool::MemoryUse;
 pub use process::Process;
-pub use profile::{Activity, Profile, ProfileRow};
+pub use profile::{Activity, Counts, Profile, ProfileRow};
 pub use queue::{Pending, Queue};
 pub use settings::{InstructionSet, Schedule, Settings};
 pub use stream::{STATUS_SIZE, Stream};

@@ -28,7 +28,9 @@ use variants::Variant;
 ///
 /// The CPU is varied in instruction set, thread count and the order of blocks. Other devices are
 /// varied in block size, and in how a launch is split. Wherever a C++ compiler is installed, `$CXX`
-/// or `c++`, the printed CUDA and HIP source runs too, in an emulator. Each kernel that `work` launches is also
+/// or `c++`, the printed CUDA and HIP source runs too, in an emulator. With the feature `cuda` or
+/// `hip` and that vendor's compiler, so does the compiler's output, on the
+/// [`simulators`](crate::simulators). Each kernel that `work` launches is also
 /// [checked](crate::KernelHandle::check) for all three targets, so a machine with no GPU still
 /// finds what a GPU could not run. What was compared and what was skipped is printed.
 ///
@@ -41,7 +43,7 @@ pub fn assert_identical<O: Output, E: Display>(mut work: impl FnMut(&Device) -> 
     let mut faults = Vec::new();
     let mut kernels = Vec::new();
     let mut agreeing = Vec::new();
-    for Variant { name, is_emulated, device } in variants::all() {
+    for Variant { name, is_stand_in, device } in variants::all() {
         let device = match device {
             Ok(device) => device,
             Err(error) => {
@@ -50,7 +52,7 @@ pub fn assert_identical<O: Output, E: Display>(mut work: impl FnMut(&Device) -> 
             }
         };
         match (work(&device), &reference) {
-            (Err(error), _) if is_emulated && outgrows(&device) => {
+            (Err(error), _) if is_stand_in && outgrows(&device) => {
                 println!("Skipped {name}: {error}")
             }
             (Err(error), _) => faults.push(format!("{name}: failed: {error}")),
@@ -84,8 +86,10 @@ pub fn assert_identical<O: Output, E: Display>(mut work: impl FnMut(&Device) -> 
     }
 }
 
-/// Whether a kernel needs more than the device has. A program need not be meant for that GPU.
+/// Whether a kernel needs more than the device has, or an instruction that a simulator lacks.
 fn outgrows(device: &Device) -> bool {
     let refusal = device.preload(&device.kernels()).err();
-    refusal.is_some_and(|error| matches!(error.failure(), Failure::Limit { .. }))
+    refusal.is_some_and(|error| {
+        matches!(error.failure(), Failure::Limit { .. } | Failure::Unavailable { .. })
+    })
 }

@@ -6,22 +6,41 @@ use isokern_emulator::Machine;
 /// One way to run kernels.
 pub(super) struct Variant {
     pub name: String,
-    pub is_emulated: bool,
+    /// Whether it stands in for a GPU that the program need not be meant for.
+    pub is_stand_in: bool,
     pub device: Result<Device, Error>,
 }
 
 /// Opens each in turn, the plainest first, and says what it passes over.
 pub(super) fn all() -> impl Iterator<Item = Variant> {
-    let drivers = backends::ALL.iter();
+    let drivers = backends::REAL.iter();
     let devices = drivers.filter_map(|it| it.devices().inspect_err(report_skip).ok()).flatten();
     let real = devices.filter(is_usable).flat_map(|info| {
         geometries(&info).into_iter().map(move |(geometry, options)| Variant {
             name: format!("{}, {geometry}", address(&info)),
-            is_emulated: false,
+            is_stand_in: false,
             device: Device::open_with(&address(&info), &options.self_test(false)),
         })
     });
-    real.chain(emulated())
+    real.chain(emulated()).chain(simulated())
+}
+
+/// What the vendors' compilers make of it. Each vendor's two devices differ in all that they can.
+fn simulated() -> impl Iterator<Item = Variant> {
+    let drivers = backends::SIMULATED.iter().filter(|it| it.is_compiled_in());
+    let devices = drivers.filter_map(|it| it.devices().inspect_err(report_skip).ok()).flatten();
+    devices.map(|info| {
+        let options = DeviceOptions::new().self_test(false);
+        let (geometry, options) = match info.index {
+            0 => ("each kernel's own block size", options),
+            _ => ("blocks of 97, shuffled", options.block_size(97).schedule(Schedule::Shuffled(1))),
+        };
+        Variant {
+            name: format!("{}, {geometry}", address(&info)),
+            is_stand_in: true,
+            device: Device::open_with(&address(&info), &options),
+        }
+    })
 }
 
 /// Printed source, which the host's C++ compiler builds. The two differ in all that they can.
@@ -37,7 +56,7 @@ fn emulated() -> impl Iterator<Item = Variant> {
             backend.inspect_err(|why| println!("Skipped emulated {target}: {why}")).ok()?;
         Some(Variant {
             name: format!("emulated {}, {geometry}", target.name()),
-            is_emulated: true,
+            is_stand_in: true,
             device: Device::from_backend(backend, &options),
         })
     })

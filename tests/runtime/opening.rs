@@ -10,8 +10,8 @@ fn a_name_that_is_not_a_device_is_refused() {
         assert_eq!(
             failure(Device::open(name)),
             format!(
-                "unknown device {name:?}: use auto, cpu, opencl, cuda or hip, with an optional \
-                 index as in cuda:1"
+                "unknown device {name:?}: use auto, cpu, opencl, cuda, hip, cuda-simulated or \
+                 hip-simulated, with an optional index as in cuda:1"
             )
         );
     }

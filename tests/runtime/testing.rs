@@ -21,10 +21,13 @@ fn a_sound_kernel_passes_on_every_backend() {
     });
     assert_eq!(numbers, [0, 0, 1, 1, 2]);
     seen.dedup();
-    let available = isokern::backends().into_iter().filter(|it| it.devices.is_ok());
+    let available = |all: Vec<isokern::BackendStatus>| {
+        all.into_iter().filter(|it| it.devices.is_ok()).map(|it| it.name)
+    };
     let emulated =
         ["cuda", "hip"].into_iter().filter(|_| isokern_emulator::compiler_version().is_ok());
-    let mut expected: Vec<_> = available.map(|it| it.name).chain(emulated).collect();
+    let mut expected: Vec<_> = available(isokern::backends()).chain(emulated).collect();
+    expected.extend(available(isokern::simulators()));
     expected.dedup();
     assert_eq!(seen, expected);
 }

@@ -3,7 +3,8 @@ use anyhow::Result;
 use std::process::Command;
 
 /// All the evidence that `cargo xtask install` makes possible.
-pub const WITHOUT_A_GPU: &str = "cpu,opencl,cuda-emulated,hip-emulated,cuda-compiled,hip-compiled";
+pub const WITHOUT_A_GPU: &str = "cpu,opencl,cuda-simulated,hip-simulated,\
+                                 cuda-emulated,hip-emulated,cuda-compiled,hip-compiled";
 
 pub fn run(forwarded: &cargo::Forwarded) -> Result<()> {
     process::hand_over(command()?.args(&forwarded.arguments))

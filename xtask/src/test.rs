@@ -49,6 +49,7 @@ pub fn run(options: &Options) -> Result<()> {
     let mut skips = skips?;
 
     let mut suite = conformance::command()?;
+    suite.arg("--quick");
     if let Some(folder) = &reference {
         suite.arg("--reference").arg(folder);
     }

@@ -68,7 +68,7 @@ impl Testimony {
     pub fn has_substance(&self) -> bool {
         self.outcome.as_ref().is_some_and(|outcome| match self.evidence.grade {
             Grade::Compiled => outcome.checks > 0,
-            Grade::Executed | Grade::Emulated => outcome.values > 0,
+            Grade::Executed | Grade::Simulated | Grade::Emulated => outcome.values > 0,
         })
     }
 }

@@ -8,7 +8,7 @@ use std::fmt::{self, Formatter};
 /// One wrong instruction can spoil every case, and the first few say as much as all.
 const MOST_FAULTS: usize = 4;
 const MOST_DETAILS: usize = 6;
-const LABEL_WIDTH: usize = "cuda-emulated  ".len();
+const LABEL_WIDTH: usize = "cuda-simulated:0  ".len();
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {

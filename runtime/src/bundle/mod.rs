@@ -47,7 +47,8 @@ impl Context {
         let Some(bundle) = self.settings.bundle.as_ref().filter(|_| !self.is_native()) else {
             return Ok(None);
         };
-        let own = bundle.0.iter().filter(|section| section.backend == self.info().backend);
+        let target = self.backend.target().map(|it| it.name());
+        let own = bundle.0.iter().filter(|section| Some(section.backend.as_str()) == target);
         let ranked = own.filter_map(|it| Some((self.backend.rank_of(&it.architecture)?, it)));
         let best = ranked.max_by_key(|(rank, _)| *rank).ok_or_else(|| {
             let needed = &self.info().architecture;

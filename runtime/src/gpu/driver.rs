@@ -1,4 +1,4 @@
-use crate::Failure;
+use crate::{Counts, Failure};
 use std::ffi::{CStr, c_void};
 use std::ops::Range;
 use std::ptr;
@@ -56,6 +56,10 @@ pub trait Driver: Send + Sync {
     unsafe fn function(&self, module: Handle, name: &CStr) -> Result<(Handle, u32), Failure>;
     /// Enqueues a kernel.
     unsafe fn launch(&self, launch: &KernelLaunch<'_>, stream: Handle) -> Result<(), Failure>;
+    /// See [`Module::take_counts`](crate::Module::take_counts).
+    fn take_counts(&self, _function: Handle) -> Option<Counts> {
+        None
+    }
 
     /// A mark that takes the device's time when a stream reaches it.
     unsafe fn create_event(&self) -> Result<Handle, Failure>;
@@ -63,7 +67,7 @@ pub trait Driver: Send + Sync {
     unsafe fn destroy_event(&self, event: Handle) -> Result<(), Failure>;
     /// Enqueues the mark.
     unsafe fn record(&self, event: Handle, stream: Handle) -> Result<(), Failure>;
-    /// Between two marks that their stream has passed.
+    /// Between two marks that their stream has passed, or NaN if the device has no clock.
     unsafe fn milliseconds(&self, start: Handle, end: Handle) -> Result<f32, Failure>;
 }
 

@@ -2,7 +2,7 @@ use super::context::Context;
 use super::memory::Allocation;
 use super::rtc::c_string;
 use super::{Compiler, Driver, Handle, KernelLaunch};
-use crate::{Dispatch, Failure, Module, Resources};
+use crate::{Counts, Dispatch, Failure, Module, Resources};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -95,7 +95,11 @@ impl Module for Kernel {
             })?;
             self.context.enter(|driver| driver.milliseconds(start.handle, end.handle))?
         };
-        Ok(Some(Duration::try_from_secs_f32(milliseconds / 1e3).unwrap_or_default()))
+        Ok(Duration::try_from_secs_f32(milliseconds / 1e3).ok())
+    }
+
+    fn take_counts(&self) -> Option<Counts> {
+        self.context.driver.take_counts(self.function)
     }
 }
 

@@ -1,9 +1,11 @@
 //! What a device has done, and how long that took.
 
+mod counts;
 mod recorder;
 mod table;
 mod trace;
 
+pub use counts::Counts;
 pub(crate) use recorder::{Meter, Recorder};
 
 use std::time::Duration;
@@ -38,6 +40,8 @@ pub struct ProfileRow {
     pub registers: Option<u32>,
     /// Bytes of each thread that did not fit in registers, where the backend tells.
     pub spilled_bytes: Option<u32>,
+    /// What the launches did, on a simulated device.
+    pub counts: Option<Counts>,
 }
 
 /// A kind of work.

@@ -1,7 +1,8 @@
-use super::{Activity, Profile, ProfileRow, Span};
+use super::{Activity, Counts, Profile, ProfileRow, Span};
 use crate::lock::lock;
 use crate::{Context, Dispatch, Failure, Module, Resources};
 use std::collections::HashMap;
+use std::ops::AddAssign;
 use std::sync::Mutex;
 use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
@@ -27,6 +28,7 @@ pub(crate) struct Meter {
     on: bool,
     device_time: Option<Duration>,
     resources: Resources,
+    counts: Option<Counts>,
 }
 
 impl Meter {
@@ -50,11 +52,12 @@ impl Meter {
         self.describe(module);
         // SAFETY: the dispatch matches the kernel, and nothing else uses what it writes.
         accumulate(&mut self.device_time, unsafe { module.run_timed(dispatch) }?);
+        accumulate(&mut self.counts, module.take_counts());
         Ok(())
     }
 }
 
-fn accumulate(total: &mut Option<Duration>, part: Option<Duration>) {
+fn accumulate<T: AddAssign + Default>(total: &mut Option<T>, part: Option<T>) {
     if let Some(part) = part {
         *total.get_or_insert_default() += part;
     }
@@ -85,6 +88,7 @@ impl Recorder {
                 bytes: 0,
                 registers: None,
                 spilled_bytes: None,
+                counts: None,
             });
             profile.rows.len() - 1
         });
@@ -92,6 +96,7 @@ impl Recorder {
         sum.calls += 1;
         sum.host_time += length;
         accumulate(&mut sum.device_time, meter.device_time);
+        accumulate(&mut sum.counts, meter.counts);
         sum.bytes = sum.bytes.saturating_add(bytes as u64);
         sum.registers = sum.registers.max(meter.resources.registers);
         sum.spilled_bytes = sum.spilled_bytes.max(meter.resources.spilled_bytes);

@@ -16,6 +16,8 @@ pub enum TestDevice {
     Cpu,
     /// Printed CUDA or HIP, built by the host's C++ compiler.
     Emulated(Machine),
+    /// What a vendor's compiler makes of it, on the simulated device of this name.
+    Simulated(&'static str),
     /// The system's default.
     OpenCl,
 }
@@ -50,6 +52,8 @@ list! { $
     executed_on_the_cpu: TestDevice::Cpu,
     emulated_for_cuda: TestDevice::Emulated(Machine::CUDA),
     emulated_for_hip: TestDevice::Emulated(Machine::HIP),
+    simulated_for_cuda: TestDevice::Simulated("cuda-simulated"),
+    simulated_for_hip: TestDevice::Simulated("hip-simulated"),
     executed_on_opencl: TestDevice::OpenCl,
 }
 
@@ -60,6 +64,7 @@ impl TestDevice {
             Self::Cpu => Some(cpu(options)),
             _ if env::var_os(CPU_ONLY).is_some() => None,
             Self::Emulated(it) => Some(Device::from_backend(emulator(it)?, options).unwrap()),
+            Self::Simulated(name) => or_skip(name, Device::open_with(name, options)),
             Self::OpenCl => or_skip("OpenCL", Device::open_with("opencl", options)),
         }
     }

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, anyhow};
 use clap::ValueEnum;
-use isokern::{Device, DeviceInfo, DeviceOptions, Failure, Target};
+use isokern::{Device, DeviceInfo, DeviceOptions, Failure, Schedule, Target};
 use isokern_emulator::{Machine, Order, WarpWidth};
 use isokern_runtime::{Backend, Code, Memory, Module, Source};
 use std::fmt;
@@ -36,6 +36,10 @@ pub enum Subject {
     Cuda,
     /// The first AMD GPU
     Hip,
+    /// What NVRTC makes of it, for compute_90 and compute_75
+    CudaSimulated,
+    /// What hiprtc makes of it, for gfx90a and gfx942
+    HipSimulated,
     /// CUDA source, built by the host's C++ compiler
     EmulatedCuda,
     /// HIP source, built by the host's C++ compiler
@@ -50,7 +54,7 @@ impl Subject {
             Self::EmulatedCuda => &[7],
             Self::Opencl => &[32],
             Self::EmulatedHip => &[96],
-            Self::Cuda | Self::Hip => &[7, 96],
+            Self::Cuda | Self::Hip | Self::CudaSimulated | Self::HipSimulated => &[7, 96],
         }
     }
 }
@@ -80,6 +84,12 @@ impl Bench {
             Subject::EmulatedCuda => (Target::Cuda, WarpWidth::Narrow, Order::Ascending),
             Subject::EmulatedHip => (Target::Hip, WarpWidth::Wide, Order::Descending),
             Subject::OpenclSerial => return Ok(Device::open_with("opencl", &options)?),
+            // Each block size gets one of the vendor's two architectures.
+            Subject::CudaSimulated | Subject::HipSimulated => {
+                let index = usize::from(block_size != subject.block_sizes()[0]);
+                let options = options.schedule(Schedule::Shuffled(self.seed));
+                return Ok(Device::open_with(&format!("{subject}:{index}"), &options)?);
+            }
             real => return Ok(Device::open_with(&real.to_string(), &options)?),
         };
         let machine = Machine { target, warp_width, order };

@@ -93,10 +93,8 @@ typedef unsigned long long u64; typedef long long i64; typedef float f32;
 
     long_suffix: "ll",
     float_suffix: "f",
-    non_finite: [
-        ["__builtin_huge_valf()", "__builtin_nanf(\"\")"],
-        ["__builtin_huge_val()", "__builtin_nan(\"\")"],
-    ],
+    // NVRTC has neither the macros nor the builtins.
+    non_finite: [["(1.0f / 0.0f)", "(0.0f / 0.0f)"], ["(1.0 / 0.0)", "(0.0 / 0.0)"]],
     to_bits: ["__float_as_uint($)", "(u64)__double_as_longlong($)"],
     from_bits: ["__uint_as_float($)", "__longlong_as_double((i64)($))"],
     count_ones: ["(u32)__popc($)", "(u32)__popcll($)"],

@@ -155,6 +155,8 @@ fn shared_memory(body: &mut Body<'_, '_>, launch: &Launch<'_>, threads: u32) -> 
     members.extend(body.needs.lanes.then(|| (format!("u64 lanes[{threads}];"), lanes)));
     members.extend(body.needs.vote.then(|| ("u32 vote;".to_owned(), word(4))));
     members.extend(body.needs.flag.then(|| ("u32 flag;".to_owned(), word(4))));
+    let two_words = Layout { size: 8, align: 4 };
+    members.extend(body.needs.turn.then(|| ("u32 flags[2];".to_owned(), two_words)));
     let Some(align) = members.iter().map(|(_, layout)| layout.align.max(4)).max() else {
         return (Text::default(), 0);
     };

@@ -63,15 +63,15 @@ impl File<'_> {
         self.helper("b8", "rs_any_failed".to_owned(), "b8 failed, __local u32* flag", body)
     }
 
-    /// The same with one barrier. Barriers take turns at being 1 and 2, so a thread that is slow to
-    /// read the flag does not take a failure in the next phase for one in this.
+    /// The same with one barrier. Barriers take turns at two flags, so a thread that is slow to read
+    /// one does not take a failure in the next phase for one in this.
     pub fn any_failed_in_turn(&mut self) -> String {
         let body = "\
-            *turn = 3 - *turn;\n\
-            if (failed) *flag = *turn;\n\
+            *turn ^= 1;\n\
+            if (failed) flags[*turn] = 1;\n\
             __syncthreads();\n\
-            return *flag == *turn;";
-        let parameters = "u32 failed, volatile u32* flag, u32* turn";
+            return flags[*turn] != 0;";
+        let parameters = "u32 failed, u32* flags, u32* turn";
         self.helper("b8", "rs_any_failed".to_owned(), parameters, body)
     }
 }

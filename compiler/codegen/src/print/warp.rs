@@ -82,9 +82,9 @@ impl Body<'_, '_> {
         self.needs.failed = true;
         let dialect = self.file.dialect;
         if dialect.is_cpp && !dialect.votes_cheaply && !self.threads_diverge() {
-            (self.needs.flag, self.needs.turn) = (true, true);
+            self.needs.turn = true;
             return format!(
-                "{}(failed, &block_memory.as.flag, &turn)",
+                "{}(failed, block_memory.as.flags, &turn)",
                 self.file.any_failed_in_turn()
             );
         }

@@ -1,0 +1,5 @@
+//! The simulators find faults that are planted for them, and count what kernels do.
+
+mod counts;
+mod planted;
+mod support;
