@@ -16,6 +16,9 @@ const FAST: [&str; 3] = [
 const SET_REGISTERS_ASIDE: &[&str] = &["-mllvm", "-amdgpu-prealloc-sgpr-spill-vgprs"];
 /// The slower workaround, for versions that lack the other.
 pub const SPILL_SCALARS_TO_MEMORY: &[&str] = &["-mllvm", "-amdgpu-spill-sgpr-to-vgpr=0"];
+/// A kernel that calls no function has no frame to lose.
+const INLINE_ALL: &str =
+    "#undef __noinline__\n#define __noinline__ __attribute__((always_inline))\n#line 1\n";
 const REGISTER_BYTES: u32 = 4;
 
 /// What hiprtc made of one kernel.
@@ -77,11 +80,25 @@ pub fn compile_with(
         return Err(Failure::compile(format!("hiprtc knows no architecture {architecture:?}")));
     }
     let options = options(architecture, source.fast_math, workaround);
-    let program = hiprtc.compile(c"kernel.hip", source.text, &options).map_err(as_limit)?;
+    let build = |text: &str| hiprtc.compile(c"kernel.hip", text, &options).map_err(as_limit);
+    let mut program = build(source.text)?;
+    if architecture.starts_with("gfx94") && may_lack_its_frame(&program.bytes("Code")?) {
+        program = build(&[INLINE_ALL, source.text].concat())?;
+    }
     let binary = program.bytes("Code")?;
     let Resources { registers, spilled_bytes } = resources(&binary);
     let stack_bytes = statistic(&binary, b".private_segment_fixed_size");
     Ok(Compiled { binary, log: program.log()?, registers, spilled_bytes, stack_bytes })
+}
+
+/// For gfx942, the compiler leaves a function's frame out of an access to its stack that has a
+/// negative offset. This finds every such access, and now and then a word that only looks like one.
+fn may_lack_its_frame(code_object: &[u8]) -> bool {
+    const MASK: u64 = 0x007F_0000_FC00_D000;
+    /// A `scratch_` instruction with no scalar address, and the sign of its offset set.
+    const PATTERN: u64 = 0x007F_0000_DC00_5000;
+    let pairs = code_object.array_windows().step_by(4);
+    pairs.map(|bytes| u64::from_le_bytes(*bytes)).any(|it| it & MASK == PATTERN)
 }
 
 /// A stack that is too large is a limit of the GPU, and no fault in the source.

@@ -3,3 +3,4 @@
 mod counts;
 mod planted;
 mod support;
+mod vendors;

@@ -160,28 +160,3 @@ fn auto_picks_no_simulator() {
     let device = Device::open_with("auto", &options()).unwrap();
     assert!(!device.info().backend.contains("simulated"));
 }
-
-/// Without its workaround, NVRTC ends each of these loops after one turn.
-#[test]
-fn a_loop_that_compares_a_sum_with_its_start() {
-    #[gpu_hd]
-    fn turns((start, count): (u32, u32)) -> [u32; 2] {
-        let (mut wrapping, mut checked) = (0_u32, 0_u32);
-        for step in 0..count {
-            if start.wrapping_add(step) < start {
-                break;
-            }
-            wrapping = wrapping.rotate_left(1) ^ step;
-        }
-        for step in 0..u64::from(count) {
-            let Some(sum) = (u64::from(start) << 32).checked_add(step) else { break };
-            checked = checked.rotate_left(1) ^ sum as u32;
-        }
-        [wrapping, checked]
-    }
-
-    let inputs = [(5, 9), (u32::MAX - 3, 9)];
-    for device in devices(&options()) {
-        assert_eq!(map!(&device, turns, &inputs).unwrap(), inputs.map(turns), "{device:?}");
-    }
-}

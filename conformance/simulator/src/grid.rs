@@ -134,7 +134,9 @@ fn run_block<'a>(
     for first_thread in starts {
         let mut running = spare.pop().unwrap_or_else(|| {
             let stack_size = stack_bytes + call_bytes;
-            let stacks = vec![DIRT; stack_size * warp_width.min(threads) as usize];
+            // A wave saves some registers for all its lanes, even those that have no thread.
+            let lanes = if in_lockstep { warp_width } else { warp_width.min(threads) };
+            let stacks = vec![DIRT; stack_size * lanes as usize];
             Running {
                 warp: program.new_warp(),
                 threads: Threads { first: 0, in_lockstep, stack_size, stacks },

@@ -25,6 +25,8 @@ pub(super) struct Dialect {
     pub leading_zeros: [&'static str; 2],
     /// PoCL drops the code around a rounding that it finds to be given NaN.
     pub rounds_nan: bool,
+    /// Whether the source may meet AMD's compiler, which needs help to divide.
+    pub may_reach_amd: bool,
     pub multiply_high: &'static str,
     pub atomic: fn(&AtomicOp, Scalar) -> String,
     /// Keeps a thread's accesses to global memory in order, as other blocks see them.
@@ -100,6 +102,7 @@ typedef unsigned long long u64; typedef long long i64; typedef float f32;
     count_ones: ["(u32)__popc($)", "(u32)__popcll($)"],
     leading_zeros: ["(u32)__clz((i32)($))", "(u32)__clzll((i64)($))"],
     rounds_nan: true,
+    may_reach_amd: false,
     multiply_high: "__umul64hi",
     atomic: |op, _| match op {
         AtomicOp::Swap => "atomicExch".to_owned(),
@@ -153,6 +156,7 @@ const HIP: Dialect = Dialect {
         cuda_kernel(threads, waves.min(MOST_WAVES))
     },
     cold_path: "",
+    may_reach_amd: true,
     votes_cheaply: false,
     warps: Warps::Hardware { shuffle: "__shfl($)", ballot: "(u64)__ballot($)" },
     ..CUDA
@@ -161,6 +165,7 @@ const HIP: Dialect = Dialect {
 /// For a header, which has no kernel.
 pub(super) const PORTABLE: Dialect = Dialect {
     prelude: include_str!("header/prelude.hpp"),
+    may_reach_amd: true,
     long_suffix: "l",
     to_bits: ["rs_to_bits($)"; 2],
     from_bits: ["rs_to_f32($)", "rs_to_f64($)"],
@@ -197,6 +202,7 @@ typedef char i8; typedef short i16; typedef int i32; typedef long i64; typedef f
     count_ones: ["popcount($)", "(u32)popcount($)"],
     leading_zeros: ["clz($)", "(u32)clz($)"],
     rounds_nan: false,
+    may_reach_amd: true,
     multiply_high: "mul_hi",
     atomic: |op, scalar| {
         let name = match op {

@@ -10,6 +10,7 @@ use elf::note::Note;
 use elf::{ElfBytes, abi, endian::LittleEndian};
 use isokern_runtime::gpu::KernelLaunch;
 use rmpv::Value;
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 /// A launch's dispatch packet comes first among the arguments, and then this.
@@ -113,7 +114,8 @@ fn decode(
     flushes: bool,
 ) -> Result<Vec<Instruction>, Fault> {
     let all = isokern_backend_hip::disassemble(bytes, architecture).map_err(Fault::malformed)?;
-    let each = all.into_iter().map(|(range, text)| {
+    let (mut code, mut unknown) = (Vec::new(), BTreeMap::new());
+    for (range, text) in all {
         let action = Statement::of(&text).and_then(|statement| {
             let action = match statement.unit {
                 "v" => vector::action(&statement, flushes),
@@ -124,10 +126,16 @@ fn decode(
                 statement.is_understood() || matches!(action, super::Action::Nothing)
             })
         });
-        let action = action.ok_or_else(|| Fault::unknown(&text))?;
-        Ok(Instruction { text, address: start + range.start as u64, action })
-    });
-    each.collect()
+        let address = start + range.start as u64;
+        match action {
+            Some(action) => code.push(Instruction { text, address, action }),
+            None => _ = unknown.insert(text.split(' ').next().map(str::to_owned), text),
+        }
+    }
+    if unknown.is_empty() {
+        return Ok(code);
+    }
+    Err(Fault::Unknown(Vec::from_iter(unknown.into_values()).join("`, `")))
 }
 
 /// The layout is that of LLVM's `kernel_descriptor_t`.

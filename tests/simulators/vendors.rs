@@ -1,0 +1,84 @@
+//! Code that a vendor's compiler gets wrong, unless isokern works around it.
+
+use crate::support::devices;
+use isokern::prelude::*;
+use isokern_test_support::options;
+
+macro_rules! assert_agrees {
+    ($function:ident, $inputs:expr) => {
+        let (inputs, expected) = ($inputs, Vec::from_iter($inputs.into_iter().map($function)));
+        for device in devices(&options()) {
+            assert_eq!(map!(&device, $function, &inputs).unwrap(), expected, "{device:?}");
+        }
+    };
+}
+
+/// Without its workaround, NVRTC ends each of these loops after one turn.
+#[test]
+fn a_loop_that_compares_a_sum_with_its_start() {
+    #[gpu_hd]
+    fn turns((start, count): (u32, u32)) -> [u32; 2] {
+        let (mut wrapping, mut checked) = (0_u32, 0_u32);
+        for step in 0..count {
+            if start.wrapping_add(step) < start {
+                break;
+            }
+            wrapping = wrapping.rotate_left(1) ^ step;
+        }
+        for step in 0..u64::from(count) {
+            let Some(sum) = (u64::from(start) << 32).checked_add(step) else { break };
+            checked = checked.rotate_left(1) ^ sum as u32;
+        }
+        [wrapping, checked]
+    }
+
+    assert_agrees!(turns, [(5, 9), (u32::MAX - 3, 9)]);
+}
+
+/// hiprtc divides in 24 or 32 bits if it can tell that the upper ones are all alike.
+#[test]
+fn a_division_of_values_that_were_widened() {
+    #[gpu_hd]
+    fn quotients((a, b): (i32, i32)) -> [u64; 14] {
+        let [tiny, small] = [(a >> 24) as i8, (b >> 24) as i8 | 1];
+        let [short, b] = [a >> 16, b | 1];
+        [
+            short as u64 % 3,
+            short as u64 / 7,
+            a as u64 / 10,
+            a as u64 / b as u64,
+            a as u64 % b as u64,
+            tiny as u64 / small as u64,
+            u64::from(tiny as u8) / small as u64,
+            u64::from(tiny as u32 / small as u32),
+            u64::from(tiny as u32 % small as u32),
+            u64::from(short as u32 % 3),
+            (i64::from(a) / i64::from(b)) as u64,
+            (i64::from(a) % i64::from(b)) as u64,
+            (i64::from(tiny) / i64::from(small)) as u64,
+            (i32::from(tiny) / i32::from(small)) as u64,
+        ]
+    }
+
+    let edges = [i32::MIN, -0x3700_0000, -7, -1, 0, 5, 0x0300_0000, i32::MAX];
+    assert_agrees!(quotients, Vec::from_iter(edges.iter().flat_map(|&a| edges.map(|b| (a, b)))));
+}
+
+/// For gfx942, hiprtc reads the last of `count` elements from the bottom of the caller's stack.
+#[test]
+fn an_index_below_a_variable_in_a_function_that_is_not_inlined() {
+    #[gpu_hd]
+    #[inline(never)]
+    fn keep_last((list, count, last): &mut ([u8; 3], usize, u8)) {
+        *last = (*list).into_iter().take(*count % 4).fold(*last, |_, element| !element);
+    }
+
+    #[gpu_hd]
+    fn last((list, count): ([u8; 3], usize)) -> u8 {
+        let mut all = [(list, count, 7); 40];
+        keep_last(&mut all[count]);
+        all[count].2
+    }
+
+    assert_agrees!(last, [0, 1, 2, 3].map(|count| ([4, 9, 128], count)));
+}
