@@ -61,7 +61,9 @@ impl Variant {
             ("reversed order, ", Schedule::Reversed, Geometry::Blocks(1024)),
             ("", Schedule::Forward, Geometry::Blocks(1)),
         ];
-        let chosen = if thorough { &all } else { &all[info.index..=info.index] };
+        // Blocks of 1 take most of the time, since each warp has one lane at work.
+        let chosen =
+            if thorough { &all[..all.len() - info.index] } else { &all[info.index..][..1] };
         let variants = chosen.iter().map(|&(prefix, schedule, geometry)| {
             let variant = Self::laid_out(prefix, place.clone(), geometry);
             Self { options: variant.options.schedule(schedule), ..variant }

@@ -61,6 +61,22 @@ fn a_schedule_dependent_kernel_is_caught_by_the_emulator() {
 }
 
 #[test]
+fn a_schedule_dependent_kernel_is_caught_by_the_simulators() {
+    for (witness, backend) in [("cuda-simulated", "cuda"), ("hip-simulated", "hip")] {
+        let suite = suite_of(planted::schedule_dependent());
+        let Some(report) = check_on(witness, &suite, &["--quick"]) else { continue };
+        assert_says(
+            &report,
+            &[&format!("FAILED {witness}:1: append differs"), "FAILED (simulated)"],
+        );
+        let json = json_of(&report);
+        assert_eq!((&json["version"], &json["passed"]), (&1.into(), &false.into()));
+        let verdicts = &json["kernels"][0]["backends"][backend];
+        assert_eq!([&verdicts["simulated"], &verdicts["executed"]], ["failed", "skipped"]);
+    }
+}
+
+#[test]
 fn a_device_that_the_self_test_refuses_fails_the_run() {
     if !cfg!(feature = "opencl") {
         return isokern_test_support::skip("conformance on rusticl", "built without `opencl`");

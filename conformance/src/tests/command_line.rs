@@ -37,13 +37,22 @@ fn refusal(folder: &Path) -> String {
 
 #[test]
 fn names_of_evidence_are_read_as_they_are_printed() {
-    for name in ["cpu", "opencl:2", "cuda", "cuda-emulated", "hip-compiled"] {
+    for name in ["cpu", "opencl:2", "cuda", "cuda-emulated", "hip-compiled", "hip-simulated:1"] {
         assert_eq!(name.parse::<Evidence>().unwrap().to_string(), name);
     }
     assert_eq!(parse(&["--require", "CUDA, hip"]).require, parse(&["--require=cuda,hip"]).require);
-    for name in ["", "metal", "cudas", "cuda:", "cuda:-1", "opencl-emulated", "cpu-compiled"] {
+    for name in [
+        "",
+        "metal",
+        "cudas",
+        "cuda:",
+        "cuda:-1",
+        "opencl-emulated",
+        "cpu-simulated",
+        "hip-compiled:0",
+    ] {
         let message = try_parse(&["--require", name]).unwrap_err().to_string();
-        assert!(message.contains("use cpu, opencl, cuda or hip"), "{message}");
+        assert!(message.contains("use cpu, opencl, cuda, hip, "), "{message}");
     }
 }
 

@@ -1,7 +1,7 @@
 //! From an instruction's name and operands to its action.
 
 use super::parse::Operand::{self, Address, List, Pair, Value};
-use super::{Action, Exchange, Place, Register, arithmetic};
+use super::{Action, Exchange, Place, Register, SourceLane, arithmetic};
 use crate::lanewise::{Kind, Lanewise, Operation, extend, table};
 use crate::memory::{Access, Space};
 
@@ -166,7 +166,7 @@ fn vote(mode: &str) -> Option<Operation> {
 }
 
 /// The limits hold a mask of the lane's bits that are kept, and below it the last or first lane.
-fn shuffle(mode: &str) -> Option<fn(u32, u32, u32) -> Option<u32>> {
+fn shuffle(mode: &str) -> Option<SourceLane> {
     fn bound(lane: u32, limits: u32) -> u32 {
         let kept = limits >> 8 & 31;
         lane & kept | limits & 31 & !kept

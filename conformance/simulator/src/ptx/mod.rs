@@ -127,11 +127,7 @@ enum Exchange {
     /// The operation is given the ballot and the members.
     Vote(Operation),
     /// `source` gives a lane's source, if it is in range, from the lane, the operand and the limits.
-    Shuffle {
-        source: fn(u32, u32, u32) -> Option<u32>,
-        operands: [Register; 2],
-        in_range: Option<Register>,
-    },
+    Shuffle { source: SourceLane, operands: [Register; 2], in_range: Option<Register> },
 }
 
 struct Place {
@@ -161,3 +157,6 @@ impl Program for Module {
         Box::new(warp::State::new(self))
     }
 }
+
+/// The lane that a shuffle reads, if it is in range, given the own lane and two operands.
+type SourceLane = fn(u32, u32, u32) -> Option<u32>;

@@ -173,8 +173,8 @@ impl<'a> Parser<'a> {
                 "{" => self.block()?,
                 ".reg" => self.registers()?,
                 ".local" => self.module.shape.stack_bytes += self.variable(Space::Stack)?.len(),
-                ".param" => drop(self.variable(Space::Stack)?),
-                ".shared" => drop(self.variable(Space::Shared)?),
+                ".param" => _ = self.variable(Space::Stack)?,
+                ".shared" => _ = self.variable(Space::Shared)?,
                 ".pragma" => drop(self.tokens.next()?),
                 label if self.tokens.eat(":") => self.label(label)?,
                 _ => {
