@@ -127,5 +127,6 @@ fn a_kernel_that_the_cpu_only_lists_earns_no_grade() {
         (planted::sensitive_to_contraction().run)(device)
     }));
     let report = check_on("cpu", &suite, &[]).unwrap();
-    assert_says(&report, &["take_ticket   not run", "square_minus  executed"]);
+    assert_says(&report, &["square_minus  executed"]);
+    assert!(!report.to_string().contains("take_ticket"), "{report}");
 }
