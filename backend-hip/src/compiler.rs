@@ -80,15 +80,17 @@ pub fn compile_with(
         return Err(Failure::compile(format!("hiprtc knows no architecture {architecture:?}")));
     }
     let options = options(architecture, source.fast_math, workaround);
-    let build = |text: &str| hiprtc.compile(c"kernel.hip", text, &options).map_err(as_limit);
-    let mut program = build(source.text)?;
-    if architecture.starts_with("gfx94") && may_lack_its_frame(&program.bytes("Code")?) {
-        program = build(&[INLINE_ALL, source.text].concat())?;
+    let build = |text: &str| {
+        let program = hiprtc.compile(c"kernel.hip", text, &options).map_err(as_limit)?;
+        Ok::<_, Failure>((program.bytes("Code")?, program.log()?))
+    };
+    let (mut binary, mut log) = build(source.text)?;
+    if architecture.starts_with("gfx94") && may_lack_its_frame(&binary) {
+        (binary, log) = build(&[INLINE_ALL, source.text].concat())?;
     }
-    let binary = program.bytes("Code")?;
     let Resources { registers, spilled_bytes } = resources(&binary);
     let stack_bytes = statistic(&binary, b".private_segment_fixed_size");
-    Ok(Compiled { binary, log: program.log()?, registers, spilled_bytes, stack_bytes })
+    Ok(Compiled { binary, log, registers, spilled_bytes, stack_bytes })
 }
 
 /// For gfx942, the compiler leaves a function's frame out of an access to its stack that has a
