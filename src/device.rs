@@ -148,7 +148,7 @@ impl Device {
     /// [`Bundle`](crate::Bundle), this shows at the start whether it matches the program.
     ///
     /// A launch still compiles for new [`Specialized`](crate::Specialized) values, and for its first
-    /// view that is too large for 32-bit indices.
+    /// view that is too large for 32-bit indices, or of borrowed memory that is oddly aligned.
     pub fn preload(&self, kernels: &[KernelHandle]) -> Result<(), Error> {
         kernels.iter().try_for_each(|kernel| self.context.preload(kernel))
     }
@@ -156,6 +156,20 @@ impl Device {
     /// A new queue, for work that the calling thread does not wait for.
     pub fn queue(&self) -> Result<Queue, Error> {
         Ok(Queue(isokern_runtime::Queue::new(&self.context)?, self.clone()))
+    }
+
+    /// Has `work` fill a queue, and waits once, when it returns. The queue has no thread: on a GPU the
+    /// caller puts each launch on a stream and goes on, and on the CPU it runs each at once.
+    ///
+    /// Reading a buffer within the job waits for the work so far. An error of `work` comes before
+    /// one that only the wait finds. A device that is [on a stream](Self::on_stream) does not wait.
+    pub fn job<R, E: From<Error>>(
+        &self,
+        work: impl FnOnce(&mut Queue) -> Result<R, E>,
+    ) -> Result<R, E> {
+        let mut queue = Queue(isokern_runtime::Queue::without_thread(&self.context)?, self.clone());
+        let (outcome, ended) = (work(&mut queue), queue.0.end_job());
+        outcome.and_then(|result| Ok(ended.map(|()| result)?))
     }
 
     /// A host array of `len` zeros, for the copies of a [`Queue`].

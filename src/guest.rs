@@ -19,15 +19,13 @@ impl Device {
     /// `cl_command_queue`, to work on that stream and in its context.
     ///
     /// Launches, algorithms and new buffers of zeros are then enqueued, and the call returns.
-    /// [`finish`](Self::finish) tells whether a check has failed. Opening, copying to or from the
-    /// host, and dropping the device with work in flight wait for the stream. The device's
-    /// [`queue`](Self::queue)s are all that one stream.
+    /// [`finish`](Self::finish) tells whether a check has failed, in which case no launch behind
+    /// that one has run. Opening, copying to or from the host, and dropping the device with work in
+    /// flight wait for the stream. The device's [`queue`](Self::queue)s are all that one stream.
     ///
     /// # Safety
-    /// - `stream` is a handle of `target`'s kind, which outlives the device, its clones and its
-    ///   buffers. So does its context.
-    /// - Launches after a failed check still run, on what it left. No `unsafe` code in them may
-    ///   rely on that check, unless `finish` was called in between.
+    /// `stream` is a handle of `target`'s kind, which outlives the device, its clones and its
+    /// buffers. So does its context.
     pub unsafe fn on_stream(
         target: Target,
         stream: *mut c_void,

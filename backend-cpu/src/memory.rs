@@ -67,9 +67,9 @@ impl Memory for Allocation {
         Ok(())
     }
 
-    unsafe fn read(&self, offset: usize, bytes: &mut [u8]) -> Result<(), Failure> {
+    unsafe fn read(&self, offset: usize, bytes: *mut [u8]) -> Result<(), Failure> {
         // SAFETY: the range lies inside the allocation, and nothing else uses it.
-        unsafe { self.start.add(offset).as_ptr().copy_to(bytes.as_mut_ptr(), bytes.len()) };
+        unsafe { self.start.add(offset).as_ptr().copy_to(bytes.cast(), bytes.len()) };
         Ok(())
     }
 

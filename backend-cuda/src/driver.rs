@@ -171,8 +171,8 @@ impl Driver for Cuda {
         call!(cuMemcpyHtoDAsync_v2(to as _, from.as_ptr().cast(), from.len(), stream as _))
     }
 
-    unsafe fn read(&self, to: &mut [u8], from: Handle, stream: Handle) -> Result<(), Failure> {
-        call!(cuMemcpyDtoHAsync_v2(to.as_mut_ptr().cast(), from as _, to.len(), stream as _))
+    unsafe fn read(&self, to: *mut [u8], from: Handle, stream: Handle) -> Result<(), Failure> {
+        call!(cuMemcpyDtoHAsync_v2(to.cast(), from as _, to.len(), stream as _))
     }
 
     unsafe fn clear(&self, address: Handle, bytes: usize, stream: Handle) -> Result<(), Failure> {

@@ -100,8 +100,8 @@ impl Driver for Hip {
         call!(hipMemcpyHtoDAsync(to, from.as_ptr().cast(), from.len(), stream))
     }
 
-    unsafe fn read(&self, to: &mut [u8], from: Handle, stream: Handle) -> Result<(), Failure> {
-        call!(hipMemcpyDtoHAsync(to.as_mut_ptr().cast(), from, to.len(), stream))
+    unsafe fn read(&self, to: *mut [u8], from: Handle, stream: Handle) -> Result<(), Failure> {
+        call!(hipMemcpyDtoHAsync(to.cast(), from, to.len(), stream))
     }
 
     unsafe fn clear(&self, address: Handle, bytes: usize, stream: Handle) -> Result<(), Failure> {

@@ -64,7 +64,7 @@ impl Backend for Device {
     }
 
     fn allocate(&self, bytes: usize) -> Result<Box<dyn Memory>, Failure> {
-        let allocation = Allocation::zeroed(&self.context, bytes);
+        let allocation = Allocation::new(&self.context, bytes);
         Ok(Box::new(allocation.map_err(|error| error.while_allocating(bytes))?))
     }
 
@@ -89,8 +89,8 @@ impl Backend for Device {
         (architecture == self.binary_architecture()).then_some(0)
     }
 
-    fn new_stream(&self) -> Result<Option<Box<dyn isokern_runtime::Stream>>, Failure> {
-        Ok(Some(Box::new(Stream::new(&self.context))))
+    fn new_stream(&self) -> Result<Box<dyn isokern_runtime::Stream>, Failure> {
+        Ok(Box::new(Stream::new(&self.context)))
     }
 
     fn host_stream(&self) -> Option<Box<dyn isokern_runtime::Stream>> {

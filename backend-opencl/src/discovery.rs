@@ -16,8 +16,6 @@ pub(crate) struct Found {
     pub id: cl_device_id,
     pub info: DeviceInfo,
     pub max_block_size: usize,
-    /// In bytes.
-    pub sub_buffer_alignment: usize,
     pub rounds_divide_and_sqrt: bool,
     /// Made at first use, and shared by everyone who opens the device.
     pub context: Mutex<Option<Arc<Context>>>,
@@ -119,14 +117,12 @@ fn describe(platform: cl_platform_id, id: cl_device_id, index: usize) -> Result<
     info.has_f64 = wide(ffi::CL_DEVICE_DOUBLE_FP_CONFIG).is_ok_and(|abilities| abilities != 0);
 
     let float_abilities = wide(ffi::CL_DEVICE_SINGLE_FP_CONFIG)?;
-    let alignment_bits: u32 = query::number(CALL, property(ffi::CL_DEVICE_MEM_BASE_ADDR_ALIGN))?;
     Ok(Found {
         platform,
         platform_version: of_platform(ffi::CL_PLATFORM_VERSION)?,
         id,
         info,
         max_block_size: size(ffi::CL_DEVICE_MAX_WORK_ITEM_SIZES)?,
-        sub_buffer_alignment: alignment_bits as usize / 8,
         rounds_divide_and_sqrt: float_abilities & ffi::CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT != 0,
         context: Mutex::new(None),
     })

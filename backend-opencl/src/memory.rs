@@ -1,6 +1,7 @@
 use crate::context::Context;
 use crate::handle::Handle;
 use crate::query;
+use crate::queue::Enqueue;
 use crate::status::CallError;
 use isokern_runtime::{Failure, Loan, Memory};
 use ocl::ffi::{self, cl_mem};
@@ -8,13 +9,17 @@ use std::any::Any;
 use std::ptr::{null, null_mut};
 use std::sync::Arc;
 
+pub(crate) const FILL: &str = "clEnqueueFillBuffer";
+pub(crate) const WRITE: &str = "clEnqueueWriteBuffer";
+pub(crate) const READ: &str = "clEnqueueReadBuffer";
+
 pub(crate) struct Allocation {
     buffer: Handle,
     context: Arc<Context>,
 }
 
 impl Allocation {
-    pub fn zeroed(context: &Arc<Context>, bytes: usize) -> Result<Self, CallError> {
+    pub fn new(context: &Arc<Context>, bytes: usize) -> Result<Self, CallError> {
         // OpenCL has no empty buffers.
         let bytes = bytes.max(1);
         // SAFETY: the context is alive, and no host pointer is involved.
@@ -29,10 +34,7 @@ impl Allocation {
                 )
             })?
         };
-        let allocation = Self { buffer, context: Arc::clone(context) };
-        // Platforms allocate lazily, so it is often the fill that finds the memory short.
-        allocation.fill(bytes)?;
-        Ok(allocation)
+        Ok(Self { buffer, context: Arc::clone(context) })
     }
 
     /// # Safety
@@ -58,31 +60,6 @@ impl Allocation {
         Ok(Loan { memory, address: ask(ffi::CL_MEM_HOST_PTR)?, room: ask(ffi::CL_MEM_SIZE)? })
     }
 
-    /// A sub-buffer. OpenCL refuses one that is out of range or misaligned.
-    pub fn part(
-        context: &Arc<Context>,
-        whole: &dyn Memory,
-        region: ffi::cl_buffer_region,
-    ) -> Result<Self, CallError> {
-        let (whole, kind) = (Self::argument(Some(whole)), ffi::CL_BUFFER_CREATE_TYPE_REGION);
-        // SAFETY: the whole is alive, and that kind of part is described by a region.
-        let buffer = unsafe {
-            Handle::create("clCreateSubBuffer", ffi::clReleaseMemObject, |status| {
-                ffi::clCreateSubBuffer(whole, 0, kind, (&raw const region).cast(), status)
-            })?
-        };
-        Ok(Self { buffer, context: Arc::clone(context) })
-    }
-
-    fn fill(&self, bytes: usize) -> Result<(), CallError> {
-        let (buffer, zero) = (self.buffer.raw(), 0_u8);
-        // SAFETY: the call copies the pattern, which is one byte, and checks the range.
-        self.context.order("clEnqueueFillBuffer", |queue, event| unsafe {
-            let pattern = (&raw const zero).cast();
-            ffi::clEnqueueFillBuffer(queue, buffer, pattern, 1, 0, bytes, 0, null(), event)
-        })
-    }
-
     /// What a kernel receives for `memory`.
     pub fn argument(memory: Option<&dyn Memory>) -> cl_mem {
         memory.map_or(null_mut(), |memory| {
@@ -92,32 +69,72 @@ impl Allocation {
     }
 }
 
+/// # Safety
+/// The range lies inside the memory, and nothing else uses it until the command is over.
+pub(crate) unsafe fn clearing(memory: &dyn Memory, bytes: usize) -> impl Enqueue {
+    let (buffer, zero) = (Allocation::argument(Some(memory)), 0_u8);
+    // SAFETY: the call copies the pattern, which is one byte.
+    move |queue, event| unsafe {
+        let pattern = (&raw const zero).cast();
+        ffi::clEnqueueFillBuffer(queue, buffer, pattern, 1, 0, bytes, 0, null(), event)
+    }
+}
+
+/// # Safety
+/// Both sides have the bytes, and keep them until the command is over.
+pub(crate) unsafe fn writing(to: &dyn Memory, offset: usize, from: &[u8]) -> impl Enqueue {
+    let (buffer, size, from) = (Allocation::argument(Some(to)), from.len(), from.as_ptr().cast());
+    // SAFETY: both sides have the bytes.
+    move |queue, event| unsafe {
+        ffi::clEnqueueWriteBuffer(
+            queue,
+            buffer,
+            ffi::CL_FALSE,
+            offset,
+            size,
+            from,
+            0,
+            null(),
+            event,
+        )
+    }
+}
+
+/// # Safety
+/// As for [`writing`].
+pub(crate) unsafe fn reading(from: &dyn Memory, offset: usize, to: *mut [u8]) -> impl Enqueue {
+    let (buffer, size, to) = (Allocation::argument(Some(from)), to.len(), to.cast());
+    // SAFETY: both sides have the bytes.
+    move |queue, event| unsafe {
+        ffi::clEnqueueReadBuffer(queue, buffer, ffi::CL_FALSE, offset, size, to, 0, null(), event)
+    }
+}
+
+// Platforms allocate lazily, so it is often the first write that finds the memory short.
 impl Memory for Allocation {
     unsafe fn write(&self, offset: usize, bytes: &[u8]) -> Result<(), Failure> {
         if bytes.is_empty() {
             return Ok(());
         }
-        let (buffer, size, from) = (self.buffer.raw(), bytes.len(), bytes.as_ptr().cast());
-        // SAFETY: the caller vouches for the range, and the call blocks.
-        Ok(self.context.transfer("clEnqueueWriteBuffer", |queue, event| unsafe {
-            let wait = ffi::CL_TRUE;
-            ffi::clEnqueueWriteBuffer(queue, buffer, wait, offset, size, from, 0, null(), event)
-        })?)
+        // SAFETY: the caller vouches for the range, and the transfer waits.
+        let outcome = self.context.transfer(WRITE, unsafe { writing(self, offset, bytes) });
+        outcome.map_err(|error| error.while_allocating(bytes.len()))
     }
 
-    unsafe fn read(&self, offset: usize, bytes: &mut [u8]) -> Result<(), Failure> {
+    unsafe fn read(&self, offset: usize, bytes: *mut [u8]) -> Result<(), Failure> {
         if bytes.is_empty() {
             return Ok(());
         }
-        let (buffer, size, to) = (self.buffer.raw(), bytes.len(), bytes.as_mut_ptr().cast());
-        // SAFETY: the caller vouches for the range, and the call blocks.
-        Ok(self.context.transfer("clEnqueueReadBuffer", |queue, event| unsafe {
-            let wait = ffi::CL_TRUE;
-            ffi::clEnqueueReadBuffer(queue, buffer, wait, offset, size, to, 0, null(), event)
-        })?)
+        // SAFETY: the caller vouches for the range, and the transfer waits.
+        Ok(self.context.transfer(READ, unsafe { reading(self, offset, bytes) })?)
     }
 
     unsafe fn clear(&self, bytes: usize) -> Result<(), Failure> {
-        if bytes == 0 { Ok(()) } else { Ok(self.fill(bytes)?) }
+        if bytes == 0 {
+            return Ok(());
+        }
+        // SAFETY: the caller vouches for the range, and later work comes after the fill.
+        let outcome = self.context.order(FILL, unsafe { clearing(self, bytes) });
+        outcome.map_err(|error| error.while_allocating(bytes))
     }
 }

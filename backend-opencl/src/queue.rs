@@ -81,6 +81,12 @@ impl Command {
         check(self.call, self.status()?.min(ffi::CL_SUCCESS))
     }
 
+    /// Waits until it is over. Its [`outcome`](Self::outcome) tells how it ended.
+    pub fn wait(&self) {
+        // SAFETY: the event is alive.
+        unsafe { ffi::clWaitForEvents(1, &self.event.raw()) };
+    }
+
     pub fn is_over(&self) -> bool {
         !self.status().is_ok_and(|status| status > ffi::CL_COMPLETE)
     }

@@ -228,8 +228,8 @@ isokern_status isokern_device_launch(struct isokern_device *device,
                                      const struct isokern_argument *arguments,
                                      size_t count);
 
-// Waits for the launches on the host's stream, and reports the first failed check. On any other
-// device it returns at once.
+// Waits for the launches on the host's stream, and reports the first failed check. No launch
+// behind that one has run. On any other device it returns at once.
 isokern_status isokern_device_finish(struct isokern_device *device);
 
 // Its buffers and queues stay usable.

@@ -65,11 +65,6 @@ impl<T: DeviceType + Copy + Send + Sync, const N: usize> PerItem<T, N> {
         // SAFETY: the index is the current step's, which takes it once.
         unsafe { &mut *(&raw mut (*slots.start()).one_for_each_step).cast::<T>().add(index) }
     }
-
-    #[builtin(Lend)]
-    fn lend(slots: &mut Slots<T, N>) -> Span<Slots<T, N>> {
-        Span::from_raw(slots, 1)
-    }
 }
 
 // SAFETY: each step has its own slot.
@@ -81,7 +76,7 @@ unsafe impl<'a, T: DeviceType + Copy + Send + Sync, const N: usize> Parts
     type Whole = Span<Slots<T, N>>;
 
     fn split(self) -> (Self::Whole, usize) {
-        (PerItem::lend(&mut self.slots), self.len)
+        (Span::of_one(&mut self.slots), self.len)
     }
 
     unsafe fn part(slots: Self::Whole, index: usize) -> &'a mut T {

@@ -18,6 +18,10 @@ pub struct Scatter<'a, T> {
 
 #[gpu_hd]
 impl<'a, T: Plain> Scatter<'a, T> {
+    pub(crate) fn new(elements: &'a mut [T]) -> Self {
+        Self { elements: Span::of(elements), borrow: PhantomData }
+    }
+
     /// The number of elements.
     pub fn len(self) -> usize {
         self.elements.len()
@@ -66,6 +70,14 @@ impl<'a, T: Plain> Scatter<'a, T> {
             self.len()
         );
         // SAFETY: the range has just been checked, and the caller rules out any other use.
+        unsafe { self.slice_unchecked(start, len) }
+    }
+
+    /// # Safety
+    /// As for [`slice`](Self::slice), and the elements exist.
+    #[doc(hidden)]
+    pub unsafe fn slice_unchecked(self, start: usize, len: usize) -> &'a mut [T] {
+        // SAFETY: the elements exist, and the caller rules out any other use.
         unsafe { self.elements.part_mut(start, len) }
     }
 }

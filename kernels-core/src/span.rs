@@ -1,4 +1,4 @@
-use crate::describe::{Shape, Sink, Type};
+use crate::describe::{Shape, Sink, ThreadOp, Type};
 use crate::gpu_hd;
 use crate::types::{DeviceType, Layout, Outlined, Transfer, outline};
 
@@ -41,6 +41,18 @@ impl<T> Span<T> {
     #[builtin(Reinterpret)]
     pub(crate) fn of(slice: &mut [T]) -> Self {
         Self { start: slice.as_mut_ptr(), len: slice.len() }
+    }
+
+    #[builtin(Lend)]
+    pub(crate) fn of_one(value: &mut T) -> Self {
+        Self { start: value, len: 1 }
+    }
+
+    /// In a step, its thread's copy of the local that the span was made of.
+    #[builtin(Thread(ThreadOp::OwnCopy))]
+    pub(crate) unsafe fn own_copy<'a>(self) -> &'a mut T {
+        // SAFETY: the steps of one thread take turns, and nothing else refers to the local.
+        unsafe { &mut *self.start }
     }
 
     #[builtin(Len)]

@@ -1,6 +1,6 @@
 use crate::describe::ThreadOp;
 use crate::kernel::{UnitKind, sealed::Sealed};
-use crate::{AtomicInteger, BlockAtomics, DeviceType, Plain, Unit, gpu_d};
+use crate::{AtomicInteger, BlockAtomics, DeviceType, Plain, Scatter, Unit, gpu_d};
 use core::marker::PhantomData;
 
 /// One thread of a block. A kernel whose first parameter is a `Thread` is written as in CUDA: it
@@ -104,9 +104,14 @@ impl Thread {
     }
 
     /// One bit for each lane that passes `true`, with lane 0 lowest.
-    #[builtin(Thread(ThreadOp::Ballot))]
     pub fn ballot(self, vote: bool) -> u64 {
-        u64::from(vote)
+        Self::votes(vote)
+    }
+
+    /// Whether the warp functions are the hardware's. Otherwise each makes the whole block wait.
+    #[doc(hidden)]
+    pub fn has_warps(self) -> bool {
+        Self::warps_are_real()
     }
 
     /// Combines the values of lanes 0 up to and including this one. `combine` gets the earlier
@@ -130,28 +135,44 @@ impl Thread {
         BlockAtomics::new(cells)
     }
 
+    /// Like [`atomics`](Self::atomics), but for any elements, with reads and writes, and with atomics
+    /// that return the old value.
+    pub fn scatter<T: Plain>(self, elements: &mut [T]) -> Scatter<'_, T> {
+        Scatter::new(elements)
+    }
+
     /// A division would need a check, and a kernel without checks is printed more simply.
     fn warp_of(self, index: u32) -> usize {
         index.wrapping_shr(31u32.wrapping_sub(self.warp_size.leading_zeros())) as usize
     }
 
+    #[builtin(Thread(ThreadOp::Ballot))]
+    pub(crate) fn votes(vote: bool) -> u64 {
+        u64::from(vote)
+    }
+
+    #[builtin(Thread(ThreadOp::HasWarps))]
+    pub(crate) fn warps_are_real() -> bool {
+        false
+    }
+
     #[builtin(Thread(ThreadOp::Shuffle))]
-    fn exchange<T: WarpValue>(value: T, _lane: u32) -> T {
+    pub(crate) fn exchange<T: WarpValue>(value: T, _lane: u32) -> T {
         value
     }
 
     #[builtin(Thread(ThreadOp::Index))]
-    fn own_index() -> u32 {
+    pub(crate) fn own_index() -> u32 {
         0
     }
 
     #[builtin(Thread(ThreadOp::Count))]
-    fn own_count() -> u32 {
+    pub(crate) fn own_count() -> u32 {
         1
     }
 
     #[builtin(Thread(ThreadOp::WarpSize))]
-    fn own_warp_size() -> u32 {
+    pub(crate) fn own_warp_size() -> u32 {
         1
     }
 }

@@ -2,9 +2,9 @@ use crate::elements::Element;
 use crate::hazards::{Access, Dependencies, Users};
 use crate::lock::lock;
 use crate::overlays::Overlay;
-use crate::pool::{Block, Contents};
+use crate::pool::Block;
 use crate::spoilt::Spoilt;
-use crate::{Context, Error, Failure, Loan, Memory};
+use crate::{Context, Error, Failure, Loan, Memory, Stream};
 use isokern_core::__private::{Floats, Region};
 use std::ops::Range;
 use std::ptr::{self, NonNull};
@@ -18,7 +18,18 @@ pub(crate) struct Allocation {
     pub users: Mutex<Users>,
     pub spoilt: Mutex<Spoilt>,
     pub overlays: Mutex<Vec<Overlay>>,
+    /// The bytes that count as zeros, and have yet to be cleared. Their first use does that, in its
+    /// own stream's order, unless it overwrites them all.
+    owed_zeros: Mutex<usize>,
     context: Arc<Context>,
+}
+
+/// What a new allocation must hold.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Contents {
+    Zeros,
+    /// Its owner overwrites all of it first.
+    Anything,
 }
 
 pub(crate) enum Backing {
@@ -28,6 +39,8 @@ pub(crate) enum Backing {
     /// The same, but the host program vouches for its lifetime.
     BorrowedOnHost(NonNull<u8>),
     Borrowed(Loan),
+    /// Another allocation, taken for elements of another size.
+    Alias(Arc<Allocation>),
 }
 
 // SAFETY: memory on the host holds `Plain` values, and the buffer's borrows rule out races.
@@ -80,6 +93,21 @@ impl Use {
         (start + self.byte_offset()).is_multiple_of(align)
     }
 
+    /// Clears what is owed before work on a stream uses the view.
+    ///
+    /// # Safety
+    /// If the view is for writing, nothing else uses its buffer until the stream has done that work.
+    pub unsafe fn pay_zeros(&self, stream: &dyn Stream) -> Result<(), Failure> {
+        match self.access {
+            // Other readers may be on other streams.
+            Access::Read => self.allocation.pay_zeros(),
+            // SAFETY: the owed bytes lie inside the allocation, which nothing else uses.
+            Access::Write => {
+                self.allocation.pay(|memory, bytes| unsafe { stream.clear(memory, bytes) })
+            }
+        }
+    }
+
     pub fn bytes(&self) -> usize {
         self.len * self.allocation.element.stride
     }
@@ -92,30 +120,82 @@ impl Allocation {
         element: Element,
         contents: Contents,
     ) -> Result<Self, Failure> {
-        context.process.require()?;
-        let bytes = len.saturating_mul(element.stride);
-        if bytes > isize::MAX as usize {
-            return Err(Failure::out_of_memory(bytes));
-        }
-        let take = || context.pool.take(&*context.backend, bytes, contents);
-        let block = take().or_else(|failure| match failure {
+        let take = || Self::without_waiting(context, len, element, contents);
+        take().or_else(|failure| match failure {
             // Queued work may be all that still holds some dropped buffers.
             Failure::OutOfMemory { .. } | Failure::Limit { .. } => {
                 context.drain_queues();
                 take()
             }
             other => Err(other),
-        })?;
-        Ok(Self::at(Backing::Own(block), context, element))
+        })
+    }
+
+    pub fn without_waiting(
+        context: &Arc<Context>,
+        len: usize,
+        element: Element,
+        contents: Contents,
+    ) -> Result<Self, Failure> {
+        context.process.require()?;
+        let bytes = len.saturating_mul(element.stride);
+        if bytes > isize::MAX as usize {
+            return Err(Failure::out_of_memory(bytes));
+        }
+        let block = context.pool.take(&*context.backend, bytes)?;
+        let is_zeroed = block.is_fresh && context.is_native();
+        let allocation = Self::at(Backing::Own(block), context, element);
+        if contents == Contents::Zeros && !is_zeroed {
+            *lock(&allocation.owed_zeros) = bytes;
+            if context.is_native() {
+                allocation.pay_zeros()?;
+            }
+        }
+        Ok(allocation)
+    }
+
+    /// Clears what is owed, and waits.
+    pub fn pay_zeros(&self) -> Result<(), Failure> {
+        // SAFETY: the owed bytes lie inside the allocation, and any use of them comes after this.
+        self.pay(|memory, bytes| unsafe { memory.clear(bytes) })
+    }
+
+    /// Has `write` overwrite some bytes. If those are all that is owed, nothing is cleared.
+    pub fn overwrite(
+        &self,
+        bytes: Range<usize>,
+        write: impl FnOnce() -> Result<(), Failure>,
+        pay: impl FnOnce() -> Result<(), Failure>,
+    ) -> Result<(), Failure> {
+        if bytes.start > 0 || bytes.end < *lock(&self.owed_zeros) {
+            pay()?;
+        }
+        write().map(|()| *lock(&self.owed_zeros) = 0)
+    }
+
+    fn pay(
+        &self,
+        clear: impl Fn(&dyn Memory, usize) -> Result<(), Failure>,
+    ) -> Result<(), Failure> {
+        let mut owed = lock(&self.owed_zeros);
+        if let Some(memory) = self.memory().filter(|_| *owed > 0) {
+            self.context.pool.making_room(|| clear(memory, *owed))?;
+            *owed = 0;
+        }
+        Ok(())
     }
 
     pub fn at(place: Backing, context: &Arc<Context>, element: Element) -> Self {
-        let (users, spoilt, overlays) = Default::default();
-        Self { place, element, users, spoilt, overlays, context: Arc::clone(context) }
+        let (users, spoilt, overlays, owed_zeros) = Default::default();
+        Self { place, element, users, spoilt, overlays, owed_zeros, context: Arc::clone(context) }
     }
 
     pub fn context(&self) -> &Arc<Context> {
         &self.context
+    }
+
+    pub fn is_own(&self) -> bool {
+        matches!(self.place, Backing::Own(_))
     }
 
     /// Whether the memory may be gone once the current borrow of it ends.
@@ -140,6 +220,7 @@ impl Allocation {
         match &self.place {
             Backing::Own(block) => Some(&*block.memory),
             Backing::Borrowed(loan) => Some(&*loan.memory),
+            Backing::Alias(other) => other.memory(),
             Backing::Lent(_) | Backing::BorrowedOnHost(_) => None,
         }
     }
@@ -149,7 +230,7 @@ impl Allocation {
         match &self.place {
             Backing::Own(block) => block.memory.host_address().filter(|_| self.context.is_native()),
             Backing::Lent(start) | Backing::BorrowedOnHost(start) => Some(*start),
-            Backing::Borrowed(_) => None,
+            Backing::Borrowed(_) | Backing::Alias(_) => None,
         }
     }
 }
@@ -160,7 +241,10 @@ impl Drop for Allocation {
         match std::mem::replace(&mut self.place, nothing) {
             place if !self.context.process.is_current() => std::mem::forget(place),
             Backing::Own(block) => self.context.pool.give_back(block),
-            Backing::Lent(_) | Backing::BorrowedOnHost(_) | Backing::Borrowed(_) => {}
+            Backing::Lent(_)
+            | Backing::BorrowedOnHost(_)
+            | Backing::Borrowed(_)
+            | Backing::Alias(_) => {}
         }
     }
 }

@@ -1,3 +1,4 @@
+use crate::stream::Immediate;
 use crate::{Counts, DeviceInfo, Failure, Stream, Target};
 use std::any::Any;
 use std::ffi::c_void;
@@ -15,7 +16,8 @@ pub trait Backend: Send + Sync {
     /// The language this device compiles, or `None` if it runs native code.
     fn target(&self) -> Option<Target>;
 
-    /// Allocates `bytes` of zeroed memory, aligned to at least 128. `bytes` may be 0.
+    /// Allocates `bytes`, which may be 0, aligned to at least 128. Memory for native code holds
+    /// zeros, and any other holds anything.
     fn allocate(&self, bytes: usize) -> Result<Box<dyn Memory>, Failure>;
 
     /// Makes one kernel ready to launch.
@@ -60,9 +62,9 @@ pub trait Backend: Send + Sync {
         None
     }
 
-    /// A new stream, if the device has such things.
-    fn new_stream(&self) -> Result<Option<Box<dyn Stream>>, Failure> {
-        Ok(None)
+    /// A new stream. Unless the device has such things, it does all work at once.
+    fn new_stream(&self) -> Result<Box<dyn Stream>, Failure> {
+        Ok(Box::new(Immediate))
     }
 
     /// The host program's stream, if this backend was opened on one.
@@ -115,8 +117,9 @@ pub trait Memory: Any + Send + Sync {
     /// Fills `bytes`, which may be empty, from the allocation at `offset`.
     ///
     /// # Safety
-    /// The range lies inside the allocation, and nothing writes to it meanwhile.
-    unsafe fn read(&self, offset: usize, bytes: &mut [u8]) -> Result<(), Failure>;
+    /// The range lies inside the allocation, and nothing writes to it meanwhile. `bytes` can be
+    /// written, and need not be initialised.
+    unsafe fn read(&self, offset: usize, bytes: *mut [u8]) -> Result<(), Failure>;
 
     /// Zeroes the first `bytes` of the allocation.
     ///

@@ -1,7 +1,7 @@
+use crate::allocation::Contents;
 use crate::allocation::{Backing, Use, Writable};
 use crate::elements::Element;
 use crate::hazards::Access;
-use crate::pool::Contents;
 use crate::{Allocation, Context, Error, Failure, elements, spoilt};
 use isokern_core::__private::Region;
 use isokern_core::{Plain, View, ViewMut};
@@ -73,6 +73,10 @@ impl<T: Plain> Buffer<T> {
 
     pub(crate) fn over(allocation: Allocation, len: usize) -> Self {
         Self { allocation: Writable(Arc::new(allocation)), len, element: PhantomData }
+    }
+
+    pub(crate) fn allocation(&self) -> &Allocation {
+        &self.allocation.0
     }
 
     /// The number of elements.

@@ -1,4 +1,5 @@
 use crate::event::QueueId;
+use crate::host_stream::HostStream;
 use crate::journal::Journal;
 use crate::lazy::Lazy;
 use crate::loaded::Loaded;
@@ -13,8 +14,9 @@ use std::sync::{Arc, Mutex};
 
 /// An open backend, with the kernels that it has loaded and the memory that it holds.
 pub struct Context {
-    /// Of the host program's stream, if there is one. Fields drop in order, and it waits.
-    pub(crate) journal: Option<Mutex<Journal>>,
+    /// Fields drop in order, and it waits.
+    pub(crate) host_stream: Option<Mutex<HostStream>>,
+    pub(crate) spare_journals: Mutex<Vec<Journal>>,
     pub(crate) kernels: Arc<Kernels>,
     /// The latest work of each queue.
     pub(crate) queues: Mutex<HashMap<QueueId, Event>>,
@@ -32,7 +34,8 @@ type Kernels = Mutex<HashMap<TypeId, Arc<KernelEntry>>>;
 /// Each kernel has its own lock, so that one compilation holds up no other kernel.
 pub(crate) struct KernelEntry {
     kernel: KernelHandle,
-    /// For ordinary launches, and for those too large for 32-bit indices.
+    /// For ordinary launches, and for *unusual* ones: too large for 32-bit indices, or with
+    /// borrowed memory that is not aligned for vectors.
     loaded: [Lazy<Loaded>; 2],
 }
 
@@ -53,14 +56,15 @@ impl Context {
     ) -> Arc<Self> {
         let pool = Pool::new(backend.info(), settings.memory_limit);
         let recorder = settings.profile.then(Recorder::new);
-        let journal = backend.host_stream().map(|stream| Mutex::new(Journal::new(stream)));
+        let host_stream = backend.host_stream().map(|stream| Mutex::new(HostStream::new(stream)));
         let mut info = backend.info().clone();
         if backend.target().is_some() && settings.block_size.is_some_and(|threads| threads > 1) {
             info.blocks = Blocks::ManyThreads;
         }
         Arc::new(Self {
             info,
-            journal,
+            host_stream,
+            spare_journals: Mutex::default(),
             kernels,
             queues: Mutex::default(),
             recorder,
@@ -87,6 +91,7 @@ impl Context {
             return Vec::new();
         }
         let mut kernels: Vec<_> = lock(&self.kernels).values().map(|slot| slot.kernel).collect();
+        kernels.retain(|kernel| *kernel != crate::nans::kernel());
         kernels.sort_by_key(KernelHandle::name);
         kernels
     }
@@ -165,10 +170,10 @@ impl Context {
         &self,
         kernel: &KernelHandle,
         native: NativeCode,
-        is_large: bool,
+        is_unusual: bool,
     ) -> Result<Loaded, Failure> {
         let slot = self.slot(kernel);
-        slot.loaded[usize::from(is_large)].get(|| Loaded::new(self, kernel, native, is_large))
+        slot.loaded[usize::from(is_unusual)].get(|| Loaded::new(self, kernel, native, is_unusual))
     }
 
     /// From now on, [`Self::kernels`] lists the kernel.
@@ -184,7 +189,8 @@ impl Drop for Context {
             let pool = Pool::new(self.info(), None);
             let pool = std::mem::replace(&mut self.pool, pool);
             let shared = (Arc::clone(&self.kernels), Arc::clone(&self.backend));
-            std::mem::forget((self.journal.take(), pool, shared));
+            let journals = (self.host_stream.take(), std::mem::take(&mut self.spare_journals));
+            std::mem::forget((journals, pool, shared));
         }
     }
 }

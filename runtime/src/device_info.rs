@@ -29,6 +29,9 @@ pub struct DeviceInfo {
     /// Where all threads of a block run on one stack of the host's, its size in bytes.
     #[doc(hidden)]
     pub block_stack: Option<usize>,
+    /// Whether a block that has started goes on while others wait for it.
+    #[doc(hidden)]
+    pub keeps_progress: bool,
 }
 
 /// The kind of hardware behind a device.
@@ -70,6 +73,7 @@ impl DeviceInfo {
             has_f64: true,
             blocks: Blocks::ManyThreads,
             block_stack: None,
+            keeps_progress: false,
         }
     }
 }

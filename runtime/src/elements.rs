@@ -4,6 +4,7 @@
 //!
 //! One value may be larger than the caller's stack, so a large one is never held by value there.
 
+use crate::nans::FloatWords;
 use crate::overlays::{self, Overlay};
 use crate::{Activity, Allocation, Context, Failure, Memory};
 use isokern_core::__private::Transfer;
@@ -11,7 +12,8 @@ use std::alloc::{self, Layout};
 use std::mem::MaybeUninit;
 use std::ops::Range;
 use std::ptr::NonNull;
-use std::slice;
+use std::sync::Arc;
+use std::{ptr, slice};
 
 /// Values that need converting cross in pieces of about this size, which stay in the cache.
 const STAGING_BYTES: usize = 1 << 20;
@@ -65,7 +67,8 @@ pub(crate) fn zeros<T: Transfer>(len: usize) -> Result<Vec<T>, Failure> {
 /// Initialises all of `values` if it succeeds. It never makes one invalid.
 pub(crate) fn fill_with_zeros<T: Transfer>(values: &mut [MaybeUninit<T>]) -> Result<(), Failure> {
     if T::VERBATIM {
-        zeroed_bytes(values);
+        // SAFETY: the bytes are those of the slice, and zero bytes are a verbatim value.
+        unsafe { values.as_mut_ptr().write_bytes(0, values.len()) };
     } else if let [first, others @ ..] = values
         && size_of::<T>() > 0
     {
@@ -99,11 +102,15 @@ pub(crate) unsafe fn renew<T: Transfer>(
         let zero = zeros::<T>(1)?;
         bytes.chunks_exact_mut(size).for_each(|to| zero[0].store(to));
     }
-    elements.clone().step_by(step).try_for_each(|first| {
-        let bytes = &bytes[..step.min(elements.end - first) * size];
-        // SAFETY: the range lies inside the allocation, and no other use conflicts.
-        unsafe { device_memory(allocation).write(first * size, bytes) }
-    })
+    let write = || {
+        elements.clone().step_by(step).try_for_each(|first| {
+            let bytes = &bytes[..step.min(elements.end - first) * size];
+            // SAFETY: the range lies inside the allocation, and no other use conflicts.
+            unsafe { device_memory(allocation).write(first * size, bytes) }
+        })
+    };
+    allocation
+        .overwrite(elements.start * size..elements.end * size, write, || allocation.pay_zeros())
 }
 
 /// # Safety
@@ -124,7 +131,10 @@ pub(crate) unsafe fn write<T: Transfer>(
     let context = allocation.context();
     let bytes = values.len() * Element::of::<T>(context).stride;
     // SAFETY: the range lies inside the allocation, and no other use conflicts.
-    context.record_copy(Activity::Upload, bytes, || unsafe { store(allocation, offset, values) })
+    let write = || context.pool.making_room(|| unsafe { store(allocation, offset, values) });
+    context.record_copy(Activity::Upload, bytes, || {
+        allocation.overwrite(offset..offset + bytes, write, || allocation.pay_zeros())
+    })
 }
 
 unsafe fn store<T: Transfer>(
@@ -162,7 +172,7 @@ unsafe fn store<T: Transfer>(
 /// These values of `T` start `offset` bytes into the allocation, `exposed` is theirs, and nothing
 /// writes to them meanwhile.
 pub(crate) unsafe fn read<T: Transfer>(
-    allocation: &Allocation,
+    allocation: &Arc<Allocation>,
     offset: usize,
     values: &mut [MaybeUninit<T>],
     exposed: &[Overlay],
@@ -176,7 +186,7 @@ pub(crate) unsafe fn read<T: Transfer>(
 }
 
 unsafe fn load<T: Transfer>(
-    allocation: &Allocation,
+    allocation: &Arc<Allocation>,
     offset: usize,
     values: &mut [MaybeUninit<T>],
     exposed: &[Overlay],
@@ -194,19 +204,26 @@ unsafe fn load<T: Transfer>(
         return Ok(());
     }
     if T::VERBATIM {
+        let bytes = ptr::slice_from_raw_parts_mut(values.as_mut_ptr().cast(), size_of_val(values));
+        let floats = FloatWords::worth_a_kernel::<T>(allocation.context(), bytes.len());
         // SAFETY: any bytes are a verbatim value; the range lies inside the allocation, and no
         // other use conflicts.
         unsafe {
-            overlays::read(allocation, offset, zeroed_bytes(values), exposed)?;
+            if let Some(floats) = floats.filter(|_| exposed.is_empty())
+                && let Some(room) = floats.room(allocation.context(), bytes.len())
+            {
+                return floats.read(room, allocation, offset, bytes);
+            }
+            overlays::read(allocation, offset, bytes, exposed)?;
             values.assume_init_mut().iter_mut().for_each(T::canonicalize);
         }
         return Ok(());
     }
     let (size, step) = (T::LAYOUT.size, STAGING_BYTES.div_ceil(T::LAYOUT.size));
     for (piece, values) in values.chunks_mut(step).enumerate() {
-        let mut bytes = zeros(values.len() * size)?;
+        let mut bytes = zeros::<u8>(values.len() * size)?;
         // SAFETY: the range lies inside the allocation, and no other use conflicts.
-        unsafe { read_bytes(allocation, offset + piece * step * size, &mut bytes)? };
+        unsafe { read_bytes(allocation, offset + piece * step * size, &mut bytes[..])? };
         with_stack_for::<T>(|| store_canonical(bytes.chunks_exact(size).map(T::load), values))?;
     }
     Ok(())
@@ -214,29 +231,21 @@ unsafe fn load<T: Transfer>(
 
 /// # Safety
 /// The bytes from `offset` on lie in the allocation, none is padding of the host's, and nothing
-/// writes to them meanwhile.
+/// writes to them meanwhile. `bytes` can be written.
 pub(crate) unsafe fn read_bytes(
     allocation: &Allocation,
     offset: usize,
-    bytes: &mut [u8],
+    bytes: *mut [u8],
 ) -> Result<(), Failure> {
+    allocation.pay_zeros()?;
     // SAFETY: the range lies inside the allocation, and no other use conflicts.
     unsafe {
         let Some(start) = allocation.host_address() else {
             return device_memory(allocation).read(offset, bytes);
         };
-        start.add(offset).as_ptr().copy_to(bytes.as_mut_ptr(), bytes.len());
+        start.add(offset).as_ptr().copy_to(bytes.cast(), bytes.len());
     }
     Ok(())
-}
-
-fn zeroed_bytes<T: Transfer>(values: &mut [MaybeUninit<T>]) -> &mut [u8] {
-    assert!(T::VERBATIM, "only then are any bytes a value");
-    // SAFETY: the bytes are those of the slice, and are initialised before they are lent.
-    unsafe {
-        values.as_mut_ptr().write_bytes(0, values.len());
-        slice::from_raw_parts_mut(values.as_mut_ptr().cast(), size_of_val(values))
-    }
 }
 
 fn store_canonical<T: Transfer>(from: impl Iterator<Item = T>, to: &mut [MaybeUninit<T>]) {

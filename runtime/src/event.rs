@@ -1,8 +1,10 @@
+use crate::lock::lock;
+use crate::queue::Flight;
 use crate::{Context, Error, Failure, Process};
 use std::fmt;
 use std::panic::AssertUnwindSafe;
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, OnceLock, Weak};
 
 /// The end of one piece of work on a [`Queue`](crate::Queue).
 #[derive(Clone)]
@@ -16,6 +18,9 @@ struct State {
     queue: QueueId,
     process: Process,
     outcome: OnceLock<Outcome>,
+    /// Where the work goes on a stream. Whoever waits for it there waits for the stream.
+    flight: Weak<Mutex<Flight>>,
+    is_awaited: AtomicBool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -75,6 +80,17 @@ impl Event {
 
     /// Whether [`wait`](Self::wait) would return at once.
     pub fn is_done(&self) -> bool {
+        if !self.is_over()
+            && let Some(flight) = self.state.flight.upgrade()
+            && let Ok(mut flight) = flight.try_lock()
+        {
+            flight.land_if_idle();
+        }
+        self.is_over()
+    }
+
+    /// The same, as far as anyone has looked.
+    pub(crate) fn is_over(&self) -> bool {
         !self.state.process.is_current()
             || self.state.outcome.get().is_some()
                 && self.stream.as_ref().is_none_or(|it| it.is_stream_idle())
@@ -82,6 +98,13 @@ impl Event {
 
     pub(crate) fn outcome(&self) -> Outcome {
         self.state.process.require().map_err(|failure| Fault::new(failure.into()))?;
+        if self.state.outcome.get().is_none()
+            && let Some(flight) = self.state.flight.upgrade()
+        {
+            // Work that is not aboard yet sees this when it gets there, under the same lock.
+            self.state.is_awaited.store(true, Ordering::Relaxed);
+            lock(&flight).land_with(self);
+        }
         self.state.outcome.wait().clone()?;
         self.stream.as_ref().map_or(Ok(()), |context| context.finish().map_err(Fault::new))
     }
@@ -89,7 +112,7 @@ impl Event {
     /// The event as a program sees it, which includes the context's borrowed stream.
     pub(crate) fn with_stream_of(mut self, context: &Arc<Context>) -> Self {
         self.stream =
-            context.journal.as_ref().map(|_| Arc::new(AssertUnwindSafe(Arc::clone(context))));
+            context.host_stream.as_ref().map(|_| Arc::new(AssertUnwindSafe(Arc::clone(context))));
         self
     }
 
@@ -126,8 +149,9 @@ impl fmt::Debug for Event {
 pub(crate) struct Promise(Event);
 
 impl Promise {
-    pub fn new(queue: QueueId) -> Self {
-        let state = State { queue, process: Process::current(), outcome: OnceLock::new() };
+    pub fn new(queue: QueueId, flight: Weak<Mutex<Flight>>) -> Self {
+        let (outcome, is_awaited) = Default::default();
+        let state = State { queue, process: Process::current(), outcome, flight, is_awaited };
         Self(Event { state: Arc::new(state), stream: None })
     }
 
@@ -137,6 +161,10 @@ impl Promise {
 
     pub fn is_of(&self, event: &Event) -> bool {
         Arc::ptr_eq(&self.0.state, &event.state)
+    }
+
+    pub fn is_awaited(&self) -> bool {
+        self.0.state.is_awaited.load(Ordering::Relaxed)
     }
 
     pub fn keep(self, outcome: Outcome) {

@@ -2,12 +2,11 @@
 
 use crate::allocation::Backing;
 use crate::elements::Element;
-use crate::lock::lock;
 use crate::{Allocation, Buffer, Context, Error, Failure};
 use isokern_core::Plain;
 use std::ffi::c_void;
 use std::ptr::NonNull;
-use std::sync::{Arc, TryLockError};
+use std::sync::Arc;
 
 /// A host program's thread pool, which the CPU backend can use in place of threads of its own.
 pub trait ThreadPool: Send + Sync {
@@ -70,28 +69,12 @@ impl Context {
 
     pub unsafe fn with_stream(&self, stream: *mut c_void) -> Result<Arc<Self>, Error> {
         self.require_process()?;
-        if self.journal.is_none() {
+        if self.host_stream.is_none() {
             let reason = "only a device that was opened on a stream can have another";
             return Err(self.error(Failure::input(reason.to_owned())));
         }
         // SAFETY: the stream outlives the result and all that it makes.
         let backend = unsafe { self.backend.beside(stream) }.map_err(|it| self.error(it))?;
         Ok(Self::sharing(backend.into(), self.settings.clone(), Arc::clone(&self.kernels)))
-    }
-
-    pub(crate) fn is_stream_idle(&self) -> bool {
-        // Whoever holds the lock is launching, or waiting for the stream.
-        self.journal.as_ref().is_none_or(|journal| match journal.try_lock() {
-            Ok(journal) => journal.is_idle(),
-            Err(error) => matches!(error, TryLockError::Poisoned(_)),
-        })
-    }
-
-    pub fn finish(&self) -> Result<(), Error> {
-        self.require_process()?;
-        let Some(journal) = &self.journal else { return Ok(()) };
-        let failed = lock(journal).collect().map_err(|failure| self.error(failure))?;
-        let first = failed.into_iter().next();
-        first.map_or(Ok(()), |it| Err(self.error(it.failure).in_kernel(it.kernel)))
     }
 }

@@ -28,7 +28,7 @@ pub(crate) struct Dependencies {
 impl Users {
     pub fn conflicts(&mut self, access: Access, found: &mut Dependencies) {
         self.writer.take_if(|writer| writer.is_settled());
-        self.readers.retain(|reader| !reader.is_done());
+        self.readers.retain(|reader| !reader.is_over());
         found.inputs.extend(self.writer.clone());
         if access == Access::Write {
             found.predecessors.extend_from_slice(&self.readers);
@@ -58,17 +58,14 @@ impl Dependencies {
         self.inputs.push(input);
     }
 
-    /// Whether the work can simply go behind the launches of a stream. `may_fail` knows those.
-    ///
-    /// It cannot if one of them writes its input and has checks: on what a failed launch leaves,
-    /// a kernel might never end, and one with unchecked indexing could go anywhere.
-    pub fn are_met_in_order(&self, may_fail: impl Fn(&Event) -> Option<bool>) -> bool {
-        self.predecessors.iter().all(|it| it.is_done() || may_fail(it).is_some())
-            && self.inputs.iter().all(|it| it.has_succeeded() || may_fail(it) == Some(false))
+    /// Whether the work can go on a stream now, given which other work is ahead of it there.
+    pub fn are_met_in_order(&self, is_ahead: impl Fn(&Event) -> bool) -> bool {
+        self.predecessors.iter().all(|it| it.is_over() || is_ahead(it))
+            && self.inputs.iter().all(|it| it.has_succeeded() || is_ahead(it))
     }
 
     /// Waits for all, even after a failure: later work follows them only by following this work.
-    pub fn wait(self) -> Outcome {
+    pub fn wait(&self) -> Outcome {
         self.predecessors.iter().for_each(|event| drop(event.outcome()));
         let faults = self.inputs.iter().filter_map(|event| event.outcome().err());
         let fresh = faults.filter(|fault| !fault.was_reported_by(self.submitted));

@@ -127,6 +127,7 @@ impl KernelHandle {
             narrow_indices,
             serial: false,
             is_for_gpu: true,
+            has_warps: target != Target::OpenCl,
         }
     }
 

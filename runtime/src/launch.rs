@@ -5,7 +5,7 @@ use crate::loaded::Ready;
 use crate::lock::lock;
 use crate::{Context, Dispatch, Error, Failure, KernelHandle, NativeCode, spoilt};
 use isokern_codegen::PrintOptions;
-use isokern_core::__private::{Binder, Bound, Host, Mismatch, Region, Step};
+use isokern_core::__private::{Binder, Bound, Host, Layout, Mismatch, Region, Step};
 use isokern_core::{Argument, Kernel};
 use std::ptr;
 
@@ -62,8 +62,9 @@ impl Context {
         arguments: Host<'a, K>,
     ) -> Result<(Launch, Bound<'a, K>), Error> {
         self.require_process()?;
-        let (views, blamed, failure) = Default::default();
-        let mut binding = Binding { context: self, units, views, seen: 0, blamed, failure };
+        let (views, blamed, failure, is_unusual) = Default::default();
+        let mut binding =
+            Binding { context: self, units, views, seen: 0, blamed, failure, is_unusual };
         match K::Args::<'a>::bind(arguments, &mut binding) {
             Ok(bound) => Ok((binding.finish(KernelHandle::of::<K>(), native, &bound)?, bound)),
             Err(mismatch) => {
@@ -100,11 +101,16 @@ impl Launch {
             }
             // SAFETY: `bound` was prepared with this launch, whose views nothing else uses.
             Ready::Source(module) => unsafe {
-                let Some(journal) = &context.journal else {
-                    return module.launch(context, self, bound, meter);
-                };
-                meter.describe(module.module());
-                lock(journal).launch(&*context.backend, self, module, bound).map(drop)
+                if let Some(stream) = &context.host_stream {
+                    meter.describe(module.module());
+                    return lock(stream).launch(context, self, (module, bound));
+                }
+                let (mut journal, meter) =
+                    (context.take_journal()?, meter.is_on().then_some(meter));
+                let enqueued = journal.launch(context, self, (module, bound), meter);
+                let failed = journal.collect();
+                context.give_back_journal(journal);
+                enqueued.and(failed)?.map_or(Ok(()), |it| Err(it.failure))
             },
         });
         outcome.map_err(|failure| context.error(failure).in_kernel(self.kernel))
@@ -121,6 +127,7 @@ struct Binding<'a> {
     blamed: Vec<Step>,
     /// Why a view that fits could not be readied.
     failure: Option<Failure>,
+    is_unusual: bool,
 }
 
 impl Binding<'_> {
@@ -132,8 +139,8 @@ impl Binding<'_> {
     ) -> Result<Launch, Error> {
         let Self { context, units, views, failure, .. } = self;
         let largest = views.iter().map(Use::bytes).fold(units, usize::max);
-        let is_large = largest as u64 > PrintOptions::MAX_NARROW;
-        let loaded = failure.map_or_else(|| context.load(&kernel, native, is_large), Err);
+        let is_unusual = self.is_unusual || largest as u64 > PrintOptions::MAX_NARROW;
+        let loaded = failure.map_or_else(|| context.load(&kernel, native, is_unusual), Err);
         match loaded.and_then(|loaded| loaded.ready_for(context, bound)) {
             Ok(ready) => Ok(Launch { kernel: kernel.name(), ready, units, views }),
             Err(failure) => Err(context.error(failure).in_kernel(kernel.name())),
@@ -177,7 +184,11 @@ impl Binder for Binding<'_> {
         native
     }
 
-    fn address(&mut self, region: Region<'_>, align: usize) -> Result<*mut u8, Mismatch> {
+    fn address(
+        &mut self,
+        region: Region<'_>,
+        Layout { size, align, .. }: Layout,
+    ) -> Result<*mut u8, Mismatch> {
         self.seen += 1;
         let mut view = Use::of(region, self.context).ok_or(Mismatch::OtherDevice)?;
         if let Err(failure) = view.hide_nans() {
@@ -186,6 +197,7 @@ impl Binder for Binding<'_> {
         let address = match view.allocation.host_address() {
             Some(start) => start.as_ptr().wrapping_add(view.byte_offset()),
             None if view.is_aligned_on_device(align) => {
+                self.is_unusual |= !view.is_aligned_on_device(PrintOptions::vector_alignment(size));
                 ptr::without_provenance_mut(self.views.len() + 1)
             }
             None => return Err(Mismatch::Misaligned { needed: align }),

@@ -22,7 +22,7 @@ impl Loaded {
         context: &Context,
         kernel: &KernelHandle,
         native: NativeCode,
-        is_large: bool,
+        is_unusual: bool,
     ) -> Result<Self, Failure> {
         Failure::limit(SHARED_MEMORY, kernel.shared_size, context.info().max_shared_memory)?;
         Ok(match context.backend.target() {
@@ -31,7 +31,7 @@ impl Loaded {
                 Self::Native(context.backend.load(Code::Native(&*native()))?.into())
             }
             Some(target) => {
-                Self::Source(Arc::new(SourceKernel::new(context, *kernel, target, is_large)?))
+                Self::Source(Arc::new(SourceKernel::new(context, *kernel, target, is_unusual)?))
             }
         })
     }

@@ -4,11 +4,11 @@
 //! when something takes those bytes for another type, which the usual work on a table never does.
 
 use crate::Failure;
+use crate::allocation::Contents;
 use crate::allocation::{Allocation, Use};
 use crate::elements::{self, Element};
 use crate::hazards::Access;
 use crate::lock::lock;
-use crate::pool::Contents;
 use isokern_core::__private::Floats;
 use std::ops::Range;
 use std::sync::Arc;
@@ -39,9 +39,9 @@ impl Overlay {
     /// # Safety
     /// It is one of the allocation's, and nothing writes to it meanwhile.
     unsafe fn canonical_bytes(&self, allocation: &Allocation) -> Result<Vec<u8>, Failure> {
-        let mut bytes = elements::zeros(self.bytes.len())?;
+        let mut bytes = elements::zeros::<u8>(self.bytes.len())?;
         // SAFETY: the range lies inside the allocation, and no other use conflicts.
-        unsafe { elements::read_bytes(allocation, self.bytes.start, &mut bytes)? };
+        unsafe { elements::read_bytes(allocation, self.bytes.start, &mut bytes[..])? };
         (self.floats.canonicalize)(&mut bytes);
         Ok(bytes)
     }
@@ -82,7 +82,7 @@ impl Use {
             Allocation::new(context, self.len, Element::of::<u8>(context), Contents::Anything)?;
         // SAFETY: the view's writers are over, and the copy is new and as long as the view.
         unsafe {
-            read(allocation, self.first, &mut bytes, &exposed)?;
+            read(allocation, self.first, &mut bytes[..], &exposed)?;
             elements::write(&copy, 0, &bytes)?;
         }
         (self.allocation, self.first) = (Arc::new(copy), 0);
@@ -136,16 +136,19 @@ impl Use {
 ///
 /// # Safety
 /// The bytes from `first` on lie in the allocation, `exposed` is theirs, and nothing writes to
-/// either meanwhile.
+/// either meanwhile. `bytes` can be written.
 pub(crate) unsafe fn read(
     allocation: &Allocation,
     first: usize,
-    bytes: &mut [u8],
+    bytes: *mut [u8],
     exposed: &[Overlay],
 ) -> Result<(), Failure> {
     let end = first + bytes.len();
     // SAFETY: the range lies inside the allocation, and no other use conflicts.
-    unsafe { elements::read_bytes(allocation, first, bytes)? };
+    let bytes = unsafe {
+        elements::read_bytes(allocation, first, bytes)?;
+        &mut *bytes
+    };
     for overlay in exposed {
         let (start, stop) = (overlay.bytes.start.max(first), overlay.bytes.end.min(end));
         let part = &mut bytes[start - first..stop - first];

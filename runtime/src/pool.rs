@@ -39,15 +39,9 @@ struct State {
 
 pub(crate) struct Block {
     pub memory: Box<dyn Memory>,
+    /// Whether it comes straight from the backend.
+    pub is_fresh: bool,
     size: usize,
-}
-
-/// What a new allocation must hold.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Contents {
-    Zeros,
-    /// Its owner overwrites all of it first.
-    Anything,
 }
 
 impl Pool {
@@ -59,33 +53,17 @@ impl Pool {
         }
     }
 
-    pub fn take(
-        &self,
-        backend: &dyn Backend,
-        bytes: usize,
-        contents: Contents,
-    ) -> Result<Block, Failure> {
-        let block = self.find(backend, bytes, contents)?;
+    pub fn take(&self, backend: &dyn Backend, bytes: usize) -> Result<Block, Failure> {
+        let block = self.find(backend, bytes)?;
         let mut state = lock(&self.state);
         state.peak_bytes = state.peak_bytes.max(state.used_bytes);
         Ok(block)
     }
 
-    fn find(
-        &self,
-        backend: &dyn Backend,
-        bytes: usize,
-        contents: Contents,
-    ) -> Result<Block, Failure> {
+    fn find(&self, backend: &dyn Backend, bytes: usize) -> Result<Block, Failure> {
         let mut state = lock(&self.state);
         if let Some(block) = state.take_spare(bytes) {
-            drop(state);
-            let cleared = match contents {
-                // SAFETY: the block has at least that size, and no other owner.
-                Contents::Zeros => unsafe { block.memory.clear(bytes) },
-                Contents::Anything => Ok(()),
-            };
-            return cleared.inspect_err(|_| self.forget(block.size)).map(|()| block);
+            return Ok(Block { is_fresh: false, ..block });
         }
 
         let used_bytes =
@@ -97,7 +75,9 @@ impl Pool {
         drop(evicted);
 
         let memory = self.making_room(|| backend.allocate(bytes));
-        memory.map(|memory| Block { memory, size: bytes }).inspect_err(|_| self.forget(bytes))
+        memory
+            .map(|memory| Block { memory, is_fresh: true, size: bytes })
+            .inspect_err(|_| self.forget(bytes))
     }
 
     /// If the device's memory runs out, frees what is spare and tries once more.

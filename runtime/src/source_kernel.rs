@@ -10,6 +10,9 @@ use std::sync::{Arc, Mutex};
 /// Beyond this many, a value that keeps changing would cost more to compile than it saves.
 const MAX_SPECIALIZATIONS: usize = 64;
 
+/// A smaller block would waste lanes, unless it is printed as a group.
+const WHOLE_WARP: u32 = 32;
+
 type LazyModule = Lazy<Arc<SourceModule>>;
 
 /// A kernel on a device that compiles source, with a module for each of its `Specialized` values.
@@ -42,11 +45,11 @@ impl General {
         kernel: &KernelHandle,
         Audience { target, architecture, class, blocks }: Audience<'_>,
         settings: &Settings,
-        is_large: bool,
+        is_unusual: bool,
     ) -> Result<Self, Failure> {
         // On a CPU, 32-bit indices gain nothing and hinder vectorisation.
         let is_for_gpu = target != Target::OpenCl || class == DeviceClass::Gpu;
-        let narrow_indices = settings.narrow_indices.unwrap_or(is_for_gpu) && !is_large;
+        let narrow_indices = settings.narrow_indices.unwrap_or(is_for_gpu) && !is_unusual;
         let mut options = kernel.print_options(target, architecture, narrow_indices);
         options.serial = blocks != Blocks::ManyThreads;
         options.is_for_gpu = is_for_gpu;
@@ -55,6 +58,9 @@ impl General {
         // Smaller blocks then share one source, and so one entry of the kernel cache.
         options.max_block_size = options.max_block_size.max(block_size);
         options.exact_block_size &= settings.block_size.is_none();
+        if options.has_warps && PrintOptions::is_group(block_size) && block_size < WHOLE_WARP {
+            (options.max_block_size, options.exact_block_size) = (block_size, true);
+        }
         options.fast_math |= settings.fast_math;
 
         let mut program = kernel.print(target, &options, None)?;
@@ -72,12 +78,12 @@ impl SourceKernel {
         context: &Context,
         kernel: KernelHandle,
         target: Target,
-        is_large: bool,
+        is_unusual: bool,
     ) -> Result<Self, Failure> {
         let info = context.info();
         let architecture = context.bundled()?.map_or(&info.architecture, |it| &it.printed_for);
         let audience = Audience { target, architecture, class: info.class, blocks: info.blocks };
-        let printed = General::print(&kernel, audience, &context.settings, is_large)?;
+        let printed = General::print(&kernel, audience, &context.settings, is_unusual)?;
         let (general, specialized) = Default::default();
         Ok(Self { kernel, target, printed, general, specialized })
     }

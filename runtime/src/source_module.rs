@@ -1,18 +1,15 @@
 use crate::bound::BoundArguments;
 use crate::launch::Launch;
-use crate::lock::lock;
-use crate::profile::Meter;
 use crate::{
     Blocks, Context, DeviceInfo, Dispatch, Failure, KernelHandle, Memory, Module, Program, compile,
 };
 use isokern_codegen::{Check, Status};
 use isokern_core::__private::{Transfer, UnitKind};
-use std::sync::Mutex;
 
 pub(crate) const SHARED_MEMORY: &str = "the shared memory of a block, in bytes,";
 
-/// The first unit of a run, the one after its last, and the count of the whole launch.
-type Header = [usize; 3];
+/// The first unit of a run, the one after its last, the count of the whole launch, and the ticket.
+type Header = [usize; 4];
 
 /// Every device can number this many threads in 32 bits.
 const MAX_THREADS: u64 = 1 << 30;
@@ -32,8 +29,6 @@ pub(crate) struct SourceModule {
     units_per_block: usize,
     units_per_run: usize,
     most_blocks: usize,
-    /// Statuses that hold zeros. Each launch takes its own, since several may run at once.
-    statuses: Mutex<Vec<Box<dyn Memory>>>,
 }
 
 impl SourceModule {
@@ -58,17 +53,24 @@ impl SourceModule {
         let module = compile::load(context, kernel.name(), &program, fast_math)?;
         if let Some(exact) = program.block_size {
             let what = "the block size that the kernel was printed for";
-            Failure::limit(what, exact as usize, module.max_block_size() as usize)?;
+            Failure::limit(
+                what,
+                (exact * program.groups) as usize,
+                module.max_block_size() as usize,
+            )?;
         }
-        let block_size = wanted_block_size.min(module.max_block_size()).min(room).max(1);
-        let units_per_block = if kernel.unit == UnitKind::Item { block_size as usize } else { 1 };
+        let block_size =
+            wanted_block_size.min(module.max_block_size()).min(room).max(1) * program.groups;
+        let units_per_block = match kernel.unit {
+            UnitKind::Item => block_size * program.items_per_thread,
+            UnitKind::Block | UnitKind::Thread => program.groups,
+        } as usize;
         let threads = settings.max_threads.map_or(MAX_THREADS, |most| most.min(MAX_THREADS));
         let units_per_run = (threads / u64::from(block_size)).max(1) as usize * units_per_block;
         let most_blocks = match (info.blocks, kernel.unit) {
             (Blocks::SingleThread { at_once }, UnitKind::Item) => at_once * BLOCKS_PER_CORE,
             _ => usize::MAX,
         };
-        let statuses = Mutex::default();
         Ok(Self {
             module,
             program,
@@ -77,7 +79,6 @@ impl SourceModule {
             units_per_block,
             units_per_run,
             most_blocks,
-            statuses,
         })
     }
 
@@ -85,38 +86,9 @@ impl SourceModule {
         &*self.module
     }
 
-    /// Whether the kernel has checks. One without never touches its status.
+    /// Whether the kernel has checks.
     pub fn can_fail(&self) -> bool {
         !self.program.checks.is_empty()
-    }
-
-    /// Runs a launch and waits for it.
-    ///
-    /// # Safety
-    /// As for [`Launch::run`], and the launch is of this kernel.
-    pub unsafe fn launch(
-        &self,
-        context: &Context,
-        launch: &Launch,
-        bound: &dyn BoundArguments,
-        meter: &mut Meter,
-    ) -> Result<(), Failure> {
-        let spare = lock(&self.statuses).pop();
-        let status = spare.map_or_else(|| context.backend.allocate(Status::SIZE), Ok)?;
-        self.for_each_run(launch, bound, Some(&*status), |module, dispatch| {
-            let mut bytes = [0; Status::SIZE];
-            // SAFETY: the dispatch matches the kernel, and nothing else uses what it writes. The
-            // status has that size, and is this launch's alone.
-            unsafe {
-                meter.run(module, dispatch)?;
-                if self.can_fail() {
-                    status.read(0, &mut bytes)?;
-                }
-            }
-            self.verdict(&bytes)
-        })?;
-        lock(&self.statuses).push(status);
-        Ok(())
     }
 
     /// Cuts a launch of this kernel into runs that the device can take.
@@ -125,6 +97,7 @@ impl SourceModule {
         launch: &Launch,
         bound: &dyn BoundArguments,
         status: Option<&dyn Memory>,
+        tickets: impl Iterator<Item = usize>,
         mut run: impl FnMut(&dyn Module, &Dispatch<'_>) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
         let parameters = &mut *vec![0; parameter_size(&self.program)];
@@ -144,9 +117,9 @@ impl SourceModule {
         let offsets = &Vec::from_iter([0].into_iter().chain(slots.map(offset)));
 
         let (units, block_size, buffers) = (launch.units, self.block_size, &buffers);
-        for first in (0..units).step_by(self.units_per_run) {
+        for (first, ticket) in (0..units).step_by(self.units_per_run).zip(tickets) {
             let count = self.units_per_run.min(units - first);
-            let header: Header = [first, first + count, units];
+            let header: Header = [first, first + count, units, ticket];
             header.store(&mut parameters[..Header::LAYOUT.size]);
             let blocks = count.div_ceil(self.units_per_block).min(self.most_blocks) as u64;
             run(&*self.module, &Dispatch { blocks, block_size, parameters, buffers, offsets })?;
@@ -154,14 +127,11 @@ impl SourceModule {
         Ok(())
     }
 
-    /// What the status at the start of `bytes` tells.
-    pub fn verdict(&self, bytes: &[u8]) -> Result<(), Failure> {
-        let Some(status) = Status::read(bytes) else { return Ok(()) };
-        let Some(Check { message, location, .. }) = self.program.checks.get(status.check) else {
-            return Err(Failure::vendor("the kernel", "it overwrote its status"));
-        };
+    /// `None` if the status names no check of this kernel's.
+    pub fn failure(&self, status: &Status) -> Option<Failure> {
+        let Check { message, location, .. } = self.program.checks.get(status.check)?;
         let message = message.with(&status.values);
-        Err(Failure::check(self.unit, status.unit as usize, message, location.file, location.line))
+        Some(Failure::check(self.unit, status.unit as usize, message, location.file, location.line))
     }
 }
 

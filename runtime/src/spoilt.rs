@@ -3,10 +3,10 @@
 //! Reading them gives the work's error, until they are written again. A kernel that writes them can
 //! read them too, so what a failed launch has left, which depends on the schedule, becomes zeros.
 
-use crate::Error;
 use crate::allocation::Use;
 use crate::hazards::Access;
 use crate::lock::lock;
+use crate::{Allocation, Error};
 use std::ops::Range;
 
 /// The elements of one buffer that have not been written since, in ranges that do not overlap.
@@ -58,8 +58,13 @@ pub(crate) unsafe fn spoil(views: &[Use], error: &Error, has_run: bool) {
             // SAFETY: the view's elements exist; nothing else uses them.
             drop(unsafe { (allocation.element.renew)(allocation, view.elements()) });
         }
-        let mut spoilt = lock(&allocation.spoilt);
-        drop(spoilt.admit(view.elements(), Access::Write));
-        spoilt.0.push((view.elements(), error.clone()));
+        mark(allocation, view.elements(), error);
     }
+}
+
+/// From now on, reading these elements gives the error.
+pub(crate) fn mark(allocation: &Allocation, elements: Range<usize>, error: &Error) {
+    let mut spoilt = lock(&allocation.spoilt);
+    drop(spoilt.admit(elements.clone(), Access::Write));
+    spoilt.0.push((elements, error.clone()));
 }

@@ -1,12 +1,12 @@
 use super::counted::span_of;
 use super::geometry::{LANES, TILE};
-use super::plan::{Plan, Spans};
-use super::scan::{ScanPlan, scan_tile};
+use super::plan::{Hardware, Plan, Spans};
+use super::scan::ScanPlan;
 use super::serial::{GROUP, fold_halves, is_serial, read_ahead};
 use super::serial_scan::Kind;
 use super::{Counted, Launcher, Sum};
 use crate::prelude::*;
-use crate::{Blocks, Error, KernelHandle, View, ViewMut};
+use crate::{Error, KernelHandle, View, ViewMut};
 use std::marker::PhantomData;
 
 /// A test of which values to keep.
@@ -27,20 +27,21 @@ pub fn compact<'a, T: Plain, P: Predicate<T>>(
     predicate: P,
     kept: ViewMut<'_, T>,
 ) -> Result<Buffer<u32>, Error> {
-    let on = &mut on.into();
-    let (values, count) = values.into().check(on)?;
-    on.require_u32("the length of a compaction", values.len())?;
-    let plan = CompactPlan::<T, P>::of(on)?;
-    let span = plan.spans.length(values.len());
-    let spans = values.len().div_ceil(span).max(1);
-    let (mut ends, mut total) = (on.zeroed(spans)?, on.zeroed(1)?);
-    let arguments = (span, predicate, values, count.view(), ends.view_mut());
-    on.launch::<count_kept<T, P>>(spans, arguments)?;
-    plan.ends.scan(on, Kind::Inclusive, ends.view_mut().into(), Sum)?;
-    let (count, ends) = (count.view(), ends.view());
-    let arguments = (span, predicate, values, count, ends, kept, total.view_mut());
-    on.launch::<place_kept<T, P>>(spans, arguments)?;
-    Ok(total)
+    on.into().job(|on| {
+        let (values, count) = values.into().check(on)?;
+        on.require_u32("the length of a compaction", values.len())?;
+        let plan = CompactPlan::<T, P>::of(on)?;
+        let span = plan.spans.length(values.len());
+        let spans = values.len().div_ceil(span).max(1);
+        let (mut ends, mut total) = (on.zeroed(spans)?, on.zeroed(1)?);
+        let arguments = (span, predicate, values, count.view(), ends.view_mut());
+        on.launch::<count_kept<T, P>>(spans, arguments)?;
+        plan.ends.scan(on, Kind::Inclusive, ends.view_mut().into(), Sum)?;
+        let (count, ends) = (count.view(), ends.view());
+        let arguments = (span, predicate, values, count, ends, kept, total.view_mut());
+        on.launch::<place_kept<T, P>>(spans, arguments)?;
+        Ok(total)
+    })
 }
 
 struct CompactPlan<T, P> {
@@ -50,8 +51,12 @@ struct CompactPlan<T, P> {
 }
 
 impl<T: Plain, P: Predicate<T>> Plan for CompactPlan<T, P> {
-    fn new(blocks: Blocks) -> Self {
-        Self { spans: Spans::new(blocks), ends: ScanPlan::new(blocks), types: PhantomData }
+    fn new(hardware: Hardware) -> Self {
+        Self {
+            spans: Spans::new(hardware.blocks),
+            ends: ScanPlan::new(hardware),
+            types: PhantomData,
+        }
     }
 
     fn kernels(&self) -> Vec<KernelHandle> {
@@ -75,14 +80,13 @@ fn count_kept<T: Plain, P: Predicate<T>>(
         let [early, late] = fold_halves(values, 0, |kept: u32, value: &T| kept + flag(value));
         early + late
     } else {
-        block.reduce(values.len(), 0, |i| flag(&values[i]), |a, b| a + b)
+        block.sum(values.len(), |i| flag(&values[i]))
     };
 }
 
 #[kernel(block_size = LANES as u32)]
 fn place_kept<T: Plain, P: Predicate<T>>(
     block: Block,
-    #[shared] lanes: &mut [u32; LANES],
     #[shared] places: &mut [u32; TILE],
     span: usize,
     predicate: P,
@@ -108,11 +112,12 @@ fn place_kept<T: Plain, P: Predicate<T>>(
     for tile in values.chunks(TILE) {
         let places = &mut places[..tile.len()];
         block.for_each_mut(&mut *places, |i, flag| *flag = u32::from(predicate.keeps(&tile[i])));
-        next = scan_tile(block, lanes, Kind::Exclusive, Sum, next, places);
+        let first = next as usize;
+        next += block.exclusive_sum(places);
         block.for_each(tile.len(), |i| {
             if predicate.keeps(&tile[i]) {
                 // SAFETY: the scans give each kept value a place of its own.
-                unsafe { kept.write(places[i] as usize, tile[i]) };
+                unsafe { kept.write(first + places[i] as usize, tile[i]) };
             }
         });
     }

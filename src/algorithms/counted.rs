@@ -74,7 +74,7 @@ impl Count {
             return Err(on.refusal(format!("a count is one element, not {}", count.len())));
         }
         let mut checked = on.zeroed(1)?;
-        on.launch::<check_count>(1, (count, len, checked.view_mut()))?;
+        on.check::<check_count>(1, (count, len, checked.view_mut()))?;
         Ok(Self(Some(checked)))
     }
 
@@ -92,7 +92,10 @@ fn check_count(_: Item, count: &u32, len: usize, checked: &mut u32) {
 /// How many of the `len` elements from `start` on are in use.
 #[gpu_hd]
 pub(super) fn in_use(count: Option<&[u32]>, start: usize, len: usize) -> usize {
-    count.map_or(len, |count| len.min((count[0] as usize).saturating_sub(start)))
+    match count {
+        Some([count]) => len.min((*count as usize).saturating_sub(start)),
+        _ => len,
+    }
 }
 
 /// The part of a block that is in use, when `len` elements are shared out `span` at a time.

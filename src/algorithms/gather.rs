@@ -13,12 +13,17 @@ pub fn gather<'a, T: Plain>(
     values: View<'a, T>,
     indices: impl Into<Counted<'a, View<'a, u32>>>,
 ) -> Result<Buffer<T>, Error> {
-    let on = &mut on.into();
-    let (indices, count) = indices.into().check(on)?;
-    let mut gathered = on.zeroed(indices.len())?;
-    let arguments = (values, indices, count.view(), gathered.view_mut());
-    on.launch::<gather_one<T>>(indices.len(), arguments)?;
-    Ok(gathered)
+    on.into().job(|on| {
+        let (indices, count) = indices.into().check(on)?;
+        let mut gathered = match count.0 {
+            Some(_) => on.zeroed(indices.len())?,
+            // SAFETY: without a count, the kernel writes each element.
+            None => unsafe { on.uncleared(indices.len())? },
+        };
+        let arguments = (values, indices, count.view(), gathered.view_mut());
+        on.launch::<gather_one<T>>(indices.len(), arguments)?;
+        Ok(gathered)
+    })
 }
 
 /// The kernels of [`gather`].

@@ -25,15 +25,17 @@ pub fn histogram<'a, T: Plain, B: Binning<T>>(
     binning: B,
     bins: usize,
 ) -> Result<Buffer<u32>, Error> {
-    let on = &mut on.into();
-    let (values, count) = values.into().check(on)?;
-    on.require_u32("the number of values in a histogram", values.len())?;
-    let span =
-        Spans::new(on.device().info().blocks).length(values.len()).max(4 * bins.min(SHARED_BINS));
-    let mut counts = on.zeroed(bins)?;
-    let arguments = (span, binning, values, count.view(), counts.view_mut());
-    on.launch::<count_bins<T, B>>(values.len().div_ceil(span).max(1), arguments)?;
-    Ok(counts)
+    on.into().job(|on| {
+        let (values, count) = values.into().check(on)?;
+        on.require_u32("the number of values in a histogram", values.len())?;
+        let span = Spans::new(on.device().info().blocks)
+            .length(values.len())
+            .max(4 * bins.min(SHARED_BINS));
+        let mut counts = on.zeroed(bins)?;
+        let arguments = (span, binning, values, count.view(), counts.view_mut());
+        on.launch::<count_bins<T, B>>(values.len().div_ceil(span).max(1), arguments)?;
+        Ok(counts)
+    })
 }
 
 #[kernel]

@@ -8,10 +8,18 @@ pub struct Launcher<'a>(Destination<'a>);
 enum Destination<'a> {
     Device(&'a Device),
     Queue(&'a mut Queue),
+    /// The job in which an algorithm runs that was given a device.
+    Job(&'a mut Queue),
 }
 
 impl<'a> From<&'a Device> for Launcher<'a> {
     fn from(device: &'a Device) -> Self {
+        Self(Destination::Device(device))
+    }
+}
+
+impl<'a> From<&'a &Device> for Launcher<'a> {
+    fn from(device: &'a &Device) -> Self {
         Self(Destination::Device(device))
     }
 }
@@ -27,6 +35,7 @@ impl<'a> From<&'a mut Launcher<'_>> for Launcher<'a> {
         match &mut launcher.0 {
             Destination::Device(device) => Self(Destination::Device(device)),
             Destination::Queue(queue) => Self(Destination::Queue(queue)),
+            Destination::Job(queue) => Self(Destination::Job(queue)),
         }
     }
 }
@@ -36,7 +45,7 @@ impl Launcher<'_> {
     pub fn device(&self) -> &Device {
         match &self.0 {
             Destination::Device(device) => device,
-            Destination::Queue(queue) => queue.device(),
+            Destination::Queue(queue) | Destination::Job(queue) => queue.device(),
         }
     }
 
@@ -48,8 +57,44 @@ impl Launcher<'_> {
     ) -> Result<(), Error> {
         match &mut self.0 {
             Destination::Device(device) => device.launch::<K>(units, arguments),
-            Destination::Queue(queue) => queue.launch::<K>(units, arguments).map(drop),
+            Destination::Queue(queue) | Destination::Job(queue) => {
+                queue.launch::<K>(units, arguments).map(drop)
+            }
         }
+    }
+
+    /// Runs an algorithm's launches, with no wait between them.
+    pub(super) fn job<R>(
+        mut self,
+        work: impl FnOnce(&mut Launcher<'_>) -> Result<R, Error>,
+    ) -> Result<R, Error> {
+        match self.0 {
+            Destination::Device(device) => {
+                device.job(|queue| work(&mut Launcher(Destination::Job(queue))))
+            }
+            Destination::Queue(_) | Destination::Job(_) => work(&mut self),
+        }
+    }
+
+    /// Launches a check of an algorithm's input. A caller that waits anyway learns of a failure now,
+    /// so that its buffers do not count as the output of skipped work.
+    pub(super) fn check<'v, K: Kernel>(
+        &mut self,
+        units: usize,
+        arguments: <K::Args<'v> as Argument<'v>>::Host,
+    ) -> Result<(), Error> {
+        self.launch::<K>(units, arguments)?;
+        match &mut self.0 {
+            Destination::Job(queue) => queue.0.end_job(),
+            Destination::Device(_) | Destination::Queue(_) => Ok(()),
+        }
+    }
+
+    /// # Safety
+    /// As for [`Device::uncleared`].
+    pub(super) unsafe fn uncleared<T: Plain>(&self, len: usize) -> Result<Buffer<T>, Error> {
+        // SAFETY: each element is written before it is read.
+        unsafe { self.device().uncleared(len) }
     }
 
     pub(super) fn zeroed<T: Plain>(&self, len: usize) -> Result<Buffer<T>, Error> {

@@ -1,6 +1,7 @@
 //! Makes room in a one-to-many association for whole lists.
 
-use super::{Monoid, exclusive_scan};
+use super::monoid::SaturatingSum;
+use super::{Launcher, exclusive_scan};
 use crate::prelude::*;
 use crate::soa::ListsParts;
 use crate::{Error, View};
@@ -9,42 +10,24 @@ use crate::{Error, View};
 ///
 /// A kernel then writes the lists, through `lists.content.segments(lists.offsets.view())`. It fails
 /// if there are more lists than keys or more values than fit; the offsets are then unspecified.
-pub fn set_list_lengths<I>(
-    device: &Device,
+pub fn set_list_lengths<'a, I>(
+    on: impl Into<Launcher<'a>>,
     lists: &mut ListsParts<'_, I>,
     lengths: View<'_, u32>,
 ) -> Result<(), Error> {
-    device.launch::<copy_lengths>(lists.offsets.len(), (lengths, lists.offsets.reborrow()))?;
-    exclusive_scan(device, lists.offsets.reborrow(), SaturatingSum)?;
-    device.launch::<check_lengths>(1, (lists.offsets.view(), lengths.len(), lists.content.len()))
+    on.into().job(|on| {
+        on.launch::<copy_lengths>(lists.offsets.len(), (lengths, lists.offsets.reborrow()))?;
+        exclusive_scan(&mut *on, lists.offsets.reborrow(), SaturatingSum)?;
+        let offsets = lists.offsets.reborrow();
+        on.launch::<check_lengths>(1, (offsets, lengths.len(), lists.content.len()))
+    })
 }
 
-/// Leaves an overflow to be seen in the last offset.
-#[derive(Clone, Copy, DeviceType)]
-struct SaturatingSum;
-
-#[gpu_hd]
-impl Monoid<u32> for SaturatingSum {
-    const COMMUTATIVE: bool = true;
-    const EXACT: bool = true;
-
-    fn neutral(self) -> u32 {
-        0
-    }
-
-    fn combine(self, earlier: u32, later: u32) -> u32 {
-        earlier.saturating_add(later)
-    }
-}
-
+/// It takes the offsets as its output, so that on a queue its failure reaches whatever reads them.
 #[kernel]
-fn check_lengths(_item: Item, offsets: &[u32], lists: usize, capacity: usize) {
+fn check_lengths(_item: Item, offsets: Column<'_, u32>, lists: usize, capacity: usize) {
     assert!(lists < offsets.len(), "there are more lists than the association has keys");
-    check_room(offsets[offsets.len() - 1] as usize, capacity);
-}
-
-#[gpu_hd]
-pub(super) fn check_room(values: usize, capacity: usize) {
+    let values = offsets[offsets.len() - 1] as usize;
     assert!(
         values < u32::MAX as usize && values <= capacity,
         "the values do not fit in the association"

@@ -4,7 +4,7 @@
 //! sorted runs, only the segment that crosses from one into the other has to be merged.
 
 use super::counted::in_use;
-use super::plan::Plan;
+use super::plan::{Hardware, Plan};
 use super::segments::{CheckedSegments, Segments};
 use super::{Counted, Launcher, Order};
 use crate::prelude::*;
@@ -24,9 +24,10 @@ pub fn sort_by<'a, T: Plain, O: Order<T>>(
     values: impl Into<Counted<'a, ViewMut<'a, T>>>,
     order: O,
 ) -> Result<(), Error> {
-    let on = &mut on.into();
-    let (values, count) = values.into().check(on)?;
-    merge_sort(on, values, count.view(), None, order)
+    on.into().job(|on| {
+        let (values, count) = values.into().check(on)?;
+        merge_sort(on, values, count.view(), None, order)
+    })
 }
 
 /// Sorts each segment of `values` as [`sort_by`] does. Segment `i` runs from `offsets[i]` up to
@@ -40,9 +41,10 @@ pub fn segmented_sort_by<'a, T: Plain, O: Order<T>>(
     offsets: impl Into<Counted<'a, View<'a, u32>>>,
     order: O,
 ) -> Result<(), Error> {
-    let on = &mut on.into();
-    let segments = Segments::check(on, offsets.into(), values.len())?;
-    merge_sort(on, values, None, Some(&segments), order)
+    on.into().job(|on| {
+        let segments = Segments::check(on, offsets.into(), values.len())?;
+        merge_sort(on, values, None, Some(&segments), order)
+    })
 }
 
 struct MergePlan<T, O> {
@@ -52,7 +54,7 @@ struct MergePlan<T, O> {
 }
 
 impl<T: Plain, O: Order<T>> Plan for MergePlan<T, O> {
-    fn new(blocks: Blocks) -> Self {
+    fn new(Hardware { blocks, .. }: Hardware) -> Self {
         let longest_piece = if blocks == Blocks::ManyThreads { SHORTEST_RUN } else { 2048 };
         Self { longest_piece, types: PhantomData }
     }

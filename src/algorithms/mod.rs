@@ -1,7 +1,7 @@
 //! Device-wide algorithms, written as ordinary isokern kernels.
 //!
-//! No result depends on the backend, the block size or the schedule, and no block waits for
-//! another. Each function runs on a `&Device` and waits, or on a `&mut Queue` and does not. Its
+//! No result depends on the backend, the block size or the schedule. Each function runs on a
+//! `&Device` and waits once, or on a `&mut Queue` and does not. Its
 //! input is a buffer, a view, or the first elements of a view, [`Counted`] on the device.
 //!
 //! ```
@@ -24,6 +24,7 @@ mod histogram;
 mod key;
 mod launcher;
 mod lists;
+mod look_back;
 mod merge;
 mod monoid;
 mod pair_lists;

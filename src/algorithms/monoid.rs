@@ -13,6 +13,21 @@ pub trait Monoid<T: Plain>: Plain {
     #[doc(hidden)]
     const EXACT: bool = false;
 
+    /// If it is exact and its values are integers, the bits of [`to_word`](Self::to_word) that count.
+    /// Blocks can then pass a value to each other in atomics.
+    #[doc(hidden)]
+    const WORD_BITS: u32 = 0;
+
+    #[doc(hidden)]
+    fn to_word(self, _value: T) -> u64 {
+        0
+    }
+
+    #[doc(hidden)]
+    fn of_word(self, _word: u64) -> T {
+        self.neutral()
+    }
+
     /// The value that changes no other.
     fn neutral(self) -> T;
 
@@ -35,11 +50,11 @@ pub struct Min;
 pub struct Max;
 
 macro_rules! monoid {
-    ($Op:ident, $T:ident, $exact:literal, $neutral:expr, |$a:ident, $b:ident| $combined:expr) => {
+    ($Op:ident, $T:ident, $neutral:expr, |$a:ident, $b:ident| $combined:expr $(, { $($more:tt)* })?) => {
         #[gpu_hd]
         impl Monoid<$T> for $Op {
             const COMMUTATIVE: bool = true;
-            const EXACT: bool = $exact;
+            $($($more)*)?
 
             fn neutral(self) -> $T {
                 $neutral
@@ -52,21 +67,44 @@ macro_rules! monoid {
     };
 }
 
+macro_rules! integer_monoid {
+    ($Op:ident, $T:ident, $neutral:expr, |$a:ident, $b:ident| $combined:expr) => {
+        monoid!($Op, $T, $neutral, |$a, $b| $combined, {
+            const EXACT: bool = true;
+            const WORD_BITS: u32 = $T::BITS;
+
+            fn to_word(self, value: $T) -> u64 {
+                value as u64
+            }
+
+            fn of_word(self, word: u64) -> $T {
+                word as $T
+            }
+        });
+    };
+}
+
 macro_rules! integers {
     ($($T:ident)*) => {$(
-        monoid!(Sum, $T, true, 0, |earlier, later| earlier.wrapping_add(later));
-        monoid!(Min, $T, true, $T::MAX, |earlier, later| earlier.min(later));
-        monoid!(Max, $T, true, $T::MIN, |earlier, later| earlier.max(later));
+        integer_monoid!(Sum, $T, 0, |earlier, later| earlier.wrapping_add(later));
+        integer_monoid!(Min, $T, $T::MAX, |earlier, later| earlier.min(later));
+        integer_monoid!(Max, $T, $T::MIN, |earlier, later| earlier.max(later));
     )*};
 }
 
 macro_rules! floats {
     ($($T:ident)*) => {$(
-        monoid!(Sum, $T, false, 0.0, |earlier, later| earlier + later);
-        monoid!(Min, $T, false, $T::INFINITY, |earlier, later| earlier.min(later));
-        monoid!(Max, $T, false, $T::NEG_INFINITY, |earlier, later| earlier.max(later));
+        monoid!(Sum, $T, 0.0, |earlier, later| earlier + later);
+        monoid!(Min, $T, $T::INFINITY, |earlier, later| earlier.min(later));
+        monoid!(Max, $T, $T::NEG_INFINITY, |earlier, later| earlier.max(later));
     )*};
 }
 
 integers!(u8 u16 u32 u64 usize i8 i16 i32 i64 isize);
 floats!(f32 f64);
+
+/// Leaves an overflow to be seen in the last of some offsets.
+#[derive(Clone, Copy, DeviceType)]
+pub(super) struct SaturatingSum;
+
+integer_monoid!(SaturatingSum, u32, 0, |earlier, later| earlier.saturating_add(later));

@@ -3,8 +3,7 @@
 //! pass. Other devices sort by the whole key.
 
 use super::Launcher;
-use super::lists::check_room;
-use super::plan::Plan;
+use super::plan::{Hardware, Plan};
 use super::radix::{MOST_DIGIT_BITS, Pass, PassPlan};
 use super::serial::is_serial;
 use crate::prelude::*;
@@ -31,29 +30,46 @@ pub enum ListOrder {
 ///
 /// It fails if the two differ in length, a key has no list, or the pairs do not fit; the lists are
 /// then unspecified.
-pub fn fill_from_pairs<I: Plain>(
-    device: &Device,
+pub fn fill_from_pairs<'a, I: Plain>(
+    on: impl Into<Launcher<'a>>,
+    lists: ListsParts<'_, I>,
+    keys: View<'_, u32>,
+    values: View<'_, I>,
+    order: ListOrder,
+) -> Result<(), Error> {
+    on.into().job(|on| fill(on, lists, keys, values, order))
+}
+
+fn fill<I: Plain>(
+    on: &mut Launcher<'_>,
     lists: ListsParts<'_, I>,
     keys: View<'_, u32>,
     values: View<'_, I>,
     order: ListOrder,
 ) -> Result<(), Error> {
     let (pairs, offsets) = (keys.len(), lists.offsets.len());
-    device.launch::<check_pairs>(1, (pairs, values.len(), offsets, lists.content.len()))?;
-    let content = lists.content.get(0..pairs).expect("the launch has checked the room");
+    let refuse = |reason: &str| Err(on.refusal(reason.to_owned()));
+    if pairs != values.len() {
+        return refuse("the keys and the values differ in number");
+    }
+    if offsets == 0 {
+        return refuse("an association needs one more offset than it has keys");
+    }
+    let Some(content) = lists.content.get(0..pairs).filter(|_| pairs < u32::MAX as usize) else {
+        return refuse("the values do not fit in the association");
+    };
 
-    let on = &mut Launcher::from(device);
     let plan = PairsPlan::<I>::of(on)?;
     // The last offset counts as an empty list, so a range covers it too.
     let bits = offsets.next_power_of_two().trailing_zeros().max(1);
     let digit_bits = bits.saturating_sub(RANGE_BITS).clamp(LEAST_DIGIT_BITS, MOST_DIGIT_BITS);
-    let ranges = Pass::new(plan.sort.spans.length(pairs), bits.saturating_sub(digit_bits)..bits);
+    let ranges = Pass::new(plan.sort.span(pairs), bits.saturating_sub(digit_bits)..bits);
     let passes = if plan.counts_in_cache { vec![ranges] } else { plan.sort.passes(pairs, bits) };
 
     let mut sorted = |pass, keys: View<'_, u32>, values: View<'_, I>| {
         // SAFETY: the pass writes each element.
         let mut to: (Buffer<u32>, Buffer<I>) =
-            unsafe { (device.uncleared(pairs)?, device.uncleared(pairs)?) };
+            unsafe { (on.uncleared(pairs)?, on.uncleared(pairs)?) };
         let values = Some((values, to.1.view_mut()));
         plan.sort.sort_by_digit(on, pass, None, (keys, to.0.view_mut()), values).map(|()| to)
     };
@@ -65,7 +81,7 @@ pub fn fill_from_pairs<I: Plain>(
     let (range, grouped) = (1 << ranges.shift, (grouped.0.view(), grouped.1.view()));
     let own_offsets = lists.offsets.chunks(range);
     let arguments = (ranges, order, grouped, offsets - 1, own_offsets, content);
-    device.launch::<fill_range<I>>(offsets.div_ceil(range), arguments)
+    on.launch::<fill_range<I>>(offsets.div_ceil(range), arguments)
 }
 
 /// The kernels of [`fill_from_pairs`].
@@ -80,21 +96,17 @@ struct PairsPlan<I> {
 }
 
 impl<I: Plain> Plan for PairsPlan<I> {
-    fn new(blocks: Blocks) -> Self {
-        Self { sort: PassPlan::new(blocks), counts_in_cache: blocks != Blocks::ManyThreads }
+    fn new(hardware: Hardware) -> Self {
+        Self {
+            sort: PassPlan::new(hardware),
+            counts_in_cache: hardware.blocks != Blocks::ManyThreads,
+        }
     }
 
     fn kernels(&self) -> Vec<KernelHandle> {
-        let own = [KernelHandle::of::<check_pairs>(), KernelHandle::of::<fill_range<I>>()];
+        let own = [KernelHandle::of::<fill_range<I>>()];
         [&own[..], &self.sort.kernels()].concat()
     }
-}
-
-#[kernel]
-fn check_pairs(_item: Item, keys: usize, values: usize, offsets: usize, capacity: usize) {
-    assert!(keys == values, "the keys and the values differ in number");
-    assert!(offsets > 0, "an association needs one more offset than it has keys");
-    check_room(values, capacity);
 }
 
 #[kernel]

@@ -2,21 +2,33 @@
 
 use super::Launcher;
 use super::geometry::TILE;
-use crate::{Blocks, Error, KernelHandle};
+use crate::{Blocks, DeviceInfo, Error, KernelHandle};
+
+/// All about a device that an algorithm's choices depend on.
+#[derive(Clone, Copy)]
+pub(super) struct Hardware {
+    pub blocks: Blocks,
+    /// Whether a block may wait for one that has started.
+    pub keeps_progress: bool,
+}
 
 /// Between them, these launch every kernel that any device does.
-const EVERY_KIND: [Blocks; 2] = [Blocks::SingleThread { at_once: 1 }, Blocks::ManyThreads];
+const EVERY_KIND: [Hardware; 3] = [
+    Hardware { blocks: Blocks::SingleThread { at_once: 1 }, keeps_progress: false },
+    Hardware { blocks: Blocks::ManyThreads, keeps_progress: false },
+    Hardware { blocks: Blocks::ManyThreads, keeps_progress: true },
+];
 
 /// An algorithm's choices, as a pure function of the device's properties.
 pub(super) trait Plan: Sized {
-    fn new(blocks: Blocks) -> Self;
+    fn new(hardware: Hardware) -> Self;
 
     /// All that it launches for input of any length.
     fn kernels(&self) -> Vec<KernelHandle>;
 
     /// What a bundle must hold.
     fn kernels_everywhere() -> Vec<KernelHandle> {
-        let mut all = EVERY_KIND.map(|blocks| Self::new(blocks).kernels()).concat();
+        let mut all = EVERY_KIND.map(|hardware| Self::new(hardware).kernels()).concat();
         all.sort_by_key(KernelHandle::name);
         all.dedup();
         all
@@ -29,7 +41,8 @@ pub(super) trait Plan: Sized {
         if device.context.is_native() {
             device.preload(&Self::kernels_everywhere())?;
         }
-        Ok(Self::new(device.info().blocks))
+        let DeviceInfo { blocks, keeps_progress, .. } = *device.info();
+        Ok(Self::new(Hardware { blocks, keeps_progress }))
     }
 }
 

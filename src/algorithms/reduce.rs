@@ -18,13 +18,14 @@ pub fn reduce<'a, T: Plain, M: Monoid<T>>(
     values: impl Into<Counted<'a, View<'a, T>>>,
     monoid: M,
 ) -> Result<Buffer<T>, Error> {
-    let on = &mut on.into();
-    let (values, count) = values.into().check(on)?;
-    let mut totals = span_totals(on, values, &count, monoid)?;
-    while totals.len() > 1 {
-        totals = span_totals(on, totals.view(), &Count(None), monoid)?;
-    }
-    Ok(totals)
+    on.into().job(|on| {
+        let (values, count) = values.into().check(on)?;
+        let mut totals = span_totals(on, values, &count, monoid)?;
+        while totals.len() > 1 {
+            totals = span_totals(on, totals.view(), &Count(None), monoid)?;
+        }
+        Ok(totals)
+    })
 }
 
 /// Combines the values of each segment. Segment `i` runs from `offsets[i]` up to `offsets[i + 1]`.
@@ -41,15 +42,17 @@ pub fn segmented_reduce<'a, T: Plain, M: Monoid<T>>(
     offsets: impl Into<Counted<'a, View<'a, u32>>>,
     monoid: M,
 ) -> Result<Buffer<T>, Error> {
-    let on = &mut on.into();
-    let checked = Segments::check(on, offsets.into(), values.len())?;
-    let (pieces, segments) = (values.len() / PIECE, checked.most());
-    let (mut piece_totals, mut totals) = (on.zeroed(pieces + 1)?, on.zeroed(segments)?);
-    let arguments = (monoid, values, checked.argument(), piece_totals.view_mut());
-    on.launch::<total_pieces<T, M>>(pieces + 1, arguments)?;
-    let arguments = (monoid, values, checked.argument(), piece_totals.view(), totals.view_mut());
-    on.launch::<total_segments<T, M>>(segments, arguments)?;
-    Ok(totals)
+    on.into().job(|on| {
+        let checked = Segments::check(on, offsets.into(), values.len())?;
+        let (pieces, segments) = (values.len() / PIECE, checked.most());
+        let (mut piece_totals, mut totals) = (on.zeroed(pieces + 1)?, on.zeroed(segments)?);
+        let arguments = (monoid, values, checked.argument(), piece_totals.view_mut());
+        on.launch::<total_pieces<T, M>>(pieces + 1, arguments)?;
+        let arguments =
+            (monoid, values, checked.argument(), piece_totals.view(), totals.view_mut());
+        on.launch::<total_segments<T, M>>(segments, arguments)?;
+        Ok(totals)
+    })
 }
 
 /// The total of each span, of which there is at least one.
@@ -59,7 +62,8 @@ pub(super) fn span_totals<T: Plain, M: Monoid<T>>(
     count: &Count,
     monoid: M,
 ) -> Result<Buffer<T>, Error> {
-    let mut totals = on.zeroed(values.len().div_ceil(SPAN).max(1))?;
+    // SAFETY: each block writes its total.
+    let mut totals = unsafe { on.uncleared(values.len().div_ceil(SPAN).max(1))? };
     let spans = totals.len();
     on.launch::<total_spans<T, M>>(spans, (monoid, values, count.view(), totals.view_mut()))?;
     Ok(totals)

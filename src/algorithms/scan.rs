@@ -1,13 +1,14 @@
 //! Reduce, then scan: the totals of the spans are scanned first, so that each block knows what
-//! comes before it without waiting for another.
+//! comes before it without waiting for another. Where a block may wait, integers take
+//! [one pass](super::look_back).
 
 use super::counted::in_use;
 use super::geometry::{LANES, RUN, SPAN, TILE};
-use super::plan::Plan;
+use super::plan::{Hardware, Plan};
 use super::reduce::{scan_run_totals, span_totals, total_spans};
 use super::serial::is_serial;
 use super::serial_scan::{Kind, scan_run, scan_serially, start_parts};
-use super::{Counted, Launcher, Monoid};
+use super::{Counted, Launcher, Monoid, look_back};
 use crate::prelude::*;
 use crate::{Blocks, Chunks, Error, KernelHandle, ViewMut};
 use std::marker::PhantomData;
@@ -35,8 +36,7 @@ pub fn exclusive_scan<'a, T: Plain, M: Monoid<T>>(
     values: impl Into<Counted<'a, ViewMut<'a, T>>>,
     monoid: M,
 ) -> Result<(), Error> {
-    let on = &mut on.into();
-    ScanPlan::of(on)?.scan(on, Kind::Exclusive, values.into(), monoid)
+    on.into().job(|on| ScanPlan::of(on)?.scan(on, Kind::Exclusive, values.into(), monoid))
 }
 
 /// Replaces each value by the combination of all before it and itself.
@@ -45,8 +45,7 @@ pub fn inclusive_scan<'a, T: Plain, M: Monoid<T>>(
     values: impl Into<Counted<'a, ViewMut<'a, T>>>,
     monoid: M,
 ) -> Result<(), Error> {
-    let on = &mut on.into();
-    ScanPlan::of(on)?.scan(on, Kind::Inclusive, values.into(), monoid)
+    on.into().job(|on| ScanPlan::of(on)?.scan(on, Kind::Inclusive, values.into(), monoid))
 }
 
 /// The kernels of either scan.
@@ -57,19 +56,23 @@ pub fn kernels<T: Plain, M: Monoid<T>>() -> Vec<KernelHandle> {
 pub(super) struct ScanPlan<T, M> {
     /// The threads among which a long scan is cut into parts, where its tree is free.
     threads: Option<usize>,
+    may_wait: bool,
     types: PhantomData<(T, M)>,
 }
 
 impl<T: Plain, M: Monoid<T>> Plan for ScanPlan<T, M> {
-    fn new(blocks: Blocks) -> Self {
+    fn new(Hardware { blocks, keeps_progress }: Hardware) -> Self {
         let threads = match blocks {
             Blocks::SingleThread { at_once } if M::EXACT => Some(at_once),
             _ => None,
         };
-        Self { threads, types: PhantomData }
+        Self { threads, may_wait: keeps_progress, types: PhantomData }
     }
 
     fn kernels(&self) -> Vec<KernelHandle> {
+        if const { M::WORD_BITS > 0 } && self.may_wait {
+            return vec![look_back::kernel::<T, M>()];
+        }
         let last = if const { Self::IS_STAGED } {
             KernelHandle::of::<scan_spans<T, M, TILE>>()
         } else {
@@ -92,6 +95,9 @@ impl<T: Plain, M: Monoid<T>> ScanPlan<T, M> {
     ) -> Result<(), Error> {
         const INSIDE: &str = "all parts but the last are whole";
         let (mut values, count) = values.check(on)?;
+        if const { M::WORD_BITS > 0 } && self.may_wait {
+            return look_back::scan(on, kind, monoid, values, &count);
+        }
         let len = values.len();
         let (span, before);
         if let Some(threads) = self.threads.filter(|it| count.0.is_none() && len > (it + 1) * SPAN)
@@ -151,7 +157,7 @@ fn scan_spans<T: Plain, M: Monoid<T>, const STAGE: usize>(
 
 /// Returns what comes before the next tile.
 #[gpu_d]
-pub(super) fn scan_tile<T: Plain, M: Monoid<T>>(
+fn scan_tile<T: Plain, M: Monoid<T>>(
     block: Block,
     lanes: &mut [T; LANES],
     kind: Kind,

@@ -31,7 +31,7 @@ impl Segments<'_> {
         }
         on.require_u32("the number of offsets", offsets.len())?;
         let mut count = on.zeroed(1)?;
-        on.launch::<check_offsets>(offsets.len(), (offsets, given.view(), len, count.view_mut()))?;
+        on.check::<check_offsets>(offsets.len(), (offsets, given.view(), len, count.view_mut()))?;
         Ok(CheckedSegments { offsets, count })
     }
 }

@@ -9,7 +9,7 @@ use std::time::Duration;
 /// The promises that need no kernel but [`kernels::AFFINE`] to run.
 pub fn check_host_side(device: Box<dyn Backend>) {
     let affine = build(&*device, kernels::AFFINE).unwrap();
-    memory_starts_zeroed_and_copies_at_offsets(&*device);
+    memory_is_cleared_and_copies_at_offsets(&*device);
     bad_requests_are_errors(&*device);
     arguments_arrive(&*device, &*affine);
     threads_share_a_device(&*device, &*affine);
@@ -24,12 +24,12 @@ pub fn build(device: &dyn Backend, body: &str) -> Result<Box<dyn Module>, Failur
     load(device, exact(&kernel(device.target().unwrap(), body)))
 }
 
-fn memory_starts_zeroed_and_copies_at_offsets(device: &dyn Backend) {
-    drop(upload(device, &[u32::MAX; 3]));
-    let memory = device.allocate(12).unwrap();
+fn memory_is_cleared_and_copies_at_offsets(device: &dyn Backend) {
+    let memory = upload(device, &[u32::MAX; 3]);
     let mut middle = [0; 3];
     // SAFETY: the ranges lie inside the allocation.
     unsafe {
+        memory.clear(12).unwrap();
         memory.write(4, &[9; 4]).unwrap();
         memory.write(12, &[]).unwrap();
         memory.read(3, &mut middle).unwrap();

@@ -72,6 +72,8 @@ fn work_goes_behind_the_hosts_and_nothing_waits_for_it() {
     }
     device.finish().unwrap();
     assert_unlucky(beside.finish());
+    assert_unlucky(to.to_vec());
+    beside.launch::<checked_affine>(1, (3, 1, to.view_mut(), good.view())).unwrap();
     assert_eq!(to.to_vec().unwrap(), [4]);
 
     drop((device, beside, good, bad, to));

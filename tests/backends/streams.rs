@@ -95,15 +95,20 @@ fn collects_failures(vendor: &Vendor, device: &Device) {
     let [good, bad] =
         [1, UNLUCKY].map(|it| borrow(device, vendor.host_memory([it; 3]), 3).unwrap());
     let mut output = device.zeroed(3).unwrap();
-    // The last is past the launches that have a status word to themselves.
+    let mut behind = borrow(device, vendor.host_memory([0; 3]), 3).unwrap();
+    // The last is past the launches that have an entry to themselves.
     for place in [0, 70, 1500] {
         for step in 0..=place + 1 {
             let input = if step == place { &bad } else { &good };
             device.launch::<checked_affine>(3, (2, 0, output.view_mut(), input.view())).unwrap();
         }
+        device.launch::<affine>(3, (1, 1, behind.view_mut(), good.view())).unwrap();
         assert_unlucky(if place == 0 { output.to_vec().map(drop) } else { device.finish() });
-        assert_eq!(output.to_vec().unwrap(), [2; 3]);
+        assert_unlucky(output.to_vec());
+        assert_eq!(behind.to_vec().unwrap(), [0; 3], "nothing runs behind a failure");
     }
+    device.launch::<checked_affine>(3, (2, 0, output.view_mut(), good.view())).unwrap();
+    assert_eq!(output.to_vec().unwrap(), [2; 3]);
 }
 
 fn a_guests_queue_is_the_stream(vendor: &Vendor, device: &Device, stream: Handle) {
@@ -119,9 +124,10 @@ fn a_guests_queue_is_the_stream(vendor: &Vendor, device: &Device, stream: Handle
     vendor.host_waits(stream);
     assert_eq!((last.is_done(), vendor.peek(memory)), (true, [5, 7, 5]));
     assert_unlucky(last.wait());
-    queue.launch::<checked_affine>(3, (1, 0, values.view_mut(), other.view())).unwrap();
+    let unlucky = borrow(device, vendor.host_memory([UNLUCKY; 3]), 3).unwrap();
+    queue.launch::<checked_affine>(3, (1, 0, values.view_mut(), unlucky.view())).unwrap();
     assert_unlucky(queue.download(values.view(), device.pinned(3).unwrap()).unwrap().wait());
-    queue.launch::<checked_affine>(3, (1, 0, values.view_mut(), other.view())).unwrap();
+    queue.launch::<checked_affine>(3, (1, 0, values.view_mut(), unlucky.view())).unwrap();
     assert_unlucky(queue.finish());
 }
 
@@ -158,7 +164,6 @@ fn a_queue_keeps_its_stream_full(vendor: &Vendor) {
     queue.launch::<checked_affine>(1, (1, 0, even.view_mut(), odd.view())).unwrap();
     queue.finish().unwrap();
 
-    // The queue's thread may wait once too early, if it finds only the first launches.
     let mut waits_for = |submit: &mut dyn FnMut(&mut isokern::Queue)| {
         vendor.waits_in(|| {
             vendor.ask("stand_in_toggle_hold");
@@ -169,8 +174,8 @@ fn a_queue_keeps_its_stream_full(vendor: &Vendor) {
     };
     let chained = waits_for(&mut |queue| {
         for _ in 0..25 {
-            queue.launch::<affine>(1, (1, 1, odd.view_mut(), even.view())).unwrap();
-            queue.launch::<affine>(1, (1, 1, even.view_mut(), odd.view())).unwrap();
+            queue.launch::<checked_affine>(1, (1, 2, odd.view_mut(), even.view())).unwrap();
+            queue.launch::<affine>(1, (1, 0, even.view_mut(), odd.view())).unwrap();
         }
     });
     let independent = waits_for(&mut |queue| {
@@ -178,10 +183,10 @@ fn a_queue_keeps_its_stream_full(vendor: &Vendor) {
             queue.launch::<checked_affine>(1, (2, 0, output.view_mut(), even.view())).unwrap();
         }
     });
-    assert!(chained <= 2 && independent <= 4, "{chained} and {independent} waits");
+    assert_eq!((chained, independent), (1, 1));
     assert!(outputs.iter().all(|output| output.to_vec().unwrap() == [100]));
 
-    let (bad, launches) = (device.upload(&[UNLUCKY]).unwrap(), vendor.ask("stand_in_launches"));
+    let bad = device.upload(&[UNLUCKY]).unwrap();
     let [before, spoiled, derived, after, ..] = &mut outputs;
     vendor.ask("stand_in_toggle_hold");
     let mut launch = |output: &mut Buffer<u32>, input: &Buffer<u32>| {
@@ -196,10 +201,35 @@ fn a_queue_keeps_its_stream_full(vendor: &Vendor) {
     vendor.ask("stand_in_toggle_hold");
     assert_unlucky(events[3].wait());
     assert_eq!(events.map(|event| event.wait().is_ok()), [true, false, true, false]);
-    assert_eq!(vendor.ask("stand_in_launches") - launches, 3, "nothing runs on a failure's output");
+    assert_eq!(after.to_vec().unwrap(), [150]);
+    copies_and_fills_take_no_wait_of_their_own(vendor, &device);
 
     drop((queue, device, even, odd, outputs, bad));
     assert_eq!(vendor.ask("stand_in_live_objects"), 0);
+}
+
+fn copies_and_fills_take_no_wait_of_their_own(vendor: &Vendor, device: &Device) {
+    // Each half of a stage is used more than once, and the last piece is short.
+    let many = Vec::from_iter((0..2_500_000).map(|it| 2 * it));
+    let [mut given, taken] = [(); 2].map(|()| device.pinned(many.len()).unwrap());
+    given.copy_from_slice(&many);
+    let filled = vendor.ask("stand_in_filled_bytes");
+    assert!(device.upload(&many).unwrap().to_vec().unwrap() == many);
+
+    let [mut input, mut output] = [(); 2].map(|()| device.zeroed(many.len()).unwrap());
+    let mut results = None;
+    let waits = vendor.waits_in(|| {
+        let download = device.job(|queue| {
+            drop(queue.upload(given, input.view_mut())?);
+            queue.launch::<checked_affine>(many.len(), (1, 1, output.view_mut(), input.view()))?;
+            queue.download(output.view(), taken)
+        });
+        results = Some(download.unwrap().wait().unwrap());
+    });
+    assert_eq!(waits, 1);
+    assert!(results.unwrap().iter().zip(&many).all(|(found, given)| *found == given + 1));
+    let filled = (vendor.ask("stand_in_filled_bytes") - filled) as usize;
+    assert_eq!(filled / size_of_val(&many[..]), 1, "only the kernel's output is cleared");
 }
 
 #[test]

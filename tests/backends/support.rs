@@ -26,7 +26,7 @@ pub fn upload(device: &dyn Backend, words: &[u32]) -> Box<dyn Memory> {
 pub fn download(memory: &dyn Memory, count: usize) -> Vec<u32> {
     let mut bytes = vec![0xEE; 4 * count];
     // SAFETY: the tests read no more than they allocate, and only between launches.
-    unsafe { memory.read(0, &mut bytes) }.unwrap();
+    unsafe { memory.read(0, &mut bytes[..]) }.unwrap();
     bytes.as_chunks().0.iter().copied().map(u32::from_ne_bytes).collect()
 }
 
@@ -43,7 +43,7 @@ pub fn launch(
     input: Option<&[u32]>,
 ) -> Result<Vec<u32>, Failure> {
     let count = (blocks * block_size) as usize;
-    let output = device.allocate(4 * count)?;
+    let output = upload(device, &vec![0; count]);
     let input = input.map(|words| upload(device, words));
     let dispatch = Dispatch {
         offsets: &[],

@@ -115,10 +115,12 @@ fn items_are_ordered_by_all_their_bits() {
     let source = Source { text: &program.text, entry: &program.entry, fast_math: false };
     let module = backend.load(Code::Source(source)).unwrap();
     let (status, mut bytes) = (backend.allocate(Status::SIZE).unwrap(), [0; Status::SIZE]);
+    // SAFETY: the allocation is new, and has that size.
+    unsafe { status.clear(Status::SIZE) }.unwrap();
     for (first, lowest) in
         [(2 << 32, 2 << 32 | 5), (1 << 32 | 64, 1 << 32 | 69), (3 << 32, 1 << 32 | 69)]
     {
-        let parameters = &[first, first + 64, 4 << 32, 0].map(u64::to_le_bytes).concat();
+        let parameters = &[first, first + 64, 4 << 32, 0, 0].map(u64::to_le_bytes).concat();
         let buffers = &[Some(&*status)];
         // SAFETY: the dispatch is as `Program` asks, and the read is of the whole allocation.
         unsafe {

@@ -12,3 +12,4 @@ mod snapshots;
 mod support;
 mod threads;
 mod values;
+mod vectors;

@@ -38,6 +38,7 @@ fn program<K: Kernel>(target: Target, serial: bool) -> Program {
         narrow_indices: false,
         serial,
         is_for_gpu: !serial,
+        has_warps: target != Target::OpenCl,
     };
     KernelHandle::of::<K>()
         .generate(|it| it.compile(target, &options, None, &mut |_, _| {}))

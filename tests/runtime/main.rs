@@ -8,6 +8,7 @@ mod faults;
 mod float_mode;
 mod fork;
 mod guest;
+mod jobs;
 mod kernels;
 mod large_values;
 mod launches;

@@ -37,7 +37,7 @@ fn every_launch_and_copy_is_counted_once_profiling_is_on() {
 
 #[test]
 fn the_table_shows_what_the_backend_tells() {
-    let split_in_two = options().profile(true).block_size(50).max_threads(50);
+    let split_in_two = options().profile(true).block_size(20).max_threads(20);
     let Some((device, _)) = Spy::default().open(&split_in_two) else { return };
     work(&device);
     let profile = device.profile();

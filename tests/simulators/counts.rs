@@ -30,12 +30,12 @@ fn sectors_follow_the_pattern_of_addresses() {
             let launch = || device.launch::<gather>(items, (out, values.view(), stride, period));
             counts_of(&device, launch, of)
         };
-        // The output takes 32 sectors.
-        assert_eq!(count(256, 1, 256, |it| it.sectors), 32 + 32);
-        assert_eq!(count(256, 8, 256, |it| it.sectors), 32 + 256);
+        // The output takes 32 sectors, and each warp asks whether an earlier launch has failed.
         let warps = 256 / u64::from(device.info().warp_width);
-        assert_eq!(count(256, 1, 8, |it| it.sectors), 32 + warps);
-        assert_eq!(count(256, 1, 8, |it| it.distinct_sectors), 32 + 2);
+        assert_eq!(count(256, 1, 256, |it| it.sectors), 32 + warps + 32);
+        assert_eq!(count(256, 8, 256, |it| it.sectors), 32 + warps + 256);
+        assert_eq!(count(256, 1, 8, |it| it.sectors), 32 + warps + warps);
+        assert_eq!(count(256, 1, 8, |it| it.distinct_sectors), 32 + 2 + 2);
         assert_eq!(count(200, 1, 256, |it| it.threads), 256);
         assert_eq!(count(256, 1, 256, |it| it.barriers + it.bank_conflicts + it.stack_bytes), 0);
 

@@ -71,6 +71,16 @@ fn a_removed_barrier() {
     }
 }
 
+#[test]
+fn a_removed_barrier_of_a_group() {
+    let no_barriers: Compile = |it, source| edited(it, source, ["__syncwarp(rs_lanes);", ";"]);
+    for device in installed().filter(|(simulator, _)| simulator.name.starts_with("cuda")) {
+        let run = |compile| reversed(&planted(device, &options().block_size(8), compile)?);
+        assert_eq!(run(|it, source| it.compile(source)).unwrap(), Vec::from_iter((0..256).rev()));
+        assert_finds(run(no_barriers), &["block 0: ", "shared memory"]);
+    }
+}
+
 /// The first warp reads nothing that the others have yet to write, and its result is right.
 #[test]
 fn a_removed_barrier_that_changes_no_value_here() {
@@ -125,7 +135,7 @@ fn an_unknown_instruction_is_named() {
 }
 
 /// The fault depends on how registers happen to be allocated. So the fixture keeps a source that
-/// shows it: what commit fabd157 printed for `decode_page` in blocks of 1024.
+/// shows it: what commit fabd157 printed for `decode_page` in blocks of 1024, with the ticket added.
 #[test]
 fn hiprtc_without_the_workaround() {
     fn known_source(source: Source<'_>) -> Source<'_> {

@@ -82,3 +82,13 @@ static inline int __syncthreads_count(int predicate, EMULATOR_LINE) {
 static inline int __syncthreads_or(int predicate, EMULATOR_LINE) { return __syncthreads_count(predicate, line) != 0; }
 static inline int __syncthreads_and(int predicate, EMULATOR_LINE) { return __syncthreads_count(!predicate, line) == 0; }
 static inline void __syncthreads(EMULATOR_LINE) { __syncthreads_count(0, line); }
+
+// A kernel whose blocks are groups hides this with the lanes of its own.
+static const unsigned long long rs_lanes = ~0ull;
+
+namespace __emulator {
+template <class T> static T shuffle_within(u64 lanes, T value, u32 source, u32 width = warpSize, EMULATOR_LINE) {
+    return shuffle(lanes, value, lane() / width * width + source % width, line);
+}
+static inline u64 ballot(u64 lanes, bool vote, EMULATOR_LINE) { return wait({BALLOT, line, lanes, vote}); }
+} // namespace __emulator

@@ -27,7 +27,7 @@ impl Device {
         info.architecture = "emulator".to_owned();
         info.max_shared_memory = shared_kibibytes << 10;
         info.max_argument_size = 4096;
-        info.warp_width = warp_width;
+        (info.warp_width, info.keeps_progress) = (warp_width, true);
         Ok(Self { info, machine })
     }
 }
@@ -42,7 +42,7 @@ impl Backend for Device {
     }
 
     fn allocate(&self, bytes: usize) -> Result<Box<dyn Memory>, Failure> {
-        Ok(Box::new(Allocation::zeroed(bytes).ok_or(Failure::out_of_memory(bytes))?))
+        Ok(Box::new(Allocation::new(bytes).ok_or(Failure::out_of_memory(bytes))?))
     }
 
     fn load(&self, code: Code<'_>) -> Result<Box<dyn Module>, Failure> {

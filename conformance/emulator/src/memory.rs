@@ -6,6 +6,10 @@ use std::ptr::{self, NonNull};
 /// What both vendors' allocators give.
 const ALIGNMENT: usize = 256;
 
+/// What new memory holds, as far as that costs little. A GPU's may hold anything.
+const DIRT: u8 = 0xA5;
+const MOST_DIRTIED: usize = 1 << 20;
+
 pub(crate) struct Allocation {
     start: NonNull<u8>,
     layout: Layout,
@@ -17,10 +21,13 @@ unsafe impl Send for Allocation {}
 unsafe impl Sync for Allocation {}
 
 impl Allocation {
-    pub fn zeroed(bytes: usize) -> Option<Self> {
+    pub fn new(bytes: usize) -> Option<Self> {
         let layout = Layout::from_size_align(bytes.max(1), ALIGNMENT).ok()?;
         // SAFETY: the size is not zero.
-        Some(Self { start: NonNull::new(unsafe { alloc::alloc_zeroed(layout) })?, layout })
+        let start = NonNull::new(unsafe { alloc::alloc_zeroed(layout) })?;
+        // SAFETY: the allocation has that many bytes.
+        unsafe { start.write_bytes(DIRT, bytes.min(MOST_DIRTIED)) };
+        Some(Self { start, layout })
     }
 
     /// What a kernel receives for `memory`.
@@ -39,9 +46,9 @@ impl Memory for Allocation {
         Ok(())
     }
 
-    unsafe fn read(&self, offset: usize, bytes: &mut [u8]) -> Result<(), Failure> {
+    unsafe fn read(&self, offset: usize, bytes: *mut [u8]) -> Result<(), Failure> {
         // SAFETY: the caller vouches for the range.
-        unsafe { ptr::copy(self.start.as_ptr().add(offset), bytes.as_mut_ptr(), bytes.len()) };
+        unsafe { ptr::copy(self.start.as_ptr().add(offset), bytes.cast(), bytes.len()) };
         Ok(())
     }
 }

@@ -56,7 +56,7 @@ impl Module for Kernel {
             return Err(failed(why));
         }
 
-        let aligned = Allocation::zeroed(parameters.len());
+        let aligned = Allocation::new(parameters.len());
         let aligned = aligned.ok_or(Failure::out_of_memory(parameters.len()))?;
         // SAFETY: the allocation is new, and has this size.
         unsafe { aligned.write(0, parameters)? };

@@ -83,6 +83,7 @@ impl Driver for Simulated {
     }
 
     unsafe fn synchronize(&self, _: Handle) -> Result<(), Failure> {
+        crate::waits::note_wait();
         Ok(())
     }
 
@@ -113,8 +114,9 @@ impl Driver for Simulated {
         self.copy(to, from.len(), |to| to.copy_from_slice(from))
     }
 
-    unsafe fn read(&self, to: &mut [u8], from: Handle, _: Handle) -> Result<(), Failure> {
-        self.copy(from, to.len(), |from| to.copy_from_slice(from))
+    unsafe fn read(&self, to: *mut [u8], from: Handle, _: Handle) -> Result<(), Failure> {
+        // SAFETY: `to` can be written, and is as long as what is copied.
+        self.copy(from, to.len(), |from| unsafe { from.as_ptr().copy_to(to.cast(), to.len()) })
     }
 
     unsafe fn clear(&self, address: Handle, bytes: usize, _: Handle) -> Result<(), Failure> {
@@ -165,6 +167,7 @@ impl Driver for Simulated {
         if launch.threads > program.shape().max_threads {
             return Err(failure(format!("a block of {} threads is too large", launch.threads)));
         }
+        crate::waits::note_launch();
         let _mode = StandardFloatMode::enter();
         let outcome = grid::run(&**program, launch, heap, clock, self.options);
         *counts += outcome.map_err(|(block, fault)| failure(format!("block {block}: {fault}")))?;

@@ -125,7 +125,7 @@ fn run_block<'a>(
 ) -> Result<(), Fault> {
     let &Shape { warp_width, in_lockstep, stack_bytes, call_bytes, .. } = program.shape();
     memory.clock.now += 1;
-    memory.clock.block = memory.clock.now;
+    (memory.clock.block, memory.clock.barrier) = (memory.clock.now, memory.clock.now);
     memory.traffic.iter_mut().for_each(Traffic::start_block);
 
     let mut starts = Vec::from_iter((0..threads).step_by(warp_width as usize));
@@ -139,7 +139,13 @@ fn run_block<'a>(
             let stacks = vec![DIRT; stack_size * lanes as usize];
             Running {
                 warp: program.new_warp(),
-                threads: Threads { first: 0, in_lockstep, stack_size, stacks },
+                threads: Threads {
+                    first: 0,
+                    in_lockstep,
+                    stack_size,
+                    stacks,
+                    ..Threads::default()
+                },
             }
         });
         let lanes = u64::MAX >> (64 - warp_width.min(threads - first_thread));
@@ -152,6 +158,7 @@ fn run_block<'a>(
             return Err(Fault::Deadlock);
         }
         memory.clock.now += 1;
+        memory.clock.barrier = memory.clock.now;
         memory.counts.barriers += 1;
         let vote = waiting.iter().any(|(barrier, _)| barrier.vote);
         let mut released = std::mem::take(&mut waiting);

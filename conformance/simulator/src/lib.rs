@@ -25,12 +25,14 @@ mod printing;
 mod ptx;
 mod races;
 mod traffic;
+mod waits;
 
 pub use driver::Options;
 #[cfg(feature = "hip")]
 pub use gcn::HIP;
 #[cfg(feature = "cuda")]
 pub use ptx::CUDA;
+pub use waits::host_waits;
 
 use driver::{Loader, Simulated};
 use isokern_runtime::gpu::{self, Compiler};

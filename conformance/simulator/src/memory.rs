@@ -3,7 +3,7 @@
 use crate::fault::{Fault, Rival};
 use crate::heap::{Heap, Tracked};
 use crate::printing::Printer;
-use crate::races::Clock;
+use crate::races::{Agent, Clock, Meeting};
 use crate::traffic::Traffic;
 use isokern_runtime::Counts;
 use std::fmt;
@@ -72,6 +72,8 @@ pub(crate) struct Threads {
     pub stack_size: usize,
     /// That of each lane in turn.
     pub stacks: Vec<u8>,
+    /// By lane, unless they are in lockstep.
+    pub meetings: [Meeting; 32],
 }
 
 /// All that the warps of a launch share.
@@ -130,8 +132,9 @@ impl Memory<'_> {
                 }
             };
             let place = memory.bytes.get_mut(offset..offset + bytes).ok_or_else(outside)?;
-            let agent = if threads.in_lockstep { threads.first } else { thread };
-            let found = memory.history.note(offset, bytes, access, agent as u16, self.clock);
+            let id = if threads.in_lockstep { threads.first } else { thread } as u16;
+            let agent = Agent { id, meeting: threads.meetings[lane % 32] };
+            let found = memory.history.note(offset, bytes, access, agent, self.clock);
             let reads = !matches!(access, Access::Write | Access::AtomicWrite);
             if found.is_unwritten && space == Space::Shared && reads && !self.may_read_unwritten {
                 return Err(Fault::Uninitialised { thread, offset });

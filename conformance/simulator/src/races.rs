@@ -1,8 +1,8 @@
 //! Finds two accesses to one byte that nothing puts in order, unless both read or both are atomic.
 //!
-//! Blocks run one after another, and each barrier starts a new *interval*. Every word remembers its
-//! last write and its last read, with their intervals. So a race that is reported is real, but one
-//! behind a later access to the same word may be missed.
+//! Blocks run one after another, and each barrier of a block or of some lanes starts a new *interval*.
+//! Every word remembers its last write and its last read, with their intervals. So a race that is
+//! reported is real, but one behind a later access to the same word may be missed.
 
 use crate::fault::Rival;
 use crate::memory::Access;
@@ -14,7 +14,32 @@ pub(crate) struct Clock {
     pub launch: u32,
     /// The first of this block.
     pub block: u32,
+    /// The first since the block's last barrier.
+    pub barrier: u32,
     pub now: u32,
+}
+
+/// A thread, or a warp whose lanes keep in step.
+#[derive(Clone, Copy)]
+pub(crate) struct Agent {
+    pub id: u16,
+    pub meeting: Meeting,
+}
+
+/// The last barrier that a thread passed with some lanes of its warp.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Meeting {
+    /// The interval that it started.
+    pub interval: u32,
+    pub lanes: u32,
+}
+
+impl Agent {
+    fn comes_after(self, record: Record) -> bool {
+        let was_there =
+            record.agent / 32 == self.id / 32 && self.meeting.lanes >> (record.agent % 32) & 1 == 1;
+        record.agent == self.id || was_there && record.interval < self.meeting.interval
+    }
 }
 
 /// One record for each four bytes. Zeros mean that nothing has happened, and cost no memory.
@@ -50,13 +75,13 @@ impl Record {
             | earlier << 56
     }
 
-    fn rival(self, clock: Clock, agent: u16, bytes: u8) -> Option<Rival> {
+    fn rival(self, clock: Clock, agent: Agent, bytes: u8) -> Option<Rival> {
         if self.bytes & bytes == 0 || self.interval < clock.launch {
             None
         } else if self.interval < clock.block {
             Some(Rival::Block)
         } else {
-            (self.interval == clock.now && self.agent != agent).then_some(Rival::Thread)
+            (self.interval >= clock.barrier && !agent.comes_after(self)).then_some(Rival::Thread)
         }
     }
 }
@@ -75,14 +100,13 @@ impl History {
         Self(vec![[0; 2]; bytes.div_ceil(4)])
     }
 
-    /// An agent is a thread, or a warp whose lanes keep in step.
     #[inline]
     pub fn note(
         &mut self,
         start: usize,
         len: usize,
         access: Access,
-        agent: u16,
+        agent: Agent,
         clock: Clock,
     ) -> Findings {
         let mut findings = Findings::default();
@@ -96,17 +120,18 @@ impl History {
             findings.is_unwritten |= written & bytes == 0;
 
             let is_current = |record: Record| record.interval == clock.now;
-            let own = |it: Record| if is_current(it) && it.agent == agent { it.bytes } else { 0 };
+            let own =
+                |it: Record| if is_current(it) && it.agent == agent.id { it.bytes } else { 0 };
             let by_several = if is_current(read) { read.marked } else { 0 };
             let by_other_blocks = match read.interval {
                 interval if interval < clock.launch => 0,
                 interval if interval < clock.block => read.earlier | read.bytes,
                 _ => read.earlier,
             };
-            let new = Record { interval: clock.now, agent, bytes, marked: 0, earlier: 0 };
+            let new = Record { interval: clock.now, agent: agent.id, bytes, marked: 0, earlier: 0 };
             match access {
                 Access::Read => {
-                    let twice = if is_current(read) && read.agent != agent {
+                    let twice = if is_current(read) && read.agent != agent.id {
                         read.bytes & bytes
                     } else {
                         0

@@ -1,6 +1,6 @@
 use super::{Argument, View, ViewMut};
 use crate::span::Span;
-use crate::types::Plain;
+use crate::types::{Layout, Plain};
 use core::any::{Any, TypeId};
 use core::fmt;
 
@@ -14,9 +14,9 @@ pub trait Binder {
     fn is_native(&self) -> bool;
 
     /// Where a view starts. For a device that compiles source this is any token other than null;
-    /// it is stored in the view's pointer slot, for the runtime to replace. `align` is what such a
-    /// device needs of the elements.
-    fn address(&mut self, region: Region<'_>, align: usize) -> Result<*mut u8, Mismatch>;
+    /// it is stored in the view's pointer slot, for the runtime to replace. `element` is how such a
+    /// device lays out the elements.
+    fn address(&mut self, region: Region<'_>, element: Layout) -> Result<*mut u8, Mismatch>;
 
     /// After a mismatch, learns where it lies: the innermost step first.
     fn blame(&mut self, step: Step);
@@ -67,7 +67,7 @@ impl dyn Binder + '_ {
     }
 
     pub(crate) fn span<T: Plain>(&mut self, view: View<'_, T>) -> Result<Span<T>, Mismatch> {
-        let start = self.address(view.region(), T::LAYOUT.align)?.cast::<T>();
+        let start = self.address(view.region(), T::LAYOUT)?.cast::<T>();
         // A view over bytes that the host program lent may start anywhere.
         if !start.is_aligned() && self.is_native() {
             return Err(Mismatch::Misaligned { needed: align_of::<T>() });

@@ -1,9 +1,10 @@
 //! What a block's threads work out together.
 //!
 //! Each collective is a few phases over a *logical* length, so the order in which it combines
-//! values follows from that length alone.
+//! values follows from that length alone. Those of integers have no order to keep, and use the warps.
 
 mod broadcast;
+mod integers;
 mod reduce;
 mod scan;
 mod sort;

@@ -37,14 +37,4 @@ impl Block {
         });
         last[1..].iter().fold(last[0], |sum, &total| combine(sum, total))
     }
-
-    /// Whether `holds(i)` for some index below `count`. It is asked of every one.
-    pub fn any(self, count: usize, holds: impl Fn(usize) -> bool + Sync) -> bool {
-        self.reduce(count, false, holds, |a, b| a | b)
-    }
-
-    /// Whether `holds(i)` for every index below `count`. It is asked of every one.
-    pub fn all(self, count: usize, holds: impl Fn(usize) -> bool + Sync) -> bool {
-        self.reduce(count, true, holds, |a, b| a & b)
-    }
 }

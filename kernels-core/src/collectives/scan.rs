@@ -1,9 +1,10 @@
 //! Scans in place, up and then down a tree. A node's total lies in the last element under it.
 
-use crate::{Block, Chunks, Plain, gpu_d};
+use crate::span::Span;
+use crate::{Block, Plain, gpu_d};
 
-/// The children of a node. Few levels mean few barriers.
-const FAN_OUT: usize = 8;
+/// A node has eight children, since few levels mean few barriers.
+const FAN_OUT_BITS: u32 = 3;
 
 #[gpu_d]
 impl Block {
@@ -13,23 +14,24 @@ impl Block {
     /// associative, and always gets the earlier operand first. If it is not quite associative, as
     /// for floats, the result still depends only on the values.
     pub fn inclusive_scan<T: Plain>(self, values: &mut [T], combine: impl Fn(T, T) -> T + Sync) {
-        let mut width = 1;
-        while width < values.len() {
-            let child = width;
-            width *= FAN_OUT;
-            self.for_each_mut(Chunks::new(values, width), |_, node| {
-                for end in (2 * child - 1..node.len()).step_by(child) {
+        let levels = levels_over(values.len());
+        for level in 0..levels {
+            self.for_each_node(values, level, |node, child| {
+                let mut end = 2 * child - 1;
+                while end < node.len() {
                     node[end] = combine(node[end - child], node[end]);
+                    end += child;
                 }
             });
         }
-        while width > FAN_OUT {
-            width /= FAN_OUT;
-            let child = width / FAN_OUT;
+        for level in (0..levels.saturating_sub(1)).rev() {
             // Moved back by one, each node starts with the finished total of all before it.
-            self.for_each_mut(Chunks::new(&mut values[width - 1..], width), |_, node| {
-                for end in (child..node.len()).step_by(child) {
+            let moved = &mut values[width_of(level + 1) - 1..];
+            self.for_each_node(moved, level, |node, child| {
+                let mut end = child;
+                while end < node.len() {
                     node[end] = combine(node[0], node[end]);
+                    end += child;
                 }
             });
         }
@@ -45,32 +47,60 @@ impl Block {
         combine: impl Fn(T, T) -> T + Sync,
     ) -> T {
         let Some(last) = values.len().checked_sub(1) else { return identity };
-        let mut width = 1;
-        while width < values.len() {
-            let child = width;
-            width *= FAN_OUT;
-            self.for_each_mut(Chunks::new(values, width), |_, node| {
-                let last = node.len() - 1;
-                let earlier =
-                    (child - 1..last).step_by(child).map(|end| node[end]).reduce(&combine);
-                if let Some(earlier) = earlier {
+        let levels = levels_over(values.len());
+        for level in 0..levels {
+            self.for_each_node(values, level, |node, child| {
+                let (mut end, last) = (child - 1, node.len() - 1);
+                if end < last {
+                    let mut earlier = node[end];
+                    while end + child < last {
+                        end += child;
+                        earlier = combine(earlier, node[end]);
+                    }
                     node[last] = combine(earlier, node[last]);
                 }
             });
         }
         let total = core::mem::replace(&mut values[last], identity);
-        while width > 1 {
-            let child = width / FAN_OUT;
-            self.for_each_mut(Chunks::new(values, width), |_, node| {
-                let last = node.len() - 1;
+        for level in (0..levels).rev() {
+            self.for_each_node(values, level, |node, child| {
+                let (mut end, last) = (child - 1, node.len() - 1);
                 let mut before = node[last];
-                for end in (child - 1..last).step_by(child) {
+                while end < last {
                     before = combine(before, core::mem::replace(&mut node[end], before));
+                    end += child;
                 }
                 node[last] = before;
             });
-            width = child;
         }
         total
     }
+
+    /// A phase with a step for each node above `level`, which also gets the width of its children.
+    /// Widths are powers of two, so nothing is divided.
+    fn for_each_node<T: Plain>(
+        self,
+        values: &mut [T],
+        level: u32,
+        step: impl Fn(&mut [T], usize) + Sync,
+    ) {
+        let (all, width) = (Span::of(values), width_of(level + 1));
+        self.for_each((all.len() + width - 1) >> (FAN_OUT_BITS * (level + 1)), |node| {
+            let start = node * width;
+            // SAFETY: nodes are disjoint, and the last is cut short at the end of the values.
+            step(unsafe { all.part_mut(start, width.min(all.len() - start)) }, width_of(level));
+        });
+    }
+}
+
+/// The values under a node. Level 0 is the values themselves.
+#[gpu_d]
+fn width_of(level: u32) -> usize {
+    1 << (FAN_OUT_BITS * level)
+}
+
+/// The level of the root.
+#[gpu_d]
+fn levels_over(len: usize) -> u32 {
+    (usize::BITS - len.saturating_sub(1).leading_zeros()).div_ceil(FAN_OUT_BITS)
 }

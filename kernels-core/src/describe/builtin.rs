@@ -89,10 +89,14 @@ pub enum ThreadOp {
     WarpSize,
     /// `(block) -> bool`, a constant of the printed source.
     IsAlone,
+    /// `() -> bool`, likewise.
+    HasWarps,
+    /// `(span of one local) -> &mut T`, in a step.
+    OwnCopy,
     Barrier,
     /// `(value, lane: u32)`, from a lane that exists.
     Shuffle,
-    /// `(thread, vote) -> u64`
+    /// `(vote) -> u64`
     Ballot,
 }
 

@@ -1,6 +1,6 @@
 use super::{Bundle, Entry, Section, key};
 use crate::source_kernel::{Audience, General};
-use crate::{Blocks, Target, compiler_log};
+use crate::{Blocks, Target, compiler_log, nans};
 use crate::{DeviceClass, Error, Failure, KernelHandle, Settings, Source, StandardFloatMode};
 
 /// One architecture that a bundle is compiled for.
@@ -36,6 +36,10 @@ impl Bundle {
         let _mode = StandardFloatMode::enter();
         let sections = destinations.iter().map(|destination| {
             let (backend, mut entries) = (destination.target.name(), Vec::new());
+            if destination.class == DeviceClass::Gpu {
+                (destination.add(&nans::kernel(), &mut entries))
+                    .map_err(|it| Error::of_backend(backend, it))?;
+            }
             for kernel in kernels {
                 (destination.add(kernel, &mut entries))
                     .map_err(|it| Error::of_backend(backend, it).in_kernel(kernel.name()))?;
@@ -55,7 +59,7 @@ impl Bundle {
 }
 
 impl Destination {
-    /// Adds the code for ordinary launches, and that for launches too large for 32-bit indices.
+    /// Adds the code for ordinary launches, and that for the [unusual](crate::context::KernelEntry).
     fn add(&self, kernel: &KernelHandle, entries: &mut Vec<Entry>) -> Result<(), Failure> {
         let audience = Audience {
             target: self.target,
@@ -63,9 +67,9 @@ impl Destination {
             class: self.class,
             blocks: self.blocks,
         };
-        for is_large in [false, true] {
+        for is_unusual in [false, true] {
             let General { options, program, .. } =
-                General::print(kernel, audience, &Settings::default(), is_large)?;
+                General::print(kernel, audience, &Settings::default(), is_unusual)?;
             let source =
                 Source { text: &program.text, entry: &program.entry, fast_math: options.fast_math };
             // A device refuses a kernel that needs the `f64` it lacks before it looks for a binary.

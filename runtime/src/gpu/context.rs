@@ -1,3 +1,4 @@
+use super::staging::Staging;
 use super::{Driver, Handle};
 use crate::Failure;
 use crate::lock::lock;
@@ -10,11 +11,17 @@ pub(super) struct Context {
     pub host_stream: Option<Handle>,
     /// Each operation takes a stream to itself, so the work of several threads overlaps.
     idle_streams: Mutex<Vec<Handle>>,
+    pub staging: Staging,
 }
 
 impl Context {
     pub fn new(driver: Arc<dyn Driver>, host_stream: Option<Handle>) -> Arc<Self> {
-        Arc::new(Self { driver, host_stream, idle_streams: Mutex::default() })
+        Arc::new(Self {
+            driver,
+            host_stream,
+            idle_streams: Mutex::default(),
+            staging: Staging::default(),
+        })
     }
 
     /// Makes calls while the device is current on this thread.
@@ -71,6 +78,7 @@ impl Context {
 
 impl Drop for Context {
     fn drop(&mut self) {
+        self.unpin_stages();
         for &stream in lock(&self.idle_streams).iter() {
             // SAFETY: this value owns the stream, which has no work left.
             drop(self.enter(|driver| unsafe { driver.destroy_stream(stream) }));

@@ -71,7 +71,7 @@ impl DeviceInfo {
     #[doc(hidden)]
     pub fn of_gpu(backend: &'static str, index: usize, name: String) -> Self {
         let general = Self::new(backend, index, name, crate::DeviceClass::Gpu);
-        Self { max_argument_size: MAX_ARGUMENT_SIZE, ..general }
+        Self { max_argument_size: MAX_ARGUMENT_SIZE, keeps_progress: true, ..general }
     }
 }
 
@@ -85,7 +85,7 @@ impl Backend for Device {
     }
 
     fn allocate(&self, bytes: usize) -> Result<Box<dyn Memory>, Failure> {
-        Ok(Box::new(Allocation::zeroed(&self.context, bytes)?))
+        Ok(Box::new(Allocation::new(&self.context, bytes)?))
     }
 
     fn load(&self, code: Code<'_>) -> Result<Box<dyn Module>, Failure> {
@@ -120,9 +120,9 @@ impl Backend for Device {
         self.compiler.rank_of(architecture)
     }
 
-    fn new_stream(&self) -> Result<Option<Box<dyn crate::Stream>>, Failure> {
+    fn new_stream(&self) -> Result<Box<dyn crate::Stream>, Failure> {
         let (handle, context) = (self.context.take_stream()?, Arc::clone(&self.context));
-        Ok(Some(Box::new(Stream { handle, context })))
+        Ok(Box::new(Stream { handle, context }))
     }
 
     fn host_stream(&self) -> Option<Box<dyn crate::Stream>> {

@@ -40,7 +40,7 @@ pub trait Driver: Send + Sync {
     /// Enqueues a copy to the device.
     unsafe fn write(&self, to: Handle, from: &[u8], stream: Handle) -> Result<(), Failure>;
     /// Enqueues a copy to the host.
-    unsafe fn read(&self, to: &mut [u8], from: Handle, stream: Handle) -> Result<(), Failure>;
+    unsafe fn read(&self, to: *mut [u8], from: Handle, stream: Handle) -> Result<(), Failure>;
     /// Enqueues a fill with zeros.
     unsafe fn clear(&self, address: Handle, bytes: usize, stream: Handle) -> Result<(), Failure>;
     /// Locks pages of the host's.

@@ -1,5 +1,6 @@
 use super::Handle;
 use super::context::Context;
+use crate::lock::lock;
 use crate::{Failure, Memory};
 use std::any::Any;
 use std::ptr::NonNull;
@@ -12,15 +13,12 @@ pub(super) struct Allocation {
 }
 
 impl Allocation {
-    pub fn zeroed(context: &Arc<Context>, bytes: usize) -> Result<Self, Failure> {
+    pub fn new(context: &Arc<Context>, bytes: usize) -> Result<Self, Failure> {
         // CUDA refuses a size of zero, and HIP gives the null pointer of an absent buffer.
         let size = bytes.max(1);
         // SAFETY: the device is entered, and the host's stream outlives the context.
         let address = context.enter(|it| unsafe { it.allocate(size, context.host_stream) })?;
-        let allocation = Self { address, is_own: true, context: Arc::clone(context) };
-        // SAFETY: the range is the whole allocation.
-        unsafe { allocation.clear(size)? };
-        Ok(allocation)
+        Ok(Self { address, is_own: true, context: Arc::clone(context) })
     }
 
     /// Memory that something else frees.
@@ -39,16 +37,16 @@ impl Memory for Allocation {
         if bytes.is_empty() {
             return Ok(());
         }
-        // SAFETY: the range lies inside the allocation, and `run` waits for the copy.
-        self.context.run(|it, stream| unsafe { it.write(self.address + offset, bytes, stream) })
+        // SAFETY: the range lies inside the allocation.
+        unsafe { self.context.upload(self.address + offset, bytes) }
     }
 
-    unsafe fn read(&self, offset: usize, bytes: &mut [u8]) -> Result<(), Failure> {
+    unsafe fn read(&self, offset: usize, bytes: *mut [u8]) -> Result<(), Failure> {
         if bytes.is_empty() {
             return Ok(());
         }
-        // SAFETY: the range lies inside the allocation, and `run` waits for the copy.
-        self.context.run(|it, stream| unsafe { it.read(bytes, self.address + offset, stream) })
+        // SAFETY: the range lies inside the allocation, and `bytes` can be written.
+        unsafe { self.context.download(bytes, self.address + offset) }
     }
 
     unsafe fn clear(&self, bytes: usize) -> Result<(), Failure> {
@@ -87,12 +85,15 @@ impl PinnedPages {
     ) -> Result<Self, Failure> {
         // SAFETY: the device is entered, and the memory is unpinned before it is freed.
         context.enter(|driver| unsafe { driver.pin(start.as_ptr().cast(), bytes) })?;
-        Ok(Self { start: start.as_ptr() as usize, context: Arc::clone(context) })
+        let start = start.as_ptr() as usize;
+        lock(&context.staging.pinned).push(start..start + bytes);
+        Ok(Self { start, context: Arc::clone(context) })
     }
 }
 
 impl Drop for PinnedPages {
     fn drop(&mut self) {
+        lock(&self.context.staging.pinned).retain(|range| range.start != self.start);
         // SAFETY: this value pinned the address, and every copy was waited for.
         drop(self.context.enter(|driver| unsafe { driver.unpin(self.start as _) }));
     }

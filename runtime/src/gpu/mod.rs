@@ -8,6 +8,7 @@ mod library;
 mod memory;
 mod module;
 mod rtc;
+mod staging;
 mod stream;
 
 pub use device::{Compiler, open, require_index};

@@ -19,6 +19,24 @@ impl crate::Stream for Stream {
         self.context.enter(|driver| unsafe { kernel.enqueue(driver, dispatch, self.handle) })
     }
 
+    unsafe fn clear(&self, memory: &dyn Memory, bytes: usize) -> Result<(), Failure> {
+        let address = Allocation::address_of(memory);
+        // SAFETY: the device is entered, and the caller keeps the range until it has waited.
+        self.context.enter(|driver| unsafe { driver.clear(address, bytes, self.handle) })
+    }
+
+    unsafe fn write(&self, to: &dyn Memory, offset: usize, from: &[u8]) -> Result<(), Failure> {
+        let to = Allocation::address_of(to) + offset;
+        // SAFETY: the device is entered, and the caller keeps both sides until it has waited.
+        self.context.enter(|driver| unsafe { driver.write(to, from, self.handle) })
+    }
+
+    unsafe fn read(&self, from: &dyn Memory, offset: usize, to: *mut [u8]) -> Result<(), Failure> {
+        let from = Allocation::address_of(from) + offset;
+        // SAFETY: the device is entered, and the caller keeps both sides until it has waited.
+        self.context.enter(|driver| unsafe { driver.read(to, from, self.handle) })
+    }
+
     fn wait(&self) -> Result<(), Failure> {
         // SAFETY: the device is entered, and the stream is alive.
         self.context.enter(|driver| unsafe { driver.synchronize(self.handle) })
@@ -27,10 +45,6 @@ impl crate::Stream for Stream {
     fn is_idle(&self) -> bool {
         // SAFETY: the device is entered, and the stream is alive.
         self.context.enter(|driver| Ok(unsafe { driver.is_busy(self.handle) })) != Ok(true)
-    }
-
-    unsafe fn word(&self, whole: &dyn Memory, offset: usize) -> Result<Box<dyn Memory>, Failure> {
-        Ok(Box::new(Allocation::borrowed(&self.context, Allocation::address_of(whole) + offset)))
     }
 }
 

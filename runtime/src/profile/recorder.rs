@@ -32,6 +32,10 @@ pub(crate) struct Meter {
 }
 
 impl Meter {
+    pub fn is_on(&self) -> bool {
+        self.on
+    }
+
     pub fn describe(&mut self, module: &dyn Module) {
         if self.on {
             self.resources = module.resources();

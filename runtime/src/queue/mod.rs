@@ -1,67 +1,55 @@
+mod copy;
+mod flight;
+mod task;
 mod worker;
+
+pub use copy::Pending;
+pub(crate) use flight::Flight;
 
 use crate::allocation::Use;
 use crate::bound::BoundArguments;
 use crate::event::{Promise, QueueId};
 use crate::hazards::{Access, Dependencies};
 use crate::lock::lock;
-use crate::overlays::Overlay;
-use crate::{Context, Error, Event, Failure, NativeCode, Pinned, elements};
+use crate::{Context, Error, Event, Failure, NativeCode, Pinned};
+use copy::Copier;
 use isokern_core::__private::{Host, Mismatch};
 use isokern_core::{Kernel, Plain, View, ViewMut};
+use std::mem;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
-use std::{fmt, mem};
-use worker::{Faults, Runner, Task, Work};
-
-/// Copies between a view, with the floats that it exposes, and a host array.
-type Copier<T> = fn(&Use, &mut [T], &[Overlay]) -> Result<(), Failure>;
+use task::{Faults, Task, Work};
+use worker::Worker;
 
 /// Work that is done in order. The `isokern` crate has the public type.
 pub struct Queue {
     context: Arc<Context>,
     id: QueueId,
-    runner: Runner,
+    /// Without one, the caller puts work on the stream, or does it.
+    worker: Option<Worker>,
+    flight: Arc<Mutex<Flight>>,
     last: Option<Event>,
     faults: Faults,
-}
-
-/// A copy on a queue, which holds its host array until it is over.
-#[must_use = "only `wait` gives the array back"]
-pub struct Pending<T> {
-    event: Event,
-    values: Arc<Mutex<Option<Pinned<T>>>>,
-}
-
-impl<T> Pending<T> {
-    /// The end of the copy.
-    pub fn event(&self) -> &Event {
-        &self.event
-    }
-
-    /// Waits for the copy, and gives the array back.
-    pub fn wait(self) -> Result<Pinned<T>, Error> {
-        self.event.wait()?;
-        Ok(lock(&self.values).take().expect("a copy that succeeds leaves its array"))
-    }
-}
-
-impl<T> fmt::Debug for Pending<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Pending").field(&self.event).finish()
-    }
 }
 
 #[allow(missing_docs, reason = "the public type has the documentation")]
 impl Queue {
     pub fn new(context: &Arc<Context>) -> Result<Self, Error> {
+        let mut queue = Self::without_thread(context)?;
+        if !context.backend.is_guest() {
+            let worker = Worker::start(Arc::clone(&queue.flight), queue.id);
+            queue.worker = Some(worker.map_err(|failure| context.error(failure))?);
+        }
+        Ok(queue)
+    }
+
+    pub fn without_thread(context: &Arc<Context>) -> Result<Self, Error> {
         static NEXT: AtomicU64 = AtomicU64::new(0);
         context.require_process()?;
-        let id = QueueId(NEXT.fetch_add(1, Ordering::Relaxed));
-        let faults = Faults::default();
-        let runner = Runner::start(context, Arc::clone(&faults), id)
-            .map_err(|failure| context.error(failure))?;
-        Ok(Self { context: Arc::clone(context), id, runner, last: None, faults })
+        let (id, faults) = (QueueId(NEXT.fetch_add(1, Ordering::Relaxed)), Faults::default());
+        let flight = Flight::new(context, Arc::clone(&faults)).map_err(|it| context.error(it))?;
+        let flight = Arc::new(Mutex::new(flight));
+        Ok(Self { context: Arc::clone(context), id, worker: None, flight, last: None, faults })
     }
 
     /// # Safety
@@ -90,10 +78,7 @@ impl Queue {
         from: Pinned<T>,
         to: ViewMut<'_, T>,
     ) -> Result<Pending<T>, Error> {
-        // SAFETY: the view is of `T` and for writing, and `submit` gives the copy its turn.
-        self.copy(to.view(), from, |view, values, _| unsafe {
-            elements::write(&view.allocation, view.byte_offset(), values)
-        })
+        self.copy(to.view(), from)
     }
 
     pub fn download<T: Plain>(
@@ -101,15 +86,7 @@ impl Queue {
         from: View<'_, T>,
         to: Pinned<T>,
     ) -> Result<Pending<T>, Error> {
-        // SAFETY: the view is of `T`, `submit` gives the copy its turn, and values stay valid.
-        self.copy(from, to, |view, values, exposed| unsafe {
-            elements::read(
-                &view.allocation,
-                view.byte_offset(),
-                elements::as_uninit(values),
-                exposed,
-            )
-        })
+        self.copy(from, to)
     }
 
     pub fn after(&mut self, event: &Event) {
@@ -122,19 +99,24 @@ impl Queue {
     }
 
     pub fn finish(&mut self) -> Result<(), Error> {
+        self.settle(1).and_then(|()| self.context.finish())
+    }
+
+    /// Like `finish`, but leaves a borrowed stream alone, and counts every failure as returned.
+    pub fn end_job(&mut self) -> Result<(), Error> {
+        self.settle(usize::MAX)
+    }
+
+    /// Waits for all work, reports up to `most` of its failures, and returns the first.
+    fn settle(&mut self, most: usize) -> Result<(), Error> {
         self.context.require_process()?;
         let last = self.last.take().and_then(|last| last.outcome().err());
         let faults = lock(&self.faults);
-        let fault = faults.iter().chain(&last).find(|fault| !fault.is_reported());
-        fault.map_or_else(|| self.context.finish(), |fault| Err(fault.report()))
+        let fresh = faults.iter().chain(&last).filter(|fault| !fault.is_reported());
+        fresh.take(most).map(|fault| Err(fault.report())).fold(Ok(()), Result::and)
     }
 
-    fn copy<T: Plain>(
-        &mut self,
-        view: View<'_, T>,
-        mut array: Pinned<T>,
-        copy: Copier<T>,
-    ) -> Result<Pending<T>, Error> {
+    fn copy<T: Plain>(&mut self, view: View<'_, T>, array: Pinned<T>) -> Result<Pending<T>, Error> {
         self.context.require_process()?;
         let context = Arc::clone(&self.context);
         let refuse = |mismatch: Mismatch| {
@@ -155,18 +137,9 @@ impl Queue {
         if view.access == Access::Write {
             view.forget_floats().map_err(|failure| context.error(failure))?;
         }
-        let exposed = view.exposed_floats();
-        let values = Arc::default();
+        let (exposed, values, uses) = (view.exposed_floats(), Arc::default(), vec![view.clone()]);
         let slot = Arc::clone(&values);
-        let uses = vec![view.clone()];
-        let work = Work::Copy(Box::new(move || {
-            if view.access == Access::Read {
-                context.finish()?;
-            }
-            copy(&view, &mut array[..len], &exposed).map_err(|failure| context.error(failure))?;
-            *lock(&slot) = Some(array);
-            Ok(())
-        }));
+        let work = Work::Copy(Box::new(Copier { view, len, exposed, array, is_raw: false, slot }));
         // On a borrowed stream, the copy is over by now.
         let event =
             self.submit(uses, Dependencies::default(), work).without_stream_of(&self.context);
@@ -174,7 +147,7 @@ impl Queue {
     }
 
     fn submit(&mut self, uses: Vec<Use>, mut dependencies: Dependencies, work: Work) -> Event {
-        let promise = Promise::new(self.id);
+        let promise = Promise::new(self.id, Arc::downgrade(&self.flight));
         let event = promise.event();
         let borrows = uses.iter().any(|view| view.allocation.is_lent());
 
@@ -189,7 +162,11 @@ impl Queue {
         queues.insert(self.id, event.clone());
         drop(queues);
 
-        self.runner.send(Task { work, uses, dependencies, promise });
+        let task = Task { work, uses, dependencies, promise };
+        match &self.worker {
+            Some(worker) => worker.send(task),
+            None => Flight::begin(&self.flight, task),
+        }
         if borrows {
             drop(event.outcome());
         }
@@ -200,7 +177,7 @@ impl Queue {
 impl Drop for Queue {
     fn drop(&mut self) {
         if !self.context.process.is_current() {
-            return mem::forget(mem::replace(&mut self.runner, Runner::Abandoned));
+            return mem::forget((self.worker.take(), Arc::clone(&self.flight)));
         }
         // The fault stays unreported, for whatever reads the failed work's output.
         self.last.iter().for_each(|last| drop(last.outcome()));

@@ -2,10 +2,11 @@
 //! scan gives it a range of places for each digit, and it fills them in order.
 
 mod pass;
+mod ranking;
 mod stage;
 mod tile;
 
-use super::plan::{Plan, Spans};
+use super::plan::{Hardware, Plan, Spans};
 use super::scan::ScanPlan;
 use super::serial_scan::Kind;
 use super::{Counted, Launcher, RadixKey, Sum};
@@ -13,13 +14,14 @@ use crate::{Blocks, Error, KernelHandle, Plain, View, ViewMut};
 pub(super) use pass::{MOST_DIGIT_BITS, Pass};
 use pass::{copy_back, count_digits, place_pairs};
 use std::marker::PhantomData;
+use tile::for_pairs;
 
 /// Sorts `keys` in ascending order. Equal ones keep their order.
 pub fn sort<'a, K: RadixKey>(
     on: impl Into<Launcher<'a>>,
     keys: impl Into<Counted<'a, ViewMut<'a, K>>>,
 ) -> Result<(), Error> {
-    radix_sort::<K, (), false>(&mut on.into(), keys.into(), None, K::BITS)
+    on.into().job(|on| radix_sort::<K, (), false>(on, keys.into(), None, K::BITS))
 }
 
 /// Sorts `keys` in ascending order, and `values` with them. Equal keys keep their order.
@@ -31,7 +33,7 @@ pub fn sort_pairs<'a, K: RadixKey, V: Plain>(
     keys: impl Into<Counted<'a, ViewMut<'a, K>>>,
     values: ViewMut<'_, V>,
 ) -> Result<(), Error> {
-    radix_sort::<K, V, false>(&mut on.into(), keys.into(), Some(values), K::BITS)
+    on.into().job(|on| radix_sort::<K, V, false>(on, keys.into(), Some(values), K::BITS))
 }
 
 /// [`sort_pairs`] by only the lowest `bits` of each key's rank, which takes fewer passes.
@@ -41,7 +43,7 @@ pub fn sort_pairs_by_low_bits<'a, K: RadixKey, V: Plain>(
     values: ViewMut<'_, V>,
     bits: u32,
 ) -> Result<(), Error> {
-    radix_sort::<K, V, true>(&mut on.into(), keys.into(), Some(values), bits.min(K::BITS))
+    on.into().job(|on| radix_sort::<K, V, true>(on, keys.into(), Some(values), bits.min(K::BITS)))
 }
 
 fn radix_sort<K: RadixKey, V: Plain, const BY_LOW_BITS: bool>(
@@ -59,10 +61,8 @@ fn radix_sort<K: RadixKey, V: Plain, const BY_LOW_BITS: bool>(
     }
 
     // SAFETY: the first pass writes every element in use, and no other is read.
-    let (mut spare_keys, mut spare_values) = unsafe {
-        let device = on.device();
-        (device.uncleared(len)?, values.as_ref().map(|_| device.uncleared(len)).transpose()?)
-    };
+    let (mut spare_keys, mut spare_values) =
+        unsafe { (on.uncleared(len)?, values.as_ref().map(|_| on.uncleared(len)).transpose()?) };
     let mut from = (keys.reborrow(), values.as_mut().map(ViewMut::reborrow));
     let mut to = (spare_keys.view_mut(), spare_values.as_mut().map(|spare| spare.view_mut()));
     let SortPlan(plan) = SortPlan::<K, V, BY_LOW_BITS>::of(on)?;
@@ -89,8 +89,8 @@ pub fn kernels<K: RadixKey, V: Plain>() -> Vec<KernelHandle> {
 struct SortPlan<K, V, const BY_LOW_BITS: bool>(PassPlan<K, V>);
 
 impl<K: RadixKey, V: Plain, const BY_LOW_BITS: bool> Plan for SortPlan<K, V, BY_LOW_BITS> {
-    fn new(blocks: Blocks) -> Self {
-        Self(PassPlan::new(blocks))
+    fn new(hardware: Hardware) -> Self {
+        Self(PassPlan::new(hardware))
     }
 
     fn kernels(&self) -> Vec<KernelHandle> {
@@ -104,34 +104,39 @@ impl<K: RadixKey, V: Plain, const BY_LOW_BITS: bool> Plan for SortPlan<K, V, BY_
 }
 
 pub(super) struct PassPlan<K, V> {
-    pub spans: Spans,
-    digit_bits: u32,
+    blocks: Blocks,
     places: ScanPlan<u32, Sum>,
     types: PhantomData<(K, V)>,
 }
 
 impl<K: RadixKey, V: Plain> Plan for PassPlan<K, V> {
-    fn new(blocks: Blocks) -> Self {
-        let digit_bits =
-            if blocks == Blocks::ManyThreads { tile::DIGIT_BITS } else { MOST_DIGIT_BITS };
-        Self {
-            spans: Spans::new(blocks),
-            digit_bits,
-            places: ScanPlan::new(blocks),
-            types: PhantomData,
-        }
+    fn new(hardware: Hardware) -> Self {
+        Self { blocks: hardware.blocks, places: ScanPlan::new(hardware), types: PhantomData }
     }
 
     fn kernels(&self) -> Vec<KernelHandle> {
-        let own = [KernelHandle::of::<count_digits<K>>(), KernelHandle::of::<place_pairs<K, V>>()];
-        [&own[..], &self.places.kernels()].concat()
+        let place = match self.blocks {
+            Blocks::SingleThread { .. } => KernelHandle::of::<place_pairs<K, V>>(),
+            Blocks::ManyThreads => for_pairs!(K, V, KernelHandle::of()),
+        };
+        [vec![KernelHandle::of::<count_digits<K>>(), place], self.places.kernels()].concat()
     }
 }
 
 impl<K: RadixKey, V: Plain> PassPlan<K, V> {
+    /// The keys of one block.
+    pub fn span(&self, len: usize) -> usize {
+        match self.blocks {
+            Blocks::SingleThread { .. } => Spans::new(self.blocks).length(len),
+            Blocks::ManyThreads => tile::span(len),
+        }
+    }
+
     /// The fewest that cover the lowest `bits`, with digits of nearly equal width.
     pub fn passes(&self, len: usize, bits: u32) -> Vec<Pass> {
-        let (span, passes) = (self.spans.length(len), bits.div_ceil(self.digit_bits));
+        let digit_bits =
+            if self.blocks == Blocks::ManyThreads { ranking::DIGIT_BITS } else { MOST_DIGIT_BITS };
+        let (span, passes) = (self.span(len), bits.div_ceil(digit_bits));
         let start = |index: u32| bits * index / passes;
         (0..passes).map(|index| Pass::new(span, start(index)..start(index + 1))).collect()
     }
@@ -146,9 +151,14 @@ impl<K: RadixKey, V: Plain> PassPlan<K, V> {
         values: Option<(View<'_, V>, ViewMut<'_, V>)>,
     ) -> Result<(), Error> {
         let spans = keys.0.len().div_ceil(pass.span);
-        let mut places = on.zeroed(pass.digits() * spans)?;
+        // SAFETY: each block writes its count of each digit.
+        let mut places = unsafe { on.uncleared(pass.digits() * spans)? };
         on.launch::<count_digits<K>>(spans, (pass, keys.0, count, places.view_mut()))?;
         self.places.scan(on, Kind::Exclusive, places.view_mut().into(), Sum)?;
-        on.launch::<place_pairs<K, V>>(spans, (pass, places.view(), count, keys, values))
+        let arguments = (pass, places.view(), count, keys, values);
+        match self.blocks {
+            Blocks::SingleThread { .. } => on.launch::<place_pairs<K, V>>(spans, arguments),
+            Blocks::ManyThreads => for_pairs!(K, V, Launcher::launch(on, spans, arguments)),
+        }
     }
 }

@@ -1,11 +1,8 @@
 //! The kernels of one pass.
 
 use super::stage;
-use super::tile::SortedTile;
 use crate::algorithms::RadixKey;
 use crate::algorithms::counted::{in_use, span_of};
-use crate::algorithms::geometry::{LANES, TILE};
-use crate::algorithms::serial::is_serial;
 use crate::prelude::*;
 use std::ops::Range;
 
@@ -17,7 +14,7 @@ pub(super) const MOST_DIGITS: usize = 1 << MOST_DIGIT_BITS;
 pub(in crate::algorithms) struct Pass {
     pub span: usize,
     pub shift: u32,
-    mask: usize,
+    pub mask: u32,
 }
 
 impl Pass {
@@ -26,7 +23,7 @@ impl Pass {
     }
 
     pub fn digits(self) -> usize {
-        self.mask + 1
+        self.mask as usize + 1
     }
 }
 
@@ -34,7 +31,13 @@ impl Pass {
 impl Pass {
     /// The second mask changes nothing, but shows the compiler that no index needs a check.
     pub fn digit<K: RadixKey>(self, key: K) -> usize {
-        (key.rank() >> self.shift) as usize & self.mask & (MOST_DIGITS - 1)
+        let (rank, shift) = (key.rank(), self.shift);
+        let high = if K::BITS <= 32 {
+            (rank as u32).wrapping_shr(shift)
+        } else {
+            rank.wrapping_shr(shift) as u32
+        };
+        (high & self.mask) as usize & (MOST_DIGITS - 1)
     }
 }
 
@@ -53,11 +56,11 @@ pub(super) fn count_digits<K: RadixKey>(
     block.for_each_mut(counts, |digit, count| *count = seen[digit]);
 }
 
-#[kernel(block_size = LANES as u32)]
+/// For a block that is one thread.
+#[kernel]
 pub(super) fn place_pairs<K: RadixKey, V: Plain>(
     block: Block,
     #[shared] next: &mut [u32; MOST_DIGITS],
-    #[shared] sorted: &mut SortedTile,
     pass: Pass,
     first_places: &[u32],
     count: Option<&[u32]>,
@@ -65,41 +68,28 @@ pub(super) fn place_pairs<K: RadixKey, V: Plain>(
     values: Option<(&[V], Scatter<'_, V>)>,
 ) {
     let (column, columns) = (block.index(), block.count());
-    let digits = &mut next[..=pass.mask];
+    let digits = &mut next[..=pass.mask as usize];
     block.for_each_mut(digits, |digit, place| *place = first_places[digit * columns + column]);
 
     let (keys, placed_keys) = keys;
     let span = span_of(block, pass.span, keys.len(), count);
-    let put = move |index: usize, key: K, place: u32| {
-        // SAFETY: the scan gave this block as many places of its own as it has keys of each digit,
-        // and it takes each once.
-        unsafe {
-            placed_keys.write(place as usize, key);
-            if let Some((values, placed_values)) = values {
-                placed_values.write(place as usize, values[index]);
-            }
-        }
-    };
-
-    if is_serial(block) {
-        let (start, end) = (span.start, span.end);
+    let (start, end) = (span.start, span.end);
+    // SAFETY: the scan gave this block as many places of its own as it has keys of each digit, and it
+    // takes each once.
+    unsafe {
         if stage::pays::<K, V>(keys.len()) {
             let values = values.map(|(values, placed)| (&values[start..end], placed));
-            // SAFETY: as above.
-            return unsafe { stage::place(pass, next, (&keys[start..end], placed_keys), values) };
+            return stage::place(pass, next, (&keys[start..end], placed_keys), values);
         }
         for (offset, key) in keys[start..end].iter().enumerate() {
             let digit = pass.digit(*key);
             let place = next[digit];
             next[digit] = place + 1;
-            put(start + offset, *key, place);
+            placed_keys.write(place as usize, *key);
+            if let Some((values, placed_values)) = values {
+                placed_values.write(place as usize, values[start + offset]);
+            }
         }
-        return;
-    }
-    for origin in (span.start..span.end).step_by(TILE) {
-        let keys = &keys[origin..span.end.min(origin + TILE)];
-        sorted.sort(block, keys.len(), |i| pass.digit(keys[i]));
-        sorted.deal(block, keys.len(), next, |i, place| put(origin + i, keys[i], place));
     }
 }
 

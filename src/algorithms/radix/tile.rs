@@ -1,98 +1,122 @@
-//! Orders a tile by digit in shared memory, so that neighbouring threads write neighbouring places.
+//! Places the pairs of a span where a block has many threads. Each tile is first ordered by digit in
+//! shared memory, so that neighbouring threads write neighbouring places.
 
-use crate::algorithms::geometry::{LANES, RUN, TILE};
+use super::pass::Pass;
+use super::ranking::{DIGITS, LANES, Ranking, THREADS, lanes, team};
+use crate::algorithms::RadixKey;
+use crate::algorithms::counted::in_use;
 use crate::prelude::*;
+use isokern_core::__private::Transfer;
 
-/// A digit is sorted by each half in turn, which keeps a lane's counters few.
-const HALF_BITS: u32 = 4;
-const HALVES: usize = 1 << HALF_BITS;
-pub(super) const DIGIT_BITS: u32 = 2 * HALF_BITS;
+/// The tile of the smallest pairs, which all others divide.
+const LONGEST_TILE: usize = 16 * THREADS;
 
-/// An entry is a digit above an index into the tile. So its size does not depend on the keys'.
-const INDEX_BITS: u32 = 16;
-
-type Counters = [u16; HALVES];
-
-#[derive(Clone, Copy, DeviceType)]
-pub(super) struct SortedTile {
-    entries: [u32; TILE],
-    spare: [u32; TILE],
-    counters: [Counters; LANES],
+/// The keys of one block. Its counts cost as much traffic as a tile does, so it takes two tiles once
+/// that leaves blocks for every multiprocessor, and more once there are enough to fill them all.
+pub(super) fn span(len: usize) -> usize {
+    const FEW_BLOCKS: usize = 256;
+    const MANY_BLOCKS: usize = 2048;
+    let tiles = len.div_ceil(LONGEST_TILE);
+    LONGEST_TILE * tiles.div_ceil(MANY_BLOCKS).max((tiles / FEW_BLOCKS).clamp(1, 2))
 }
 
-#[gpu_d]
-impl SortedTile {
-    /// Orders the indices below `len` by their digits, stably.
-    pub fn sort(&mut self, block: Block, len: usize, digit: impl Fn(usize) -> usize + Sync) {
-        let (entries, spare) = (&mut self.entries[..len], &mut self.spare[..len]);
-        block.for_each_mut(&mut *entries, |i, entry| *entry = (digit(i) << INDEX_BITS | i) as u32);
-        sort_by_half(block, &mut self.counters, INDEX_BITS, entries, spare);
-        sort_by_half(block, &mut self.counters, INDEX_BITS + HALF_BITS, spare, entries);
-    }
-
-    /// Calls `put` with each index and the next place of its digit, and moves `next` on.
-    pub fn deal(
-        &self,
-        block: Block,
-        len: usize,
-        next: &mut [u32],
-        put: impl Fn(usize, u32) + Sync,
-    ) {
-        let entries = &self.entries[..len];
-        let digit = |rank: usize| (entries[rank] >> INDEX_BITS) as usize;
-
-        // Less the rank at which a digit starts, its next place needs only an entry's rank added.
-        let cells = block.atomics(next);
-        block.for_each(len, |rank| {
-            if rank > 0 && digit(rank - 1) != digit(rank) {
-                cells.add(digit(rank), (rank as u32).wrapping_neg());
-            }
-        });
-        block.for_each(len, |rank| {
-            put(usize::from(entries[rank] as u16), next[digit(rank)].wrapping_add(rank as u32));
-        });
-        let cells = block.atomics(next);
-        block.for_each(len, |rank| {
-            if rank + 1 == len || digit(rank + 1) != digit(rank) {
-                cells.add(digit(rank), rank as u32 + 1);
-            }
-        });
-    }
+pub(super) const fn pair_size<K: Transfer, V: Transfer>() -> usize {
+    K::LAYOUT.size + if size_of::<V>() == 0 { 0 } else { V::LAYOUT.size }
 }
 
-/// A counting sort by the half digit at `shift`.
-#[gpu_d]
-fn sort_by_half(
-    block: Block,
-    counters: &mut [Counters; LANES],
-    shift: u32,
-    from: &[u32],
-    to: &mut [u32],
+/// Calls `$function` for the kernel whose tile of these pairs takes 16 KiB. Larger pairs than any of
+/// those fill a GPU's sectors unaided, and are not staged.
+macro_rules! for_pairs {
+    ($K:ty, $V:ty, $Type:ident::$function:ident $arguments:tt) => {{
+        use $crate::algorithms::radix::tile::{pair_size, place_tiles};
+        if const { pair_size::<$K, $V>() <= 4 } {
+            $Type::$function::<place_tiles<$K, $V, 16, 4096>> $arguments
+        } else if const { pair_size::<$K, $V>() <= 8 } {
+            $Type::$function::<place_tiles<$K, $V, 8, 2048>> $arguments
+        } else if const { pair_size::<$K, $V>() <= 16 } {
+            $Type::$function::<place_tiles<$K, $V, 4, 1024>> $arguments
+        } else {
+            $Type::$function::<place_tiles<$K, $V, 4, 1>> $arguments
+        }
+    }};
+}
+
+pub(super) use for_pairs;
+
+/// Each thread takes `ITEMS` pairs of a tile. The stage holds a whole tile, or is not used.
+// SAFETY: a barrier follows each write to shared memory that is not atomic, and no branch around one or
+// around a warp function depends on the thread.
+#[kernel(block_size = THREADS as u32, unsafe(threads))]
+pub(super) fn place_tiles<K: RadixKey, V: Plain, const ITEMS: usize, const STAGE: usize>(
+    thread: Thread,
+    #[shared] ranking: &mut Ranking,
+    #[shared] stage: &mut ([K; STAGE], [V; STAGE]),
+    pass: Pass,
+    first_places: &[u32],
+    count: Option<&[u32]>,
+    keys: (&[K], Scatter<'_, K>),
+    values: Option<(&[V], Scatter<'_, V>)>,
 ) {
-    let half = |entry: u32| (entry >> shift) as usize % HALVES;
-    let run = |lane: usize| lane * RUN..from.len().min((lane + 1) * RUN);
-    block.for_each_mut(&mut *counters, |lane, counts| {
-        *counts = [0; HALVES];
-        for i in run(lane) {
-            counts[half(from[i])] += 1;
+    let (column, columns, start) =
+        (thread.block_index(), thread.block_count(), thread.block_index() * pass.span);
+    for digit in (thread.index()..DIGITS).step_by(thread.count().max(1)) {
+        ranking.next[digit % DIGITS] =
+            first_places.get(digit * columns + column).map_or(0, |it| *it);
+    }
+    let ((keys, placed_keys), values) = (keys, values.filter(|_| size_of::<V>() > 0));
+    let end = start + in_use(count, start, pass.span.min(keys.len() - start));
+    // SAFETY: it is given places of the block's own, once each, which the scan has kept below the length.
+    let put = |place: usize, key: K, value: Option<V>| unsafe {
+        *placed_keys.slice_unchecked(place, 1).get_unchecked_mut(0) = key;
+        if let (Some(value), Some((_, placed))) = (value, values) {
+            *placed.slice_unchecked(place, 1).get_unchecked_mut(0) = value;
         }
-    });
-    let add = |a: Counters, b: Counters| -> Counters { core::array::from_fn(|i| a[i] + b[i]) };
-    let totals = block.exclusive_scan(counters, [0; HALVES], add);
+    };
+    // SAFETY: it is given indices below `end`, and there are as many values as keys.
+    let value_at = |index: usize| values.map(|(values, _)| unsafe { *values.get_unchecked(index) });
 
-    // Setting bits in a cleared cell is the safe way to write to a computed place.
-    block.for_each_mut(&mut *to, |_, entry| *entry = 0);
-    let cells = block.atomics(to);
-    block.for_each_mut(counters, |lane, next| {
-        let mut lower = 0;
-        for i in 0..HALVES {
-            next[i] += lower;
-            lower += totals[i];
+    let tile = team(thread) * ITEMS;
+    for origin in (start..end).step_by(tile) {
+        // A warp's keys are consecutive, and its threads take them in turn. So ranks keep their order.
+        let (len, lanes) = (tile.min(end - origin), lanes(thread));
+        let first = thread.index() / LANES * LANES * ITEMS + thread.index() % LANES;
+        let position = |item: usize| first + item * lanes;
+        // SAFETY: the index is below `end`.
+        let key_at = |item| unsafe { *keys.get_unchecked(origin + position(item).min(len - 1)) };
+        let own: [K; ITEMS] = core::array::from_fn(key_at);
+
+        // What lies past the end ranks last.
+        let digit =
+            |item: usize| if position(item) < len { pass.digit(own[item]) } else { DIGITS - 1 };
+        let mut ranks = [0; ITEMS];
+        for item in 0..ITEMS {
+            ranks[item] = ranking.count(thread, digit(item));
         }
-        for i in run(lane) {
-            let place = &mut next[half(from[i])];
-            cells.or(usize::from(*place), from[i]);
-            *place += 1;
+        ranking.scan(thread);
+        for item in 0..ITEMS {
+            if position(item) < len {
+                let slot = ranking.slot(thread, digit(item), ranks[item]);
+                let value = value_at(origin + position(item));
+                if STAGE == 1 {
+                    put(ranking.place(digit(item), slot), own[item], value);
+                    continue;
+                }
+                stage.0[slot % STAGE] = own[item];
+                if let Some(value) = value {
+                    stage.1[slot % STAGE] = value;
+                }
+            }
         }
-    });
+        thread.barrier();
+
+        ranking.clear(thread);
+        for item in 0..ITEMS {
+            let slot = item * team(thread) + thread.index();
+            if STAGE > 1 && slot < len && lanes > 0 {
+                let (key, value) = (stage.0[slot % STAGE], values.map(|_| stage.1[slot % STAGE]));
+                put(ranking.place(pass.digit(key), slot), key, value);
+            }
+        }
+        thread.barrier();
+    }
 }

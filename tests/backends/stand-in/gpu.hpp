@@ -62,6 +62,7 @@ struct Work {
     Object* object;
     // Of a kernel that refuses the input `UNLUCKY`.
     uint32_t* status;
+    uint32_t ticket;
 };
 
 constexpr uint32_t UNLUCKY = 13;
@@ -93,6 +94,7 @@ inline Status sticky = SUCCESS;
 // The calls that wait for the device, or that the vendors document as possibly doing so.
 inline int waits;
 inline int launches;
+inline int filled_bytes;
 // While it is set, the device does nothing, and a wait for a stream does not end.
 inline bool is_held;
 
@@ -156,6 +158,7 @@ inline Status free_in_order(Backlog& pending, uint64_t address) {
 
 inline void perform(const Work& work) {
     if (work.kind == Work::COPY) memcpy(work.to, work.from, work.count);
+    if (work.kind == Work::FILL) filled_bytes += work.count;
     if (work.kind == Work::FILL) memset(work.to, work.parameters[0], work.count);
     if (work.kind == Work::FREE) destroy(work.object, Object::ALLOCATION, work.object->device);
     if (work.kind != Work::LAUNCH) return;
@@ -163,9 +166,19 @@ inline void perform(const Work& work) {
     require(owner(uint64_t(work.to) ^ DEVICE_BIT, 1), "memory was freed with work in flight");
     auto [scale, offset] = work.parameters;
     auto* in = (const uint32_t*)work.from;
+    // The gates of the status, as printed source uses them.
+    uint32_t* gates = work.status ? work.status + 32 : nullptr;
+    if (gates && gates[work.ticket & 1]) {
+        gates[~work.ticket & 1] = gates[work.ticket & 1];
+        return;
+    }
     for (size_t i = 0; i < work.count; i++) {
-        if (work.status && in[i] == UNLUCKY) *work.status = 1;
-        else ((uint32_t*)work.to)[i] = in ? in[i] * scale + offset : offset;
+        if (work.object->effect == Object::CHECKED_AFFINE && in[i] == UNLUCKY) {
+            *work.status = 1;
+            gates[~work.ticket & 1] = work.ticket;
+        } else {
+            ((uint32_t*)work.to)[i] = in ? in[i] * scale + offset : offset;
+        }
     }
 }
 
@@ -252,15 +265,13 @@ inline Status launch(Backlog& pending, int device, Object* function, Extent grid
     Work work{Work::LAUNCH, nullptr, nullptr, size_t(grid.x) * block.x, {}, function};
     auto* parameters = (const uint64_t*)arguments[0];
     auto** pointers = (uint64_t**)arguments + 1;
-    // A printed kernel has three words before its arguments, and a status before its buffers.
+    // A printed kernel has four words before its arguments, and a status before its buffers.
     if (function->effect != Object::HAND_WRITTEN) {
         work.count = parameters[1] - parameters[0];
-        parameters += 3;
-        uint64_t status = **pointers++;
-        if (function->effect == Object::CHECKED_AFFINE) {
-            work.status = (uint32_t*)resolve(status, 4, device);
-            require(work.status, "a kernel with checks has no status word");
-        }
+        work.ticket = parameters[3];
+        parameters += 4;
+        work.status = (uint32_t*)resolve(**pointers++, 136, device);
+        require(work.status, "a printed kernel has no status");
     }
     memcpy(work.parameters, parameters, sizeof work.parameters);
     uint64_t out = *pointers[0], in = *pointers[1];
@@ -336,6 +347,11 @@ int stand_in_waits() {
 int stand_in_launches() {
     Lock lock;
     return launches;
+}
+
+int stand_in_filled_bytes() {
+    Lock lock;
+    return filled_bytes;
 }
 
 int stand_in_toggle_hold() {

@@ -10,8 +10,8 @@ typedef struct { u64 ptr; u64 len; } Arguments_t;
 typedef struct { Arguments_t v0; Arguments_t v1; } Arguments_2_t;
 ASSERT_LAYOUT(Arguments_t, 16, 8);
 ASSERT_LAYOUT(Arguments_2_t, 32, 8);
-typedef struct { u64 first, end, count; Arguments_2_t arguments; } Parameters_t;
-ASSERT_LAYOUT(Parameters_t, 56, 8);
+typedef struct { u64 first, end, count, ticket; Arguments_2_t arguments; } Parameters_t;
+ASSERT_LAYOUT(Parameters_t, 64, 8);
 typedef struct { u32 at[64]; } Array_u32_64_t;
 typedef union { struct { Array_u32_64_t data; u32 flag; } as; u32 words[65]; } BlockMemory_t;
 
@@ -34,6 +34,8 @@ isokern_histogram(
     const u32 thread = (u32)get_local_id(0);
     const u32 threads = (u32)get_local_size(0);
     u64 block_index = p.first + (u32)get_group_id(0);
+    const u32 halted = status[32 + ((u32)p.ticket & 1)];
+    if (halted) status[33 - ((u32)p.ticket & 1)] = halted;
     buffer = (__global u32*)((__global u8*)buffer + p.arguments.v0.ptr);
     buffer_2 = (__global const u8*)((__global const u8*)buffer_2 + p.arguments.v1.ptr);
 
@@ -47,6 +49,7 @@ isokern_histogram(
     u64 rs_step;
     b8 failed = false;
     u32 skip = 0;
+    skip |= halted ? ~0u : 0u;
     __global u32* peak;
     if (!skip) {
         peak = buffer + block_index;
@@ -56,7 +59,7 @@ isokern_histogram(
             if (t >= 64ul) { failure = rs_note(rs_values, 1, 64ul, t); rs_step = i; goto report; } // snapshots.rs: index out of bounds
             atomic_add(counts_cells + t, 1u);
         }
-        if (0) { report: rs_report(status, block_index, rs_step, failure, rs_values[0], rs_values[1]); failed = true; }
+        if (0) { report: rs_report(status, (u32)p.ticket, block_index, rs_step, failure, rs_values[0], rs_values[1]); failed = true; }
     }
     skip |= rs_any_failed(failed, &block_memory.as.flag) ? ~0u : 0u;
     if (!skip) {

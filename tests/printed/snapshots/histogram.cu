@@ -10,8 +10,8 @@ typedef struct { u64 ptr; u64 len; } Arguments_t;
 typedef struct { Arguments_t v0; Arguments_t v1; } Arguments_2_t;
 ASSERT_LAYOUT(Arguments_t, 16, 8);
 ASSERT_LAYOUT(Arguments_2_t, 32, 8);
-typedef struct { u64 first, end, count; Arguments_2_t arguments; } Parameters_t;
-ASSERT_LAYOUT(Parameters_t, 56, 8);
+typedef struct { u64 first, end, count, ticket; Arguments_2_t arguments; } Parameters_t;
+ASSERT_LAYOUT(Parameters_t, 64, 8);
 typedef struct { u32 at[64]; } Array_u32_64_t;
 typedef union { struct { Array_u32_64_t data; } as; u32 words[64]; } BlockMemory_t;
 
@@ -26,9 +26,11 @@ isokern_histogram(
     const u32 threads = 256;
     __builtin_assume(thread < threads);
     u64 index = (u32)p.first + blockIdx.x;
+    const u32 halted = status[32 + ((u32)p.ticket & 1)];
+    if (halted) status[33 - ((u32)p.ticket & 1)] = halted;
 
     __shared__ __attribute__((aligned(16))) BlockMemory_t block_memory;
-    for (u32 word = thread; word < 64; word += threads) block_memory.words[word] = 0;
+    for (u32 word = thread; word < 16; word += threads) block_memory.words[4 * word + 0] = block_memory.words[4 * word + 1] = block_memory.words[4 * word + 2] = block_memory.words[4 * word + 3] = 0;
     __syncthreads();
     Array_u32_64_t* shared = &block_memory.as.data;
 
@@ -36,6 +38,7 @@ isokern_histogram(
     u64 rs_values[2];
     u64 rs_step;
     b8 failed = false;
+    if (halted) return;
     u32 block_index = (u32)index;
     u32 t = (u32)p.arguments.v1.len & 0x7fffffffu;
     u32* peak = buffer + block_index;
@@ -45,7 +48,7 @@ isokern_histogram(
         if (t_2 >= 64u) { failure = rs_note(rs_values, 1, 64ull, (u64)t_2); rs_step = i; goto report; } // snapshots.rs: index out of bounds
         atomicAdd(counts_cells + t_2, 1u);
     }
-    if (0) { report: rs_report(status, index, rs_step, failure, rs_values[0], rs_values[1]); failed = true; }
+    if (0) { report: rs_report(status, (u32)p.ticket, index, rs_step, failure, rs_values[0], rs_values[1]); failed = true; }
     if (__syncthreads_or(failed)) return;
     u32* t_3 = &shared->at[0];
     u32 t_4 = 0u;

@@ -10,8 +10,8 @@ typedef struct { u64 ptr; u64 len; } Arguments_t;
 typedef struct { Arguments_t v0; Arguments_t v1; } Arguments_2_t;
 ASSERT_LAYOUT(Arguments_t, 16, 8);
 ASSERT_LAYOUT(Arguments_2_t, 32, 8);
-typedef struct { u64 first, end, count; Arguments_2_t arguments; } Parameters_t;
-ASSERT_LAYOUT(Parameters_t, 56, 8);
+typedef struct { u64 first, end, count, ticket; Arguments_2_t arguments; } Parameters_t;
+ASSERT_LAYOUT(Parameters_t, 64, 8);
 typedef struct { u32 at[64]; } Array_u32_64_t;
 typedef union { struct { Array_u32_64_t data; } as; u32 words[64]; } BlockMemory_t;
 
@@ -23,6 +23,8 @@ isokern_histogram(
     __global const u8* restrict buffer_2
 ) {
     u64 block_index = p.first + (u32)get_group_id(0);
+    const u32 halted = status[32 + ((u32)p.ticket & 1)];
+    if (halted) status[33 - ((u32)p.ticket & 1)] = halted;
     buffer = (__global u32*)((__global u8*)buffer + p.arguments.v0.ptr);
     buffer_2 = (__global const u8*)((__global const u8*)buffer_2 + p.arguments.v1.ptr);
 
@@ -32,6 +34,7 @@ isokern_histogram(
 
     u32 failure;
     u64 rs_values[2];
+    if (halted) return;
     {
         __global u32* peak = buffer + block_index;
         __local u32* counts_cells = &shared->at[0];
@@ -50,5 +53,5 @@ isokern_histogram(
             t_3 += 1ul;
         }
     }
-    if (0) { report: rs_report(status, block_index, 0, failure, rs_values[0], rs_values[1]); }
+    if (0) { report: rs_report(status, (u32)p.ticket, block_index, 0, failure, rs_values[0], rs_values[1]); }
 }

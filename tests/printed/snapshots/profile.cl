@@ -10,8 +10,8 @@ typedef struct { u64 ptr; u64 len; } Arguments_t;
 typedef struct { Arguments_t v0; Arguments_t v1; } Arguments_2_t;
 ASSERT_LAYOUT(Arguments_t, 16, 8);
 ASSERT_LAYOUT(Arguments_2_t, 32, 8);
-typedef struct { u64 first, end, count; Arguments_2_t arguments; } Parameters_t;
-ASSERT_LAYOUT(Parameters_t, 56, 8);
+typedef struct { u64 first, end, count, ticket; Arguments_2_t arguments; } Parameters_t;
+ASSERT_LAYOUT(Parameters_t, 64, 8);
 typedef struct { u8 layer; f32 charge; } Hit_t;
 ASSERT_LAYOUT(Hit_t, 8, 4);
 typedef struct { u8 tag; f32 some; } Option_f32_t;
@@ -62,9 +62,12 @@ isokern_profile(
 ) {
     u64 item_index = p.first + get_global_id(0);
     if (item_index >= p.end) return;
+    const u32 halted = status[32 + ((u32)p.ticket & 1)];
+    if (halted) status[33 - ((u32)p.ticket & 1)] = halted;
     buffer = (__global u16*)((__global u8*)buffer + p.arguments.v0.ptr);
     buffer_2 = (__global const Hit_t*)((__global const u8*)buffer_2 + p.arguments.v1.ptr);
 
+    if (halted) return;
     __global u16* out = buffer + item_index;
     u64 layer = item_index % 4ul;
     Option_f32_t t = fn_mean_charge((Slice_Hit_t){buffer_2, p.arguments.v1.len}, (u8)layer);

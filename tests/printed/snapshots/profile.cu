@@ -10,8 +10,8 @@ typedef struct { u64 ptr; u64 len; } Arguments_t;
 typedef struct { Arguments_t v0; Arguments_t v1; } Arguments_2_t;
 ASSERT_LAYOUT(Arguments_t, 16, 8);
 ASSERT_LAYOUT(Arguments_2_t, 32, 8);
-typedef struct { u64 first, end, count; Arguments_2_t arguments; } Parameters_t;
-ASSERT_LAYOUT(Parameters_t, 56, 8);
+typedef struct { u64 first, end, count, ticket; Arguments_2_t arguments; } Parameters_t;
+ASSERT_LAYOUT(Parameters_t, 64, 8);
 typedef struct { u8 layer; f32 charge; } Hit_t;
 ASSERT_LAYOUT(Hit_t, 8, 4);
 typedef struct { u8 tag; f32 some; } Option_f32_t;
@@ -62,7 +62,11 @@ isokern_profile(
 ) {
     u64 index = (u32)p.first + (blockIdx.x * blockDim.x + threadIdx.x);
     if ((u32)index >= (u32)p.end) return;
+    const u32 halted = status[32 + ((u32)p.ticket & 1)];
+    if (halted) status[33 - ((u32)p.ticket & 1)] = halted;
+    buffer_2 = (const Hit_t*)__builtin_assume_aligned(buffer_2, 8);
 
+    if (halted) return;
     u32 item_index = (u32)index;
     u16* out = buffer + item_index;
     u32 layer = item_index % 4u;

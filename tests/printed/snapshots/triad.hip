@@ -15,14 +15,46 @@ u32 rs_note(u64* values, u32 code, u64 v0, u64 v1) {
 
     u32 failure;
     u64 rs_values[2];
+    if (halted) return;
     {
-        u32 item_index = (u32)index;
-        u32 t = (u32)p.arguments.v1.len & 0x7fffffffu;
-        u32 t_2 = (u32)p.arguments.v2.len & 0x7fffffffu;
-        f32* out = buffer + item_index;
-        if (item_index >= t) { failure = rs_note(rs_values, 1, (u64)t, (u64)item_index); goto report; } // snapshots.rs: index out of bounds
-        if (item_index >= t_2) { failure = rs_note(rs_values, 1, (u64)t_2, (u64)item_index); goto report; } // snapshots.rs: index out of bounds
-        *out = buffer_2[item_index] + p.arguments.v3 * buffer_3[item_index];
+        u32 first = (u32)index;
+        u32 thread_index = threadIdx.x;
+        u32 thread_count = blockDim.x;
+        u32 step;
+        if (are_aligned && (u64)(first + (u32)share) <= (u64)((u32)p.arguments.v1.len & 0x7fffffffu) && (u64)(first + (u32)share) <= (u64)((u32)p.arguments.v2.len & 0x7fffffffu) && (u32)share == thread_count * 4u) {
+            Vector_t vector = vectors[(first >> 2) + thread_index];
+            Vector_t vector_2 = vectors_2[(first >> 2) + thread_index];
+            Vector_t vector_3 = vectors_3[(first >> 2) + thread_index];
+            step = 0u;
+            #pragma unroll
+            while (step < 4u) {
+                index = (u64)(first + (thread_index * 4u + step));
+                {
+                    vector.items.at[step] = vector_2.items.at[step] + p.arguments.v3 * vector_3.items.at[step];
+                }
+                step += 1u;
+            }
+            vectors[(first >> 2) + thread_index] = vector;
+        } else {
+            step = 0u;
+            #pragma unroll
+            while (step < 4u) {
+                if (step * thread_count + thread_index >= (u32)share) {
+                    return;
+                }
+                index = (u64)(first + (step * thread_count + thread_index));
+                {
+                    u32 item_index = (u32)index;
+                    u32 t = (u32)p.arguments.v1.len & 0x7fffffffu;
+                    u32 t_2 = (u32)p.arguments.v2.len & 0x7fffffffu;
+                    f32* out = buffer + item_index;
+                    if (item_index >= t) { failure = rs_note(rs_values, 1, (u64)t, (u64)item_index); goto report; } // snapshots.rs: index out of bounds
+                    if (item_index >= t_2) { failure = rs_note(rs_values, 1, (u64)t_2, (u64)item_index); goto report; } // snapshots.rs: index out of bounds
+                    *out = buffer_2[item_index] + p.arguments.v3 * buffer_3[item_index];
+                }
+                step += 1u;
+            }
+        }
     }
-    if (0) { report: rs_report(status, index, 0, failure, rs_values[0], rs_values[1]); }
+    if (0) { report: rs_report(status, (u32)p.ticket, index, 0, failure, rs_values[0], rs_values[1]); }
 }

@@ -10,6 +10,8 @@ isokern_triad(
     u64 first_index = p.first + (u32)get_group_id(0) * share;
     if (first_index >= p.end) return;
     if (share > p.end - first_index) share = p.end - first_index;
+    const u32 halted = status[32 + ((u32)p.ticket & 1)];
+    if (halted) status[33 - ((u32)p.ticket & 1)] = halted;
     buffer = (__global f32*)((__global u8*)buffer + p.arguments.v0.ptr);
     buffer_2 = (__global const f32*)((__global const u8*)buffer_2 + p.arguments.v1.ptr);
     buffer_3 = (__global const f32*)((__global const u8*)buffer_3 + p.arguments.v2.ptr);
@@ -17,6 +19,7 @@ isokern_triad(
     u32 failure;
     u64 rs_values[2];
     u64 rs_step;
+    if (halted) return;
     {
         u64 step;
         u64 item_index;
@@ -37,5 +40,5 @@ isokern_triad(
             }
         }
     }
-    if (0) { report: rs_report(status, first_index + rs_step, 0, failure, rs_values[0], rs_values[1]); }
+    if (0) { report: rs_report(status, (u32)p.ticket, first_index + rs_step, 0, failure, rs_values[0], rs_values[1]); }
 }

@@ -137,6 +137,7 @@ impl<'a> Tracer<'a> {
             Statement::Thread { op: ThreadOp::OwnSlot(slots), .. } => {
                 descend(self.value(frame, slots), &[0, 0])
             }
+            Statement::Thread { op: ThreadOp::OwnCopy(pointer), .. } => self.value(frame, pointer),
             // No other statement moves a pointer.
             other => {
                 other.blocks().into_iter().for_each(|inner| self.block(frame, inner));

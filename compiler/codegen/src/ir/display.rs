@@ -103,6 +103,8 @@ impl Names<'_> {
                     ThreadOp::Count => "count",
                     ThreadOp::WarpSize => "warp_size",
                     ThreadOp::IsAlone => "is_alone",
+                    ThreadOp::HasWarps => "has_warps",
+                    ThreadOp::OwnCopy(_) => "own_copy",
                     ThreadOp::Shuffle { .. } => "shuffle",
                     ThreadOp::Ballot(_) => "ballot",
                     ThreadOp::OwnSlot(_) => "own_element",

@@ -85,6 +85,8 @@ pub enum ThreadOp {
     WarpSize,
     /// Whether the kernel is printed as serial. The first pass answers it.
     IsAlone,
+    /// Whether the warp functions are the hardware's. The first pass answers it.
+    HasWarps,
     /// The `u32` or `u64` that another lane of the warp passes. That lane, a `u32`, exists.
     Shuffle {
         value: Expr,
@@ -95,6 +97,8 @@ pub enum ThreadOp {
     /// Given a pointer to a private struct of one array, a pointer to the element that belongs to
     /// the current step of a phase. The step may write to it.
     OwnSlot(Expr),
+    /// The same pointer to private memory. A step may write to its thread's copy through it.
+    OwnCopy(Expr),
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -110,7 +110,8 @@ impl Verifier<'_> {
         let [boolean, word, long] = [Scalar::Bool, Scalar::U32, Scalar::U64].map(Kind::Scalar);
         match op {
             ThreadOp::Index | ThreadOp::Count | ThreadOp::WarpSize => Ok(word),
-            ThreadOp::IsAlone => Ok(boolean),
+            ThreadOp::IsAlone | ThreadOp::HasWarps => Ok(boolean),
+            ThreadOp::OwnCopy(pointer) => self.value(pointer),
             ThreadOp::Shuffle { value, lane } => self.expect(lane, word).and(self.value(value)),
             ThreadOp::Ballot(vote) => self.expect(vote, boolean).map(|()| long),
             ThreadOp::OwnSlot(slots) => {

@@ -54,9 +54,11 @@ macro_rules! children {
                     }
                     Self::Atomic { pointer, value, .. } => vec![pointer, value],
                     Self::Thread { op, .. } => match op {
-                        ThreadOp::Index | ThreadOp::Count | ThreadOp::WarpSize | ThreadOp::IsAlone => Vec::new(),
+                        ThreadOp::Index | ThreadOp::Count | ThreadOp::WarpSize => Vec::new(),
+                        ThreadOp::IsAlone | ThreadOp::HasWarps => Vec::new(),
                         ThreadOp::Shuffle { value, lane } => vec![value, lane],
-                        ThreadOp::Ballot(operand) | ThreadOp::OwnSlot(operand) => vec![operand],
+                        ThreadOp::Ballot(vote) => vec![vote],
+                        ThreadOp::OwnSlot(pointer) | ThreadOp::OwnCopy(pointer) => vec![pointer],
                     },
                     Self::Print(pieces) => pieces
                         .$iter()

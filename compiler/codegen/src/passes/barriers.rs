@@ -158,6 +158,7 @@ impl Inserter<'_> {
         let (mut labels, mut reads, mut targets) = (HashSet::new(), HashMap::new(), Vec::new());
         let mut is_closed = true;
         walk(slice::from_ref(statement), &mut |inner| {
+            is_closed &= !inner.waits();
             targets.extend(inner.target());
             inner.walk_operands(&mut |expr| *reads.entry(expr.root_local()).or_default() += 1);
             match inner {

@@ -60,7 +60,9 @@ impl Effects {
                 (effects.fails, effects.shown_values) = (true, values.len());
             }
             Statement::Print(_) => effects.prints = true,
-            Statement::Thread { op, .. } => effects.uses_slots = matches!(op, ThreadOp::OwnSlot(_)),
+            Statement::Thread { op, .. } => {
+                effects.uses_slots = matches!(op, ThreadOp::OwnSlot(_) | ThreadOp::OwnCopy(_));
+            }
             Statement::If { .. }
             | Statement::Loop(..)
             | Statement::Scope(..)

@@ -14,11 +14,12 @@ pub(crate) struct Launch<'a> {
     pub shared: LocalId,
     pub index: LocalId,
     pub count: LocalId,
-    /// How many items the thread of a [serial](super::serial) item kernel has.
+    /// How many items the block has, in a [serial](super::serial) kernel or one with
+    /// [vectors](super::vectors).
     pub share: LocalId,
     /// Points to a `u64` of shared memory, for the first thread to tell the others a value.
     pub mailbox: LocalId,
-    /// One for each slot, already moved on by its offset.
+    /// One for each slot, already moved on by its offset. Those of the vectors follow.
     pub buffers: &'a [LocalId],
 }
 

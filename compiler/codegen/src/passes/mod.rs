@@ -1,4 +1,4 @@
-//! Prepares a module for a device. The result is the same for every target.
+//! Prepares a module for a device.
 
 mod barriers;
 mod effects;
@@ -8,6 +8,7 @@ mod hoist;
 mod inline;
 mod launch;
 mod phases;
+mod questions;
 mod serial;
 mod shallow;
 mod slots;
@@ -15,12 +16,14 @@ mod spaces;
 mod specialize;
 mod tidy;
 mod usage;
+mod vectors;
 
 pub(crate) use effects::Effects;
 pub use footprint::Footprint;
 pub(crate) use header::run as run_for_header;
 pub(crate) use launch::{BufferArgument, Launch};
 pub(crate) use usage::Usage;
+pub(crate) use vectors::Vectors;
 
 use crate::ir::{self, Module, Unit};
 use crate::{Error, PrintOptions};
@@ -37,10 +40,19 @@ pub type Observer<'a> = &'a mut dyn FnMut(&'static str, &dyn Display);
 pub(crate) struct Prepared {
     pub module: Module,
     pub slots: Vec<BufferArgument>,
-    /// The one block size that the module is right for, if it matters.
-    pub block_size: Option<u32>,
+    pub geometry: Geometry,
+    /// If each thread takes several items.
+    pub vectors: Option<Vectors>,
     /// The bytes of the arguments that are marked `Specialized`.
     pub specialized: Vec<Range<usize>>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Geometry {
+    /// The one block size that the module is right for, if it matters.
+    pub block_size: Option<u32>,
+    /// Whether a block is some lanes of a warp, with other blocks beside it.
+    pub is_group: bool,
 }
 
 pub(crate) fn run(
@@ -49,7 +61,7 @@ pub(crate) fn run(
     arguments: Option<&[u8]>,
     observer: Observer<'_>,
 ) -> Result<Prepared, Error> {
-    let &PrintOptions { narrow_indices, serial, .. } = options;
+    let &PrintOptions { narrow_indices, serial, exact_block_size, has_warps, .. } = options;
     let threads = if serial { 1 } else { options.max_block_size };
     let (unit, specialized) = (module.entry.unit, specialize::byte_ranges(&module));
 
@@ -58,7 +70,12 @@ pub(crate) fn run(
         passes.run("specialize", |module| specialize::specialize(module, arguments))?;
     }
     let has_per_item = passes.run("per-item", |module| slots::share_out(module, threads))?;
-    passes.run("threads", |module| serial::answer_questions(module, serial))?;
+    let is_exact = has_per_item || serial || (exact_block_size && unit != Unit::Item);
+    let geometry = Geometry {
+        block_size: is_exact.then_some(threads),
+        is_group: is_exact && has_warps && unit == Unit::Block && PrintOptions::is_group(threads),
+    };
+    passes.run("threads", |module| questions::answer(module, options, geometry))?;
     let slots = passes.run("launch", |module| launch::wrap_entry(module, narrow_indices))?;
     passes.run("inline", inline::inline_and_tidy)?;
     passes.replace("spaces", spaces::infer)?;
@@ -80,13 +97,11 @@ pub(crate) fn run(
     } else if unit == Unit::Block {
         passes.run("barriers", barriers::insert)?;
     }
-    let is_exact = has_per_item || serial || (options.exact_block_size && unit != Unit::Item);
-    Ok(Prepared {
-        module: passes.module,
-        slots,
-        block_size: is_exact.then_some(threads),
-        specialized,
-    })
+    let mut vectors = None;
+    if unit == Unit::Item && narrow_indices && options.is_for_gpu && !serial {
+        vectors = passes.run("vectors", vectors::take_several_items)?;
+    }
+    Ok(Prepared { module: passes.module, slots, geometry, vectors, specialized })
 }
 
 fn tidy_all(module: &mut Module) {

@@ -20,15 +20,17 @@ pub(super) fn expand(module: &mut Module) -> Result<(), Error> {
         refuse_phases(whole, "only a kernel that takes a `Block` has phases")?;
     }
     let mut entry = module.functions[id].clone();
-    if unit != Unit::Thread && whole.waits {
+    if unit == Unit::Item && whole.waits {
         let reason = "only a kernel that takes a `Thread` has barriers and warp functions";
         return Err(Error::Unsupported { location: entry.location, reason: reason.to_owned() });
     }
 
     let inliner = Inliner::new(&entry);
     let mut expander = Expander { module, effects, inliner, locals: &mut entry.locals, size: 0 };
-    let is_brought_in =
-        if unit == Unit::Block { Effects::is_visible } else { |of: Effects| of.waits };
+    let is_brought_in = match unit {
+        Unit::Block => |of: Effects| of.waits || of.is_visible(),
+        Unit::Item | Unit::Thread => |of: Effects| of.waits,
+    };
     expander.block(&mut entry.body, is_brought_in)?;
     module.functions[id] = entry;
     Ok(())

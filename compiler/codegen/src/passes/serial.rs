@@ -4,32 +4,9 @@
 use super::Launch;
 use super::inline::{Inliner, replace_each};
 use crate::ir::{
-    AtomicOp, BinaryOp, Expr, Local, Module, Place, Root, Scalar, Space, Statement, ThreadOp,
-    Typing, walk_mut,
+    AtomicOp, BinaryOp, Expr, Local, Module, Place, Root, Space, Statement, Typing, walk_mut,
 };
 use std::mem;
-
-/// Tells a kernel whether its blocks are single threads. If they are, it also answers what a
-/// `Thread` asks about the others, as the CPU backend does.
-pub(super) fn answer_questions(module: &mut Module, is_serial: bool) {
-    for id in module.functions.ids() {
-        replace_each(&mut module.functions[id].body, &mut |statement| match statement {
-            Statement::Barrier { .. } if is_serial => Vec::new(),
-            Statement::Thread { op, result } if is_serial || op == ThreadOp::IsAlone => {
-                let answer = match op {
-                    ThreadOp::IsAlone => Expr::Literal(Scalar::Bool, is_serial.into()),
-                    ThreadOp::Index => Expr::Literal(Scalar::U32, 0),
-                    ThreadOp::Count | ThreadOp::WarpSize => Expr::Literal(Scalar::U32, 1),
-                    ThreadOp::Shuffle { value, .. } => value,
-                    ThreadOp::Ballot(vote) => Expr::Cast(Scalar::U64, Box::new(vote)),
-                    ThreadOp::OwnSlot(_) => return vec![Statement::Thread { op, result }],
-                };
-                vec![Statement::set(result, answer)]
-            }
-            other => vec![other],
-        });
-    }
-}
 
 /// Updates shared memory without atomics, since no other thread can reach it.
 pub(super) fn drop_shared_atomics(module: &mut Module) {

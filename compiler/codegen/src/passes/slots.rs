@@ -47,6 +47,9 @@ pub(super) fn resolve(
     let typing = Typing { types: &module.types, constants: &module.constants, locals };
     let mut lengths = Vec::new();
     walk_mut(step, &mut |statement| {
+        if let Statement::Thread { op: ThreadOp::OwnCopy(pointer), result } = statement {
+            *statement = Statement::set(*result, pointer.take());
+        }
         if let Statement::Thread { op: ThreadOp::OwnSlot(slots), result } = statement {
             let mut place = Place::pointee(slots.take()).field(0);
             if let Type::Array { len, .. } = module.types[typing.place(&place)] {

@@ -20,6 +20,8 @@ const OWN_NAMES_IN_ENTRY: &[&str] = &[
     "turn",
     "round",
     "received",
+    "halted",
+    "block_memories",
 ];
 
 /// The state of printing one function.
@@ -46,8 +48,6 @@ pub(super) struct Body<'f, 'a> {
     pub landings: Vec<Option<String>>,
     /// The index of the current step, where a failure is to be reported with it.
     pub step: Option<String>,
-    /// In the entry, if it is known.
-    pub block_size: Option<u32>,
 }
 
 /// Decides what a failed check does.
@@ -120,7 +120,6 @@ impl<'f, 'a> Body<'f, 'a> {
             unshared: Unshared::default(),
             landings: Vec::new(),
             step: None,
-            block_size: None,
         }
     }
 
@@ -139,7 +138,11 @@ impl<'f, 'a> Body<'f, 'a> {
         let body = &self.function.body;
         let mut statements = match self.role {
             Role::Entry if self.needs_lockstep() => self.lockstep(body),
-            Role::Entry => self.entry_with_landing(|this| this.block(body)),
+            Role::Entry => {
+                let mut text = Text::of("if (halted) return;");
+                text.append(self.entry_with_landing(|this| this.block(body)));
+                text
+            }
             Role::Fallible | Role::Infallible => self.block(body),
         };
         if !diverges(body) {

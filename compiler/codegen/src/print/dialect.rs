@@ -1,3 +1,4 @@
+use super::group::GroupCalls;
 use super::warp::Warps;
 use crate::Target;
 use crate::ir::{AtomicOp, Scalar, Space};
@@ -69,6 +70,8 @@ pub(super) struct Dialect {
     /// Whether to ask for small loops to be [unrolled](super::unroll) in any kernel.
     pub unrolls: bool,
     pub warps: Warps,
+    /// Only a dialect with the hardware's warps has groups.
+    pub group: GroupCalls,
 }
 
 impl Dialect {
@@ -139,6 +142,13 @@ typedef unsigned long long u64; typedef long long i64; typedef float f32;
     votes_cheaply: true,
     unrolls: true,
     warps: Warps::Hardware { shuffle: "__shfl_sync(~0u, $)", ballot: "(u64)__ballot_sync(~0u, $)" },
+    group: GroupCalls {
+        mask_type: "u32",
+        mask_width: "32",
+        barrier: "__syncwarp(rs_lanes);",
+        ballot: "__ballot_sync(rs_lanes, $)",
+        shuffle: "__shfl_sync(rs_lanes, $)",
+    },
 };
 
 fn cuda_kernel(threads: u32, resident: u32) -> String {
@@ -159,6 +169,16 @@ const HIP: Dialect = Dialect {
     may_reach_amd: true,
     votes_cheaply: false,
     warps: Warps::Hardware { shuffle: "__shfl($)", ballot: "(u64)__ballot($)" },
+    // A wave keeps in step, so the barrier only holds the compiler back.
+    group: GroupCalls {
+        mask_type: "u64",
+        mask_width: "warpSize",
+        barrier: "__builtin_amdgcn_fence(__ATOMIC_RELEASE, \"wavefront\"); \
+            __builtin_amdgcn_wave_barrier(); \
+            __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, \"wavefront\");",
+        ballot: "__ballot($)",
+        shuffle: "__shfl($)",
+    },
     ..CUDA
 };
 
@@ -252,4 +272,5 @@ __attribute__((target(\"tune=x86-64\")))
     votes_cheaply: false,
     unrolls: false,
     warps: Warps::Simulated,
+    group: CUDA.group,
 };

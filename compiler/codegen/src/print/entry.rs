@@ -4,23 +4,25 @@ use super::body::{Body, Role};
 use super::dialect::Dialect;
 use super::file::File;
 use super::text::Text;
+use super::{group, shared};
 use crate::PrintOptions;
 use crate::ir::{Expr, Layout, Space, Unit};
-use crate::passes::{BufferArgument, Launch};
+use crate::passes::{BufferArgument, Launch, Vectors};
 
-/// The first unit, the unit after the last, and the count of the whole launch.
-const HEADER_SIZE: usize = 3 * size_of::<u64>();
+/// The first unit, the unit after the last, the count of the whole launch, and the ticket.
+const HEADER_SIZE: usize = 4 * size_of::<u64>();
 
 pub(super) struct Entry {
     pub name: String,
     pub text: Text,
     pub shared_size: usize,
+    pub groups: u32,
 }
 
 pub(super) fn print(
     file: &mut File<'_>,
     slots: &[BufferArgument],
-    block_size: Option<u32>,
+    vectors: Option<&Vectors>,
     options: &PrintOptions,
 ) -> Entry {
     let (module, dialect) = (file.module, file.dialect);
@@ -31,11 +33,10 @@ pub(super) fn print(
         vec![format!("{} p", define_parameters(file)), format!("{} status", file.status_pointer())];
 
     let mut body = Body::new(file, function, Role::Entry);
-    body.block_size = block_size;
     body.names.insert(launch.arguments, "p.arguments".to_owned());
     body.names.insert(launch.count, "p.count".to_owned());
     let own = [(launch.index, "index"), (launch.shared, "shared"), (launch.mailbox, "mailbox")];
-    if options.serial {
+    if options.serial || vectors.is_some() {
         body.names.insert(launch.share, body.namer.variable("share"));
     }
     for (local, name) in own.into_iter().chain(launch.buffers.iter().map(|&b| (b, "buffer"))) {
@@ -43,7 +44,7 @@ pub(super) fn print(
         body.names.insert(local, name);
     }
 
-    let mut text = unit_index(&mut body, &launch, block_size, options);
+    let mut pointers = Text::default();
     for (&buffer, slot) in launch.buffers.iter().zip(slots) {
         let (space, element) = body.typing.pointer(&Expr::local(buffer));
         let space = space.expect("every pointer has a space");
@@ -56,28 +57,59 @@ pub(super) fn print(
         parameters.push(format!("{} {name}", format!("{ty} {restrict}").trim_end()));
         if dialect.adds_offsets && body.declarations.is_read(buffer) {
             let (qualifier, offset) = ((dialect.qualifier)(space), body.place(&slot.offset));
-            text.add(format!("{name} = ({ty})(({qualifier}u8*){name} + {offset});"));
+            pointers.add(format!("{name} = ({ty})(({qualifier}u8*){name} + {offset});"));
+        }
+        let Layout { size, align } = module.types.layout(element);
+        let promised = PrintOptions::vector_alignment(size);
+        if dialect.is_cpp && options.narrow_indices && promised > align {
+            pointers.add(format!("{name} = ({ty})__builtin_assume_aligned({name}, {promised});"));
         }
     }
+    vectors.into_iter().for_each(|it| pointers.append(vector_pointers(&mut body, it)));
 
     let statements = body.print();
-    let (shared, shared_size) = shared_memory(&mut body, &launch, options.max_block_size);
+    let (shared, shared_size) = shared::declare(&mut body, &launch, options.max_block_size);
+    let groups = body.file.group_size().map_or(1, |size| group::count(size, shared_size));
+    let per_block = vectors.map_or(groups, |it| it.items);
+    let mut text = unit_index(&mut body, &launch, per_block, options);
+    text.append(body.file.read_gate());
+    text.append(pointers);
     text.paragraph(shared);
     text.paragraph(statements);
 
     let is_wide = options.serial && body.file.fills_wide_vectors;
     let mut kernel = Text::of(if is_wide { dialect.wide_vectors } else { "" });
-    let exact_size = block_size.filter(|_| !options.serial);
+    let exact_size = body.file.geometry.block_size.filter(|_| !options.serial);
     kernel.add(
         exact_size
             .map(|it| dialect.exact_block_size.replace('$', &it.to_string()))
             .unwrap_or_default(),
     );
-    kernel.add((dialect.kernel)(options.max_block_size, options.min_resident_blocks));
+    kernel.add((dialect.kernel)(
+        options.max_block_size * groups,
+        options.min_resident_blocks.div_ceil(groups),
+    ));
     kernel.add(format!("{name}("));
     kernel.indented(Text::of(parameters.join(",\n")));
     kernel.block(")", text);
-    Entry { name, text: kernel.at(function.location), shared_size }
+    Entry {
+        name,
+        text: kernel.at(function.location),
+        shared_size: shared_size * groups as usize,
+        groups,
+    }
+}
+
+fn vector_pointers(body: &mut Body<'_, '_>, vectors: &Vectors) -> Text {
+    let (mut text, mut excess) = (Text::default(), Vec::new());
+    for &(buffer, pointer) in &vectors.buffers {
+        let (ty, buffer) = (body.file.ty(body.function.locals[pointer].ty), body.name(buffer));
+        text.add(format!("{} = ({ty}){buffer};", body.declare(pointer)));
+        let vector = body.typing.pointer(&Expr::local(pointer)).1;
+        excess.push(format!("(u64){buffer} % {}", body.typing.types.layout(vector).align));
+    }
+    text.add(format!("{} = ({}) == 0;", body.declare(vectors.are_aligned), excess.join(" | ")));
+    text
 }
 
 fn define_parameters(file: &mut File<'_>) -> String {
@@ -87,18 +119,20 @@ fn define_parameters(file: &mut File<'_>) -> String {
     let (size, align) = ((HEADER_SIZE + size).next_multiple_of(align.max(8)), align.max(8));
     let arguments = file.ty(arguments);
     file.types.add(format!(
-        "typedef struct {{ u64 first, end, count; {arguments} arguments; }} {name};\n\
+        "typedef struct {{ u64 first, end, count, ticket; {arguments} arguments; }} {name};\n\
          ASSERT_LAYOUT({name}, {size}, {align});"
     ));
     name
 }
 
+/// `several` is the items of a thread, or the groups in a block of the device's.
 fn unit_index(
     body: &mut Body<'_, '_>,
     launch: &Launch<'_>,
-    exact_size: Option<u32>,
+    several: u32,
     options: &PrintOptions,
 ) -> Text {
+    let exact_size = body.file.geometry.block_size;
     let p = if options.narrow_indices { "(u32)p" } else { "p" };
     let Dialect { is_cpp, thread, block, blocks, block_size, item, .. } = body.file.dialect;
     let index = body.name(launch.index);
@@ -113,10 +147,26 @@ fn unit_index(
             )
         }
         _ if options.serial => format!("u64 {index} = {p}.first + {block};"),
+        Unit::Item if several > 1 => format!(
+            "u64 {index} = {p}.first + {block} * {block_size} * {several};\n\
+             u64 {share} = {p}.end - (u32){index};\n\
+             if ((u32){share} > {block_size} * {several}) {share} = {block_size} * {several};",
+            share = body.name(launch.share)
+        ),
         Unit::Item if options.narrow_indices => {
             format!("u64 {index} = {p}.first + {item};\nif ((u32){index} >= {p}.end) return;")
         }
         Unit::Item => format!("u64 {index} = {p}.first + {item};\nif ({index} >= {p}.end) return;"),
+        Unit::Block if let Some(size) = body.file.group_size() => {
+            let mut text = body.file.declare_group(size);
+            text.add(format!(
+                "const u32 thread = {thread} % {size};\n\
+                 const u32 threads = {size};\n\
+                 u64 {index} = {p}.first + {block} * {several} + rs_group;\n\
+                 if ({index} >= {p}.end) return;"
+            ));
+            return text;
+        }
         Unit::Block | Unit::Thread => {
             let block_size = exact_size.map_or(block_size.to_string(), |size| size.to_string());
             // PoCL can lose a phase if a test of this is computed before an earlier barrier.
@@ -131,60 +181,4 @@ fn unit_index(
             )
         }
     })
-}
-
-/// Declares and zeroes the shared memory that the statements used, and gives its size.
-fn shared_memory(body: &mut Body<'_, '_>, launch: &Launch<'_>, threads: u32) -> (Text, usize) {
-    let (dialect, entry) = (body.file.dialect, &body.file.module.entry);
-    let has_mailbox = body.declarations.is_read(launch.mailbox);
-    let is_used = body.declarations.is_read(launch.shared);
-    if entry.unit == Unit::Item {
-        // It is `()`, so the pointer is passed on but never followed.
-        let null = is_used.then(|| format!("{} = 0;", body.declare(launch.shared)));
-        return (Text::of(null.unwrap_or_default()), 0);
-    }
-
-    let word = |size| Layout { size, align: size };
-    let mut members = Vec::new();
-    if is_used {
-        let ty = body.file.ty(entry.shared);
-        members.push((format!("{ty} data;"), body.typing.types.layout(entry.shared)));
-    }
-    members.extend(has_mailbox.then(|| ("u64 mailbox;".to_owned(), word(8))));
-    let lanes = Layout { size: 8 * threads as usize, align: 8 };
-    members.extend(body.needs.lanes.then(|| (format!("u64 lanes[{threads}];"), lanes)));
-    members.extend(body.needs.vote.then(|| ("u32 vote;".to_owned(), word(4))));
-    members.extend(body.needs.flag.then(|| ("u32 flag;".to_owned(), word(4))));
-    let two_words = Layout { size: 8, align: 4 };
-    members.extend(body.needs.turn.then(|| ("u32 flags[2];".to_owned(), two_words)));
-    let Some(align) = members.iter().map(|(_, layout)| layout.align.max(4)).max() else {
-        return (Text::default(), 0);
-    };
-    let place =
-        |end: usize, (_, layout): &(_, Layout)| end.next_multiple_of(layout.align) + layout.size;
-    let size = members.iter().fold(0, place).next_multiple_of(align);
-
-    let (name, words) = (body.file.namer.ty("BlockMemory"), size / 4);
-    let members: Vec<_> = members.into_iter().map(|member| member.0).collect();
-    body.file.types.add(format!(
-        "typedef union {{ struct {{ {} }} as; u32 words[{words}]; }} {name};",
-        members.join(" ")
-    ));
-    let (first, stride, barrier) = match body.file.is_serial {
-        true => ("0", "1", ""),
-        false => ("thread", "threads", dialect.barrier),
-    };
-    let mut text = Text::of(format!(
-        "{} {name} block_memory;\n\
-         for (u32 word = {first}; word < {words}; word += {stride}) block_memory.words[word] = 0;\n\
-         {barrier}",
-        dialect.shared
-    ));
-    if is_used {
-        text.add(format!("{} = &block_memory.as.data;", body.declare(launch.shared)));
-    }
-    if has_mailbox {
-        text.add(format!("{} = &block_memory.as.mailbox;", body.declare(launch.mailbox)));
-    }
-    (text, size)
 }

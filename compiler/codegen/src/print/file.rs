@@ -4,7 +4,7 @@ use super::namer::Namer;
 use super::text::{Text, comment, short};
 use crate::PrintOptions;
 use crate::ir::{CheckId, ConstantId, Expr, FunctionId, Inlining, Module, Scalar, Type, TypeId};
-use crate::passes::Effects;
+use crate::passes::{Effects, Geometry};
 use std::collections::{HashMap, HashSet};
 use std::mem;
 
@@ -14,6 +14,7 @@ pub(super) struct File<'a> {
     pub dialect: &'static Dialect,
     pub is_serial: bool,
     pub is_for_gpu: bool,
+    pub geometry: Geometry,
     pub effects: Vec<Effects>,
     pub namer: Namer,
     /// In the order of their status codes.
@@ -50,6 +51,7 @@ impl<'a> File<'a> {
             dialect,
             is_serial,
             is_for_gpu: true,
+            geometry: Geometry::default(),
             effects: Effects::of_functions(module),
             namer: Namer::default(),
             checks: Vec::new(),

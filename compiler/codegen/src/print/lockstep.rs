@@ -50,6 +50,7 @@ impl Body<'_, '_> {
     pub fn lockstep(&mut self, body: &[Statement]) -> Text {
         let mut text =
             Text::of(if self.file.hides_values() { OPAQUE_SKIP } else { "u32 skip = 0;" });
+        text.add(stop_if("halted"));
         text.append(self.stretches(body));
         text
     }

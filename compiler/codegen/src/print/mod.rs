@@ -12,6 +12,7 @@ mod failure;
 mod file;
 mod flat;
 mod format;
+mod group;
 mod header;
 mod helpers;
 mod jump;
@@ -20,6 +21,7 @@ mod lockstep;
 mod namer;
 mod operators;
 mod report;
+mod shared;
 mod statement;
 mod text;
 mod types;
@@ -33,11 +35,11 @@ use crate::{Footprint, PrintOptions, Program, Target};
 use file::File;
 
 pub(crate) fn kernel(prepared: Prepared, target: Target, options: &PrintOptions) -> Program {
-    let Prepared { module, slots, block_size, specialized } = prepared;
+    let Prepared { module, slots, geometry, vectors, specialized } = prepared;
     let mut file = File::new(&module, dialect::Dialect::of(target), options.serial);
-    file.is_for_gpu = options.is_for_gpu;
+    (file.is_for_gpu, file.geometry) = (options.is_for_gpu, geometry);
     file.shown_values = file.effects[module.entry.function.index()].shown_values;
-    let entry = entry::print(&mut file, &slots, block_size, options);
+    let entry = entry::print(&mut file, &slots, vectors.as_ref(), options);
     let (text, origins) = file.assemble(entry.text, options).finish();
     Program {
         text,
@@ -47,7 +49,9 @@ pub(crate) fn kernel(prepared: Prepared, target: Target, options: &PrintOptions)
         buffer_slots: slots.iter().map(|slot| slot.position).collect(),
         shared_size: entry.shared_size,
         footprint: Footprint::of(&module),
-        block_size,
+        block_size: geometry.block_size,
+        groups: entry.groups,
+        items_per_thread: vectors.map_or(1, |it| it.items),
         checks: file.checks.iter().map(|&check| module.checks[check].clone()).collect(),
         uses_f64: file.uses_f64,
         specialized,

@@ -34,7 +34,16 @@ impl File<'_> {
             self.define_report();
         }
         let values = self.each_value(|i| format!(", rs_values[{i}]"));
-        format!("rs_report(status, {unit}, {step}, failure{values});")
+        format!("rs_report(status, (u32)p.ticket, {unit}, {step}, failure{values});")
+    }
+
+    /// Declares `halted`, which is not 0 behind a failed run, and passes that on to the next.
+    pub fn read_gate(&self) -> Text {
+        let (first, second) = (Status::GATES, Status::GATES + 1);
+        Text::of(format!(
+            "const u32 halted = status[{first} + ((u32)p.ticket & 1)];\n\
+             if (halted) status[{second} - ((u32)p.ticket & 1)] = halted;"
+        ))
     }
 
     /// The loop holds the whole of a turn with the lock, so that lanes in lockstep do not wait for
@@ -52,6 +61,7 @@ impl File<'_> {
         };
         let record = [
             format!("{swap}(status, code);\n"),
+            format!("{swap}(status + {} - (ticket & 1), ticket);\n", Status::GATES + 1),
             self.each_value(|i| write(Status::VALUES + 2 * i, &format!("v{i}"), "")),
             write(Status::STEP, "~step", &format!(" {fence}")),
             write(Status::UNIT, "~unit", &format!(" {fence}")),
@@ -65,7 +75,9 @@ impl File<'_> {
         let values = self.each_value(|i| format!(", u64 v{i}"));
         let mut text = Text::of(self.dialect.report_function);
         text.block(
-            &format!("void rs_report({pointer} status, u64 unit, u64 step, u32 code{values})"),
+            &format!(
+                "void rs_report({pointer} status, u32 ticket, u64 unit, u64 step, u32 code{values})"
+            ),
             body,
         );
         self.helpers.paragraph(text);

@@ -93,7 +93,11 @@ impl Body<'_, '_> {
             Statement::Once(body) => {
                 self.apart(None, |this| this.framed(Construct::Once, "if (thread == 0)", body))
             }
-            Statement::Barrier { heeds_failures: false } => Text::of(self.file.dialect.barrier),
+            Statement::Barrier { heeds_failures: false } => Text::of(self.file.barrier()),
+            Statement::Barrier { .. } if self.file.geometry.is_group => {
+                self.needs.failed = true;
+                Text::of(format!("{}\nif ({}) return;", self.file.barrier(), self.ballot("failed")))
+            }
             Statement::Barrier { .. } => Text::of(format!("if ({}) return;", self.any_failed())),
             Statement::Thread { op, .. } => assign(self.thread_op(op, false)),
         }
@@ -114,7 +118,7 @@ impl Body<'_, '_> {
             let head = format!("for ({declaration} = 0; {more}; {name}++)");
             return self.framed(Construct::Steps, &head, body);
         }
-        let is_one_round = matches!((count, self.block_size),
+        let is_one_round = matches!((count, self.file.geometry.block_size),
             (Expr::Literal(_, steps), Some(threads)) if *steps <= threads.into());
         let rounds = rounds.or((is_one_round && self.file.dialect.is_cpp).then_some(1));
         let Some(rounds) = rounds.filter(|&rounds| rounds <= MOST_UNROLLED) else {

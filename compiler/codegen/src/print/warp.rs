@@ -23,9 +23,9 @@ impl Body<'_, '_> {
             code => code.1,
         };
         match op {
-            ThreadOp::Index => self.file.dialect.thread.to_owned(),
+            ThreadOp::Index => self.file.thread_index(),
             ThreadOp::Count => self.file.dialect.block_size.to_owned(),
-            ThreadOp::IsAlone => unreachable!("a pass has answered it"),
+            ThreadOp::IsAlone | ThreadOp::HasWarps => unreachable!("a pass has answered it"),
             ThreadOp::WarpSize => match self.file.dialect.warps {
                 Warps::Hardware { .. } => "(u32)warpSize".to_owned(),
                 Warps::Simulated => format!("{LANES}u"),
@@ -38,11 +38,16 @@ impl Body<'_, '_> {
                 let operands = format!("{}, {}", operand(value), operand(lane));
                 self.shuffle(&operands, self.scalar(value))
             }
-            ThreadOp::OwnSlot(_) => unreachable!("the passes resolve every slot"),
+            ThreadOp::OwnSlot(_) | ThreadOp::OwnCopy(_) => {
+                unreachable!("the passes resolve every slot")
+            }
         }
     }
 
     pub fn ballot(&mut self, vote: &str) -> String {
+        if self.file.geometry.is_group {
+            return self.file.group_ballot(vote);
+        }
         if let Warps::Hardware { ballot, .. } = self.file.dialect.warps {
             return ballot.replace('$', vote);
         }
@@ -54,6 +59,9 @@ impl Body<'_, '_> {
     }
 
     fn shuffle(&mut self, operands: &str, scalar: Scalar) -> String {
+        if let Some(size) = self.file.group_size() {
+            return self.file.dialect.group.shuffle.replace('$', &format!("{operands}, {size}"));
+        }
         if let Warps::Hardware { shuffle, .. } = self.file.dialect.warps {
             return shuffle.replace('$', operands);
         }

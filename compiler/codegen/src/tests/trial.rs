@@ -74,6 +74,7 @@ impl Trial {
             narrow_indices: self.is_narrow,
             serial: self.is_serial,
             is_for_gpu: false,
+            has_warps: false,
         }
     }
 
@@ -147,7 +148,7 @@ impl Trial {
             let dispatch = Dispatch {
                 blocks: blocks as u64,
                 block_size,
-                parameters: &[0, UNITS, UNITS, OFFSET, OFFSET]
+                parameters: &[0, UNITS, UNITS, 2, OFFSET, OFFSET]
                     .map(|n| (n as u64).to_le_bytes())
                     .concat(),
                 buffers: &memory.each_ref().map(|memory| Some(&**memory)),
@@ -157,7 +158,10 @@ impl Trial {
             unsafe {
                 memory.iter().zip(&contents).for_each(|(m, bytes)| m.write(0, bytes).unwrap());
                 module.run(&dispatch).unwrap_or_else(|error| panic!("{context}\n{error}"));
-                memory.iter().zip(&mut contents).for_each(|(m, bytes)| m.read(0, bytes).unwrap());
+                memory
+                    .iter()
+                    .zip(&mut contents)
+                    .for_each(|(m, bytes)| m.read(0, &mut bytes[..]).unwrap());
             }
 
             let output =
@@ -171,10 +175,11 @@ impl Trial {
                 let is_right = expected.as_ref().is_none_or(|expected| found == expected);
                 assert!(is_right, "{found:?}, not {expected:?}: {block_size} threads, {context}");
             }
-            let found = Status::read(&contents[0]).map(|Status { check, unit, mut values }| {
-                values.truncate(expected.failure.as_ref().map_or(0, |it| it.2.len()));
-                (unit, program.checks[check].location.line, values)
-            });
+            let found =
+                Status::read(&contents[0]).map(|Status { check, unit, mut values, .. }| {
+                    values.truncate(expected.failure.as_ref().map_or(0, |it| it.2.len()));
+                    (unit, program.checks[check].location.line, values)
+                });
             assert_eq!(found, expected.failure, "{block_size} threads, {context}");
         }
     }

@@ -82,7 +82,11 @@ pub(super) fn action(text: &str, operands: &[Operand]) -> Option<Action> {
         }
         (["red", update], _) => atomic(&name, update, None, operands)?,
         (["vote", "sync", mode], &[Value(result), Value(value), Value(members)]) => {
-            Action::Exchange { exchange: Exchange::Vote(vote(mode)?), members, result, value }
+            let exchange = Exchange::Vote { operation: vote(mode)?, result, vote: value };
+            Action::Exchange { exchange, members }
+        }
+        (["bar", "warp", "sync"], &[Value(members)]) => {
+            Action::Exchange { exchange: Exchange::Barrier, members }
         }
         (
             ["shfl", "sync", mode],
@@ -93,9 +97,9 @@ pub(super) fn action(text: &str, operands: &[Operand]) -> Option<Action> {
                 Value(result) => (result, None),
                 List(_) | Address(..) => return None,
             };
-            let exchange =
-                Exchange::Shuffle { source: shuffle(mode)?, operands: [lane, limits], in_range };
-            Action::Exchange { exchange, members, result, value }
+            let (source, operands) = (shuffle(mode)?, [lane, limits]);
+            let exchange = Exchange::Shuffle { source, operands, in_range, result, value };
+            Action::Exchange { exchange, members }
         }
         (["mov"], [List(parts), Value(whole)]) => {
             Action::Unpack { parts: parts.clone(), bits: bits / parts.len() as u32, whole: *whole }

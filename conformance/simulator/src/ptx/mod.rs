@@ -117,17 +117,23 @@ enum Action {
     Exchange {
         exchange: Exchange,
         members: Register,
-        result: Register,
-        value: Register,
     },
     Nothing,
 }
 
 enum Exchange {
+    /// It puts their accesses to memory in order.
+    Barrier,
     /// The operation is given the ballot and the members.
-    Vote(Operation),
+    Vote { operation: Operation, result: Register, vote: Register },
     /// `source` gives a lane's source, if it is in range, from the lane, the operand and the limits.
-    Shuffle { source: SourceLane, operands: [Register; 2], in_range: Option<Register> },
+    Shuffle {
+        source: SourceLane,
+        operands: [Register; 2],
+        in_range: Option<Register>,
+        result: Register,
+        value: Register,
+    },
 }
 
 struct Place {

@@ -5,6 +5,7 @@ use crate::fault::Fault;
 use crate::grid::{Barrier, Position, Warp};
 use crate::lanewise::extend;
 use crate::memory::{self, Memory, Request, Threads, lanes};
+use crate::races::{Clock, Meeting};
 use std::ops::Range;
 
 type Row = [u64; LANES];
@@ -166,7 +167,7 @@ impl<'a> State<'a> {
             memory.counts.instructions += (index + 1 - start) as u64;
             memory.counts.active_lanes +=
                 (index + 1 - start) as u64 * u64::from(together.count_ones());
-            self.exchange_where_all_wait(flow);
+            self.exchange_where_all_wait(flow, &mut memory.clock, threads);
         }
         Ok(())
     }
@@ -276,23 +277,36 @@ impl<'a> State<'a> {
 
     /// Does each warp function that all its members have reached.
     #[inline]
-    fn exchange_where_all_wait(&mut self, flow: &mut Flow) {
+    fn exchange_where_all_wait(
+        &mut self,
+        flow: &mut Flow,
+        clock: &mut Clock,
+        threads: &mut Threads,
+    ) {
         let Flow { waiting, ready, .. } = flow;
         waiting.retain(|&Group { at, lanes: there }| {
             let instruction = &self.module.code[at.to];
-            let Action::Exchange { exchange, members, result, value } = &instruction.action else {
+            let Action::Exchange { exchange, members } = &instruction.action else {
                 return true;
             };
             let members = self.registers[*members].map(|it| it as u32 & self.live);
             if lanes(there.into()).any(|lane| members[lane] & !there != 0) {
                 return true;
             }
-            let results = match exchange {
-                Exchange::Vote(operation) => {
-                    let votes = self.ballot(*value);
-                    members.map(|it| operation.once([(votes & it).into(), it.into(), 0, 0]))
+            match exchange {
+                Exchange::Barrier => {
+                    clock.now += 1;
+                    for lane in lanes(there.into()) {
+                        threads.meetings[lane] =
+                            Meeting { interval: clock.now, lanes: members[lane] };
+                    }
                 }
-                Exchange::Shuffle { source, operands, in_range } => {
+                Exchange::Vote { operation, result, vote } => {
+                    let votes = self.ballot(*vote);
+                    let outcome = |it: u32| operation.once([(votes & it).into(), it.into(), 0, 0]);
+                    self.write(*result, &members.map(outcome), there);
+                }
+                Exchange::Shuffle { source, operands, in_range, result, value } => {
                     let [operand, limits] =
                         operands.map(|it| self.registers[it].map(|it| it as u32));
                     let sources: [_; LANES] = std::array::from_fn(|lane| {
@@ -303,13 +317,13 @@ impl<'a> State<'a> {
                         self.write(it, &sources.map(|it| it.is_some().into()), there)
                     });
                     // What a lane gets from one that takes no part is undefined.
-                    std::array::from_fn(|lane| match sources[lane] {
+                    let results = std::array::from_fn(|lane| match sources[lane] {
                         Some(source) if there >> source & 1 == 0 => 0xA5A5_A5A5,
                         source => values[source.map_or(lane, |it| it as usize)],
-                    })
+                    });
+                    self.write(*result, &results, there);
                 }
-            };
-            self.write(*result, &results, there);
+            }
             join(ready, instruction.next, there);
             false
         });

@@ -15,13 +15,17 @@ impl Frame<'_> {
                 return Ok(self.unit());
             }
             (ThreadOp::Shuffle, [value, lane]) => return self.shuffle(value, lane),
-            (ThreadOp::Ballot, [_, vote]) => ir::ThreadOp::Ballot(vote.expr.clone()),
+            (ThreadOp::Ballot, [.., vote]) => ir::ThreadOp::Ballot(vote.expr.clone()),
             (ThreadOp::Index, _) => ir::ThreadOp::Index,
             (ThreadOp::Count, _) => ir::ThreadOp::Count,
             (ThreadOp::WarpSize, _) => ir::ThreadOp::WarpSize,
             (ThreadOp::IsAlone, _) => ir::ThreadOp::IsAlone,
-            (ThreadOp::Shuffle | ThreadOp::Ballot, _) => {
-                return self.internal("a warp function takes two arguments");
+            (ThreadOp::HasWarps, _) => ir::ThreadOp::HasWarps,
+            (ThreadOp::OwnCopy, [span]) => {
+                ir::ThreadOp::OwnCopy(span.expr.project(0, &self.compiler.types.table))
+            }
+            (ThreadOp::Shuffle | ThreadOp::Ballot | ThreadOp::OwnCopy, _) => {
+                return self.internal(format!("{op:?} has the wrong arguments"));
             }
         };
         let ty = self.ir_type(result);

@@ -76,7 +76,10 @@ impl Tracer<'_> {
                 self.flow.classes[operands[0]].written = true;
             }
             // The slot is the step's own, so a store to it is no store to the block's locals.
-            Statement::Thread { op: ThreadOp::OwnSlot(slots), result } => {
+            Statement::Thread {
+                op: ThreadOp::OwnSlot(slots) | ThreadOp::OwnCopy(slots),
+                result,
+            } => {
                 let mut slot = self.value(slots);
                 slot[0] = self
                     .flow
