@@ -2,7 +2,7 @@
 
 use crate::Error;
 use isokern::algorithms::{Sum, exclusive_scan};
-use isokern::{Buffer, Device, Plain, View, ViewMut};
+use isokern::{Buffer, Event, Plain, Queue, View, ViewMut};
 
 /// Where each item's part of some ragged data starts, and then the size of the whole.
 pub(crate) struct Offsets(Buffer<u32>);
@@ -10,13 +10,13 @@ pub(crate) struct Offsets(Buffer<u32>);
 impl Offsets {
     /// Adds up the sizes that `count` writes, one for each of `items`.
     pub fn from_counts(
-        device: &Device,
+        queue: &mut Queue,
         items: usize,
-        count: impl FnOnce(ViewMut<'_, u32>) -> Result<(), Error>,
+        count: impl FnOnce(&mut Queue, ViewMut<'_, u32>) -> Result<Event, isokern::Error>,
     ) -> Result<Self, Error> {
-        let mut offsets = device.zeroed(items + 1)?;
-        count(offsets.view_mut().get(0..items).expect("the total has a place of its own"))?;
-        exclusive_scan(device, offsets.view_mut(), Sum)?;
+        let mut offsets = queue.device().zeroed(items + 1)?;
+        count(queue, offsets.view_mut().get(0..items).expect("the total has a place of its own"))?;
+        exclusive_scan(queue, offsets.view_mut(), Sum)?;
         Ok(Self(offsets))
     }
 
@@ -38,21 +38,4 @@ impl Offsets {
 /// The first `len` elements.
 pub(crate) fn head<T: Plain>(buffer: &Buffer<T>, len: usize) -> View<'_, T> {
     buffer.view().get(0..len).expect("the buffer is long enough")
-}
-
-/// The least index at which a kernel found bad input.
-pub(crate) struct FirstFault(Buffer<u32>);
-
-impl FirstFault {
-    pub fn new(device: &Device) -> Result<Self, Error> {
-        Ok(Self(device.upload(&[u32::MAX])?))
-    }
-
-    pub fn view_mut(&mut self) -> ViewMut<'_, u32> {
-        self.0.view_mut()
-    }
-
-    pub fn index(&self) -> Result<Option<u32>, Error> {
-        Ok(self.0.to_vec()?.pop().filter(|&index| index != u32::MAX))
-    }
 }

@@ -1,13 +1,13 @@
 use crate::Error;
 use crate::arrays::{ArchiveError, Array, Arrays, write_archive};
 use crate::resident::Row;
-use isokern::{Buffer, Device};
+use isokern::{Buffer, Device, Queue};
 use std::io;
 use std::path::Path;
 
 /// One pipeline's checked input, on a device.
 pub(crate) trait Job {
-    fn compute(&self, device: &Device, results: &mut Results) -> Result<(), Error>;
+    fn compute(&self, queue: &mut Queue, results: &mut Results) -> Result<(), Error>;
 }
 
 /// Input that has been checked and is on its device, ready for any number of runs.
@@ -22,7 +22,7 @@ impl Loaded<'_> {
     pub fn compute(&self) -> Result<Results, Error> {
         let (device, unused) = (self.device.clone(), self.unused.clone());
         let mut results = Results { device, arrays: Vec::new(), unused };
-        self.job.compute(self.device, &mut results)?;
+        self.device.job(|queue| self.job.compute(queue, &mut results))?;
         Ok(results)
     }
 }
@@ -88,14 +88,15 @@ impl Results {
     }
 }
 
-/// Declares a zeroed buffer of `len` elements for each field of a kernel's struct of outputs,
-/// evaluates `launch` with a view of each, and adds them to the results under their names.
+/// Declares a buffer of `len` elements for each field of a kernel's struct of outputs, evaluates
+/// `launch` with a view of each, and adds them to the results under their names. It calls
+/// [`Device::uncleared`], so the launch must write them all.
 macro_rules! with_outputs {
     (
         $device:expr, $results:expr, $len:expr,
         |$views:ident: $Host:ident { $($field:ident: $name:literal),* $(,)? }| $launch:expr
     ) => {{
-        $(let mut $field = $device.zeroed($len)?;)*
+        $(let mut $field = $device.uncleared($len)?;)*
         let $views = $Host { $($field: $field.view_mut()),* };
         $launch;
         $($results.add($name, $field);)*

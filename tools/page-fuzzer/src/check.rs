@@ -1,6 +1,7 @@
 //! Calls the decoder's kernels as the plain Rust functions that they are. They have no unsafe
 //! code, so a read or write outside a buffer is a panic, and so is an overflow.
 
+use crate::tpc::decode::batch::{Batch, RECORDS};
 use crate::tpc::decode::format::version;
 use crate::tpc::decode::format::{CHANNELS, MAX_LINKS, PAGE_BYTES, format_header, raw_header};
 use crate::tpc::decode::unpack::Unpacker;
@@ -8,7 +9,7 @@ use crate::tpc::decode::walk::{Sink, walk_page};
 use crate::tpc::decode::{Digits, Frame, PadPosition, Page, Record};
 use crate::tpc::decode::{decode_page, needs_channel_map, promised_digits};
 use crate::tpc::geometry::{REGIONS, Row, SECTORS};
-use isokern_core::{DeviceType, Item, Thread, Unit, gpu_hd};
+use isokern_core::{Block, DeviceType, Item, Plain, Unit, gpu_hd};
 
 /// The first bytes of an input lie on either side of the seam between two pages, where a dense
 /// block continues. The rest fill the first page from its start.
@@ -52,20 +53,21 @@ pub fn input(bytes: &[u8]) -> Outcome {
 fn check_page(pages: &[Page], page: usize, last_time_bin: u32) -> Outcome {
     let frame = || Frame { pages, first_orbit: 0, last_time_bin };
     // SAFETY: this is host code.
-    let (item, thread) = unsafe { (Item::at(page, pages.len()), Thread::at(page, pages.len())) };
+    let (item, block) = unsafe { (Item::at(page, pages.len()), Block::at(page, pages.len())) };
     let mut listing = Listing { records: &mut vec![Default::default(); PAGE_BYTES], len: 0 };
-    let status = walk_page(&frame(), page, &mut listing) as u8;
+    let status =
+        walk_page(block, &mut Default::default(), &frame(), &pages[page], &mut listing) as u8;
     let records = &listing.records[..listing.len];
     let digits = records.iter().map(|(_, digits)| digits).sum::<u32>();
     assert!((digits as usize) < PAGE_BYTES);
     let missing = sample_count(&pages[page]).checked_sub(digits).expect("no more than promised");
 
     let map = if needs_channel_map(&pages[page]) { &CHANNEL_MAP[..] } else { &[] };
-    let (mut whole, mut singly) = (Columns::new(digits), Columns::new(digits));
+    let (mut whole, mut batched) = (Columns::new(digits), Columns::new(digits));
     let decode_into = |columns: &mut Columns| {
         let (mut verdict, mut found) = (u8::MAX, u32::MAX);
         let all = columns.all();
-        decode_page(thread, frame(), map, all, &mut verdict, (&mut found, &mut 0));
+        decode_page(block, &mut zero(), frame(), map, all, &mut verdict, (&mut found, &mut 0));
         assert_eq!((verdict, found), (status, digits));
     };
     decode_into(&mut whole);
@@ -76,20 +78,23 @@ fn check_page(pages: &[Page], page: usize, last_time_bin: u32) -> Outcome {
         decode_into(&mut Columns::new(promised));
         decode_into(&mut Columns::new(0));
     }
-    // A GPU's threads have a record each, and so less room for whole batches.
-    let (frame, mut start) = (frame(), 0);
-    let unpacker = Unpacker::new(&frame, page, map);
-    for &(record, count) in records {
-        let unpack = match record.version as u8 {
-            version::ROW_10 => Unpacker::unpack::<{ version::ROW_10 }>,
-            version::ROW_12 => Unpacker::unpack::<{ version::ROW_12 }>,
-            version::LINK => Unpacker::unpack::<{ version::LINK }>,
-            _ => Unpacker::unpack::<{ version::DENSE }>,
+    // A GPU unpacks batches of records instead.
+    let (frame, mut batch, mut end) = (frame(), zero::<Batch>(), 0);
+    let unpacker = Unpacker::new(&frame, page, &pages[page], map);
+    for records in records.chunks(RECORDS) {
+        for (position, &(record, count)) in records.iter().enumerate() {
+            batch.list(block, position..position + 1, |_| (record, end as u32));
+            end += count as usize;
+        }
+        let unpack = match records[0].0.version as u8 {
+            version::ROW_10 => Batch::unpack::<{ version::ROW_10 }>,
+            version::ROW_12 => Batch::unpack::<{ version::ROW_12 }>,
+            version::LINK => Batch::unpack::<{ version::LINK }>,
+            _ => Batch::unpack::<{ version::DENSE }>,
         };
-        unpack(unpacker, record, count as usize, &mut singly.part(start, start + count));
-        start += count;
+        unpack(&mut batch, block, unpacker, (records.len(), end), &mut batched.all());
     }
-    assert!(whole == singly);
+    assert!(whole == batched);
     for digit in 0..digits as usize {
         assert!(usize::from(whole.sector[digit]) < SECTORS);
         assert!(whole.pad[digit] < Row::at(whole.row[digit]).pads);
@@ -97,6 +102,11 @@ fn check_page(pages: &[Page], page: usize, last_time_bin: u32) -> Outcome {
         assert!((0.0..1024.0).contains(&whole.charge[digit]));
     }
     Outcome { status, digits, missing }
+}
+
+/// What shared memory starts as.
+fn zero<T: Plain>() -> T {
+    T::load(&vec![0; T::LAYOUT.size])
 }
 
 /// Each record of a page, with its number of digits.
@@ -108,9 +118,16 @@ struct Listing<'a> {
 
 #[gpu_hd]
 impl Sink for Listing<'_> {
-    fn take<const VERSION: u8>(&mut self, record: Record, digits: u32) {
-        self.records[self.len] = (record, digits);
-        self.len += 1;
+    fn take<const VERSION: u8>(
+        &mut self,
+        count: usize,
+        _: u32,
+        record: impl Fn(usize) -> (Record, core::ops::Range<u32>) + Sync,
+    ) {
+        for (record, own) in (0..count).map(record) {
+            self.records[self.len] = (record, own.end - own.start);
+            self.len += 1;
+        }
     }
 }
 
@@ -139,17 +156,12 @@ impl Columns {
     }
 
     fn all(&mut self) -> Digits<'_> {
-        self.part(0, self.charge.len() as u32)
-    }
-
-    fn part(&mut self, start: u32, end: u32) -> Digits<'_> {
-        let (start, end) = (start as usize, end as usize);
         Digits {
-            sector: &mut self.sector[start..end],
-            row: &mut self.row[start..end],
-            pad: &mut self.pad[start..end],
-            time: &mut self.time[start..end],
-            charge: &mut self.charge[start..end],
+            sector: &mut self.sector,
+            row: &mut self.row,
+            pad: &mut self.pad,
+            time: &mut self.time,
+            charge: &mut self.charge,
         }
     }
 }

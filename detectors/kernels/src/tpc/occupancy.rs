@@ -24,10 +24,6 @@ const RUN: usize = 1024;
 /// next. So a step counts this many that lie far apart.
 const STREAMS: usize = 4;
 
-const SUM_LANES: usize = 57;
-const LANE_WORDS: usize = 24;
-const _: () = assert!(SUM_LANES * LANE_WORDS * BLOCK_GROUPS == GROUPS);
-
 /// The counters of a block's groups in one time slice. They wrap.
 pub type Counters = [u16; BLOCK_GROUPS];
 
@@ -55,8 +51,8 @@ impl Slicing {
     }
 }
 
-/// Counts the clusters of [`BLOCK_GROUPS`] groups in each slice. `first_late[0]` is lowered to the
-/// index of any cluster that lies beyond the last slice.
+/// Counts the clusters of [`BLOCK_GROUPS`] groups in each slice. `first_late[0]` is raised to the
+/// inverted index of any cluster that lies beyond the last slice.
 #[kernel]
 pub fn fill(
     block: Block,
@@ -91,16 +87,15 @@ pub fn fill(
         }
         let rows = counts.rows(first_slice, PASS_SLICES.min(slices - first_slice));
         block.for_each_mut(rows, |slice, counters| {
-            for lane in 0..BLOCK_GROUPS {
-                counters[lane] = tally[slice * BLOCK_GROUPS + lane] as u16;
-            }
+            let own = &tally[slice * BLOCK_GROUPS..][..BLOCK_GROUPS];
+            *counters = core::array::from_fn(|lane| own[lane] as u16);
         });
     }
     if tally[LATE_ROW * BLOCK_GROUPS..].iter().any(|late| *late > 0) {
         let times = &clusters.time_flags[offsets[0] as usize..offsets[BLOCK_GROUPS] as usize];
         block.for_each(times.len(), |i| {
             if slicing.slice(times[i]) as usize >= slices {
-                first_late.min(0, offsets[0] + i as u32);
+                first_late.max(0, !(offsets[0] + i as u32));
             }
         });
     }
@@ -126,28 +121,10 @@ fn count(block: Block, cells: &[u16], tally: &mut [u32; TALLY_ROWS * BLOCK_GROUP
 
 /// Adds up the counters of one slice.
 #[kernel(block_size = 64)]
-pub fn sum_slice(
-    block: Block,
-    #[shared] partial_sums: &mut [u32; SUM_LANES],
-    counts: &[Counters],
-    total: &mut u32,
-) {
-    let slice_start = block.index() * (GROUPS / BLOCK_GROUPS);
-    block.for_each_mut(&mut *partial_sums, |lane, partial_sum| {
-        let start = slice_start + lane * LANE_WORDS;
-        let mut sum = 0;
-        for counters in counts[start..start + LANE_WORDS].iter() {
-            for count in counters.iter() {
-                sum += *count as u32;
-            }
-        }
-        *partial_sum = sum;
-    });
-    let mut sum = 0;
-    for partial_sum in partial_sums.iter() {
-        sum += *partial_sum;
-    }
-    *total = sum;
+pub fn sum_slice(block: Block, counts: &[Counters], total: &mut u32) {
+    const BLOCKS: usize = GROUPS / BLOCK_GROUPS;
+    let counts = &counts[block.index() * BLOCKS..][..BLOCKS];
+    *total = block.sum(BLOCKS, |i| counts[i].into_iter().map(u32::from).sum());
 }
 
 /// Averages over the slices within `reach` of one. `sums_before` has the wrapped sum of all

@@ -4,7 +4,7 @@ use super::tracks::{FittedTracks, StoredTracks};
 use crate::Error;
 use crate::arrays::Array;
 use isokern::soa::{DeviceTable, Layout, Strided};
-use isokern::{Device, KernelHandle, Plain, View, ViewMut};
+use isokern::{Event, KernelHandle, Plain, Queue, View, ViewMut};
 use isokern_hep::pixel::container::{
     Container, store_count, store_offsets, store_values, store_vectors,
 };
@@ -15,7 +15,7 @@ pub(super) type Download = Box<dyn FnOnce() -> Result<Array, isokern::Error>>;
 
 /// [`fill`], with the sizes of one topology.
 pub(super) type Fill =
-    fn(&Device, usize, &FittedTracks<'_>, &StoredTracks) -> Result<Download, Error>;
+    fn(&mut Queue, usize, &FittedTracks<'_>, &StoredTracks) -> Result<Download, Error>;
 
 pub(super) fn kernels() -> Vec<KernelHandle> {
     vec![
@@ -32,7 +32,7 @@ pub(super) fn kernels() -> Vec<KernelHandle> {
 
 /// Fills a container of `rows` rows. With 0 there is none.
 pub(super) fn fill<const LISTS: usize, const HITS: usize>(
-    device: &Device,
+    queue: &mut Queue,
     rows: usize,
     fitted: &FittedTracks<'_>,
     stored: &StoredTracks,
@@ -41,42 +41,42 @@ pub(super) fn fill<const LISTS: usize, const HITS: usize>(
         return Ok(Box::new(|| Ok(Vec::<u8>::new().into())));
     }
     let layout = Layout::<Container<LISTS, HITS>>::new(rows).expect("the rows came from an `i32`");
-    let mut table = DeviceTable::new(device, layout)?;
+    let mut table = DeviceTable::new(queue.device(), layout)?;
     let parts = table.parts();
-    values(device, stored.quality.view(), parts.rows.quality)?;
-    values(device, stored.chi2.view(), parts.rows.chi2)?;
-    values(device, stored.layers.view(), parts.rows.layers)?;
-    values(device, fitted.eta.view(), parts.rows.eta)?;
-    values(device, stored.pt.view(), parts.rows.pt)?;
-    vectors(device, stored.state.view(), parts.rows.state)?;
-    vectors(device, stored.covariance.view(), parts.rows.covariance)?;
-    device.launch::<store_count>(1, (fitted.len() as i32, parts.count))?;
+    values(queue, stored.quality.view(), parts.rows.quality)?;
+    values(queue, stored.chi2.view(), parts.rows.chi2)?;
+    values(queue, stored.layers.view(), parts.rows.layers)?;
+    values(queue, fitted.eta.view(), parts.rows.eta)?;
+    values(queue, stored.pt.view(), parts.rows.pt)?;
+    vectors(queue, stored.state.view(), parts.rows.state)?;
+    vectors(queue, stored.covariance.view(), parts.rows.covariance)?;
+    queue.launch::<store_count>(1, (fitted.len() as i32, parts.count))?;
     for (lists, content) in
         [(parts.hits, fitted.entries.view()), (parts.modules, stored.entry_modules.view())]
     {
-        device.launch::<store_offsets>(LISTS + 1, (fitted.offsets.view(), lists.offsets))?;
-        values(device, content, lists.content)?;
+        queue.launch::<store_offsets>(LISTS + 1, (fitted.offsets.view(), lists.offsets))?;
+        values(queue, content, lists.content)?;
     }
     Ok(Box::new(move || Ok(table.download()?.into_bytes().into())))
 }
 
 /// Fills the start of `member`.
 fn values<T: Plain>(
-    device: &Device,
+    queue: &mut Queue,
     values: View<'_, T>,
     member: ViewMut<'_, T>,
-) -> Result<(), isokern::Error> {
+) -> Result<Event, isokern::Error> {
     let used = member.get(0..values.len()).expect("loading has checked that the tracks fit");
-    device.launch::<store_values<T>>(values.len(), (values, used))
+    queue.launch::<store_values<T>>(values.len(), (values, used))
 }
 
 /// Fills the first rows of `member`.
 fn vectors<const N: usize>(
-    device: &Device,
+    queue: &mut Queue,
     values: View<'_, [f32; N]>,
     member: Strided<ViewMut<'_, f32>>,
-) -> Result<(), isokern::Error> {
-    device.launch::<store_vectors<N>>(
+) -> Result<Event, isokern::Error> {
+    queue.launch::<store_vectors<N>>(
         values.len(),
         (values, Strided { rows: values.len(), ..member }),
     )

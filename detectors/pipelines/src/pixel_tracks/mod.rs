@@ -11,7 +11,7 @@ use crate::{Error, Options, Rejection};
 use cuts::FromSettings;
 use isokern::algorithms::{self, ListOrder, fill_from_pairs};
 use isokern::soa::ListsParts;
-use isokern::{Buffer, Device, KernelHandle};
+use isokern::{Buffer, KernelHandle, Queue};
 use isokern_hep::pixel::{HeavyIon, PARAMETERS, Phase1, Phase2, Topology};
 use isokern_hep::pixel::{pack_dense, store_tracks, unpack_dense};
 use tracks::{FittedTracks, StoredTracks};
@@ -115,11 +115,11 @@ where
 }
 
 impl<T: Topology> Job for PixelTracks<'_, T> {
-    fn compute(&self, device: &Device, results: &mut Results) -> Result<(), Error> {
-        let stored = StoredTracks::compute::<T>(device, &self.fitted, self.cuts)?;
-        self.invert_hit_lists(device, &stored.entry_tracks, results)?;
-        self.convert_dense(device, results)?;
-        let container = (self.fill_container)(device, self.container_rows, &self.fitted, &stored)?;
+    fn compute(&self, queue: &mut Queue, results: &mut Results) -> Result<(), Error> {
+        let stored = StoredTracks::compute::<T>(queue, &self.fitted, self.cuts)?;
+        self.invert_hit_lists(queue, &stored.entry_tracks, results)?;
+        self.convert_dense(queue, results)?;
+        let container = (self.fill_container)(queue, self.container_rows, &self.fitted, &stored)?;
         results.add_with("soa_buffer", container);
         stored.add_to(results);
         Ok(())
@@ -129,31 +129,34 @@ impl<T: Topology> Job for PixelTracks<'_, T> {
 impl<T: Topology> PixelTracks<'_, T> {
     fn invert_hit_lists(
         &self,
-        device: &Device,
+        queue: &mut Queue,
         entry_tracks: &Buffer<u32>,
         results: &mut Results,
     ) -> Result<(), Error> {
         let (hits, hit_count) = (self.fitted.entries.view(), self.fitted.modules.len());
         // SAFETY: the fill writes each offset, and a track for each entry.
-        let (mut offsets, mut tracks) =
-            unsafe { (device.uncleared(hit_count + 1)?, device.uncleared(hits.len())?) };
+        let (mut offsets, mut tracks) = unsafe {
+            (queue.device().uncleared(hit_count + 1)?, queue.device().uncleared(hits.len())?)
+        };
         let lists = ListsParts { offsets: offsets.view_mut(), content: tracks.view_mut() };
-        fill_from_pairs(device, lists, hits, entry_tracks.view(), ListOrder::Reversed)?;
+        fill_from_pairs(&mut *queue, lists, hits, entry_tracks.view(), ListOrder::Reversed)?;
         results.add("hit_track_offsets", offsets);
         results.add("hit_tracks", tracks);
         Ok(())
     }
 
-    fn convert_dense(&self, device: &Device, results: &mut Results) -> Result<(), Error> {
+    fn convert_dense(&self, queue: &mut Queue, results: &mut Results) -> Result<(), Error> {
         let (vectors, matrices) = (self.dense_states.view(), self.dense_covariances.view());
         let rows = vectors.len();
-        let (mut states, mut covariances) = (device.zeroed(rows)?, device.zeroed(rows)?);
+        let (mut states, mut covariances) =
+            (queue.device().zeroed(rows)?, queue.device().zeroed(rows)?);
         let arguments = (vectors, matrices, states.view_mut(), covariances.view_mut());
-        device.launch::<pack_dense>(rows, arguments)?;
-        let (mut vectors, mut matrices) = (device.zeroed(rows)?, device.zeroed(rows)?);
+        queue.launch::<pack_dense>(rows, arguments)?;
+        let (mut vectors, mut matrices) =
+            (queue.device().zeroed(rows)?, queue.device().zeroed(rows)?);
         let arguments =
             (states.view(), covariances.view(), vectors.view_mut(), matrices.view_mut());
-        device.launch::<unpack_dense>(rows, arguments)?;
+        queue.launch::<unpack_dense>(rows, arguments)?;
         results.add("packed_state", states);
         results.add("packed_covariance", covariances);
         results.add("unpacked_state", vectors);

@@ -2,7 +2,7 @@ use crate::inputs::Inputs;
 use crate::job::Results;
 use crate::resident::Resident;
 use crate::{Error, Rejection};
-use isokern::{Buffer, Device};
+use isokern::{Buffer, Queue};
 use isokern_hep::pixel::{FitHost, HitsHost, TracksHost, store_tracks};
 use isokern_hep::pixel::{PACKED_COVARIANCE, PARAMETERS, Quality, Topology};
 
@@ -104,16 +104,16 @@ macro_rules! stored_tracks {
 
         impl StoredTracks {
             pub fn compute<T: Topology>(
-                device: &Device,
+                queue: &mut Queue,
                 fitted: &FittedTracks<'_>,
                 cuts: T::Cuts,
             ) -> Result<Self, Error> {
                 // SAFETY: `store_tracks` writes all of each track and of its entries.
                 let mut stored = unsafe {
                     Self {
-                        $($field: device.uncleared(fitted.len())?,)*
-                        entry_modules: device.uncleared(fitted.entries.len())?,
-                        entry_tracks: device.uncleared(fitted.entries.len())?,
+                        $($field: queue.device().uncleared(fitted.len())?,)*
+                        entry_modules: queue.device().uncleared(fitted.entries.len())?,
+                        entry_tracks: queue.device().uncleared(fitted.entries.len())?,
                     }
                 };
                 let views = TracksHost {
@@ -123,7 +123,7 @@ macro_rules! stored_tracks {
                 };
                 let initial_quality = fitted.initial_quality.view();
                 let arguments = (fitted.hits(), fitted.fits(), initial_quality, cuts, views);
-                device.launch::<store_tracks<T>>(fitted.len(), arguments)?;
+                queue.launch::<store_tracks<T>>(fitted.len(), arguments)?;
                 Ok(stored)
             }
 

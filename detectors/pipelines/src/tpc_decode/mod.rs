@@ -15,7 +15,7 @@ use crate::pipeline::{Pipeline, Sizes, Variant};
 use crate::resident::Resident;
 use crate::{Error, Options, Rejection};
 use isokern::algorithms::{self, Sum};
-use isokern::{Buffer, Device, KernelHandle};
+use isokern::{Buffer, KernelHandle, Queue};
 use isokern_hep::tpc::decode::format::{CHANNELS, PAGE_BYTES};
 use isokern_hep::tpc::decode::{DigitsHost, FrameHost, PadPosition, Page, needs_channel_map};
 use isokern_hep::tpc::decode::{decode_page, promised_digits};
@@ -89,14 +89,15 @@ impl Decoding<'_> {
 impl Job for Decoding<'_> {
     /// The headers tell where each page's digits go. If a page then gives fewer, a second round has
     /// the true counts. A time cut would all but ensure that, so its first round only counts.
-    fn compute(&self, device: &Device, results: &mut Results) -> Result<(), Error> {
+    fn compute(&self, queue: &mut Queue, results: &mut Results) -> Result<(), Error> {
         let pages = self.pages.len();
-        let (mut status, mut page_digits) = (device.zeroed(pages)?, device.zeroed(pages)?);
-        let mut offsets = Offsets::from_counts(device, pages, |counts| {
-            if self.last_time_bin == u32::MAX {
-                device.launch::<promised_digits>(pages, (self.frame(), counts))?;
-            }
-            Ok(())
+        let device = queue.device().clone();
+        // SAFETY: `decode_page` writes both for each page.
+        let (mut status, mut page_digits) =
+            unsafe { (device.uncleared(pages)?, device.uncleared(pages)?) };
+        let mut offsets = Offsets::from_counts(queue, pages, |queue, counts| {
+            let promising = if self.last_time_bin == u32::MAX { pages } else { 0 };
+            queue.launch::<promised_digits>(promising, (self.frame(), counts))
         })?;
         loop {
             let room = offsets.total()?;
@@ -105,7 +106,7 @@ impl Job for Decoding<'_> {
                 let bytes = || device.uncleared(room);
                 (bytes()?, bytes()?, bytes()?, device.uncleared(room)?, device.uncleared(room)?)
             };
-            offsets = Offsets::from_counts(device, pages, |counts| {
+            offsets = Offsets::from_counts(queue, pages, |queue, counts| {
                 let digits = DigitsHost {
                     sector: sector.view_mut().segments(offsets.view()),
                     row: row.view_mut().segments(offsets.view()),
@@ -115,7 +116,7 @@ impl Job for Decoding<'_> {
                 };
                 let (map, counts) = (self.channel_map.view(), (page_digits.view_mut(), counts));
                 let arguments = (self.frame(), map, digits, status.view_mut(), counts);
-                Ok(device.launch::<decode_page>(pages, arguments)?)
+                queue.launch::<decode_page>(pages, arguments)
             })?;
             // A round's errors all have one sign, so equal totals leave none.
             if offsets.total()? == room {

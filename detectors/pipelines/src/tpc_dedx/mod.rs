@@ -10,7 +10,7 @@ use crate::pipeline::{Pipeline, Sizes, Variant};
 use crate::{Error, Options, Rejection};
 use calibration::CalibrationTables;
 use isokern::algorithms::{self, Sum};
-use isokern::{Device, KernelHandle, View};
+use isokern::{KernelHandle, Queue, View};
 use isokern_hep::tpc::dedx::{CALIBRATION_BATCH, accumulate, calibrate, encode_pad_maps};
 use isokern_hep::tpc::dedx::{DedxColumnsHost, Storage, TraceHost, Truncation};
 use isokern_hep::tpc::dedx::{count_traced, list_traced, trace};
@@ -71,16 +71,21 @@ fn load<'a>(inputs: &Inputs<'a>, _: &Options) -> Result<Box<dyn Job + 'a>, Error
 }
 
 impl Job for EnergyLoss<'_> {
-    fn compute(&self, device: &Device, results: &mut Results) -> Result<(), Error> {
+    fn compute(&self, queue: &mut Queue, results: &mut Results) -> Result<(), Error> {
         let Self { samples, calibration, truncation, storage, .. } = self;
-        let mut charges = device.zeroed(samples.len())?;
+        let device = queue.device().clone();
+        // SAFETY: `calibrate` writes the charges of each cluster, and no others are read.
+        let mut charges = unsafe { device.uncleared(samples.len())? };
         let batches = charges.view_mut().chunks(CALIBRATION_BATCH);
         let blocks = samples.len().div_ceil(CALIBRATION_BATCH);
-        device.launch::<calibrate>(blocks, (samples.views(), calibration.views(), batches))?;
+        queue.launch::<calibrate>(blocks, (samples.views(), calibration.views(), batches))?;
 
         let tracks = samples.tracks();
-        let (mut tot, mut max) = (device.zeroed(tracks)?, device.zeroed(tracks)?);
-        let (mut hits, mut entries) = (device.zeroed(tracks)?, device.zeroed(tracks)?);
+        // SAFETY: `accumulate` writes all four for each track.
+        let (mut tot, mut max, mut hits, mut entries) = unsafe {
+            let (means, counts) = (|| device.uncleared(tracks), || device.uncleared(tracks));
+            (means()?, means()?, counts()?, counts()?)
+        };
         let columns = DedxColumnsHost {
             tot: tot.view_mut(),
             max: max.view_mut(),
@@ -88,10 +93,10 @@ impl Job for EnergyLoss<'_> {
             hits_with_subthreshold: entries.view_mut(),
         };
         let arguments = (samples.views(), charges.view(), *storage, *truncation, columns);
-        device.launch::<accumulate>(tracks, arguments)?;
+        queue.launch::<accumulate>(tracks, arguments)?;
 
         if self.wants_trace {
-            self.trace(device, hits.view(), results)?;
+            self.trace(queue, hits.view(), results)?;
         }
         results.add("dedx_tot", tot);
         results.add("dedx_max", max);
@@ -104,46 +109,49 @@ impl Job for EnergyLoss<'_> {
 impl EnergyLoss<'_> {
     fn trace(
         &self,
-        device: &Device,
+        queue: &mut Queue,
         hits: View<'_, [u8; ROCS]>,
         results: &mut Results,
     ) -> Result<(), Error> {
         let Self { samples, calibration, storage, .. } = self;
         let tracks = samples.tracks();
-        let offsets = Offsets::from_counts(device, tracks, |records| {
-            Ok(device.launch::<count_traced>(tracks, (hits, records))?)
+        let offsets = Offsets::from_counts(queue, tracks, |queue, records| {
+            queue.launch::<count_traced>(tracks, (hits, records))
         })?;
-        let mut traced = device.zeroed(offsets.total()?)?;
+        let mut traced = queue.device().zeroed(offsets.total()?)?;
         let lists = traced.view_mut().segments(offsets.view());
-        device.launch::<list_traced>(tracks, (samples.views(), lists))?;
+        queue.launch::<list_traced>(tracks, (samples.views(), lists))?;
         results.add("trace_offsets", offsets.into_buffer());
 
-        with_outputs!(device, results, traced.len(), |records: TraceHost {
-            row: "trace_row",
-            sector: "trace_sector",
-            region: "trace_region",
-            q_tot: "trace_q_tot",
-            q_max: "trace_q_max",
-            x: "trace_x",
-            y: "trace_y",
-            sin_phi: "trace_snp",
-            tan_lambda: "trace_tgl",
-            rel_time: "trace_rel_time",
-            abs_z: "trace_abs_z",
-            tan_theta: "trace_tan_theta",
-            rel_pad: "trace_rel_pad",
-            uncorrected_tot: "trace_q_tot_in",
-            threshold: "trace_threshold",
-            gain: "trace_gain",
-            residual_gain: "trace_residual_gain",
-            topology_tot: "trace_topology_tot",
-            topology_max: "trace_topology_max",
-            stack_tot: "trace_residual_tot",
-            stack_max: "trace_residual_max",
-        }| {
-            let arguments = (traced.view(), samples.views(), calibration.views(), *storage, records);
-            device.launch::<trace>(traced.len(), arguments)?
-        });
+        // SAFETY: `trace` writes all of each record.
+        unsafe {
+            with_outputs!(queue.device(), results, traced.len(), |records: TraceHost {
+                row: "trace_row",
+                sector: "trace_sector",
+                region: "trace_region",
+                q_tot: "trace_q_tot",
+                q_max: "trace_q_max",
+                x: "trace_x",
+                y: "trace_y",
+                sin_phi: "trace_snp",
+                tan_lambda: "trace_tgl",
+                rel_time: "trace_rel_time",
+                abs_z: "trace_abs_z",
+                tan_theta: "trace_tan_theta",
+                rel_pad: "trace_rel_pad",
+                uncorrected_tot: "trace_q_tot_in",
+                threshold: "trace_threshold",
+                gain: "trace_gain",
+                residual_gain: "trace_residual_gain",
+                topology_tot: "trace_topology_tot",
+                topology_max: "trace_topology_max",
+                stack_tot: "trace_residual_tot",
+                stack_max: "trace_residual_max",
+            }| {
+                let arguments = (traced.view(), samples.views(), calibration.views(), *storage, records);
+                queue.launch::<trace>(traced.len(), arguments)?
+            })
+        };
         Ok(())
     }
 }

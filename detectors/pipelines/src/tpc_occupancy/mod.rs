@@ -1,14 +1,14 @@
 mod generate;
 
 use crate::arrays::Array;
-use crate::buffers::{FirstFault, Offsets};
+use crate::buffers::Offsets;
 use crate::cluster_table::ClusterTable;
 use crate::inputs::Inputs;
 use crate::job::{Job, Results};
 use crate::pipeline::{Pipeline, Sizes, Variant};
 use crate::{Error, Options, Rejection};
 use isokern::algorithms::{self, Sum};
-use isokern::{Device, KernelHandle};
+use isokern::{KernelHandle, Queue};
 use isokern_hep::tpc::clusters::{GROUPS, LAST_TIME_BIN};
 use isokern_hep::tpc::geometry::{ROWS, SECTORS};
 use isokern_hep::tpc::occupancy::{BLOCK_GROUPS, Counters, Slicing, fill, fold, sum_slice};
@@ -58,17 +58,22 @@ fn load<'a>(inputs: &Inputs<'a>, _: &Options) -> Result<Box<dyn Job + 'a>, Error
 }
 
 impl Job for Occupancy<'_> {
-    fn compute(&self, device: &Device, results: &mut Results) -> Result<(), Error> {
+    fn compute(&self, queue: &mut Queue, results: &mut Results) -> Result<(), Error> {
         let slices = self.slices;
         // SAFETY: each block of `fill` writes its counters of every slice.
-        let mut counts = unsafe { device.uncleared::<Counters>(slices * BLOCKS)? };
-        let mut occupancy = device.zeroed(slices)?;
+        let mut counts = unsafe { queue.device().uncleared::<Counters>(slices * BLOCKS)? };
+        let mut occupancy = queue.device().zeroed(slices)?;
         if let Some(width) = self.slice_width {
-            let mut late = FirstFault::new(device)?;
+            let mut late = queue.device().zeroed(1)?;
             let (clusters, slicing) = (self.clusters.views(), Slicing::new(width));
-            device
+            queue
                 .launch::<fill>(BLOCKS, (clusters, slicing, counts.view_mut(), late.view_mut()))?;
-            if let Some(cluster) = late.index()? {
+            let sums = Offsets::from_counts(queue, slices, |queue, totals| {
+                queue.launch::<sum_slice>(slices, (counts.view(), totals))
+            })?;
+            queue.launch::<fold>(slices, (sums.view(), self.reach.into(), occupancy.view_mut()))?;
+            let cluster = !late.to_vec()?[0];
+            if cluster != u32::MAX {
                 let last = slices * usize::from(width.get()) - 1;
                 let reason = format!(
                     "element [{cluster}] lies after time bin {last}, where the last slice ends \
@@ -76,11 +81,6 @@ impl Job for Occupancy<'_> {
                 );
                 return Err(Rejection::new("cluster_time_flags", reason).into());
             }
-            let sums = Offsets::from_counts(device, slices, |totals| {
-                Ok(device.launch::<sum_slice>(slices, (counts.view(), totals))?)
-            })?;
-            device
-                .launch::<fold>(slices, (sums.view(), self.reach.into(), occupancy.view_mut()))?;
         }
         results.add_with("counts", move || {
             Ok(Array::new(&[slices, SECTORS, ROWS], counts.to_vec()?.into_flattened()))

@@ -4,7 +4,7 @@ use crate::inputs::Inputs;
 use crate::job::Results;
 use crate::resident::{Resident, Row};
 use isokern::algorithms::{gather, kernels};
-use isokern::{Device, KernelHandle, View};
+use isokern::{KernelHandle, Queue, View};
 use isokern_hep::tpc::geometry::ROCS;
 use isokern_hep::tpc::tracks::Means;
 
@@ -51,18 +51,18 @@ impl<'a> CopiedColumns<'a> {
 
     pub fn gather(
         &self,
-        device: &Device,
+        queue: &mut Queue,
         sources: View<'_, u32>,
         results: &mut Results,
     ) -> Result<(), Error> {
         for (name, column) in SCALARS.into_iter().zip(&self.scalars) {
-            results.add(name, gather(device, column.view(), sources)?);
+            results.add(name, gather(&mut *queue, column.view(), sources)?);
         }
         for (name, column) in COVARIANCES.into_iter().zip(&self.covariances) {
-            results.add(name, gather(device, column.view(), sources)?);
+            results.add(name, gather(&mut *queue, column.view(), sources)?);
         }
-        self.means.iter().try_for_each(|column| column.gather(device, sources, results))?;
-        self.hit_counts.iter().try_for_each(|column| column.gather(device, sources, results))
+        self.means.iter().try_for_each(|column| column.gather(queue, sources, results))?;
+        self.hit_counts.iter().try_for_each(|column| column.gather(queue, sources, results))
     }
 }
 
@@ -95,15 +95,15 @@ impl<'a, R: Row> Estimates<'a, R> {
 
     fn gather(
         &self,
-        device: &Device,
+        queue: &mut Queue,
         sources: View<'_, u32>,
         results: &mut Results,
     ) -> Result<(), Error> {
         let columns = [self.main.as_ref(), self.alternative.as_ref().or(self.main.as_ref())];
         for (name, column) in self.names.into_iter().zip(columns) {
             let gathered = match column {
-                Some(column) => gather(device, column.view(), sources)?,
-                None => device.zeroed(sources.len())?,
+                Some(column) => gather(&mut *queue, column.view(), sources)?,
+                None => queue.device().zeroed(sources.len())?,
             };
             results.add(name, gathered);
         }

@@ -1,7 +1,7 @@
 use crate::inputs::Inputs;
 use crate::resident::Resident;
 use crate::{Error, Rejection};
-use isokern::{Buffer, Device};
+use isokern::{Buffer, Queue};
 use isokern_hep::tpc::tracks::{link_segments, skip_segments};
 
 const NAME: &str = "track_prev_segment";
@@ -29,12 +29,14 @@ impl<'a> Loopers<'a> {
     }
 
     /// For each track, the one at which its chain ends.
-    pub fn first_segments(&self, device: &Device) -> Result<Buffer<u32>, Error> {
-        let tracks = self.preceding.len();
-        let (mut links, mut doubled) = (device.zeroed(tracks)?, device.zeroed(tracks)?);
-        device.launch::<link_segments>(tracks, (self.preceding.view(), links.view_mut()))?;
+    pub fn first_segments(&self, queue: &mut Queue) -> Result<Buffer<u32>, Error> {
+        let (tracks, device) = (self.preceding.len(), queue.device());
+        // SAFETY: each launch writes the link of each track, and reads only what the last one wrote.
+        let (mut links, mut doubled) =
+            unsafe { (device.uncleared(tracks)?, device.uncleared(tracks)?) };
+        queue.launch::<link_segments>(tracks, (self.preceding.view(), links.view_mut()))?;
         for _ in 0..self.longest_chain.next_power_of_two().trailing_zeros() {
-            device.launch::<skip_segments>(tracks, (links.view(), doubled.view_mut()))?;
+            queue.launch::<skip_segments>(tracks, (links.view(), doubled.view_mut()))?;
             std::mem::swap(&mut links, &mut doubled);
         }
         Ok(links)

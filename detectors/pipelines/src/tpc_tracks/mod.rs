@@ -4,7 +4,7 @@ mod hits;
 mod loopers;
 mod settings;
 
-use crate::buffers::{FirstFault, Offsets, head};
+use crate::buffers::{Offsets, head};
 use crate::cluster_table::ClusterTable;
 use crate::inputs::Inputs;
 use crate::job::{Job, Results, with_outputs};
@@ -14,7 +14,7 @@ use crate::{Error, Options, Rejection};
 use copied::CopiedColumns;
 use hits::{HitColumns, LabelColumns};
 use isokern::algorithms::{self, sort_pairs};
-use isokern::{Buffer, Device, KernelHandle, View};
+use isokern::{Buffer, KernelHandle, Queue, View};
 use isokern_hep::tpc::geometry::ROWS;
 use isokern_hep::tpc::tracks::{Parameters, PlacedHost, TimingHost};
 use isokern_hep::tpc::tracks::{identify, label, locate_references, order_keys, place_all, select};
@@ -93,36 +93,39 @@ fn load<'a>(inputs: &Inputs<'a>, _: &Options) -> Result<Box<dyn Job + 'a>, Error
 }
 
 impl Job for Tracks<'_> {
-    fn compute(&self, device: &Device, results: &mut Results) -> Result<(), Error> {
+    fn compute(&self, queue: &mut Queue, results: &mut Results) -> Result<(), Error> {
         let tracks = self.flags.len();
-        let mut kept_hits = device.zeroed(tracks)?;
-        let word_offsets = Offsets::from_counts(device, tracks, |words| {
+        let device = queue.device().clone();
+        // SAFETY: `select` writes it for each track.
+        let mut kept_hits = unsafe { device.uncleared(tracks)? };
+        let word_offsets = Offsets::from_counts(queue, tracks, |queue, words| {
             let cut = self.settings.dedx_cut.zip(self.copied.means());
             let dedx = cut.map(|(cut, (tot, max))| (cut, tot, max));
             let (hits, flags, inner) = (self.hits.views(), self.flags.view(), self.inner.view());
             let arguments =
                 (self.settings.selection, dedx, hits, flags, inner, kept_hits.view_mut(), words);
-            Ok(device.launch::<select>(tracks, arguments)?)
+            queue.launch::<select>(tracks, arguments)
         })?;
-        let (order, kept) = self.order(device, kept_hits.view())?;
+        let Order { order, kept, words } = self.order(queue, kept_hits.view())?;
         let sources = head(&order, kept);
 
-        let words = word_offsets.total()?;
         // SAFETY: `write_references` writes each word of a kept track, and the others have none.
         let mut references = unsafe { device.uncleared(words)? };
         let blocks = references.view_mut().segments(word_offsets.view());
         let arguments =
             (self.hits.views(), self.clusters.views().offsets, kept_hits.view(), blocks);
-        device.launch::<write_references>(tracks, arguments)?;
-        let (mut first_words, mut counts) = (device.zeroed(kept)?, device.zeroed(kept)?);
+        queue.launch::<write_references>(tracks, arguments)?;
+        // SAFETY: `locate_references` writes both for each kept track.
+        let (mut first_words, mut counts) =
+            unsafe { (device.uncleared(kept)?, device.uncleared(kept)?) };
         let (to_first_words, to_counts) = (first_words.view_mut(), counts.view_mut());
         let arguments = (sources, word_offsets.view(), kept_hits.view(), to_first_words, to_counts);
-        device.launch::<locate_references>(kept, arguments)?;
+        queue.launch::<locate_references>(kept, arguments)?;
 
-        self.copied.gather(device, sources, results)?;
-        self.place(device, sources, results)?;
-        self.identify(device, sources, results)?;
-        results.add("mc_label", self.label(device, sources, counts.view())?);
+        self.copied.gather(queue, sources, results)?;
+        self.place(queue, sources, results)?;
+        self.identify(queue, sources, results)?;
+        results.add("mc_label", self.label(queue, sources, counts.view())?);
         results.add("cluster_refs", references);
         results.add("cluster_ref_first", first_words);
         results.add("cluster_count", counts);
@@ -135,41 +138,46 @@ impl Job for Tracks<'_> {
     }
 }
 
+struct Order {
+    /// All tracks, with the kept ones first and in output order.
+    order: Buffer<u32>,
+    /// How many those are.
+    kept: usize,
+    /// The size of all their references.
+    words: usize,
+}
+
 impl Tracks<'_> {
-    /// All tracks, with the kept ones first and in output order, and how many those are.
-    fn order(
-        &self,
-        device: &Device,
-        kept_hits: View<'_, u16>,
-    ) -> Result<(Buffer<u32>, usize), Error> {
-        let tracks = kept_hits.len();
-        let (mut keys, mut order) = (device.zeroed(tracks)?, device.zeroed(tracks)?);
-        let (mut kept, mut timeless) = (device.zeroed(1)?, FirstFault::new(device)?);
-        let arguments = (
-            kept_hits,
-            self.flags.view(),
-            self.time_offsets.view(),
-            keys.view_mut(),
-            order.view_mut(),
-            kept.view_mut(),
-            timeless.view_mut(),
-        );
-        device.launch::<order_keys>(tracks, arguments)?;
-        if let Some(track) = timeless.index()? {
-            let reason = format!("element [{track}] is not finite, but that track is kept");
+    /// The one place where the host waits, since the size of every output depends on it.
+    fn order(&self, queue: &mut Queue, kept_hits: View<'_, u16>) -> Result<Order, Error> {
+        let (tracks, device) = (kept_hits.len(), queue.device());
+        // SAFETY: `order_keys` writes both for each track.
+        let (mut keys, mut order) =
+            unsafe { (device.uncleared(tracks)?, device.uncleared(tracks)?) };
+        let mut tally = device.zeroed(2)?;
+        let (flags, times) = (self.flags.view(), self.time_offsets.view());
+        let arguments =
+            (kept_hits, flags, times, keys.view_mut(), order.view_mut(), tally.view_mut());
+        queue.launch::<order_keys>(tracks, arguments)?;
+        sort_pairs(queue, &mut keys, order.view_mut())?;
+
+        let mut found = [0; 2];
+        tally.read_into(0, &mut found)?;
+        let [counts, timeless] = found;
+        if timeless != 0 {
+            let reason = format!("element [{}] is not finite, but that track is kept", !timeless);
             return Err(Rejection::new("track_time_offset", reason).into());
         }
-        sort_pairs(device, &mut keys, order.view_mut())?;
-        Ok((order, kept.to_vec()?[0] as usize))
+        Ok(Order { order, kept: counts as u32 as usize, words: (counts >> 32) as usize })
     }
 
     fn place(
         &self,
-        device: &Device,
+        queue: &mut Queue,
         sources: View<'_, u32>,
         results: &mut Results,
     ) -> Result<(), Error> {
-        let first_segments = self.loopers.first_segments(device)?;
+        let first_segments = self.loopers.first_segments(queue)?;
         let timing = TimingHost {
             drift: self.settings.drift,
             flags: self.flags.view(),
@@ -178,31 +186,36 @@ impl Tracks<'_> {
             inner: self.inner.view(),
             outer: self.outer.view(),
         };
-        with_outputs!(device, results, sources.len(), |placed: PlacedHost {
-            inner: "inner_params",
-            outer: "outer_params",
-            time0: "time0",
-            delta_forward: "delta_t_forward",
-            delta_backward: "delta_t_backward",
-            sides: "side_flags",
-        }| {
-            let arguments = (sources, timing, self.hits.views(), self.clusters.views(), placed);
-            device.launch::<place_all>(sources.len(), arguments)?
-        });
+        // SAFETY: `place_all` writes all of each track.
+        unsafe {
+            with_outputs!(queue.device(), results, sources.len(), |placed: PlacedHost {
+                inner: "inner_params",
+                outer: "outer_params",
+                time0: "time0",
+                delta_forward: "delta_t_forward",
+                delta_backward: "delta_t_backward",
+                sides: "side_flags",
+            }| {
+                let arguments = (sources, timing, self.hits.views(), self.clusters.views(), placed);
+                queue.launch::<place_all>(sources.len(), arguments)?
+            })
+        };
         Ok(())
     }
 
     fn identify(
         &self,
-        device: &Device,
+        queue: &mut Queue,
         sources: View<'_, u32>,
         results: &mut Results,
     ) -> Result<(), Error> {
-        let kept = sources.len();
-        let (mut species, mut charges) = (device.zeroed(kept)?, device.zeroed(kept)?);
+        let (kept, device) = (sources.len(), queue.device());
+        // SAFETY: `identify` writes both for each track.
+        let (mut species, mut charges) =
+            unsafe { (device.uncleared(kept)?, device.uncleared(kept)?) };
         let dedx = self.settings.identification.zip(self.copied.means().map(|(tot, _)| tot));
         let arguments = (sources, self.inner.view(), dedx, species.view_mut(), charges.view_mut());
-        device.launch::<identify>(kept, arguments)?;
+        queue.launch::<identify>(kept, arguments)?;
         results.add("pid", species);
         results.add("abs_charge", charges);
         Ok(())
@@ -210,14 +223,15 @@ impl Tracks<'_> {
 
     fn label(
         &self,
-        device: &Device,
+        queue: &mut Queue,
         sources: View<'_, u32>,
         good_hits: View<'_, u16>,
     ) -> Result<Buffer<u64>, Error> {
-        let Some(labels) = &self.labels else { return Ok(device.zeroed(0)?) };
-        let mut winners = device.zeroed(sources.len())?;
+        let Some(labels) = &self.labels else { return Ok(queue.device().zeroed(0)?) };
+        // SAFETY: `label` writes it for each track.
+        let mut winners = unsafe { queue.device().uncleared(sources.len())? };
         let arguments = (sources, good_hits, self.hits.views(), labels.views(), winners.view_mut());
-        device.launch::<label>(sources.len(), arguments)?;
+        queue.launch::<label>(sources.len(), arguments)?;
         Ok(winners)
     }
 }

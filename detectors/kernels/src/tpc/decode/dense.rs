@@ -5,7 +5,8 @@ use super::format::{PAGE_BYTES, WORD_BYTES, format_header, raw_header, version};
 use super::page::{Continued, ReadBytes};
 use super::record::ChannelMask;
 use super::walk::{Sink, Walk};
-use super::{Frame, Status};
+use super::{Frame, Record, Status};
+use core::ops::Range;
 use isokern_core::prelude::*;
 
 /// A block counts its links in four bits.
@@ -22,22 +23,27 @@ pub(super) struct Descriptor {
     groups: u32,
     /// The masks, without gaps for the absent groups.
     packed: ChannelMask,
-    end: usize,
 }
 
 #[gpu_hd]
 impl Descriptor {
-    pub fn read<B: ReadBytes>(bytes: B, start: usize) -> Self {
+    /// The groups of the one at `start`, and where its masks lie.
+    fn masks<B: ReadBytes>(bytes: B, start: usize) -> (u32, Range<usize>) {
         let head = bytes.half(start);
         let has_all = head & HAS_ALL_GROUPS != 0;
         let groups = if has_all { (1 << GROUPS) - 1 } else { (head & 0xC0) << 2 | head >> 8 };
         let masks_at = start + 2 - has_all as usize;
+        (groups, masks_at..masks_at + groups.count_ones() as usize)
+    }
+
+    pub fn read<B: ReadBytes>(bytes: B, start: usize) -> Self {
+        let (groups, masks) = Self::masks(bytes, start);
         let bits = 8 * groups.count_ones();
         let packed = ChannelMask {
-            low: bytes.number(masks_at, 8) & if bits < 64 { (1 << bits) - 1 } else { u64::MAX },
-            high: bytes.half(masks_at + 8) & ((1 << bits.saturating_sub(64)) - 1),
+            low: bytes.number(masks.start, 8) & if bits < 64 { (1 << bits) - 1 } else { u64::MAX },
+            high: bytes.half(masks.start + 8) & ((1 << bits.saturating_sub(64)) - 1),
         };
-        Self { link: head & LINK_BITS, groups, packed, end: masks_at + bits as usize / 8 }
+        Self { link: bytes.half(start) & LINK_BITS, groups, packed }
     }
 
     pub fn channels(self) -> ChannelMask {
@@ -54,28 +60,36 @@ impl Descriptor {
     }
 }
 
-/// What a block's walk remembers of a descriptor, until it knows that the block is sound.
-#[derive(Clone, Copy, DeviceType)]
-struct Link {
-    number: u8,
-    samples: u8,
-    at: u16,
+/// What a block's walk remembers of its descriptors, until it knows that the block is sound.
+#[derive(Clone, Copy, Default, DeviceType)]
+pub(crate) struct Links {
+    at: [u16; MAX_BLOCK_LINKS],
+    numbers: [u8; MAX_BLOCK_LINKS],
+    /// The first sample of each, and then the number of samples.
+    starts: [u32; MAX_BLOCK_LINKS + 1],
 }
 
 #[derive(Clone, Copy, DeviceType)]
 struct SoundBlock {
     time: u32,
     link_count: usize,
+    samples: u32,
     /// In half bytes.
     samples_at: usize,
 }
 
-#[gpu_hd]
-pub(super) fn walk_blocks<S: Sink>(walk: &mut Walk<'_>, frame: &Frame<'_>, sink: &mut S) -> Status {
+#[gpu_d]
+pub(super) fn walk_blocks<S: Sink>(
+    lanes: Block,
+    links: &mut Links,
+    walk: &mut Walk<'_>,
+    frame: &Frame<'_>,
+    sink: &mut S,
+) -> Status {
     let flags = walk.bytes.byte(walk.header + format_header::FLAGS);
     let has_trigger = flags & format_header::HAS_TRIGGER != 0;
     let payload_end = walk.header - if has_trigger { WORD_BYTES } else { 0 };
-    let bytes = frame.cut_at(walk.page, payload_end);
+    let bytes = frame.cut_at(walk.page, walk.bytes, payload_end);
     let blocks = walk.field(format_header::UNIT_COUNT);
     let mut at = walk.field(format_header::DATA_START) as usize;
     if at < raw_header::BYTES || (blocks == 0 && walk.samples_left == 0 && at > walk.used_size) {
@@ -90,48 +104,61 @@ pub(super) fn walk_blocks<S: Sink>(walk: &mut Walk<'_>, frame: &Frame<'_>, sink:
         if continues && (walk.page + 1 == frame.pages.len() || !is_numbered_next(bytes)) {
             return Status::NoContinuation;
         }
-        let mut links = [Link { number: 0, samples: 0, at: 0 }; MAX_BLOCK_LINKS];
         let (block, cut) = if continues {
-            (check_block(walk, bytes, &mut at, 2 * PAGE_BYTES, &mut links), payload_end)
+            (check_block(lanes, walk, bytes, &mut at, 2 * PAGE_BYTES, links), payload_end)
         } else {
-            (check_block(walk, bytes.first, &mut at, payload_end, &mut links), PAGE_BYTES)
+            (check_block(lanes, walk, bytes.first, &mut at, payload_end, links), PAGE_BYTES)
         };
-        let SoundBlock { time, link_count, mut samples_at } = match block {
+        let SoundBlock { time, link_count, samples, samples_at } = match block {
             Ok(block) => block,
             Err(status) => return status,
         };
-        for link in links[..link_count].iter() {
-            let source = walk.link_source(link.number as u32);
-            let mut record = walk.record(time, source, link.at as usize, samples_at);
-            record.cut = cut as u16;
-            walk.accept::<{ version::DENSE }, S>(record, link.samples as u32, sink);
-            samples_at += 3 * link.samples as usize;
+        if walk.keeps(samples, time) {
+            sink.take::<{ version::DENSE }>(link_count, samples, |link| {
+                let (at, own) =
+                    (links.at[link] as usize, links.starts[link]..links.starts[link + 1]);
+                let source = walk.link_source(links.numbers[link] as u32);
+                let record = walk.record(time, source, at, samples_at + 3 * own.start as usize);
+                (Record { cut: cut as u16, ..record }, own)
+            });
         }
     }
     Status::Intact
 }
 
 /// Moves `at` past one block, which must end by `limit`, and lists its links.
-#[gpu_hd]
-fn check_block<B: ReadBytes>(
+#[gpu_d]
+fn check_block<B: ReadBytes + Sync>(
+    lanes: Block,
     walk: &Walk<'_>,
     bytes: B,
     at: &mut usize,
     limit: usize,
-    links: &mut [Link; MAX_BLOCK_LINKS],
+    links: &mut Links,
 ) -> Result<SoundBlock, Status> {
+    /// More than the samples of any block.
+    const NO_SUCH_LINK: u32 = 1 << 16;
     let head = bytes.half(*at);
     *at += 2;
     let link_count = head as usize % 16;
-    let (mut samples, mut links_exist) = (0, true);
-    for link in links[..link_count].iter_mut() {
-        let descriptor = Descriptor::read(bytes, *at);
-        let count = descriptor.packed.count();
-        *link = Link { number: descriptor.link as u8, samples: count as u8, at: *at as u16 };
-        samples += count;
-        links_exist &= walk.has_link(descriptor.link);
-        *at = descriptor.end;
+    // Each descriptor starts where the last one ends. Four bits for each length keep them in a register.
+    let (first, mut lengths) = (*at, 0u64);
+    for _ in 0..link_count {
+        let end = Descriptor::masks(bytes, *at).1.end;
+        (lengths, *at) = (lengths << 4 | (end - *at) as u64, end);
     }
+    let Links { at: places, numbers, starts } = links;
+    let found = (&mut places[..link_count], &mut numbers[..link_count], &mut starts[..link_count]);
+    lanes.for_each_mut(found, |link, (place, number, samples)| {
+        *place = (first + sum_of_nibbles(lengths >> (4 * (link_count - link)))) as u16;
+        let descriptor = Descriptor::read(bytes, *place as usize);
+        *number = descriptor.link as u8;
+        *samples = descriptor.packed.count()
+            + if walk.has_link(descriptor.link) { 0 } else { NO_SUCH_LINK };
+    });
+    let total = lanes.exclusive_sum(&mut starts[..link_count]);
+    starts[link_count] = total;
+    let (samples, links_exist) = (total % NO_SUCH_LINK, total < NO_SUCH_LINK);
     let samples_at = 2 * *at;
     if *at > limit {
         return Err(Status::Overrun);
@@ -146,7 +173,14 @@ fn check_block<B: ReadBytes>(
     if !links_exist {
         return Err(Status::Malformed);
     }
-    Ok(SoundBlock { time: walk.time_bin(head / 16), link_count, samples_at })
+    Ok(SoundBlock { time: walk.time_bin(head / 16), link_count, samples, samples_at })
+}
+
+/// Their sum must fit in a byte.
+#[gpu_hd]
+fn sum_of_nibbles(nibbles: u64) -> usize {
+    const LOW: u64 = 0x0F0F_0F0F_0F0F_0F0F;
+    (((nibbles & LOW) + (nibbles >> 4 & LOW)).wrapping_mul(0x0101_0101_0101_0101) >> 56) as usize
 }
 
 #[gpu_hd]

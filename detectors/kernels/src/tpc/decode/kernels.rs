@@ -1,19 +1,32 @@
 //! Decodes whole pages in one walk over each.
 
+use super::batch::{Batch, RECORDS};
 use super::format::CHANNELS;
 use super::unpack::Unpacker;
 use super::walk::{Sink, open, walk_page};
-use super::{Digits, Frame, PadPosition, Record};
-use isokern_core::prelude::*;
+use super::{Digits, Frame, Links, PadPosition, Page, Record};
+use core::ops::Range;
+use isokern_core::{Chunks, prelude::*};
 
 /// The digits that one page's header promises. An intact page gives just so many unless time is
 /// cut, and no page gives more.
 #[kernel]
 pub fn promised_digits(page: Item, frame: Frame<'_>, digits: &mut u32) {
-    *digits = match open(&frame, page.index()) {
+    *digits = match open(&frame, page.index(), &frame.pages[page.index()]) {
         Ok(walk) => walk.promised_digits(),
         Err(_) => 0,
     };
+}
+
+/// The bytes that one step copies.
+const PIECE: usize = 16;
+
+/// What the lanes of [`decode_page`] share.
+#[derive(Clone, Copy, DeviceType)]
+pub struct Workspace {
+    page: Page,
+    links: Links,
+    batch: Batch,
 }
 
 /// Checks one page, and counts its digits twice: once to keep, and once to be added up. If `digits`
@@ -21,75 +34,90 @@ pub fn promised_digits(page: Item, frame: Frame<'_>, digits: &mut u32) {
 ///
 /// `channel_map` has the pad of each channel, by region and link, with
 /// [`MAX_LINKS`](super::format::MAX_LINKS) places for each region.
-// SAFETY: each thread writes only its own records' digits, and only the first writes the rest.
-#[kernel(block_size = 32, unsafe(threads))]
+#[kernel(block_size = 32)]
 pub fn decode_page(
-    thread: Thread,
+    block: Block,
+    #[shared] workspace: &mut Workspace,
     frame: Frame<'_>,
     channel_map: &[[PadPosition; CHANNELS]],
     digits: Digits<'_>,
     status: &mut u8,
     counts: (&mut u32, &mut u32),
 ) {
-    let page = thread.block_index();
-    let unpacker = Unpacker::new(&frame, page, channel_map);
-    let own = Share { record: Record::default(), start: 0, end: 0 };
-    let room = digits.len();
-    let mut dealer = Dealer { thread, unpacker, digits, room, found: 0, dealt: 0, own };
-    let verdict = walk_page(&frame, page, &mut dealer);
-    if thread.index() == 0 {
-        *status = verdict as u8;
-        (*counts.0, *counts.1) = (dealer.found as u32, dealer.found as u32);
-    }
+    let Workspace { page: copy, links, batch } = workspace;
+    // SAFETY: a copy has the same bytes.
+    let is_alone = unsafe { block.is_single_thread() };
+    let original = &frame.pages[block.index()];
+    // The walk reads a few bytes at a time, and each read waits for the last.
+    let page = if is_alone {
+        original
+    } else {
+        block.for_each_mut(Chunks::new(&mut *copy, PIECE), |i, piece| {
+            let bytes: [u8; PIECE] = core::array::from_fn(|at| original[i * PIECE + at]);
+            piece[..PIECE].copy_from_slice(&bytes);
+        });
+        &*copy
+    };
+
+    let (unpacker, room) = (Unpacker::new(&frame, block.index(), page, channel_map), digits.len());
+    let mut writer = Writer { block, unpacker, batch, listed: 0, digits, room, found: 0 };
+    *status = walk_page(block, links, &frame, page, &mut writer) as u8;
+    (*counts.0, *counts.1) = (writer.found as u32, writer.found as u32);
 }
 
-/// All threads walk the page in step, which costs a warp no more than one of them would. Each takes
-/// a record in turn, and when all have one, they unpack them side by side.
+/// Writes the digits of a page's records, as long as there is room.
 #[derive(DeviceType)]
-struct Dealer<'a> {
-    thread: Thread,
+struct Writer<'a> {
+    block: Block,
     unpacker: Unpacker<'a>,
+    batch: &'a mut Batch,
+    /// The records that wait in the batch.
+    listed: usize,
     digits: Digits<'a>,
     room: usize,
     /// The digits of all records so far.
     found: usize,
-    /// The threads that hold a record.
-    dealt: usize,
-    own: Share,
-}
-
-#[derive(Clone, Copy, DeviceType)]
-struct Share {
-    record: Record,
-    start: usize,
-    end: usize,
 }
 
 #[gpu_d]
-impl Sink for Dealer<'_> {
-    fn take<const VERSION: u8>(&mut self, record: Record, digits: u32) {
-        let (thread, start) = (self.thread, self.found);
+impl Sink for Writer<'_> {
+    fn take<const VERSION: u8>(
+        &mut self,
+        count: usize,
+        digits: u32,
+        record: impl Fn(usize) -> (Record, Range<u32>) + Sync,
+    ) {
+        let start = self.found;
         self.found += digits as usize;
         if self.found > self.room {
             return;
         }
-        if self.dealt == thread.index() {
-            self.own = Share { record, start, end: self.found };
-        }
-        self.dealt += 1;
-        if self.dealt < thread.count() && self.found < self.room {
+        // SAFETY: both ways give the same digits.
+        if unsafe { self.block.is_single_thread() } {
+            for (record, own) in (0..count).map(record) {
+                let room = &mut self.digits.part(start + own.start as usize..self.room);
+                self.unpacker.unpack::<VERSION>(record, own.len(), room);
+            }
             return;
         }
-        if thread.index() < self.dealt {
-            let Share { record, start, end } = self.own;
-            // A lone thread may spill over into the places of later records.
-            let limit = if thread.count() == 1 { self.room } else { end };
-            self.unpacker.unpack::<VERSION>(
-                record,
-                end - start,
-                &mut self.digits.part(start..limit),
-            );
+        // The batch is unpacked before these records if they do not fit, and after the page's last.
+        let mut are_listed = false;
+        while !are_listed {
+            are_listed = self.listed + count <= RECORDS;
+            if are_listed {
+                self.batch.list(self.block, self.listed..self.listed + count, |i| {
+                    let (record, own) = record(i);
+                    (record, start as u32 + own.start)
+                });
+                self.listed += count;
+            }
+            if !are_listed || self.found == self.room {
+                let listed = (
+                    core::mem::take(&mut self.listed),
+                    if are_listed { self.found } else { start },
+                );
+                self.batch.unpack::<VERSION>(self.block, self.unpacker, listed, &mut self.digits);
+            }
         }
-        self.dealt = 0;
     }
 }

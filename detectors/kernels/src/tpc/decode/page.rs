@@ -1,4 +1,3 @@
-use super::Record;
 use super::format::{PAGE_BYTES, format_header, raw_header, version};
 use isokern_core::prelude::*;
 
@@ -51,7 +50,7 @@ pub(super) trait ReadBytes: Copy {
 
 /// One page.
 #[derive(Clone, Copy, DeviceType)]
-pub(super) struct Bytes<'a> {
+pub(crate) struct Bytes<'a> {
     pub page: &'a Page,
 }
 
@@ -116,15 +115,10 @@ impl ReadBytes for Continued<'_> {
 
 #[gpu_hd]
 impl Frame<'_> {
-    pub(super) fn cut_at(&self, page: usize, cut: usize) -> Continued<'_> {
-        let next = (page + 1).min(self.pages.len() - 1);
-        let (first, next) = (Bytes { page: &self.pages[page] }, Bytes { page: &self.pages[next] });
+    /// `first` has the bytes of that page, wherever they have been copied to.
+    pub(super) fn cut_at<'a>(&'a self, page: usize, first: Bytes<'a>, cut: usize) -> Continued<'a> {
+        let next = Bytes { page: &self.pages[(page + 1).min(self.pages.len() - 1)] };
         Continued { first, next, cut }
-    }
-
-    /// The bytes of a record, wherever they lie.
-    pub(super) fn continued(&self, record: Record) -> Continued<'_> {
-        self.cut_at(record.page as usize, record.cut as usize)
     }
 }
 

@@ -1,3 +1,4 @@
+use crate::tpc::bits::nth_set_bit;
 use isokern_core::prelude::*;
 
 /// Where a pad lies in its sector.
@@ -11,8 +12,8 @@ pub struct PadPosition {
 
 /// Where the samples of one row or link in one time bin are. It has been checked.
 #[derive(Clone, Copy, Debug, Default, DeviceType)]
+#[repr(align(16))]
 pub struct Record {
-    pub(super) page: u32,
     pub(super) time: u32,
     /// The offset of what tells its pads: a list of runs, a channel mask or a link descriptor.
     pub(super) pads_at: u16,
@@ -38,6 +39,20 @@ pub(super) struct ChannelMask {
 impl ChannelMask {
     pub fn count(self) -> u32 {
         self.low.count_ones() + self.high.count_ones()
+    }
+
+    /// The channel that has `rank` others below it. There must be one.
+    pub fn nth(self, rank: u32) -> usize {
+        let (first, second) = (self.low as u32, (self.low >> 32) as u32);
+        let (in_first, in_low) = (first.count_ones(), self.low.count_ones());
+        let (word, skipped, start) = if rank < in_first {
+            (first, 0, 0)
+        } else if rank < in_low {
+            (second, in_first, 32)
+        } else {
+            (self.high, in_low, 64)
+        };
+        (start + nth_set_bit(word, rank - skipped)) as usize
     }
 
     /// Removes the lowest channel. There must be one.

@@ -109,3 +109,13 @@ pub(super) fn unpack_pads(bytes: Bytes<'_>, runs_at: usize, count: usize, pads: 
         (at, start) = (at + 2, end);
     }
 }
+
+/// The pad of one sample of the runs at `runs_at`.
+#[gpu_hd]
+pub(super) fn pad_of(bytes: Bytes<'_>, runs_at: usize, sample: usize) -> u8 {
+    let (mut at, mut start) = (runs_at, 0);
+    while bytes.byte(at + 1) as usize <= sample {
+        (at, start) = (at + 2, bytes.byte(at + 1) as usize);
+    }
+    (bytes.byte(at) as usize + sample - start) as u8
+}

@@ -5,15 +5,22 @@ use super::format::{
     format_header, raw_header, version,
 };
 use super::page::{Bytes, ReadBytes};
-use super::{Frame, Record, Status, dense, link_based, row_based};
+use super::{Frame, Links, Page, Record, Status, dense, link_based, row_based};
 use crate::tpc::geometry::REGIONS;
+use core::ops::Range;
 use isokern_core::prelude::*;
 
 /// Takes the records of a page that have digits to give, in order.
 #[gpu_hd]
 pub(crate) trait Sink {
-    /// `VERSION` is the page's.
-    fn take<const VERSION: u8>(&mut self, record: Record, digits: u32);
+    /// Takes `count` records with `digits` in all, which are not 0. `record` gives each, with its own
+    /// among those digits. `VERSION` is the page's.
+    fn take<const VERSION: u8>(
+        &mut self,
+        count: usize,
+        digits: u32,
+        record: impl Fn(usize) -> (Record, Range<u32>) + Sync,
+    );
 }
 
 /// A walk over a page whose headers are sound.
@@ -57,7 +64,6 @@ impl Walk<'_> {
     /// A record that lies wholly in this page.
     pub fn record(&self, time: u32, source: usize, pads_at: usize, samples_at: usize) -> Record {
         Record {
-            page: self.page as u32,
             time,
             pads_at: pads_at as u16,
             samples_at: samples_at as u16,
@@ -76,10 +82,15 @@ impl Walk<'_> {
         samples: u32,
         sink: &mut S,
     ) {
-        self.samples_left -= samples;
-        if samples > 0 && self.orbits < MAX_ORBITS && record.time <= self.last_time_bin {
-            sink.take::<VERSION>(record, samples);
+        if self.keeps(samples, record.time) {
+            sink.take::<VERSION>(1, samples, |_| (record, 0..samples));
         }
+    }
+
+    /// Counts samples, of which enough are left, and tells whether they give digits.
+    pub fn keeps(&mut self, samples: u32, time: u32) -> bool {
+        self.samples_left -= samples;
+        samples > 0 && self.orbits < MAX_ORBITS && time <= self.last_time_bin
     }
 
     /// The digits that the page gives if it is intact and no time is cut, and otherwise more.
@@ -91,8 +102,8 @@ impl Walk<'_> {
 
 /// Reads the headers of a page. If it has no records to look for, it gives the page's status.
 #[gpu_hd]
-pub(super) fn open<'a>(frame: &Frame<'a>, page: usize) -> Result<Walk<'a>, Status> {
-    let bytes = Bytes { page: &frame.pages[page] };
+pub(super) fn open<'a>(frame: &Frame<'_>, page: usize, own: &'a Page) -> Result<Walk<'a>, Status> {
+    let bytes = Bytes { page: own };
     let used_size = bytes.used_size();
     if used_size == raw_header::BYTES {
         return Err(Status::Intact);
@@ -133,10 +144,16 @@ pub(super) fn open<'a>(frame: &Frame<'a>, page: usize) -> Result<Walk<'a>, Statu
     })
 }
 
-/// Passes on the records of a page up to its first fault.
-#[gpu_hd]
-pub(crate) fn walk_page<S: Sink>(frame: &Frame<'_>, page: usize, sink: &mut S) -> Status {
-    let mut walk = match open(frame, page) {
+/// Passes on the records of the block's page, whose bytes are `own`, up to its first fault.
+#[gpu_d]
+pub(crate) fn walk_page<S: Sink>(
+    block: Block,
+    links: &mut Links,
+    frame: &Frame<'_>,
+    own: &Page,
+    sink: &mut S,
+) -> Status {
+    let mut walk = match open(frame, block.index(), own) {
         Ok(walk) => walk,
         Err(status) => return status,
     };
@@ -144,7 +161,7 @@ pub(crate) fn walk_page<S: Sink>(frame: &Frame<'_>, page: usize, sink: &mut S) -
         version::ROW_10 => row_based::walk_blocks::<{ version::ROW_10 }, S>(&mut walk, sink),
         version::ROW_12 => row_based::walk_blocks::<{ version::ROW_12 }, S>(&mut walk, sink),
         version::LINK => link_based::walk_records(&mut walk, sink),
-        version::DENSE => dense::walk_blocks(&mut walk, frame, sink),
+        version::DENSE => dense::walk_blocks(block, links, &mut walk, frame, sink),
         _ => Status::Malformed,
     };
     if matches!(status, Status::Intact) && walk.samples_left > 0 {

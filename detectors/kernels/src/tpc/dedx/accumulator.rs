@@ -1,9 +1,7 @@
+use super::tally::{NO_CHARGE, Tally};
 use super::{Charges, MAX_ENTRIES, Truncation, truncated_mean};
 use crate::tpc::geometry::{ROCS, Row};
 use isokern_core::prelude::*;
-
-/// The least charge of a run that has no cluster.
-const NO_CHARGE: Charges = Charges { tot: 1e10, max: 1e10 };
 
 /// How a track keeps its calibrated charges.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, DeviceType)]
@@ -57,19 +55,9 @@ pub struct Dedx {
 pub struct Accumulator {
     tot: [f32; MAX_ENTRIES],
     max: [f32; MAX_ENTRIES],
-    len: usize,
-    entries: [u8; ROCS],
-    fillers: [u8; ROCS],
+    tally: Tally,
     storage: Storage,
-    run: Run,
-}
-
-/// Consecutive samples in one ROC.
-#[derive(Clone, Copy, Debug, DeviceType)]
-struct Run {
-    roc: u8,
-    /// It wraps.
-    subthreshold_rows: u8,
+    /// Of the current run.
     least: Charges,
 }
 
@@ -77,24 +65,17 @@ struct Run {
 impl Accumulator {
     /// A track without samples.
     pub fn new(storage: Storage) -> Self {
-        Self {
-            tot: [0.0; MAX_ENTRIES],
-            max: [0.0; MAX_ENTRIES],
-            len: 0,
-            entries: [0; ROCS],
-            fillers: [0; ROCS],
-            storage,
-            run: Run { roc: 0, subthreshold_rows: 0, least: NO_CHARGE },
-        }
+        let none = [0.0; MAX_ENTRIES];
+        Self { tot: none, max: none, tally: Tally::new(), storage, least: NO_CHARGE }
     }
 
     /// Adds a cluster's calibrated charges, unless there are already [`MAX_ENTRIES`].
     pub fn add_cluster(&mut self, row: u8, charges: Charges) {
         self.enter(row);
-        if self.len < MAX_ENTRIES {
-            self.append(charges);
-            let least = self.run.least;
-            self.run.least = Charges {
+        for entry in self.tally.add(1, 0) {
+            self.store(entry, charges);
+            let least = self.least;
+            self.least = Charges {
                 tot: if charges.tot < least.tot { charges.tot } else { least.tot },
                 max: if charges.max < least.max { charges.max } else { least.max },
             };
@@ -105,59 +86,42 @@ impl Accumulator {
     /// charge of its run through the ROC.
     pub fn add_subthreshold(&mut self, row: u8) {
         self.enter(row);
-        self.run.subthreshold_rows = self.run.subthreshold_rows.wrapping_add(1);
+        self.tally.add(0, 1);
     }
 
     /// Ends the track, and takes its means.
     pub fn finish(&mut self, truncation: Truncation) -> Dedx {
-        self.end_run();
+        self.start_run(self.tally.roc);
+        let Self { tot, max, tally, .. } = self;
         let mut dedx = Dedx {
             tot: [0.0; ROCS + 1],
             max: [0.0; ROCS + 1],
-            hits: [0; ROCS],
-            hits_with_subthreshold: self.entries,
+            hits: tally.hits(),
+            hits_with_subthreshold: tally.entries(),
         };
-        // Entries go to ROCs by position, even if they did not arrive from the outside inward.
-        let mut inner_start = self.len;
         for part in 0..ROCS + 1 {
-            let (start, end) = if part < ROCS {
-                dedx.hits[part] = self.entries[part] - self.fillers[part];
-                let end = inner_start;
-                inner_start -= self.entries[part] as usize;
-                (inner_start, end)
-            } else {
-                (0, self.len)
-            };
-            dedx.tot[part] = truncated_mean(&self.tot[start..end], truncation);
-            dedx.max[part] = truncated_mean(&self.max[start..end], truncation);
+            dedx.tot[part] = truncated_mean(&tot[tally.part(part)], truncation);
+            dedx.max[part] = truncated_mean(&max[tally.part(part)], truncation);
         }
         dedx
     }
 
     fn enter(&mut self, row: u8) {
         let roc = Row::at(row).roc;
-        if roc != self.run.roc {
-            self.end_run();
-            self.run.roc = roc;
+        if roc != self.tally.roc {
+            self.start_run(roc);
         }
     }
 
-    fn end_run(&mut self) {
-        let run = self.run;
-        if self.len + (run.subthreshold_rows as usize) < MAX_ENTRIES {
-            for _ in 0..run.subthreshold_rows {
-                self.append(run.least);
-            }
-            self.fillers[run.roc as usize] += run.subthreshold_rows;
+    fn start_run(&mut self, roc: u8) {
+        let least = core::mem::replace(&mut self.least, NO_CHARGE);
+        for entry in self.tally.start_run(roc).1 {
+            self.store(entry, least);
         }
-        self.run = Run { roc: run.roc, subthreshold_rows: 0, least: NO_CHARGE };
     }
 
-    fn append(&mut self, charges: Charges) {
+    fn store(&mut self, entry: usize, charges: Charges) {
         let stored = self.storage.stored(charges);
-        self.tot[self.len] = stored.tot;
-        self.max[self.len] = stored.max;
-        self.len += 1;
-        self.entries[self.run.roc as usize] += 1;
+        (self.tot[entry], self.max[entry]) = (stored.tot, stored.max);
     }
 }

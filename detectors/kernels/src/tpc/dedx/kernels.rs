@@ -1,7 +1,6 @@
 use super::calibration::{LookedUp, MAX, TOT};
 use super::polynomial::{Located, Points};
-use super::{Accumulator, Calibration, Charges, Cluster, Storage, Truncation};
-use crate::tpc::geometry::ROCS;
+use super::{Calibration, Charges, Cluster};
 use isokern_core::{Chunks, prefetch, prelude::*};
 
 /// The samples of all tracks, in columns. A sample is a [`Cluster`] or a sub-threshold mark.
@@ -82,19 +81,6 @@ impl Samples<'_> {
     }
 }
 
-/// Where a track's [`Dedx`](super::Dedx) goes, field by field.
-#[derive(DeviceType, Arguments)]
-pub struct DedxColumns<'a> {
-    /// The means of the total charge.
-    pub tot: &'a mut [f32; ROCS + 1],
-    /// The means of the peak charge.
-    pub max: &'a mut [f32; ROCS + 1],
-    /// The clusters in each ROC.
-    pub hits: &'a mut [u8; ROCS],
-    /// The entries in each ROC.
-    pub hits_with_subthreshold: &'a mut [u8; ROCS],
-}
-
 /// The samples of one block of [`calibrate`].
 pub const CALIBRATION_BATCH: usize = 64;
 
@@ -110,7 +96,6 @@ const STEPS_AHEAD: usize = 4;
 /// What the phases of [`calibrate`] pass on, for each sample.
 #[derive(Clone, Copy, DeviceType)]
 pub struct Batch {
-    /// A block reads its samples once, so that a GPU need not hold on to eleven columns.
     clusters: [Option<Cluster>; CALIBRATION_BATCH],
     found: [LookedUp; CALIBRATION_BATCH],
     /// By sample and kind, like the factors. A mark's lie in the first cell.
@@ -121,7 +106,7 @@ pub struct Batch {
 }
 
 /// Calibrates the clusters among a batch of samples. The pad maps and the polynomials are too
-/// large for a CPU's cache, so it starts to load them well before their use.
+/// large for a CPU's cache, so it works in phases, and starts to load them well before their use.
 #[kernel(block_size = 64)]
 pub fn calibrate(
     block: Block,
@@ -132,6 +117,14 @@ pub fn calibrate(
 ) {
     let len = charges.len();
     let samples = samples.part(block.index() * CALIBRATION_BATCH, len);
+    // SAFETY: the phases below are the steps of `apply`.
+    if !unsafe { block.is_single_thread() } {
+        return block.for_each_mut(charges, |i, charges| {
+            if samples.is_cluster(i) {
+                *charges = calibration.apply(samples.cluster(i)).charges;
+            }
+        });
+    }
     let Batch { clusters, found, located, points, factors } = batch;
     block.for_each_mut(&mut clusters[..len], |i, slot| {
         let cluster = samples.cluster(i);
@@ -174,30 +167,4 @@ pub fn calibrate(
             *charges = calibration.finish(cluster, &found[i], factors).charges;
         }
     });
-}
-
-/// Takes the means of one track, given what [`calibrate`] wrote.
-#[kernel(block_size = 64)]
-pub fn accumulate(
-    track: Item,
-    samples: Samples<'_>,
-    charges: &[Charges],
-    storage: Storage,
-    truncation: Truncation,
-    output: DedxColumns<'_>,
-) {
-    let mut accumulator = Accumulator::new(storage);
-    for sample in samples.offsets[track.index()]..samples.offsets[track.index() + 1] {
-        let sample = sample as usize;
-        if samples.is_cluster(sample) {
-            accumulator.add_cluster(samples.row[sample], charges[sample]);
-        } else {
-            accumulator.add_subthreshold(samples.row[sample]);
-        }
-    }
-    let dedx = accumulator.finish(truncation);
-    *output.tot = dedx.tot;
-    *output.max = dedx.max;
-    *output.hits = dedx.hits;
-    *output.hits_with_subthreshold = dedx.hits_with_subthreshold;
 }

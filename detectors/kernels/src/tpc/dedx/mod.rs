@@ -3,16 +3,17 @@
 mod accumulator;
 mod calibration;
 mod kernels;
+mod means;
 mod pad_maps;
 mod polynomial;
 mod records;
+mod tally;
 mod truncation;
 
 pub use accumulator::{Accumulator, Dedx, Storage};
 pub use calibration::{Calibrated, Calibration, CalibrationHost, Cluster, STACK_PARAMETERS};
-pub use kernels::{
-    CALIBRATION_BATCH, DedxColumns, DedxColumnsHost, Samples, SamplesHost, accumulate, calibrate,
-};
+pub use kernels::{CALIBRATION_BATCH, Samples, SamplesHost, calibrate};
+pub use means::{DedxColumns, DedxColumnsHost, accumulate};
 pub use pad_maps::{MapRange, PadMaps, encode_pad_maps};
 pub use polynomial::{AXES, COEFFICIENTS, Grid, MAX_CELLS};
 pub use records::{Trace, TraceHost, count_traced, list_traced, trace};

@@ -13,6 +13,7 @@ const LAST_QUADRATIC: usize = 20;
 ///
 /// Cells are counted in floats, so that a CPU finds a point on several axes at once.
 #[derive(Clone, Copy, Debug, DeviceType)]
+#[repr(align(16))]
 pub struct Grid {
     low: [f32; AXES],
     high: [f32; AXES],

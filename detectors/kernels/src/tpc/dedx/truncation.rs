@@ -3,10 +3,9 @@ use isokern_core::prelude::*;
 /// The most charges that a track keeps: one for each pad row.
 pub const MAX_ENTRIES: usize = 152;
 
-/// A CPU compares this many charges at once, each with as many others, so padding spares its loops
-/// their rest.
-const LANES: usize = 8;
-const PADDED_ENTRIES: usize = MAX_ENTRIES.next_multiple_of(LANES);
+/// The charges that are ranked side by side, in a CPU's vector.
+pub(super) const LANES: usize = 16;
+pub(super) const PADDED_ENTRIES: usize = MAX_ENTRIES.next_multiple_of(LANES);
 
 /// The part of the sorted charges that is averaged, in 128ths.
 #[derive(Clone, Copy, Debug, DeviceType)]
@@ -27,50 +26,61 @@ impl Default for Truncation {
 /// It is 0 if the range is empty. NaN ranks above infinity.
 #[gpu_hd]
 pub fn truncated_mean(charges: &[f32], truncation: Truncation) -> f32 {
-    let first = charges.len() * truncation.low as usize / 128;
-    let end = charges.len() * truncation.high as usize / 128;
+    let (mut keys, mut by_rank) = ([0; PADDED_ENTRIES], [0; MAX_ENTRIES]);
+    for (key, charge) in keys[..charges.len()].iter_mut().zip(charges.iter()) {
+        *key = key_of(*charge);
+    }
+    for first in (0..charges.len()).step_by(LANES) {
+        let own: [u32; LANES] = core::array::from_fn(|lane| keys[first + lane]);
+        let ranks = count_smaller(&own, &keys[..charges.len()]);
+        for lane in 0..LANES.min(charges.len() - first) {
+            by_rank[ranks[lane] as usize] = own[lane];
+        }
+    }
+    mean_of_ranked(&by_rank[..charges.len()], truncation)
+}
+
+/// For each of `own`, how many of `others` are smaller. For so few, comparing all pairs without a
+/// branch beats sorting.
+#[gpu_hd]
+pub(super) fn count_smaller<const N: usize>(own: &[u32; N], others: &[u32]) -> [u32; N] {
+    let mut smaller = [0u32; N];
+    for other in others.iter() {
+        for lane in 0..N {
+            smaller[lane] = smaller[lane].wrapping_add((*other < own[lane]) as u32);
+        }
+    }
+    smaller
+}
+
+/// `by_rank` has each key at the number of smaller ones. Equal keys share a place, and leave 0 in the
+/// next.
+#[gpu_hd]
+pub(super) fn mean_of_ranked(by_rank: &[u32], truncation: Truncation) -> f32 {
+    let first = by_rank.len() * truncation.low as usize / 128;
+    let end = by_rank.len() * truncation.high as usize / 128;
     if first >= end {
         return 0.0;
     }
-    let by_rank = keys_by_rank(charges);
-    let (mut key, mut sum) = (i32::MIN, 0.0f32);
-    for (rank, found) in by_rank[..end].iter().enumerate() {
+    let mut key = by_rank[..first].iter().fold(0, |key, found| key.max(*found));
+    let mut sum = 0.0f32;
+    for found in by_rank[first..end].iter() {
         key = key.max(*found);
-        if rank >= first {
-            sum += f32::from_bits(flip_negative(key) as u32);
-        }
+        sum += charge_of(key);
     }
     sum / (end - first) as f32
 }
 
-/// Puts each charge's key at the number of smaller ones. Equal charges share a place, and leave
-/// `i32::MIN` in the next. For so few, comparing all pairs without a branch beats sorting.
+const SIGN: u32 = 1 << 31;
+
+/// An integer that has the order of the charge.
 #[gpu_hd]
-fn keys_by_rank(charges: &[f32]) -> [i32; MAX_ENTRIES] {
-    let count = charges.len();
-    let mut keys = [i32::MAX; PADDED_ENTRIES];
-    for (key, charge) in keys[..count].iter_mut().zip(charges.iter()) {
-        *key = flip_negative(math::to_bits(*charge) as i32);
-    }
-    let (padded, mut ranks) = (count.next_multiple_of(LANES), [0u32; PADDED_ENTRIES]);
-    for others in keys[..padded].chunks_exact(LANES) {
-        for (rank, key) in ranks[..padded].iter_mut().zip(keys[..padded].iter()) {
-            let mut smaller = *rank;
-            for other in &others[..LANES] {
-                smaller += (*other < *key) as u32;
-            }
-            *rank = smaller;
-        }
-    }
-    let mut by_rank = [i32::MIN; MAX_ENTRIES];
-    for (rank, key) in ranks[..count].iter().zip(keys.iter()) {
-        by_rank[*rank as usize] = *key;
-    }
-    by_rank
+pub(super) fn key_of(charge: f32) -> u32 {
+    let bits = math::to_bits(charge);
+    bits ^ ((bits as i32 >> 31) as u32 | SIGN)
 }
 
-/// Turns the bits of a float into an integer of the same order, and back.
 #[gpu_hd]
-fn flip_negative(bits: i32) -> i32 {
-    bits ^ ((bits >> 31) & i32::MAX)
+pub(super) fn charge_of(key: u32) -> f32 {
+    f32::from_bits(key ^ ((!key as i32 >> 31) as u32 | SIGN))
 }

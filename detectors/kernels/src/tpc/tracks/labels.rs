@@ -16,6 +16,9 @@ const BALLOT: usize = 32;
 /// consecutive ids far apart, so that no usual order of votes keeps displacing candidates.
 const SCRAMBLE: u64 = 0x9E37_79B9_7F4A_7C15;
 
+/// The hits whose labels are read side by side.
+const BATCH: usize = 32;
+
 /// The hits whose clusters fill a cache line.
 const STRIDE: usize = 16;
 
@@ -31,7 +34,7 @@ pub struct Labels<'a> {
 #[derive(Clone, Copy, DeviceType)]
 struct Candidate {
     particle: u64,
-    /// The label of its first vote, and which vote that was.
+    /// The label of its first vote, and a number that has the order of the votes.
     label: u64,
     first_vote: u64,
     votes: u64,
@@ -42,27 +45,43 @@ const NOBODY: Candidate = Candidate { particle: 0, label: NO_LABEL, first_vote: 
 /// One count of the votes for the particles from `first` to `last`. If they prove too many,
 /// `last` comes down, and the rest are left to the next count.
 #[derive(Clone, Copy, DeviceType)]
-struct Ballot {
+pub struct Ballot {
     candidates: [Candidate; BALLOT],
     len: usize,
     first: u64,
     last: u64,
 }
 
+/// The labels of one hit, from the one that it is voting with on.
+#[derive(Clone, Copy, DeviceType)]
+pub struct Voter {
+    label: u64,
+    next: u32,
+    end: u32,
+}
+
+#[gpu_hd]
+fn particle_of(label: u64) -> u64 {
+    (label << FLAG_BITS).wrapping_mul(SCRAMBLE)
+}
+
 #[gpu_hd]
 impl Ballot {
-    fn cast(&mut self, label: u64, vote: u64) {
-        let particle = (label << FLAG_BITS).wrapping_mul(SCRAMBLE);
-        if particle < self.first || particle > self.last {
+    /// Counts some votes for one particle.
+    fn cast(&mut self, cast: Candidate) {
+        if cast.particle < self.first || cast.particle > self.last {
             return;
         }
         for candidate in self.candidates[..self.len].iter_mut() {
-            if candidate.particle == particle {
-                candidate.votes += 1;
+            if candidate.particle == cast.particle {
+                candidate.votes += cast.votes;
+                if cast.first_vote < candidate.first_vote {
+                    (candidate.label, candidate.first_vote) = (cast.label, cast.first_vote);
+                }
                 return;
             }
         }
-        self.candidates[self.len] = Candidate { particle, label, first_vote: vote, votes: 1 };
+        self.candidates[self.len] = cast;
         self.len += 1;
         if self.len == BALLOT {
             self.put_off_highest();
@@ -82,7 +101,7 @@ impl Ballot {
     }
 }
 
-#[gpu_hd]
+#[gpu_d]
 impl Labels<'_> {
     /// A track's clusters lie far apart, so each would cost two cache misses in turn.
     fn prefetch(&self, clusters: &[u32]) {
@@ -96,8 +115,55 @@ impl Labels<'_> {
         }
     }
 
+    /// Casts the votes of some hits from `first` on. Each round takes a label from each, and those
+    /// that name one particle are cast together.
+    fn vote(
+        &self,
+        block: Block,
+        ballot: &mut Ballot,
+        voters: &mut [Voter],
+        hits: &Hits<'_>,
+        first: usize,
+    ) {
+        block.for_each_mut(&mut *voters, |i, voter| {
+            let cluster = hits.cluster[first + i] as usize;
+            (voter.next, voter.end) = match hits.is_good(first + i) {
+                true => (self.offsets[cluster], self.offsets[cluster + 1]),
+                false => (0, 0),
+            };
+        });
+        for round in 0u32.. {
+            let has_label = |voter: &Voter| round < voter.end.saturating_sub(voter.next);
+            let mut uncast = block.mask(voters.len(), |i| has_label(&voters[i]));
+            if uncast == 0 {
+                return;
+            }
+            block.for_each_mut(&mut *voters, |_, voter| {
+                if has_label(voter) {
+                    voter.label = self.labels[(voter.next + round) as usize];
+                }
+            });
+            while uncast != 0 {
+                let earliest = uncast.trailing_zeros() as usize;
+                let label = voters[earliest].label;
+                let agreeing = uncast
+                    & block.mask(voters.len(), |i| (voters[i].label ^ label) << FLAG_BITS == 0);
+                let first_vote = ((first + earliest) as u64) << 32 | round as u64;
+                let votes = agreeing.count_ones() as u64;
+                ballot.cast(Candidate { particle: particle_of(label), label, first_vote, votes });
+                uncast ^= agreeing;
+            }
+        }
+    }
+
     /// The particle with the most votes from a track's good hits. Of equals, the earliest wins.
-    fn elect(&self, hits: &Hits<'_>, track: usize) -> Candidate {
+    fn elect(
+        &self,
+        block: Block,
+        (ballot, voters): (&mut Ballot, &mut [Voter; BATCH]),
+        hits: &Hits<'_>,
+        track: usize,
+    ) -> Candidate {
         let (start, end) = (hits.start(track), hits.end(track));
         for hit in (start..end).step_by(STRIDE) {
             prefetch(hits.cluster, hit);
@@ -105,17 +171,10 @@ impl Labels<'_> {
         }
         self.prefetch(&hits.cluster[start..end]);
         let mut winner = NOBODY;
-        let mut ballot = Ballot { candidates: [NOBODY; BALLOT], len: 0, first: 0, last: u64::MAX };
         loop {
-            let mut vote = 0;
-            for hit in start..end {
-                if hits.is_good(hit) {
-                    let cluster = hits.cluster[hit] as usize;
-                    for index in self.offsets[cluster]..self.offsets[cluster + 1] {
-                        ballot.cast(self.labels[index as usize], vote);
-                        vote += 1;
-                    }
-                }
+            (ballot.len, ballot.last) = (0, u64::MAX);
+            for first in (start..end).step_by(BATCH) {
+                self.vote(block, ballot, &mut voters[..BATCH.min(end - first)], hits, first);
             }
             for candidate in ballot.candidates[..ballot.len].iter() {
                 let is_earlier = candidate.first_vote < winner.first_vote;
@@ -128,24 +187,23 @@ impl Labels<'_> {
                 return winner;
             }
             ballot.first = ballot.last + 1;
-            ballot.last = u64::MAX;
-            ballot.len = 0;
         }
     }
 }
 
 /// Labels one output track, which has `good_hits`.
-// With larger blocks, NVIDIA's assembler spills a register to fit more of them.
 #[kernel(block_size = 32)]
 pub fn label(
-    _item: Item,
+    block: Block,
+    #[shared] ballot: &mut Ballot,
+    #[shared] voters: &mut [Voter; BATCH],
     source: &u32,
     good_hits: &u16,
     hits: Hits<'_>,
     labels: Labels<'_>,
     label: &mut u64,
 ) {
-    let winner = labels.elect(&hits, *source as usize);
+    let winner = labels.elect(block, (ballot, voters), &hits, *source as usize);
     let is_fake = (winner.votes as f32) < MIN_PURITY * *good_hits as f32;
     *label = if is_fake { winner.label | FAKE } else { winner.label };
 }

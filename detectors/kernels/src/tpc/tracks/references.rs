@@ -1,5 +1,6 @@
 use super::Hits;
 use super::fitted::{are_good, is_good};
+use crate::tpc::bits::nth_set_bit;
 use crate::tpc::clusters::group;
 use isokern_core::prelude::*;
 
@@ -11,9 +12,9 @@ pub fn reference_words(hits: u16) -> u32 {
 
 /// Writes the references of one input track, if it is kept: each good hit's index within its
 /// sector and row, then all the sectors, then all the rows.
-#[kernel]
+#[kernel(block_size = 32)]
 pub fn write_references(
-    track: Item,
+    track: Block,
     hits: Hits<'_>,
     cluster_offsets: &[u32],
     kept_hits: &u16,
@@ -28,6 +29,37 @@ pub fn write_references(
     let (sectors, rows) = (&hits.sector[start..end], &hits.row[start..end]);
     let (indices, bytes) = words.split_at_mut(count);
     let index = |cluster: u32, sector: u8, row: u8| cluster - cluster_offsets[group(sector, row)];
+    // SAFETY: both ways write the same words.
+    if unsafe { track.is_single_thread() } {
+        return write_in_turn((clusters, states), (sectors, rows), index, indices, bytes);
+    }
+
+    track.for_each_mut(&mut *bytes, |_, word| *word = 0);
+    let (bytes, mut written) = (track.atomics(bytes), 0);
+    let put = |place: usize, byte: u8| bytes.or(place / 4, (byte as u32) << (8 * (place % 4)));
+    for first in (0..states.len()).step_by(32) {
+        let good = track.mask(32.min(states.len() - first), |i| is_good(states[first + i]));
+        let own = &mut indices[written..][..good.count_ones() as usize];
+        track.for_each_mut(own, |rank, slot| {
+            let hit = first + nth_set_bit(good, rank as u32) as usize;
+            *slot = index(clusters[hit], sectors[hit], rows[hit]);
+            put(written + rank, sectors[hit]);
+            put(count + written + rank, rows[hit]);
+        });
+        written += good.count_ones() as usize;
+    }
+}
+
+/// Most hits are good, so one thread takes four at a time where it can.
+#[gpu_hd]
+fn write_in_turn(
+    (clusters, states): (&[u32], &[u8]),
+    (sectors, rows): (&[u8], &[u8]),
+    index: impl Fn(u32, u8, u8) -> u32,
+    indices: &mut [u32],
+    bytes: &mut [u32],
+) {
+    let count = indices.len();
     let (mut packed_sectors, mut packed_rows) = (Packer::at(0), Packer::at(count));
     let (mut hit, mut written) = (0, 0);
     while hit < states.len() {

@@ -80,9 +80,9 @@ pub fn select(
 /// Lists one track, from the last to the first, with a key. A stable sort then brings the kept
 /// tracks to the front, in output order.
 ///
-/// `kept[0]` counts them. `first_timeless[0]` is lowered to any whose time is not finite.
+/// `tally[0]` counts them in its low half, and the words of their references in its high half.
+/// `tally[1]` is raised to the inverted index of any whose time is not finite.
 #[kernel]
-#[allow(clippy::too_many_arguments, reason = "each is a column")]
 pub fn order_keys(
     item: Item,
     kept_hits: &[u16],
@@ -90,8 +90,7 @@ pub fn order_keys(
     time_offsets: &[f32],
     key: &mut f32,
     listed: &mut u32,
-    kept: Atomics<'_, u32>,
-    first_timeless: Atomics<'_, u32>,
+    tally: Atomics<'_, u64>,
 ) {
     let track = item.count() - 1 - item.index();
     *listed = track as u32;
@@ -100,9 +99,9 @@ pub fn order_keys(
         let time = time_offsets[track];
         // Adding zero makes the two zeros one key.
         *key = 0.0 + if flags[track] & TrackFlags::SIDE_C != 0 { -time } else { time };
-        kept.add(0, 1);
+        tally.add(0, u64::from(reference_words(kept_hits[track])) << 32 | 1);
         if !time.is_finite() {
-            first_timeless.min(0, track as u32);
+            tally.max(1, !(track as u64));
         }
     }
 }
