@@ -49,7 +49,7 @@ pub fn run(options: &Options) -> Result<()> {
     fs::rename(bundle, &output)?;
     let cases = if reference.is_some() { "with" } else { "without" };
     println!("Made {} ({megabytes} MB), {cases} reference cases.", output.display());
-    println!("Copy it to the GPU machine, and start its ./run and ./bench there.");
+    println!("Copy it to the GPU machine, and start `./all FOLDER` there.");
     Ok(())
 }
 
@@ -113,4 +113,31 @@ fn only_an_empty_folder_or_a_bundle_is_replaced() {
         fs::write(folder.join(file), "").unwrap();
     }
     assert!(is_replaceable(folder) && !is_replaceable(&folder.join("run")));
+}
+
+#[test]
+fn the_bundles_steps_go_on_after_one_that_fails_or_hangs() {
+    use std::os::unix::fs::PermissionsExt;
+    let folder = tempfile::tempdir().unwrap();
+    let (bundle, reports) = (folder.path().join("a bundle"), folder.path().join("the reports"));
+    copy(&cargo::workspace().join("xtask/bundle"), &bundle).unwrap();
+    fs::create_dir(bundle.join("bin")).unwrap();
+    for (program, script) in [
+        ("isokern", "echo a wrong bit; exit 1"),
+        ("isokern-bench", "echo one row; exec sleep 600"),
+        ("compute-sanitizer", "echo \"$2 is content\""),
+    ] {
+        let file = bundle.join("bin").join(program);
+        fs::write(&file, format!("#!/bin/sh\n{script}\n")).unwrap();
+        fs::set_permissions(file, fs::Permissions::from_mode(0o755)).unwrap();
+    }
+    let mut all = Command::new("sh");
+    all.arg(bundle.join("all")).arg(&reports).arg("15").env("CUDA_HOME", &bundle);
+    assert_eq!(all.output().unwrap().status.code(), Some(1));
+
+    let read = |file| fs::read_to_string(reports.join(file)).unwrap();
+    assert_eq!([read("conformance.log"), read("benchmarks.log")], ["a wrong bit\n", "one row\n"]);
+    let summary = read("summary.txt");
+    assert!(summary.starts_with("conformance: failed; see conformance.log\nbenchmarks: stopped"));
+    assert!(summary.lines().count() >= 3, "{summary}");
 }

@@ -25,6 +25,13 @@ const DEBIAN_PACKAGES: &[&str] = &[
     "libclc-15",
 ];
 const NVRTC: &str = "nvidia-cuda-nvrtc==13.0.88";
+/// What compiles the benchmark's peers that use CUB, and disassembles.
+const NVCC: &str = "nvidia-cuda-cccl==13.0.85 \
+    nvidia-cuda-crt==13.0.88 \
+    nvidia-cuda-nvcc==13.0.88 \
+    nvidia-cuda-nvdisasm==13.5.76 \
+    nvidia-cuda-runtime==13.0.96 \
+    nvidia-nvvm==13.0.88";
 const HIPRTC: &str = "hip-runtime-amd=6.3.3";
 const INTEL_OPENCL: &str = "intel-opencl-rt=2026.2.0";
 
@@ -32,6 +39,7 @@ pub fn run() -> Result<()> {
     let tools = Tools::locate()?;
     from_debian().context("cannot install the Debian packages")?;
     once(NVRTC, &tools.nvrtc(), from_pypi)?;
+    once(NVCC, &tools.nvcc(), from_pypi)?;
     once(HIPRTC, &tools.rocm(), from_conda_forge)?;
     once(INTEL_OPENCL, &tools.intel_opencl(), from_conda_forge)
 }
@@ -69,8 +77,8 @@ fn once(package: &str, folder: &Path, installer: fn(&str, &Path) -> Command) -> 
 
 fn from_pypi(package: &str, folder: &Path) -> Command {
     let mut pip = Command::new("python3");
-    pip.args(["-m", "pip", "install", "--quiet", "--no-deps", "--upgrade", package, "--target"]);
-    pip.arg(folder);
+    pip.args(["-m", "pip", "install", "--quiet", "--no-deps", "--upgrade", "--target"]);
+    pip.arg(folder).args(package.split_whitespace());
     pip
 }
 

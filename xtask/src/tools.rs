@@ -20,6 +20,10 @@ impl Tools {
         self.0.join("nvrtc")
     }
 
+    pub fn nvcc(&self) -> PathBuf {
+        self.0.join("nvcc")
+    }
+
     pub fn rocm(&self) -> PathBuf {
         self.0.join("rocm")
     }
@@ -37,6 +41,7 @@ impl Tools {
     fn locations(&self) -> impl Iterator<Item = (&'static str, OsString)> {
         [
             ("ROCM_PATH", self.rocm()),
+            ("NVCC", self.nvcc().join("nvidia/cu13/bin/nvcc")),
             ("ISOKERN_INTEL_OPENCL", self.intel_opencl().join("lib/intel-ocl-cpu/libintelocl.so")),
         ]
         .into_iter()

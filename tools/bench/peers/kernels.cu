@@ -16,16 +16,28 @@ struct Size {
         name(size.n, out, a, b, scratch);                                                \
     }
 
-#define ELEMENTWISE(name, value)                                  \
-    PEER(name) {                                                  \
-        const unsigned i = blockIdx.x * blockDim.x + threadIdx.x; \
-        if (i < n) out[i] = value;                                \
+struct alignas(16) Four {
+    float at[4];
+};
+
+// A thread takes four elements, of which n is a multiple.
+#define ELEMENTWISE(name, value)                                     \
+    PEER(name) {                                                     \
+        const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;    \
+        if (i >= n / 4) return;                                      \
+        const Four x = ((const Four*)a)[i], y = SECOND;              \
+        Four z;                                                      \
+        for (int k = 0; k < 4; ++k) z.at[k] = value;                 \
+        ((Four*)out)[i] = z;                                         \
     }
 
-ELEMENTWISE(peer_copy, a[i])
-ELEMENTWISE(peer_mul, 0.4f * a[i])
-ELEMENTWISE(peer_add, a[i] + b[i])
-ELEMENTWISE(peer_triad, fmaf(0.4f, b[i], a[i]))
+#define SECOND x
+ELEMENTWISE(peer_copy, y.at[k])
+ELEMENTWISE(peer_mul, 0.4f * y.at[k])
+#undef SECOND
+#define SECOND ((const Four*)b)[i]
+ELEMENTWISE(peer_add, x.at[k] + y.at[k])
+ELEMENTWISE(peer_triad, fmaf(0.4f, y.at[k], x.at[k]))
 
 static __device__ __forceinline__ void store_block_total(float own, float* total) {
     __shared__ float sums[THREADS];
@@ -63,10 +75,6 @@ PEER(peer_stencil) {
     for (int x = threadIdx.x; x < (int)n; x += THREADS)
         row[x] = 0.2f * (centre[x - pitch] + centre[x - 1] + centre[x] + centre[x + 1] + centre[x + pitch]);
 }
-
-struct alignas(16) Four {
-    float at[4];
-};
 
 // A block makes a tile of 64 x 64, 16 terms at a time, and each thread keeps 4 x 4 sums in registers.
 PEER(peer_matmul) {

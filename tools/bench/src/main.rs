@@ -28,7 +28,7 @@ mod session;
 mod shared_library;
 mod workload;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use clap::Parser;
 use isokern::Device;
 use measure::Effort;
@@ -54,7 +54,7 @@ struct Arguments {
     #[cfg(feature = "costs")]
     #[arg(long, hide = true, value_name = "BACKEND")]
     first_result: Option<String>,
-    /// Time nothing, and tabulate the code that is compiled for sm_90 and gfx90a
+    /// Time nothing, and tabulate the code for sm_90 and gfx90a and what the simulators count
     #[cfg(feature = "gpu")]
     #[arg(long, conflicts_with_all = ["quick", "json", "plot"])]
     gpu_code: bool,
@@ -86,28 +86,38 @@ fn main() -> Result<()> {
     let cpu = Device::open("cpu")?.info().clone();
     session.notes.push(format!("{cpu}: {}", cpu.architecture));
     Row::print_headings();
-    #[cfg(feature = "kernels")]
-    cpu::measure(&mut session)?;
-    #[cfg(feature = "algorithms")]
-    algorithms::measure(&mut session)?;
-    #[cfg(feature = "pipelines")]
-    pipelines::measure(&mut session)?;
-    #[cfg(feature = "capi")]
-    capi::measure(&mut session)?;
-    #[cfg(feature = "opencl")]
-    opencl::measure(&mut session)?;
-    #[cfg(not(feature = "opencl"))]
-    session.notes.push("Skipped opencl: this program was built without that backend".to_owned());
-    #[cfg(feature = "costs")]
-    costs::measure(&mut session)?;
-    #[cfg(feature = "gpu")]
-    gpu::measure(&mut session)?;
+    let measured = measure_all(&mut session);
     println!("\n{}", session.notes.join("\n"));
 
-    ensure!(!session.rows.is_empty() || !session.filters.is_empty(), "nothing could be measured");
-    ensure!(!session.rows.is_empty(), "no row matches {:?}", session.filters);
+    if session.rows.is_empty() {
+        measured?;
+        ensure!(!session.filters.is_empty(), "nothing could be measured");
+        bail!("no row matches {:?}", session.filters);
+    }
+    // The rows before a failure are kept.
     if let Some(json) = json {
         report::write(&json, &serde_json::to_string_pretty(&session.rows)?)?;
     }
-    plot.map_or(Ok(()), |plot| report::write(&plot, &plot::svg(&session.rows)))
+    plot.map_or(Ok(()), |plot| report::write(&plot, &plot::svg(&session.rows)))?;
+    measured
+}
+
+fn measure_all(session: &mut Session) -> Result<()> {
+    #[cfg(feature = "kernels")]
+    cpu::measure(session)?;
+    #[cfg(feature = "algorithms")]
+    algorithms::measure(session)?;
+    #[cfg(feature = "pipelines")]
+    pipelines::measure(session)?;
+    #[cfg(feature = "capi")]
+    capi::measure(session)?;
+    #[cfg(feature = "opencl")]
+    opencl::measure(session)?;
+    #[cfg(not(feature = "opencl"))]
+    session.notes.push("Skipped opencl: this program was built without that backend".to_owned());
+    #[cfg(feature = "costs")]
+    costs::measure(session)?;
+    #[cfg(feature = "gpu")]
+    gpu::measure(session)?;
+    Ok(())
 }

@@ -1,5 +1,6 @@
-//! What isokern's guarantees and its run-time compilation cost. These rows have no target.
+//! What isokern's guarantees and its run-time compilation cost.
 
+mod chain;
 mod first_result;
 mod opt_outs;
 
@@ -14,6 +15,7 @@ pub fn measure(session: &mut Session) -> Result<()> {
     let backends = ["cpu", "opencl", "cuda", "hip"];
     for device in backends.into_iter().filter_map(|backend| Device::open(backend).ok()) {
         opt_outs::measure(session, &device)?;
+        chain::measure(session, &device)?;
         first_result::measure(session, device.info().backend)?;
     }
     Ok(())

@@ -1,5 +1,6 @@
 //! `--gpu-code`: what the vendors' compilers make of isokern's kernels and of the peers.
 
+use super::library::{Library, beside_nvcc};
 use super::listing::{self, Counts};
 use super::peer;
 use crate::session::is_wanted;
@@ -72,12 +73,13 @@ impl Gpu {
 
     fn disassemble(self, binary: &Binary) -> Result<Counts> {
         let (program, options, source): (_, &[_], _) = match self {
-            Self::Nvidia => ("nvdisasm", &["--print-code"], "PyPI's nvidia-cuda-nvdisasm"),
-            Self::Amd => ("llvm-objdump", &["-d", "--symbolize-operands"], "Debian's llvm"),
+            Self::Nvidia => (beside_nvcc("nvdisasm"), &["--print-code"], "`cargo xtask install`"),
+            Self::Amd => ("llvm-objdump".into(), &["-d", "--symbolize-operands"], "Debian's llvm"),
         };
         let mut file = tempfile::NamedTempFile::new()?;
         file.write_all(&binary.image)?;
-        let output = Command::new(program).args(options).arg(file.path()).output();
+        let output = Command::new(&program).args(options).arg(file.path()).output();
+        let program = program.display();
         let output = output.with_context(|| format!("cannot start {program}; {source} has it"))?;
         let counts = listing::count(&String::from_utf8_lossy(&output.stdout));
         let complaint = String::from_utf8_lossy(&output.stderr);
@@ -113,7 +115,12 @@ pub fn print(filters: &[String]) -> Result<()> {
     }
     #[cfg(feature = "pipelines")]
     {
-        rows += print_pipelines(filters)?;
+        rows += print_pipelines(filters)? + super::counters::print(filters)?;
+    }
+    if is_wanted(filters, Gpu::Nvidia.architecture(), "CUB") {
+        Library::with_nvcc(Gpu::Nvidia.architecture())?.context(super::NO_NVCC)?;
+        println!("\nThe peers that use CUB compile and link for {}.", Gpu::Nvidia.architecture());
+        rows += 1;
     }
     ensure!(rows > 0, "no row matches {filters:?}");
     Ok(())

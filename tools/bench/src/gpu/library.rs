@@ -4,11 +4,17 @@ use crate::shared_library::{self, PeerFile};
 use anyhow::{Result, bail};
 use bytemuck::Pod;
 use std::ffi::{CStr, c_char, c_int};
+use std::path::PathBuf;
 use std::process::Command;
 use std::{env, ptr};
 
 /// Null, or the text of an error.
 type Status = *const c_char;
+
+/// A path from the folder of `$NVCC`, or the same if that is not set.
+pub fn beside_nvcc(path: &str) -> PathBuf {
+    PathBuf::from(env::var_os("NVCC").unwrap_or_default()).with_file_name(path)
+}
 
 pub struct Library(&'static libloading::Library);
 
@@ -16,6 +22,8 @@ impl Library {
     /// `None` if there is no nvcc.
     pub fn with_nvcc(architecture: &str) -> Result<Option<Self>> {
         let mut nvcc = Command::new(env::var_os("NVCC").unwrap_or_else(|| "nvcc".into()));
+        // The nvcc on PyPI looks for its libraries in a folder that it does not have.
+        nvcc.arg("-L").arg(beside_nvcc("../lib"));
         nvcc.args(["-O3", "-Xcompiler=-fPIC", &format!("--gpu-architecture={architecture}")]);
         Self::build(&mut nvcc)
     }

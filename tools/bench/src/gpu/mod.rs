@@ -2,6 +2,8 @@
 //! method.
 
 pub mod code;
+#[cfg(feature = "pipelines")]
+mod counters;
 mod library;
 mod library_rows;
 mod listing;
@@ -21,6 +23,8 @@ use peer::GpuPeer;
 /// Far beyond any cache, and long beside a launch.
 const SIZES: GpuSizes = GpuSizes { array: 1 << 27, grid: 12288, matrix: 4096, bodies: 1 << 17 };
 const ALGORITHM_LEN: usize = 1 << 26;
+
+const NO_NVCC: &str = "there is no nvcc on the path, or in NVCC";
 
 type Open = fn(usize) -> Result<Box<dyn Backend>, Failure>;
 
@@ -55,7 +59,7 @@ fn against_cub(
     sizes: GpuSizes,
     len: usize,
 ) -> Result<()> {
-    match library.and_then(|it| it.context("there is no nvcc on the path, or in NVCC")) {
+    match library.and_then(|it| it.context(NO_NVCC)) {
         Ok(library) => return library_rows::measure(session, device, &library, sizes, len),
         Err(why) => session.notes.push(format!("Skipped copy bandwidth and CUB: {why}")),
     }

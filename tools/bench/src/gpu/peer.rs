@@ -22,7 +22,8 @@ fn launches(workload: &Workload) -> Vec<(&'static str, usize)> {
         "dot" => vec![("dot", n / DOT_BLOCK), ("dot_total", 1)],
         "stencil" => vec![("stencil", n)],
         "matmul" => vec![("matmul", (n / 64).pow(2))],
-        other => vec![(other, n.div_ceil(THREADS))],
+        "nbody" => vec![("nbody", n / THREADS)],
+        other => vec![(other, n.div_ceil(4 * THREADS))],
     }
 }
 

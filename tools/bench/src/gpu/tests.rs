@@ -46,6 +46,13 @@ fn the_rows_against_cub_come_out_on_a_stand_in() {
 }
 
 #[test]
+fn the_peers_compile_with_the_real_cub() {
+    if Library::with_nvcc(Gpu::Nvidia.architecture()).unwrap().is_none() {
+        skip("the peers against the real CUB", super::NO_NVCC);
+    }
+}
+
+#[test]
 fn nothing_leaves_the_registers() {
     for gpu in Gpu::ALL {
         if or_skip(gpu.architecture(), gpu.compiler()).is_none() {
