@@ -1,12 +1,13 @@
 use crate::argument::{Binder, Mismatch};
 use crate::span::Span;
-use crate::{Argument, DeviceType, Scatter, ViewMut, gpu_hd};
+use crate::unordered::Unordered;
+use crate::{Argument, DeviceType, ViewMut, gpu_hd};
 
 /// Where a kernel reports faults in its data and goes on. The host reads them from an `ErrorLog`.
 #[derive(Clone, Copy, DeviceType)]
 pub struct ErrorSink<'a> {
     /// The first record counts the errors, in two words. The rest hold them as they come.
-    words: Scatter<'a, u32>,
+    words: Unordered<'a, u32>,
 }
 
 /// What a launch takes for an [`ErrorSink`]. Nothing else can read its records, whose order depends
@@ -35,15 +36,16 @@ impl ErrorSink<'_> {
 
     /// Reports an error, with whatever three numbers will help to find its cause.
     pub fn raise(self, code: u32, [a, b, c]: [u32; 3]) {
-        let earlier = self.words.fetch_add(0, 1);
+        let words = self.words.0;
+        let earlier = words.fetch_add(0, 1);
         if earlier == u32::MAX {
-            self.words.fetch_add(1, 1);
+            words.fetch_add(1, 1);
         }
         let start = (earlier as usize + 1) * Self::RECORD;
-        if start < self.words.len() {
+        if start < words.len() {
             for (offset, word) in [code, a, b, c].into_iter().enumerate() {
                 // Once the count has wrapped, two errors can meet in one record.
-                self.words.swap(start + offset, word);
+                words.swap(start + offset, word);
             }
         }
     }
@@ -62,6 +64,6 @@ unsafe impl<'a> Argument<'a> for ErrorSink<'a> {
 
     unsafe fn part(words: &Span<u32>, index: usize) -> Self {
         // SAFETY: the index is below the launch's count, and is taken once.
-        Self { words: unsafe { Scatter::part(words, index) } }
+        Self { words: unsafe { Unordered::part(words, index) } }
     }
 }

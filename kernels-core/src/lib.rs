@@ -35,6 +35,7 @@ mod span;
 mod specialized;
 mod thread;
 mod types;
+mod unordered;
 
 pub use argument::{Argument, Partition, View, ViewMut};
 pub use atomics::{AtomicInteger, Atomics, BlockAtomics};
@@ -70,6 +71,7 @@ pub mod __private {
     pub use crate::print::print_line;
     pub use crate::types::{DeviceType, Layout, Outlined, Plain, PlainField};
     pub use crate::types::{Reader, Transfer, Writer};
+    pub use crate::unordered::Unordered;
     pub use crate::{Kernel, KernelOptions, LaunchBounds};
     pub use isokern_macros::gpu_hd;
 

@@ -35,6 +35,31 @@ fn a_loop_that_compares_a_sum_with_its_start() {
     assert_agrees!(turns, [(5, 9), (u32::MAX - 3, 9)]);
 }
 
+/// Without its workaround, NVRTC does not finish.
+#[test]
+fn a_large_array_of_arrays() {
+    #[gpu_hd]
+    fn visits(seed: u32) -> [u32; 3] {
+        let mut table = [[(seed as f32, seed); 32]; 256];
+        let mut built: [[u32; 32]; 256] = core::array::from_fn(|_| [seed; 32]);
+        let mut filled = [[0; 32]; 128];
+        filled.fill([seed; 32]);
+        for step in 0..seed as usize {
+            table[step * 7 % 256][step % 32].1 += 1;
+            built[step * 7 % 256][step % 32] += 2;
+            filled[step * 7 % 128][step % 32] += 3;
+        }
+        let row = seed as usize % 128;
+        [table[row][1].1, built[row][1], filled[row][1]]
+    }
+
+    let expected = [7, 100].map(visits);
+    for device in devices(&options()).into_iter().filter(|it| it.info().backend.starts_with("cuda"))
+    {
+        assert_eq!(map!(&device, visits, &[7, 100]).unwrap(), expected, "{device:?}");
+    }
+}
+
 /// hiprtc divides in 24 or 32 bits if it can tell that the upper ones are all alike.
 #[test]
 fn a_division_of_values_that_were_widened() {

@@ -3,6 +3,7 @@
 use super::stage;
 use crate::algorithms::RadixKey;
 use crate::algorithms::counted::{in_use, span_of};
+use crate::algorithms::serial::is_serial;
 use crate::prelude::*;
 use std::ops::Range;
 
@@ -77,7 +78,7 @@ pub(super) fn place_pairs<K: RadixKey, V: Plain>(
     // SAFETY: the scan gave this block as many places of its own as it has keys of each digit, and it
     // takes each once.
     unsafe {
-        if stage::pays::<K, V>(keys.len()) {
+        if is_serial(block) && stage::pays::<K, V>(keys.len()) {
             let values = values.map(|(values, placed)| (&values[start..end], placed));
             return stage::place(pass, next, (&keys[start..end], placed_keys), values);
         }

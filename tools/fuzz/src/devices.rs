@@ -47,14 +47,15 @@ pub enum Subject {
 }
 
 impl Subject {
-    /// Below, at and above a warp and a tile. Only GPUs get two, since the rest compile slowly.
+    /// Below, at and above a warp and a tile, and a group of lanes. Only GPUs get many, since the
+    /// rest compile slowly.
     pub fn block_sizes(self) -> &'static [u32] {
         match self {
             Self::OpenclSerial => &[1],
-            Self::EmulatedCuda => &[7],
+            Self::EmulatedCuda => &[7, 8],
             Self::Opencl => &[32],
             Self::EmulatedHip => &[96],
-            Self::Cuda | Self::Hip | Self::CudaSimulated | Self::HipSimulated => &[7, 96],
+            Self::Cuda | Self::Hip | Self::CudaSimulated | Self::HipSimulated => &[7, 8, 96],
         }
     }
 }

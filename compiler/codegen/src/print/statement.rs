@@ -30,7 +30,9 @@ impl Body<'_, '_> {
             for local in due {
                 text.add(format!("{};", self.declare(local)));
             }
-            if unroll::is_wanted(self.file, block, position) {
+            if self.file.dialect.unrolls && unroll::is_barred(self.typing, block, position) {
+                text.add("#pragma unroll 1");
+            } else if unroll::is_wanted(self.file, block, position) {
                 text.add("#pragma unroll");
                 self.file.fills_wide_vectors |= unroll::fills_a_wide_vector(block, position);
             }

@@ -3,12 +3,33 @@
 //! the loops over a tile, whose reads of shared memory then stay single.
 
 use super::file::File;
-use crate::ir::{BinaryOp, Expr, Statement, size};
+use crate::ir::{BinaryOp, Expr, Statement, Type, Typing, size, walk};
 
 const MOST_ROUNDS: u64 = 16;
 /// In statements and expression nodes, once unrolled.
 const LONGEST_ON_A_PROCESSOR: usize = 2500;
 const LONGEST: usize = 12_000;
+/// In bytes, far more than registers hold.
+const MOST_COPIED: u64 = 4096;
+
+/// Whether the loop at `position` copies so many arrays or structs that it must not be unrolled. NVRTC
+/// takes each copy for one instruction, and then needs many minutes for `[[x; 32]; 512]`.
+pub(super) fn is_barred(typing: Typing<'_>, block: &[Statement], position: usize) -> bool {
+    let Statement::Loop(_, body) = &block[position] else { return false };
+    rounds(&block[..position], body).is_some_and(|rounds| {
+        let mut copied = 0;
+        walk(body, &mut |statement| {
+            if let Statement::Assign(place, _) = statement
+                && let ty = typing.place(place)
+                && matches!(typing.types[ty], Type::Array { .. } | Type::Struct { .. })
+                && !place.path.is_empty()
+            {
+                copied += typing.types.layout(ty).size as u64;
+            }
+        });
+        rounds.saturating_mul(copied) > MOST_COPIED
+    })
+}
 
 /// Whether the statement at `position` is such a loop. The answer is only ever a hint.
 pub(super) fn is_wanted(file: &File<'_>, block: &[Statement], position: usize) -> bool {
@@ -30,7 +51,9 @@ pub(super) fn fills_a_wide_vector(block: &[Statement], position: usize) -> bool 
 fn unrolled_size(block: &[Statement], position: usize) -> Option<usize> {
     let statement = &block[position];
     let copies = match statement {
-        Statement::Loop(_, body) => rounds(&block[..position], body)? as usize,
+        Statement::Loop(_, body) => {
+            rounds(&block[..position], body).filter(|&rounds| rounds <= MOST_ROUNDS)? as usize
+        }
         Statement::Call { .. } | Statement::Steps { .. } => return None,
         _ if statement.blocks().is_empty() => return Some(size(&block[position..=position])),
         _ => 1,
@@ -60,7 +83,7 @@ fn rounds(before: &[Statement], body: &[Statement]) -> Option<u64> {
             let (&Expr::Literal(_, end), Expr::Literal(_, 1)) = (&**end, &**step) else {
                 return None;
             };
-            end.checked_sub(*start).filter(|&rounds| rounds <= MOST_ROUNDS)
+            end.checked_sub(*start)
         }
         _ => None,
     }

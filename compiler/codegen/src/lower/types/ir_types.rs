@@ -1,8 +1,8 @@
 use super::{Data, Kind, Ty};
 use crate::ir::{self, Field, Scalar, Sharers};
 use crate::lower::library::state_names;
-use isokern_core::__private::Primitive;
-use isokern_core::{AtomicInteger, Atomics, BlockAtomics, ErrorSink};
+use isokern_core::__private::{Primitive, Unordered};
+use isokern_core::{AtomicInteger, Atomics, BlockAtomics};
 use std::any::TypeId;
 use std::collections::HashMap;
 
@@ -74,7 +74,7 @@ fn sharers(ty: &Ty) -> Option<Sharers> {
         [
             (TypeId::of::<Atomics<'_, T>>(), Sharers::Launch),
             (TypeId::of::<BlockAtomics<'_, T>>(), Sharers::Phase),
-            (TypeId::of::<ErrorSink<'_>>(), Sharers::Log),
+            (TypeId::of::<Unordered<'_, T>>(), Sharers::Log),
         ]
     }
     let Kind::User(user) = &ty.as_data()?.kind else { return None };
