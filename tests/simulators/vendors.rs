@@ -54,8 +54,7 @@ fn a_large_array_of_arrays() {
     }
 
     let expected = [7, 100].map(visits);
-    for device in devices(&options()).into_iter().filter(|it| it.info().backend.starts_with("cuda"))
-    {
+    for device in devices(&options()).filter(|it| it.info().backend.starts_with("cuda")) {
         assert_eq!(map!(&device, visits, &[7, 100]).unwrap(), expected, "{device:?}");
     }
 }

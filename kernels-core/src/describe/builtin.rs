@@ -18,6 +18,8 @@ pub enum Builtin {
     Zeroed,
     /// `() -> bool`: whether the function that calls the model is built with overflow checks.
     ChecksOverflow,
+    /// `() -> bool`: whether the kernel keeps its bounds checks.
+    ChecksIndices,
     Default,
     Clone,
     /// `(&mut target, &source)`

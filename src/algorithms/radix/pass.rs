@@ -10,6 +10,7 @@ use std::ops::Range;
 /// One cache line for each digit still fits the CPU's first cache.
 pub(in crate::algorithms) const MOST_DIGIT_BITS: u32 = 9;
 pub(super) const MOST_DIGITS: usize = 1 << MOST_DIGIT_BITS;
+const COUNTED_AT_ONCE: usize = 4096;
 
 #[derive(Clone, Copy, DeviceType)]
 pub(in crate::algorithms) struct Pass {
@@ -53,7 +54,13 @@ pub(super) fn count_digits<K: RadixKey>(
 ) {
     let keys = &keys[span_of(block, pass.span, keys.len(), count)];
     let cells = block.atomics(seen);
-    block.for_each(keys.len(), |i| cells.add(pass.digit(keys[i]), 1));
+    // A constant length lets a GPU have many loads in flight.
+    let tiles = keys.chunks_exact(COUNTED_AT_ONCE);
+    let rest = tiles.remainder();
+    for tile in tiles {
+        block.for_each(COUNTED_AT_ONCE, |i| cells.add(pass.digit(tile[i]), 1));
+    }
+    block.for_each(rest.len(), |i| cells.add(pass.digit(rest[i]), 1));
     block.for_each_mut(counts, |digit, count| *count = seen[digit]);
 }
 

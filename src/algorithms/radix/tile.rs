@@ -78,23 +78,26 @@ pub(super) fn place_tiles<K: RadixKey, V: Plain, const ITEMS: usize, const STAGE
     let tile = team(thread) * ITEMS;
     for origin in (start..end).step_by(tile) {
         // A warp's keys are consecutive, and its threads take them in turn. So ranks keep their order.
-        let (len, lanes) = (tile.min(end - origin), lanes(thread));
+        let (len, lanes) = (tile.min(end - origin) as u32, lanes(thread));
         let first = thread.index() / LANES * LANES * ITEMS + thread.index() % LANES;
         let position = |item: usize| first + item * lanes;
+        let is_inside = |position: usize| (position as u32) < len;
         // SAFETY: the index is below `end`.
-        let key_at = |item| unsafe { *keys.get_unchecked(origin + position(item).min(len - 1)) };
-        let own: [K; ITEMS] = core::array::from_fn(key_at);
+        let key = |position: usize| unsafe { *keys.get_unchecked(origin + position) };
+        let own: [K; ITEMS] = if len as usize == THREADS * ITEMS && thread.count() == THREADS {
+            core::array::from_fn(|item| key(position(item)))
+        } else {
+            core::array::from_fn(|item| key(position(item).min(len as usize - 1)))
+        };
 
         // What lies past the end ranks last.
-        let digit =
-            |item: usize| if position(item) < len { pass.digit(own[item]) } else { DIGITS - 1 };
-        let mut ranks = [0; ITEMS];
-        for item in 0..ITEMS {
-            ranks[item] = ranking.count(thread, digit(item));
-        }
+        let digit = |item: usize| {
+            if is_inside(position(item)) { pass.digit(own[item]) } else { DIGITS - 1 }
+        };
+        let ranks: [u32; ITEMS] = core::array::from_fn(|item| ranking.count(thread, digit(item)));
         ranking.scan(thread);
         for item in 0..ITEMS {
-            if position(item) < len {
+            if is_inside(position(item)) {
                 let slot = ranking.slot(thread, digit(item), ranks[item]);
                 let value = value_at(origin + position(item));
                 if STAGE == 1 {
@@ -112,7 +115,7 @@ pub(super) fn place_tiles<K: RadixKey, V: Plain, const ITEMS: usize, const STAGE
         ranking.clear(thread);
         for item in 0..ITEMS {
             let slot = item * team(thread) + thread.index();
-            if STAGE > 1 && slot < len && lanes > 0 {
+            if STAGE > 1 && is_inside(slot) && lanes > 0 {
                 let (key, value) = (stage.0[slot % STAGE], values.map(|_| stage.1[slot % STAGE]));
                 put(ranking.place(pass.digit(key), slot), key, value);
             }

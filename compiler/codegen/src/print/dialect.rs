@@ -141,7 +141,12 @@ typedef unsigned long long u64; typedef long long i64; typedef float f32;
     needs_lockstep: false,
     votes_cheaply: true,
     unrolls: true,
-    warps: Warps::Hardware { shuffle: "__shfl_sync(~0u, $)", ballot: "(u64)__ballot_sync(~0u, $)" },
+    // NVRTC's optimiser does not take `warpSize` for a constant.
+    warps: Warps::Hardware {
+        size: "32u",
+        shuffle: "__shfl_sync(~0u, $)",
+        ballot: "(u64)__ballot_sync(~0u, $)",
+    },
     group: GroupCalls {
         mask_type: "u32",
         mask_width: "32",
@@ -168,7 +173,11 @@ const HIP: Dialect = Dialect {
     cold_path: "",
     may_reach_amd: true,
     votes_cheaply: false,
-    warps: Warps::Hardware { shuffle: "__shfl($)", ballot: "(u64)__ballot($)" },
+    warps: Warps::Hardware {
+        size: "(u32)warpSize",
+        shuffle: "__shfl($)",
+        ballot: "(u64)__ballot($)",
+    },
     // A wave keeps in step, so the barrier only holds the compiler back.
     group: GroupCalls {
         mask_type: "u64",

@@ -7,7 +7,7 @@ use crate::ir::{Expr, Scalar, ThreadOp};
 /// How a dialect's lanes exchange values.
 pub(super) enum Warps {
     /// By instructions. In a template, `$` stands for the operands.
-    Hardware { shuffle: &'static str, ballot: &'static str },
+    Hardware { size: &'static str, shuffle: &'static str, ballot: &'static str },
     /// Through a word of shared memory for each thread, with the whole block waiting.
     Simulated,
 }
@@ -27,7 +27,7 @@ impl Body<'_, '_> {
             ThreadOp::Count => self.file.dialect.block_size.to_owned(),
             ThreadOp::IsAlone | ThreadOp::HasWarps => unreachable!("a pass has answered it"),
             ThreadOp::WarpSize => match self.file.dialect.warps {
-                Warps::Hardware { .. } => "(u32)warpSize".to_owned(),
+                Warps::Hardware { size, .. } => size.to_owned(),
                 Warps::Simulated => format!("{LANES}u"),
             },
             ThreadOp::Ballot(vote) => {

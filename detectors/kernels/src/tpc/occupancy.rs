@@ -87,8 +87,9 @@ pub fn fill(
         }
         let rows = counts.rows(first_slice, PASS_SLICES.min(slices - first_slice));
         block.for_each_mut(rows, |slice, counters| {
-            let own = &tally[slice * BLOCK_GROUPS..][..BLOCK_GROUPS];
-            *counters = core::array::from_fn(|lane| own[lane] as u16);
+            for lane in 0..BLOCK_GROUPS {
+                counters[lane] = tally[slice * BLOCK_GROUPS + lane] as u16;
+            }
         });
     }
     if tally[LATE_ROW * BLOCK_GROUPS..].iter().any(|late| *late > 0) {

@@ -29,6 +29,9 @@ impl Frame<'_> {
             Builtin::ChecksOverflow => {
                 return Ok(Value::literal(Primitive::Bool, self.checks_overflow.into()));
             }
+            Builtin::ChecksIndices => {
+                return Ok(Value::literal(Primitive::Bool, self.compiler.checks_indices.into()));
+            }
             Builtin::Thread(op) => return self.thread(op, &arguments, result),
             _ => {}
         }
@@ -53,7 +56,7 @@ impl Frame<'_> {
             (Builtin::Lend, _) => return Ok(self.lend(first, result)),
             (Builtin::OwnSlot, _) => return Ok(self.own_slot(&first, result)),
             (Builtin::Zeroed | Builtin::Default | Builtin::ChecksOverflow, _)
-            | (Builtin::Thread(_), _)
+            | (Builtin::ChecksIndices | Builtin::Thread(_), _)
             | (_, None) => {
                 return self.internal(format!("{builtin:?} takes a reference"));
             }

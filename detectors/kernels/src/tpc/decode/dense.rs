@@ -141,21 +141,32 @@ fn check_block<B: ReadBytes + Sync>(
     let head = bytes.half(*at);
     *at += 2;
     let link_count = head as usize % 16;
-    // Each descriptor starts where the last one ends. Four bits for each length keep them in a register.
+    let describe = |place: usize| {
+        let descriptor = Descriptor::read(bytes, place);
+        let fault = if walk.has_link(descriptor.link) { 0 } else { NO_SUCH_LINK };
+        (place as u16, descriptor.link as u8, descriptor.packed.count() + fault)
+    };
+    // Each descriptor starts where the last one ends. One thread reads each on the way, and many note
+    // only the lengths, four bits for each, to read them side by side.
+    // SAFETY: both ways list the same.
+    let is_alone = unsafe { lanes.is_single_thread() };
+    let Links { at: places, numbers, starts } = links;
     let (first, mut lengths) = (*at, 0u64);
-    for _ in 0..link_count {
+    for link in 0..link_count {
+        if is_alone {
+            (places[link], numbers[link], starts[link]) = describe(*at);
+        }
         let end = Descriptor::masks(bytes, *at).1.end;
         (lengths, *at) = (lengths << 4 | (end - *at) as u64, end);
     }
-    let Links { at: places, numbers, starts } = links;
-    let found = (&mut places[..link_count], &mut numbers[..link_count], &mut starts[..link_count]);
-    lanes.for_each_mut(found, |link, (place, number, samples)| {
-        *place = (first + sum_of_nibbles(lengths >> (4 * (link_count - link)))) as u16;
-        let descriptor = Descriptor::read(bytes, *place as usize);
-        *number = descriptor.link as u8;
-        *samples = descriptor.packed.count()
-            + if walk.has_link(descriptor.link) { 0 } else { NO_SUCH_LINK };
-    });
+    if !is_alone {
+        let found =
+            (&mut places[..link_count], &mut numbers[..link_count], &mut starts[..link_count]);
+        lanes.for_each_mut(found, |link, (place, number, samples)| {
+            (*place, *number, *samples) =
+                describe(first + sum_of_nibbles(lengths >> (4 * (link_count - link))));
+        });
+    }
     let total = lanes.exclusive_sum(&mut starts[..link_count]);
     starts[link_count] = total;
     let (samples, links_exist) = (total % NO_SUCH_LINK, total < NO_SUCH_LINK);

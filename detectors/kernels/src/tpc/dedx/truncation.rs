@@ -3,8 +3,8 @@ use isokern_core::prelude::*;
 /// The most charges that a track keeps: one for each pad row.
 pub const MAX_ENTRIES: usize = 152;
 
-/// The charges that are ranked side by side, in a CPU's vector.
-pub(super) const LANES: usize = 16;
+/// The charges that are ranked side by side, in a CPU's vectors.
+pub(super) const LANES: usize = 32;
 pub(super) const PADDED_ENTRIES: usize = MAX_ENTRIES.next_multiple_of(LANES);
 
 /// The part of the sorted charges that is averaged, in 128ths.
@@ -44,13 +44,15 @@ pub fn truncated_mean(charges: &[f32], truncation: Truncation) -> f32 {
 /// branch beats sorting.
 #[gpu_hd]
 pub(super) fn count_smaller<const N: usize>(own: &[u32; N], others: &[u32]) -> [u32; N] {
-    let mut smaller = [0u32; N];
+    // A compiler may reorder sums of integers, and would then put `others` side by side instead.
+    let mut smaller = [0.0f32; N];
     for other in others.iter() {
         for lane in 0..N {
-            smaller[lane] = smaller[lane].wrapping_add((*other < own[lane]) as u32);
+            smaller[lane] += if *other < own[lane] { 1.0 } else { 0.0 };
         }
     }
-    smaller
+    // The last place of 2²³ is 1, and this vectorises where a cast does not.
+    smaller.map(|count| math::to_bits(count + (1 << 23) as f32) & 0xFF)
 }
 
 /// `by_rank` has each key at the number of smaller ones. Equal keys share a place, and leave 0 in the
