@@ -1,3 +1,5 @@
+use crate::View;
+use crate::algorithms::Launcher;
 use crate::backends::{self, Driver, native_code};
 use crate::{Argument, Buffer, DeviceClass, DeviceInfo, DeviceOptions, Error, Failure, Kernel};
 use crate::{KernelHandle, Lent, MemoryUse, Pinned, Plain, Profile, Queue, ViewMut, self_test};
@@ -142,6 +144,18 @@ impl Device {
             // SAFETY: the code is that of `K`.
             unsafe { self.context.launch::<K>(native_code::<K>, units, arguments) }
         }
+    }
+
+    /// Runs as many items or blocks as the one element of `count` says, which the host never reads.
+    /// The views must suit a launch of `most`, and their other parts are left alone. A count above
+    /// `most` fails the launch.
+    pub fn launch_counted<'a, K: Kernel>(
+        &self,
+        count: View<'a, u32>,
+        most: usize,
+        arguments: <K::Args<'a> as Argument<'a>>::Host,
+    ) -> Result<(), Error> {
+        Launcher::from(self).launch_counted::<K>(count, most, arguments)
     }
 
     /// Compiles or loads kernels now, so that their first launch need not. With a

@@ -23,12 +23,12 @@
 //! | To | Use |
 //! |---|---|
 //! | Mark device code and its types | [`macro@kernel`], [`macro@gpu_hd`], [`derive@DeviceType`], [`derive@Arguments`] |
-//! | Say what a kernel runs once for | [`Item`], [`Block`], [`Thread`] |
+//! | Say what a kernel runs once for | [`Item`], [`Block`], [`Thread`], [`Position`] |
 //! | Learn what each type of parameter takes from the host | [`Argument`] |
-//! | Write where many others do | [`Atomics`], [`Scatter`], [`ErrorSink`] |
-//! | Compute with the same bits everywhere | [`math`] |
+//! | Write where many others do | [`Atomics`], [`Accumulator`], [`Append`], [`Scatter`], [`ErrorSink`] |
+//! | Compute with the same bits everywhere | [`math`], [`random`], [`FixedVec`] |
 //! | Open a device and launch | [`Device`], [`DeviceOptions`], [`backends()`], [`simulators`], [`map!`] |
-//! | Hold data | [`Buffer`], [`View`], [`ViewMut`], [`soa`] |
+//! | Hold data | [`Buffer`], [`View`], [`ViewMut`], [`Sums`], [`soa`] |
 //! | Overlap work | [`Queue`], [`Event`], [`Pinned`] |
 //! | Sort, scan, sum and count on a device | [`algorithms`] |
 //! | Handle what goes wrong | [`Error`], [`Failure`], [`ErrorLog`] |
@@ -56,6 +56,7 @@ mod options;
 mod queue;
 mod self_test;
 pub mod soa;
+mod sums;
 pub mod testing;
 
 pub use backends::{BackendStatus, backends, simulators};
@@ -72,6 +73,7 @@ pub use isokern_runtime::{Error, Failure, LanguageError, Location};
 pub use isokern_runtime::{InstructionSet, Program, Schedule};
 pub use options::DeviceOptions;
 pub use queue::Queue;
+pub use sums::Sums;
 
 pub use isokern_macros::kernel_via_isokern as kernel;
 pub use isokern_macros::{ArgumentsViaIsokern as Arguments, DeviceTypeViaIsokern as DeviceType};
@@ -118,6 +120,8 @@ mod manual {
     mod math {}
     #[doc = include_str!("../docs/porting.md")]
     mod porting {}
+    #[doc = include_str!("../docs/monte-carlo.md")]
+    mod monte_carlo {}
     #[doc = include_str!("../docs/runtime.md")]
     mod runtime {}
     #[doc = include_str!("../docs/soa.md")]

@@ -1,3 +1,4 @@
+use crate::algorithms::Launcher;
 use crate::backends::native_code;
 use crate::{Argument, Device, Error, Event, Kernel, Pending, Pinned, Plain, View, ViewMut};
 use isokern_runtime::Context;
@@ -59,6 +60,16 @@ impl Queue {
             // SAFETY: the code is that of `K`.
             unsafe { self.0.launch::<K>(native_code::<K>, units, arguments) }
         }
+    }
+
+    /// Like [`Device::launch_counted`], but does not wait.
+    pub fn launch_counted<'a, K: Kernel>(
+        &mut self,
+        count: View<'a, u32>,
+        most: usize,
+        arguments: <K::Args<'a> as Argument<'a>>::Host,
+    ) -> Result<(), Error> {
+        Launcher::from(self).launch_counted::<K>(count, most, arguments)
     }
 
     /// Fills a view from the start of a host array, which may be longer.

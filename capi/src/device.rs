@@ -97,8 +97,8 @@ pub unsafe extern "C" fn isokern_device_launch(
     unsafe { device.ask(Request::DeviceLaunch(Launch { kernel, units, arguments, count })) }
 }
 
-/// Waits for the launches on the host's stream, and reports the first failed check. On any other
-/// device it returns at once.
+/// Waits for the launches on the host's stream, and reports the first failed check. No launch
+/// behind that one has run. On any other device it returns at once.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn isokern_device_finish(device: *mut isokern_device) -> isokern_status {
     // SAFETY: C passes live handles, and pointers that are null or as isokern.h describes.

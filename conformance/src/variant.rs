@@ -87,11 +87,12 @@ impl Variant {
     }
 
     pub fn of_emulator(target: Target) -> Vec<Self> {
+        let widest = if target == Target::Cuda { WarpWidth::Narrow } else { WarpWidth::Wide };
         [
             (WarpWidth::Narrow, Order::Ascending, Geometry::Default),
-            (WarpWidth::Wide, Order::Descending, Geometry::Default),
+            (widest, Order::Descending, Geometry::Default),
             (WarpWidth::Narrow, Order::Descending, Geometry::Awkward { narrow_indices: false }),
-            (WarpWidth::Wide, Order::Ascending, Geometry::Blocks(1)),
+            (widest, Order::Ascending, Geometry::Blocks(1)),
         ]
         .map(|(warp_width, order, geometry)| {
             let direction = if order == Order::Ascending { "" } else { "reversed order, " };

@@ -13,6 +13,8 @@ pub(crate) mod native {
     use crate::describe::Atomic;
 
     pub trait Native: Sized {
+        const NO_BITS: Self;
+
         /// Updates a cell and returns what it held. Only `CompareSwap` looks at `expected`.
         ///
         /// # Safety
@@ -32,6 +34,8 @@ macro_rules! integers {
         impl AtomicInteger for $T {}
 
         impl native::Native for $T {
+            const NO_BITS: $T = 0;
+
             #[inline(always)]
             unsafe fn update(cell: *mut $T, op: Atomic, expected: $T, value: $T) -> $T {
                 // SAFETY: the cell is alive, and only atomics reach it; on a 64-bit host the

@@ -1,6 +1,6 @@
 use crate::describe::ThreadOp;
 use crate::kernel::{UnitKind, sealed::Sealed};
-use crate::{AtomicInteger, BlockAtomics, DeviceType, Parts, Unit, gpu_d};
+use crate::{AtomicInteger, BlockAtomics, DeviceType, Parts, Plain, Scatter, Unit, gpu_d};
 use core::marker::PhantomData;
 
 /// One block of a launch. A kernel whose first parameter is a `Block` runs once for each, in any
@@ -61,6 +61,12 @@ impl Block {
     /// block's own output.
     pub fn atomics<T: AtomicInteger>(self, cells: &mut [T]) -> BlockAtomics<'_, T> {
         BlockAtomics::new(cells)
+    }
+
+    /// Like [`atomics`](Self::atomics), but for any elements, with `unsafe` reads and writes, and with
+    /// atomics that return a value and so need `#[kernel(racy_atomics)]`.
+    pub fn scatter<T: Plain>(self, elements: &mut [T]) -> Scatter<'_, T> {
+        Scatter::new(elements)
     }
 }
 

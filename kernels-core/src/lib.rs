@@ -11,6 +11,8 @@ extern crate std;
 // The attributes name this crate by its path, here as anywhere else.
 extern crate self as isokern_core;
 
+mod accumulator;
+mod append;
 mod argument;
 mod atomics;
 mod block;
@@ -20,6 +22,7 @@ mod column;
 mod describe;
 mod error_sink;
 mod exact;
+mod fixed_vec;
 mod index;
 mod item;
 mod kernel;
@@ -29,29 +32,37 @@ mod models;
 mod parts;
 mod per_item;
 mod print;
+pub mod random;
 mod scatter;
+mod shape;
 pub mod soa;
 mod span;
 mod specialized;
 mod thread;
 mod types;
 mod unordered;
+mod up_to;
 
-pub use argument::{Argument, Partition, View, ViewMut};
+pub use accumulator::{Accumulator, AccumulatorHost};
+pub use append::{Append, AppendHost};
+pub use argument::{Argument, Partition, Reborrow, View, ViewMut};
 pub use atomics::{AtomicInteger, Atomics, BlockAtomics};
 pub use block::Block;
 pub use cache::prefetch;
 pub use column::Column;
 pub use error_sink::{ErrorSink, ErrorSinkHost};
+pub use fixed_vec::FixedVec;
 pub use isokern_macros::{Arguments, DeviceType, gpu_d, gpu_hd, kernel};
 pub use item::Item;
 pub use kernel::{Kernel, KernelOptions, LaunchBounds, Unit};
 pub use parts::{Chunks, Parts};
 pub use per_item::PerItem;
 pub use scatter::Scatter;
+pub use shape::{Position, Shaped};
 pub use specialized::Specialized;
 pub use thread::{Thread, WarpValue};
 pub use types::{DeviceType, Plain};
+pub use up_to::UpTo;
 
 /// What nearly every kernel needs.
 pub mod prelude {
@@ -72,8 +83,13 @@ pub mod __private {
     pub use crate::types::{DeviceType, Layout, Outlined, Plain, PlainField};
     pub use crate::types::{Reader, Transfer, Writer};
     pub use crate::unordered::Unordered;
-    pub use crate::{Kernel, KernelOptions, LaunchBounds};
+    pub use crate::{Kernel, KernelOptions, LaunchBounds, Reborrow};
     pub use isokern_macros::gpu_hd;
+
+    /// The arithmetic of exact sums.
+    pub mod accumulator {
+        pub use crate::accumulator::{LIMB_BITS, Term, digit, rounded};
+    }
 
     /// The functions that stand in for float methods which Rust leaves unspecified.
     pub mod exact {

@@ -122,6 +122,15 @@ fetch!(
     value
 );
 
+#[gpu_hd]
+impl<T: AtomicInteger> Scatter<'_, T> {
+    /// Reads an element atomically. What it holds depends on the schedule.
+    #[track_caller]
+    pub fn load(self, index: usize) -> T {
+        self.fetch_or(index, T::NO_BITS)
+    }
+}
+
 // SAFETY: its safe methods are atomic.
 #[gpu_hd]
 unsafe impl<'a, T: Plain> Argument<'a> for Scatter<'a, T> {

@@ -101,8 +101,8 @@ impl Use {
         match self.access {
             // Other readers may be on other streams.
             Access::Read => self.allocation.pay_zeros(),
-            // SAFETY: the owed bytes lie inside the allocation, which nothing else uses.
             Access::Write => {
+                // SAFETY: the owed bytes lie inside the allocation, which nothing else uses.
                 self.allocation.pay(|memory, bytes| unsafe { stream.clear(memory, bytes) })
             }
         }

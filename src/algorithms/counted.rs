@@ -64,7 +64,7 @@ impl<'a, T> Counted<'a, ViewMut<'a, T>> {
 pub(super) struct Count(pub Option<Buffer<u32>>);
 
 impl Count {
-    fn checked(
+    pub fn checked(
         on: &mut Launcher<'_>,
         count: Option<View<'_, u32>>,
         len: usize,

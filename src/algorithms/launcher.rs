@@ -1,4 +1,5 @@
-use crate::{Argument, Buffer, Device, Error, Failure, Kernel, Plain, Queue};
+use super::counted::Count;
+use crate::{Argument, Buffer, Device, Error, Failure, Kernel, Plain, Queue, UpTo, View};
 
 /// Where an algorithm runs. Pass a `&Device` to wait for it, or a `&mut Queue` to go on at once.
 #[derive(Debug)]
@@ -61,6 +62,20 @@ impl Launcher<'_> {
                 queue.launch::<K>(units, arguments).map(drop)
             }
         }
+    }
+
+    /// [`Device::launch_counted`] or [`Queue::launch_counted`].
+    pub fn launch_counted<'v, K: Kernel>(
+        &mut self,
+        count: View<'v, u32>,
+        most: usize,
+        arguments: <K::Args<'v> as Argument<'v>>::Host,
+    ) -> Result<(), Error> {
+        // A launch of nothing cannot check its count.
+        if most == 0 {
+            Count::checked(self, Some(count), most)?;
+        }
+        self.launch::<UpTo<K>>(most, (arguments, count))
     }
 
     /// Runs an algorithm's launches, with no wait between them.

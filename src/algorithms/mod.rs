@@ -16,8 +16,11 @@
 //! # Ok::<(), isokern::Error>(())
 //! ```
 
+mod append;
 mod compact;
+mod copy;
 mod counted;
+mod exact_sum;
 mod gather;
 mod geometry;
 mod histogram;
@@ -35,9 +38,13 @@ mod scan;
 mod segments;
 mod serial;
 mod serial_scan;
+mod weighted_histogram;
 
+pub use append::append;
 pub use compact::{Predicate, compact};
+pub use copy::{cloned, copy, fill};
 pub use counted::Counted;
+pub use exact_sum::exact_sum;
 pub use gather::gather;
 pub use histogram::{Binning, histogram};
 pub use key::{Ascending, Order, RadixKey};
@@ -49,6 +56,7 @@ pub use pair_lists::{ListOrder, fill_from_pairs};
 pub use radix::{sort, sort_pairs, sort_pairs_by_low_bits};
 pub use reduce::{reduce, segmented_reduce};
 pub use scan::{exclusive_scan, inclusive_scan};
+pub use weighted_histogram::{WeightedHistogram, weighted_histogram};
 
 /// The kernels that an algorithm launches on any device, when its length is known to the host.
 #[doc(hidden)]

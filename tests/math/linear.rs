@@ -3,7 +3,9 @@
 use std::array;
 
 use fastrand::Rng;
-use isokern::math::{Matrix, Real, Symmetric, Symmetric2, Symmetric3, Vector};
+use isokern::math::{AnySymmetric, Matrix, Real, Symmetric, Symmetric2, Symmetric3, Vector};
+use isokern::prelude::*;
+use isokern_test_support::on_every_device;
 
 pub fn random_matrix<T: Real, const R: usize, const C: usize>(rng: &mut Rng) -> Matrix<T, R, C> {
     Matrix(array::from_fn(|_| array::from_fn(|_| T::from_f64(2.0 * rng.f64() - 1.0))))
@@ -111,4 +113,66 @@ fn only_a_finite_positive_definite_matrix_has_an_inverse() {
         packed[position] = spoiler;
         assert_eq!(Symmetric3::from_packed(packed).inverse(), None, "{packed:?}");
     }
+}
+
+#[test]
+fn a_general_inverse_needs_no_first_pivot() {
+    let matrix = Matrix([[0.0f64, 2.0, 1.0], [1.0, 0.0, 0.0], [4.0, 2.0, 3.0]]);
+    assert_eq!(matrix.determinant(), -4.0);
+    let inverse = Matrix([[0.0, 1.0, 0.0], [0.75, 1.0, -0.25], [-0.5, -2.0, 0.5]]);
+    assert_eq!(matrix.inverse(), Some(inverse));
+
+    let singular = Matrix([[1.0f32, 2.0], [2.0, 4.0]]);
+    assert_eq!((singular.determinant(), singular.inverse()), (0.0, None));
+    assert_eq!(Matrix::<f32, 3, 3>::default().determinant(), 0.0);
+    assert_eq!(Matrix([[f32::INFINITY]]).inverse(), None);
+    assert!(Matrix([[0.0, 1.0], [f32::NAN, 1.0]]).determinant().is_nan());
+
+    let mut rng = Rng::with_seed(5);
+    for _ in 0..100 {
+        let covariance = random_covariance::<f64, 5, 15>(&mut rng);
+        let mut shuffled = covariance.to_matrix();
+        shuffled.0.swap(0, 3);
+        assert_close(shuffled * shuffled.inverse().unwrap(), Matrix::identity());
+        let factor = covariance.cholesky().unwrap();
+        let root: f64 = (0..5).map(|i| factor[(i, i)]).product();
+        assert!((shuffled.determinant() / (root * root) + 1.0).abs() < 1e-13);
+    }
+}
+
+#[gpu_hd]
+fn propagated<const N: usize, S: AnySymmetric<f32, N>>(errors: S, step: &Matrix<f32, N, N>) -> S {
+    let moved: S = errors.similarity(step);
+    moved + errors * 0.5
+}
+
+#[gpu_hd]
+fn everyday_algebra(
+    mut m: Matrix<f32, 3, 3>,
+) -> (Matrix<f32, 3, 3>, Symmetric2<f32>, Vector<f32, 3>) {
+    let mut errors = Symmetric2::from_lower(&m.block::<2, 2>(1, 1));
+    errors = -propagated(errors, &m.block(0, 0));
+    errors -= Symmetric2::default();
+    errors /= -0.5;
+    let corner = errors * m.block::<2, 2>(0, 1) + m.block::<2, 2>(0, 0) * errors - errors * errors;
+    m.set_block(0, 1, &corner);
+    m *= 2.0;
+    let mut v = 3.0 * m.row(2);
+    v += m.column(0) / 2.0;
+    v.set_segment(0, v.segment::<2>(1));
+    m += v.outer(Vector([1.0, 0.0, 0.0]));
+    v[2] = Matrix([[0.0, m[(2, 1)]], [1.0, 2.0]]).inverse().map_or(0.0, |it| it.determinant());
+    (m, errors, v)
+}
+
+on_every_device!(operators_and_blocks);
+
+fn operators_and_blocks(device: &Device) {
+    let input = Matrix([[1.0, 0.0, 2.0], [1.0, 1.0, 0.0], [0.0, 1.0, 2.0]]);
+    let expected = (
+        Matrix([[9.0, -52.0, -128.0], [14.0, -110.0, -284.0], [12.0, 2.0, 4.0]]),
+        Symmetric2::from_packed([3.0, 5.0, 12.0]),
+        Vector([7.0, 12.0, -0.5]),
+    );
+    assert_eq!(map!(device, everyday_algebra, &[input]).unwrap(), [expected]);
 }

@@ -2,5 +2,7 @@
 
 mod accuracy;
 mod backends;
+mod complex;
+mod half;
 mod linear;
 mod values;

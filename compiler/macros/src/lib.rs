@@ -65,6 +65,8 @@ attribute! {
     /// Marked functions are inlined unless they say `#[inline(never)]`. In an `impl` or a trait,
     /// `#[host_only]` leaves a method out. A trait that is implemented for slices needs
     /// `#[gpu_hd(unsized_self)]`, and then cannot be used as `dyn`.
+    ///
+    /// On an inline module, it marks each of those in it that has no mark and is not `#[host_only]`.
     gpu_hd, gpu_hd_via_isokern, item::host_and_device
 }
 
@@ -95,7 +97,7 @@ derive! {
 
 derive! {
     /// Lets a kernel take a struct of arguments, `Name<'a>`. The host fills in `NameHost<'a>`,
-    /// which has the same fields.
+    /// which has the same fields and implements `Reborrow`.
     Arguments arguments, ArgumentsViaIsokern arguments_via_isokern
 }
 

@@ -24,7 +24,7 @@ pub(super) fn group() -> Group {
 }
 
 /// Their magnitudes differ widely, so that any other order of additions rounds differently.
-fn floats(len: usize) -> Vec<f32> {
+pub(super) fn floats(len: usize) -> Vec<f32> {
     let mut rng = Rng::with_seed(1);
     (0..len).map(|_| (rng.f32() - 0.5) * f32::from(1u16 << rng.u8(..16))).collect()
 }

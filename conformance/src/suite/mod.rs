@@ -1,6 +1,7 @@
 //! What is checked.
 
 mod algorithms;
+mod monte_carlo;
 mod probes;
 mod reference;
 
@@ -42,7 +43,7 @@ impl Suite {
     pub fn chosen(arguments: &Arguments) -> Result<Self> {
         let mut suite = Self::new(Vec::new());
         if arguments.pipeline.is_empty() {
-            suite.groups.extend([probes::group(), algorithms::group()]);
+            suite.groups.extend([probes::group(), algorithms::group(), monte_carlo::group()]);
         }
         for pipeline in Pipeline::all().iter().filter(|it| arguments.wants_pipeline(it.name())) {
             suite.groups.push(Group::of_pipeline(pipeline, arguments.seed)?);

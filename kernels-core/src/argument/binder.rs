@@ -97,6 +97,7 @@ pub enum Mismatch {
     OffsetCount { found: usize, units: usize },
     Misaligned { needed: usize },
     Stride { stride: usize, rows: usize },
+    Shape { cells: usize, needed: usize },
 }
 
 impl fmt::Display for Mismatch {
@@ -117,6 +118,9 @@ impl fmt::Display for Mismatch {
             }
             Self::Stride { stride, rows } => {
                 write!(f, "its stride of {stride} is less than its {rows} rows")
+            }
+            Self::Shape { cells, needed } => {
+                write!(f, "its shape has {cells} cells, but needs {needed}")
             }
             Self::OffsetCount { found, units } => {
                 write!(f, "it has {found} offsets, but needs one more than its {units} segments")

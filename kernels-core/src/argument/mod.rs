@@ -24,6 +24,10 @@ use crate::types::Transfer;
 /// | `&mut [T]` | a [`Partition`] | its own chunk or segment |
 /// | [`Column`](crate::Column) | a [`ViewMut`] | its own column |
 /// | [`Atomics`](crate::Atomics), [`Scatter`](crate::Scatter) | a [`ViewMut`] | all of it |
+/// | [`Accumulator`](crate::Accumulator) | `sums.accumulator()` | all of it |
+/// | [`Append`](crate::Append) | the list that `algorithms::append` lends | its end |
+/// | [`Position`](crate::Position) | the launch's shape | its own indices |
+/// | [`Shaped`](crate::Shaped) | a [`View`] and its shape | all of it |
 /// | a tuple or `Option` of these | the same of what they take | the same |
 ///
 /// # Safety
@@ -55,6 +59,15 @@ pub unsafe trait Argument<'a>: Sized {
     /// unit's part is taken once.
     #[doc(hidden)]
     unsafe fn part(bound: &Self::Bound, index: usize) -> Self;
+}
+
+/// Lets the host's side of an `Arguments` struct be built once, and passed to many launches.
+pub trait Reborrow<'short> {
+    /// The same type, with the shorter lifetime.
+    type Short;
+
+    /// The same arguments, for one launch, after which these can be used again.
+    fn reborrow(&'short mut self) -> Self::Short;
 }
 
 /// Lets a plain type be passed by value.

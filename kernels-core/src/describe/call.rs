@@ -5,11 +5,15 @@ use core::any::type_name;
 
 /// Stands for one function, with all its generic arguments chosen.
 pub trait Describe: Sized {
+    /// Where the function is, unless its description tells. `module_path!` moves with every edit above
+    /// it, and rustc would check a description that holds it again.
+    const MODULE: &'static str = "";
+
     fn describe() -> Description;
 
     /// A free function without generic parameters is described by the type of its name.
     fn describe_with_path() -> Description {
-        Self::describe().of::<Self>()
+        Self::describe().of::<Self>().within(Self::MODULE)
     }
 }
 

@@ -74,4 +74,6 @@ pub mod copy {
     pub use super::slot::{note as __note, place as __place};
     pub use super::{Describe as __Describe, Description as __Description, Probe as __Probe};
     pub use crate::models::traits::*;
+
+    pub type __Text = &'static str;
 }

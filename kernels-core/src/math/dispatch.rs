@@ -14,8 +14,8 @@ use crate::gpu_hd;
 macro_rules! dispatch {
     ($($names:tt)*) => {
         declare!($($names)*);
-        implement!(f32 $($names)*);
-        implement!(f64 $($names)*);
+        implement!(f32 u32 $($names)*);
+        implement!(f64 u64 $($names)*);
     };
 }
 
@@ -33,13 +33,15 @@ macro_rules! declare {
             fn sin_cos_of(x: Self) -> (Self, Self);
             fn mul_add_of(a: Self, b: Self, c: Self) -> Self;
             fn total_cmp_of(a: Self, b: Self) -> Ordering;
+            fn encoding_of(x: Self) -> u64;
+            fn of_encoding(bits: u64) -> Self;
         }
     } };
 }
 
 macro_rules! implement {
     (
-        $T:ident
+        $T:ident $Bits:ident
         [$($unary:ident)*] [$($binary:ident)*] [$($unary_method:ident)*] [$($binary_method:ident)*]
     ) => { paste! {
         #[gpu_hd]
@@ -53,6 +55,8 @@ macro_rules! implement {
             fn sin_cos_of(x: $T) -> ($T, $T) { functions::sin_cos::[<sin_cos_ $T>](x) }
             fn mul_add_of(a: $T, b: $T, c: $T) -> $T { a.mul_add(b, c) }
             fn total_cmp_of(a: $T, b: $T) -> Ordering { a.total_cmp(&b) }
+            fn encoding_of(x: $T) -> u64 { x.to_bits() as u64 }
+            fn of_encoding(bits: u64) -> $T { $T::from_bits(bits as $Bits) }
         }
     } };
 }

@@ -70,3 +70,15 @@ extern "C" void count_top_bytes(const uint32_t* __restrict values, size_t n, uin
 #pragma omp parallel for schedule(static) reduction(+ : counts[ : 256])
     for (size_t i = 0; i < n; ++i) ++counts[values[i] >> 24];
 }
+
+// With as many partial sums as keep a core's widest adders busy.
+extern "C" float one_thread_sum(const float* values, size_t len) {
+    constexpr size_t WIDTH = 64;
+    float partial[WIDTH] = {}, sum = 0;
+    size_t i = 0;
+    for (; i + WIDTH <= len; i += WIDTH)
+        for (size_t lane = 0; lane < WIDTH; lane++) partial[lane] += values[i + lane];
+    for (; i < len; i++) sum += values[i];
+    for (float part : partial) sum += part;
+    return sum;
+}

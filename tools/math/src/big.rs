@@ -140,3 +140,12 @@ macro_rules! operators {
 }
 
 operators!(Add add, Sub sub, Mul mul, Div div);
+
+/// The sum of `values`, rounded once to each width.
+pub fn exact_sum(mpfr: &'static Mpfr, values: &[f64]) -> (f32, f64) {
+    // From the least subnormal to the greatest finite value, and room for carries.
+    let precision = Precision { mpfr, bits: 2200 };
+    let numbers = values.iter().map(|&value| precision.number(value));
+    let sum = numbers.reduce(|sum, number| sum.binary(mpfr.add, &number));
+    sum.map_or((0.0, 0.0), |sum| (sum.to_f32(), sum.to_f64()))
+}

@@ -6,4 +6,5 @@ pub mod derive;
 pub mod measure;
 mod mpfr;
 
+pub use big::exact_sum;
 pub use mpfr::{MissingMpfr, Mpfr};

@@ -7,7 +7,8 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use syn::ext::IdentExt;
 use syn::visit::Visit;
-use syn::{DeriveInput, Error, Fields, Result, Type, parse_quote};
+use syn::visit_mut::VisitMut;
+use syn::{DeriveInput, Error, Fields, Generics, Ident, Lifetime, Result, Type, parse_quote};
 
 pub fn expand(root: Root, input: &DeriveInput) -> Result<TokenStream> {
     let (name, visibility) = (&input.ident, &input.vis);
@@ -25,8 +26,8 @@ pub fn expand(root: Root, input: &DeriveInput) -> Result<TokenStream> {
     let argument = quote!(#root::Argument<#lifetime>);
     let is_generic = input.generics.type_params().next().is_some();
     // A field without the lifetime is plain data, and a second bound on it would be ambiguous.
-    let views = data.field_types().filter(|ty| is_generic && has_lifetime(ty));
-    let bounds = views.map(|ty| parse_quote!(#ty: #argument));
+    let views = || data.field_types().filter(|ty| is_generic && has_lifetime(ty));
+    let bounds = views().map(|ty| parse_quote!(#ty: #argument));
     let generics = data.generics_with(bounds);
     let (parameters, arguments, bounds) = generics.split_for_impl();
 
@@ -75,12 +76,60 @@ pub fn expand(root: Root, input: &DeriveInput) -> Result<TokenStream> {
         }
     };
     let implementation = item::host_and_device(root, TokenStream::new(), implementation)?;
+    let reborrow = reborrow(root, &host, &data.generics_with([]), lifetime, views());
     Ok(quote! {
         #[doc = #summary]
         #visibility struct #host #generics #bounds { #(#host_fields),* }
 
         #implementation
+        #reborrow
     })
+}
+
+fn reborrow<'a>(
+    root: Root,
+    host: &Ident,
+    long: &Generics,
+    lifetime: &Lifetime,
+    views: impl Iterator<Item = &'a Type>,
+) -> TokenStream {
+    struct Rename<'a>(&'a Lifetime, &'a Lifetime);
+
+    impl VisitMut for Rename<'_> {
+        fn visit_lifetime_mut(&mut self, lifetime: &mut Lifetime) {
+            if lifetime == self.0 {
+                lifetime.clone_from(self.1);
+            }
+        }
+    }
+
+    let brief: Lifetime = parse_quote!('__short);
+    let (mut short, mut both) = (long.clone(), long.clone());
+    Rename(lifetime, &brief).visit_generics_mut(&mut short);
+    both.params.insert(0, parse_quote!(#brief));
+    let bounds = short.where_clause.iter().flat_map(|it| it.predicates.iter().cloned());
+    both.make_where_clause().predicates.extend(bounds);
+    // A bound for each of the two lifetimes would be ambiguous.
+    let any: Lifetime = parse_quote!('__any);
+    for mut view in views.cloned() {
+        Rename(lifetime, &any).visit_type_mut(&mut view);
+        both.make_where_clause()
+            .predicates
+            .push(parse_quote!(for<#any> #view: #root::Argument<#any>));
+    }
+    let (parameters, _, bounds) = both.split_for_impl();
+    let (long, short) = (long.split_for_impl().1, short.split_for_impl().1);
+    quote! {
+        impl #parameters #root::Reborrow<#brief> for #host #long #bounds {
+            type Short = #host #short;
+
+            fn reborrow(&#brief mut self) -> Self::Short {
+                // SAFETY: the types differ only in their lifetime, each field is a view or plain data
+                // with nothing to drop, and the original stays borrowed while the copy lives.
+                unsafe { ::core::ptr::from_mut(self).cast::<Self::Short>().read() }
+            }
+        }
+    }
 }
 
 fn has_lifetime(ty: &Type) -> bool {

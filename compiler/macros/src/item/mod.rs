@@ -3,6 +3,7 @@
 mod function;
 mod implementation;
 mod mirror;
+mod module;
 mod operator;
 mod options;
 mod probe;
@@ -38,7 +39,14 @@ pub fn model(options: TokenStream, item: TokenStream) -> Result<TokenStream> {
 }
 
 fn expand(context: &Context, item: TokenStream) -> Result<TokenStream> {
-    let mut item = syn::parse2(item)?;
+    let mut item = match syn::parse2(item)? {
+        Item::Mod(inline) if context.inline.is_some() || context.unsized_self => {
+            let remedy = "a module's mark takes no options; mark the items that need them";
+            return Err(Error::new_spanned(inline.ident, remedy));
+        }
+        Item::Mod(inline) => return Ok(module::expand(context.root, inline)),
+        item => item,
+    };
     ShowParentheses.visit_item_mut(&mut item);
     match item {
         Item::Fn(function) => Ok(function::expand(context, function)),
@@ -50,7 +58,7 @@ fn expand(context: &Context, item: TokenStream) -> Result<TokenStream> {
         )),
         item => Err(Error::new_spanned(
             item,
-            "this attribute goes on a function, an `impl` or a trait; constants need none",
+            "this attribute goes on a function, an `impl`, a trait or a module; constants need none",
         )),
     }
 }

@@ -63,6 +63,8 @@ impl Probe<'_> {
                 #visibility #head {
                     use #root::copy::*;
                     impl __Describe for #twin {
+                        const MODULE: __Text = ::core::module_path!();
+
                         #[inline]
                         #fn_token describe() -> __Description { #describe }
                     }
@@ -127,8 +129,7 @@ impl Probe<'_> {
     fn tell_home(&self) -> TokenStream {
         let method = self.signature.ident.unraw().to_string();
         let home = match self.home {
-            _ if self.context.model => return TokenStream::new(),
-            _ if self.is_described_by_twin() => TokenStream::new(),
+            _ if self.context.model || self.is_described_by_twin() => return TokenStream::new(),
             Home::Function => quote!(.of::<Self>()),
             Home::Impl => quote!(.inherent()),
             Home::TraitImpl(None) => quote!(.of_unknown_trait()),

@@ -1,6 +1,6 @@
 //! Dense matrices.
 
-use core::ops::{Add, Index, IndexMut, Mul, Neg, Sub};
+use core::ops::{Add, Div, Index, IndexMut, Mul, Neg, Sub};
 
 use super::Vector;
 use crate::math::Real;
@@ -57,6 +57,33 @@ impl<T: Real, const R: usize, const C: usize> Matrix<T, R, C> {
         }
         transposed
     }
+
+    /// A copy of the `H` rows and `W` columns from `(row, column)` on.
+    #[track_caller]
+    pub fn block<const H: usize, const W: usize>(
+        &self,
+        row: usize,
+        column: usize,
+    ) -> Matrix<T, H, W> {
+        let (mut block, rows) = (Matrix::<T, H, W>::zero(), &self.0[row..][..H]);
+        for (to, from) in block.0.iter_mut().zip(rows) {
+            to.copy_from_slice(&from[column..][..W]);
+        }
+        block
+    }
+
+    /// Overwrites the entries from `(row, column)` on.
+    #[track_caller]
+    pub fn set_block<const H: usize, const W: usize>(
+        &mut self,
+        row: usize,
+        column: usize,
+        block: &Matrix<T, H, W>,
+    ) {
+        for (to, from) in self.0[row..][..H].iter_mut().zip(&block.0) {
+            to[column..][..W].copy_from_slice(from);
+        }
+    }
 }
 
 #[gpu_hd]
@@ -106,6 +133,18 @@ impl<T: Real, const R: usize, const C: usize> Mul<T> for Matrix<T, R, C> {
     fn mul(mut self, factor: T) -> Self {
         for row in 0..R {
             self.0[row] = (self.row(row) * factor).0;
+        }
+        self
+    }
+}
+
+#[gpu_hd]
+impl<T: Real, const R: usize, const C: usize> Div<T> for Matrix<T, R, C> {
+    type Output = Self;
+
+    fn div(mut self, divisor: T) -> Self {
+        for row in 0..R {
+            self.0[row] = (self.row(row) / divisor).0;
         }
         self
     }

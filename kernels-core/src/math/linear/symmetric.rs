@@ -1,6 +1,6 @@
 //! Symmetric matrices, such as covariances.
 
-use core::ops::{Add, Index, IndexMut, Mul, Sub};
+use core::ops::{Add, Div, Index, IndexMut, Mul, Neg, Sub};
 
 use super::{Matrix, Vector};
 use crate::math::{Real, sqrt};
@@ -10,7 +10,8 @@ use crate::{DeviceType, gpu_hd};
 /// `(0,0) (1,0) (1,1) (2,0) …`.
 ///
 /// `LEN` is `N (N + 1) / 2`, which stable Rust cannot work out in a type. Any other value fails to
-/// compile, and [`Symmetric2`] to [`Symmetric6`] supply it.
+/// compile, and [`Symmetric2`] to [`Symmetric6`] supply it. Generic code can take an
+/// [`AnySymmetric`](super::AnySymmetric).
 ///
 /// ```
 /// use isokern_core::math::{Matrix, Symmetric2};
@@ -149,6 +150,11 @@ impl<T: Real, const N: usize, const LEN: usize> Symmetric<T, N, LEN> {
         Some(inverse)
     }
 
+    /// The determinant, as that of the dense matrix.
+    pub fn determinant(&self) -> T {
+        self.to_matrix().determinant()
+    }
+
     /// Where an entry is stored. A row or column from `N` on gives a position from `LEN` on, so
     /// indexing catches it.
     pub(crate) fn position_of(row: usize, column: usize) -> usize {
@@ -224,5 +230,23 @@ impl<T: Real, const N: usize, const LEN: usize> Mul<Vector<T, N>> for Symmetric<
 
     fn mul(self, vector: Vector<T, N>) -> Vector<T, N> {
         self.to_matrix() * vector
+    }
+}
+
+#[gpu_hd]
+impl<T: Real, const N: usize, const LEN: usize> Div<T> for Symmetric<T, N, LEN> {
+    type Output = Self;
+
+    fn div(self, divisor: T) -> Self {
+        Symmetric(self.0 / divisor)
+    }
+}
+
+#[gpu_hd]
+impl<T: Real, const N: usize, const LEN: usize> Neg for Symmetric<T, N, LEN> {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        Symmetric(-self.0)
     }
 }

@@ -1,7 +1,8 @@
 //! Column vectors.
 
-use core::ops::{Add, Index, IndexMut, Mul, Neg, Sub};
+use core::ops::{Add, Div, Index, IndexMut, Mul, Neg, Sub};
 
+use super::Matrix;
 use crate::math::{Real, sqrt};
 use crate::{DeviceType, gpu_hd};
 
@@ -38,6 +39,29 @@ impl<T: Real, const N: usize> Vector<T, N> {
     /// The Euclidean length: the square root of `self.dot(self)`, which may overflow or underflow.
     pub fn norm(self) -> T {
         sqrt(self.dot(self))
+    }
+
+    /// `self otherᵀ`.
+    pub fn outer<const C: usize>(self, other: Vector<T, C>) -> Matrix<T, N, C> {
+        let mut product = Matrix::<T, N, C>::zero();
+        for row in 0..N {
+            product.0[row] = (other * self.0[row]).0;
+        }
+        product
+    }
+
+    /// A copy of the `M` elements from `start` on.
+    #[track_caller]
+    pub fn segment<const M: usize>(&self, start: usize) -> Vector<T, M> {
+        let mut segment = Vector::<T, M>::zero();
+        segment.0.copy_from_slice(&self.0[start..][..M]);
+        segment
+    }
+
+    /// Overwrites the elements from `start` on.
+    #[track_caller]
+    pub fn set_segment<const M: usize>(&mut self, start: usize, segment: Vector<T, M>) {
+        self.0[start..][..M].copy_from_slice(&segment.0);
     }
 }
 
@@ -108,5 +132,17 @@ impl<T: Real, const N: usize> Neg for Vector<T, N> {
 
     fn neg(self) -> Self {
         self * -T::ONE
+    }
+}
+
+#[gpu_hd]
+impl<T: Real, const N: usize> Div<T> for Vector<T, N> {
+    type Output = Self;
+
+    fn div(mut self, divisor: T) -> Self {
+        for index in 0..N {
+            self.0[index] /= divisor;
+        }
+        self
     }
 }

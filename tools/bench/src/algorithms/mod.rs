@@ -1,5 +1,6 @@
 //! Device-wide algorithms on the CPU.
 
+mod exact;
 mod sorts;
 mod streams;
 
@@ -32,13 +33,15 @@ struct Outcome {
 type Comparison = fn(&Setting) -> Result<Outcome>;
 type Stream = fn(&Setting, &Peers) -> Result<Timing>;
 
-const ROWS: [(&str, Comparison, f64); 6] = [
+const ROWS: [(&str, Comparison, f64); 8] = [
     ("sort keys", sorts::keys_alone, 1.5),
     ("sort pairs", sorts::pairs, 1.5),
     ("scan", |setting| setting.against_both(streams::scan), 1.0),
     ("compaction", |setting| setting.against_both(streams::compaction), 1.0),
     ("histogram", |setting| setting.against_both(streams::histogram), 1.0),
     ("float sum", |setting| setting.against_openmp(streams::sum), 0.95),
+    ("exact sum", exact::sum, 0.3),
+    ("weighted histogram", exact::histogram, 0.33),
 ];
 
 impl Setting {
