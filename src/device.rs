@@ -3,7 +3,7 @@ use crate::algorithms::Launcher;
 use crate::backends::{self, Driver, native_code};
 use crate::{Argument, Buffer, DeviceClass, DeviceInfo, DeviceOptions, Error, Failure, Kernel};
 use crate::{KernelHandle, Lent, MemoryUse, Pinned, Plain, Profile, Queue, ViewMut, self_test};
-use isokern_runtime::{Backend, Context};
+use isokern_runtime::{Auditor, Backend, Context};
 use std::fmt;
 use std::sync::Arc;
 
@@ -46,6 +46,8 @@ impl Device {
             (CPU, DeviceClass::Cpu),
             (OPENCL, DeviceClass::Cpu),
         ];
+        // A wrong setting is no reason to pass over a device.
+        options.audit_interval()?;
         let mut refusal = Failure::unavailable(
             "this program was built without any backend",
             "build it with the feature `cpu`",
@@ -71,7 +73,15 @@ impl Device {
     /// A device that any backend drives, such as an emulator.
     #[doc(hidden)]
     pub fn from_backend(backend: Box<dyn Backend>, options: &DeviceOptions) -> Result<Self, Error> {
-        let context = Context::new(backend, options.settings.clone());
+        let mut settings = options.settings.clone();
+        if backend.target().is_some()
+            && let Some(every) = options.audit_interval()?
+        {
+            let cpu = Self::open_at(&backends::CPU, 0, &DeviceOptions::new().threads(1))?;
+            // SAFETY: that is the CPU backend, on one thread.
+            settings.auditor = Some(Arc::new(unsafe { Auditor::new(every, cpu.context) }));
+        }
+        let context = Context::new(backend, settings);
         context.require_code()?;
         if !context.is_native() && !options.skip_self_test {
             context.on_trial(|context| self_test::run(&Self { context: Arc::clone(context) }))?;

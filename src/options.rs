@@ -1,5 +1,7 @@
-use crate::Bundle;
+use crate::{Bundle, Failure};
 use isokern_runtime::{InstructionSet, Schedule, Settings};
+use std::env;
+use std::num::NonZero;
 use std::path::PathBuf;
 
 /// How [`Device::open_with`](crate::Device::open_with) sets a device up. No result depends on it.
@@ -11,6 +13,7 @@ pub struct DeviceOptions {
     pub(crate) instruction_set: Option<InstructionSet>,
     pub(crate) schedule: Schedule,
     pub(crate) skip_self_test: bool,
+    audit: Option<u64>,
 }
 
 impl DeviceOptions {
@@ -37,6 +40,31 @@ impl DeviceOptions {
     pub fn profile(mut self, on: bool) -> Self {
         self.settings.profile = on;
         self
+    }
+
+    /// Runs the first launch of each kernel again on the CPU, and then one in `every`. A launch that
+    /// gives other bits there fails with [`Failure::Audit`]. 0 audits none.
+    ///
+    /// The default is `$ISOKERN_AUDIT`, or else 0. The CPU backend ignores it.
+    pub fn audit(mut self, every: u64) -> Self {
+        self.audit = Some(every);
+        self
+    }
+
+    pub(crate) fn audit_interval(&self) -> Result<Option<NonZero<u64>>, Failure> {
+        let variable = || env::var_os("ISOKERN_AUDIT").filter(|it| !it.is_empty());
+        let every = match self.audit.ok_or_else(variable) {
+            Ok(every) => every,
+            Err(None) => 0,
+            Err(Some(text)) => {
+                text.to_str().and_then(|it| it.trim().parse().ok()).ok_or_else(|| {
+                    Failure::input(format!(
+                        "ISOKERN_AUDIT is {text:?}, but must be a count of launches"
+                    ))
+                })?
+            }
+        };
+        Ok(NonZero::new(every))
     }
 
     /// Where compiled kernels are kept, or `None` to keep none.

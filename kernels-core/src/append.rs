@@ -71,7 +71,11 @@ unsafe impl<'a, T: Plain> Argument<'a> for Append<'a, T> {
     #[host_only]
     fn bind(host: Self::Host, binder: &mut dyn Binder) -> Result<Self::Bound, Mismatch> {
         let AppendHost { pushes, units, values } = host;
-        Ok((binder.span_mut(pushes)?, binder.span_mut(units)?, binder.span_mut(values)?))
+        Ok((
+            binder.span_mut(pushes)?,
+            binder.span_unordered(units)?,
+            binder.span_unordered(values)?,
+        ))
     }
 
     unsafe fn part(bound: &Self::Bound, unit: usize) -> Self {

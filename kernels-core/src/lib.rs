@@ -23,6 +23,7 @@ mod describe;
 mod error_sink;
 mod exact;
 mod fixed_vec;
+pub mod foreign;
 mod index;
 mod item;
 mod kernel;
@@ -35,6 +36,7 @@ mod print;
 pub mod random;
 mod scatter;
 mod shape;
+mod shared_slice;
 pub mod soa;
 mod span;
 mod specialized;
@@ -59,6 +61,7 @@ pub use parts::{Chunks, Parts};
 pub use per_item::PerItem;
 pub use scatter::Scatter;
 pub use shape::{Position, Shaped};
+pub use shared_slice::SharedSlice;
 pub use specialized::Specialized;
 pub use thread::{Thread, WarpValue};
 pub use types::{DeviceType, Plain};
@@ -79,11 +82,12 @@ pub mod __private {
     pub use crate::describe::*;
     pub use crate::kernel::{Bound, Host, KernelDescription, UnitKind, enter};
     pub use crate::map::Map;
-    pub use crate::print::print_line;
+    pub use crate::print::{Spelling, print_line};
+    pub use crate::shared_slice::SharedLength;
     pub use crate::types::{DeviceType, Layout, Outlined, Plain, PlainField};
     pub use crate::types::{Reader, Transfer, Writer};
     pub use crate::unordered::Unordered;
-    pub use crate::{Kernel, KernelOptions, LaunchBounds, Reborrow};
+    pub use crate::{Kernel, KernelOptions, LaunchBounds, Reborrow, SharedSlice};
     pub use isokern_macros::gpu_hd;
 
     /// The arithmetic of exact sums.

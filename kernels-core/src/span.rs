@@ -122,7 +122,7 @@ unsafe impl<T: Transfer> Transfer for Span<T> {
 
     fn load(bytes: &[u8]) -> Self {
         let (address, len) = Transfer::load(bytes);
-        Self { start: core::ptr::without_provenance_mut(address), len }
+        Self { start: core::ptr::with_exposed_provenance_mut(address), len }
     }
 
     fn canonicalize(&mut self) {}

@@ -15,7 +15,7 @@ unsafe impl<'a, T: AtomicInteger> Argument<'a> for Unordered<'a, T> {
 
     #[host_only]
     fn bind(view: ViewMut<'a, T>, binder: &mut dyn Binder) -> Result<Span<T>, Mismatch> {
-        binder.span_mut(view)
+        binder.span_unordered(view)
     }
 
     unsafe fn part(cells: &Span<T>, index: usize) -> Self {

@@ -5,7 +5,7 @@ use crate::span::Span;
 use crate::{Argument, DeviceType, Kernel, KernelOptions, LaunchBounds, Unit, View, gpu_d, gpu_hd};
 use core::marker::PhantomData;
 
-/// The kernel that `launch_counted::<K>` runs. A bundle needs it in place of `K`.
+/// The kernel that `launch_counted::<K>` runs, or a round of `algorithms::repeat`. A bundle needs it in place of `K`.
 pub struct UpTo<K>(PhantomData<K>);
 
 #[gpu_d]
@@ -41,21 +41,26 @@ pub struct IfCounted<A> {
 // SAFETY: it is as sound as `A`.
 #[gpu_hd]
 unsafe impl<'a, A: Argument<'a>> Argument<'a> for IfCounted<A> {
-    type Host = (A::Host, View<'a, u32>);
-    /// The last is the most that the count may be.
-    type Bound = (A::Bound, Span<u32>, usize);
+    /// The last tells that the count is only a switch, for all units or none.
+    type Host = (A::Host, View<'a, u32>, bool);
+    /// Then the most that the count may be, and what it is to be multiplied by.
+    type Bound = (A::Bound, Span<u32>, usize, usize);
 
     const HAS_ATOMICS: bool = A::HAS_ATOMICS;
 
     #[host_only]
-    fn bind((args, count): Self::Host, binder: &mut dyn Binder) -> Result<Self::Bound, Mismatch> {
+    fn bind(
+        (args, count, is_switch): Self::Host,
+        binder: &mut dyn Binder,
+    ) -> Result<Self::Bound, Mismatch> {
         let (args, count) = (A::bind(args, binder)?, binder.span(count)?);
-        Ok((args, binder.require(count, 1)?, binder.units()))
+        let most = binder.units();
+        Ok((args, binder.require(count, 1)?, most, if is_switch { most } else { 1 }))
     }
 
     unsafe fn part(bound: &Self::Bound, index: usize) -> Self {
         // SAFETY: the count has one element.
-        let (count, most) = (unsafe { *bound.1.element(0) } as usize, bound.2);
+        let (count, most) = (unsafe { *bound.1.element(0) } as usize * bound.3, bound.2);
         assert!(
             count <= most,
             "the count on the device is {count}, but the launch has room for {most}"

@@ -36,7 +36,13 @@ pub(crate) fn load(
     }
 
     let module = context.pool.making_room(|| backend.load(Code::Source(source)));
-    let module = module.map_err(|it| compiler_log::explain(it, program))?;
+    let module = module.map_err(|failure| {
+        let Failure::Compile { .. } = failure else { return failure };
+        // Past a `#line`, the numbers in a log no longer tell which printed line is meant.
+        let text = &program.text_without_line_marks();
+        let again = backend.load(Code::Source(Source { text, ..source }));
+        again.err().map_or(failure, |failure| compiler_log::explain(failure, program))
+    })?;
     if let Some(entry) = entry
         && let Some(binary) = module.binary()
     {

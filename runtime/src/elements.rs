@@ -4,6 +4,7 @@
 //!
 //! One value may be larger than the caller's stack, so a large one is never held by value there.
 
+use crate::audit::Conversion;
 use crate::nans::FloatWords;
 use crate::overlays::{self, Overlay};
 use crate::{Activity, Allocation, Context, Failure, Memory};
@@ -31,12 +32,13 @@ pub(crate) struct Element {
     pub stride: usize,
     /// See [`renew`].
     pub renew: unsafe fn(&Allocation, Range<usize>) -> Result<(), Failure>,
+    pub conversion: Conversion,
 }
 
 impl Element {
     pub fn of<T: Transfer>(context: &Context) -> Self {
         let stride = if context.is_native() { size_of::<T>() } else { T::LAYOUT.size };
-        Self { stride, renew: renew::<T> }
+        Self { stride, renew: renew::<T>, conversion: Conversion::of::<T>() }
     }
 }
 
@@ -256,7 +258,7 @@ fn store_canonical<T: Transfer>(from: impl Iterator<Item = T>, to: &mut [MaybeUn
 }
 
 /// Runs code that holds a `T` by value, which is the only way to make an enum.
-fn with_stack_for<T: Transfer>(work: impl FnOnce()) -> Result<(), Failure> {
+pub(crate) fn with_stack_for<T: Transfer>(work: impl FnOnce()) -> Result<(), Failure> {
     let size = size_of::<T>().max(T::LAYOUT.size);
     if const { size_of::<T>() <= SMALL && T::LAYOUT.size <= SMALL } {
         work();

@@ -114,6 +114,22 @@ pub enum Failure {
         /// The length of the buffer.
         len: usize,
     },
+    /// An audit has run a launch again on the CPU, with another outcome. The device or its driver is
+    /// at fault, or else `unsafe` code in the kernel.
+    #[error(
+        "the audit found {found}{}, where the CPU gives {expected}",
+        element.map(|(view, index)| format!(" in element {index} of view {view}")).unwrap_or_default()
+    )]
+    #[non_exhaustive]
+    Audit {
+        /// The first view that differs, counted as in [`Failure::Argument`], and its first such
+        /// element. `None` if the two runs differ in a failed check.
+        element: Option<(usize, usize)>,
+        /// The device's bits, or its failed check.
+        found: String,
+        /// The CPU's.
+        expected: String,
+    },
     /// An index, an `assert!` or a division failed in a running kernel. What the launch was to write
     /// then gives this error, until it is written again.
     ///

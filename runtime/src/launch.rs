@@ -1,4 +1,5 @@
 use crate::allocation::Use;
+use crate::audit::Audit;
 use crate::bound::BoundArguments;
 use crate::hazards::Access;
 use crate::loaded::Ready;
@@ -18,6 +19,7 @@ pub(crate) struct Launch {
     pub ready: Ready,
     pub units: usize,
     pub views: Vec<Use>,
+    pub audit: Option<Box<Audit>>,
 }
 
 impl Context {
@@ -62,9 +64,17 @@ impl Context {
         arguments: Host<'a, K>,
     ) -> Result<(Launch, Bound<'a, K>), Error> {
         self.require_process()?;
-        let (views, blamed, failure, is_unusual) = Default::default();
-        let mut binding =
-            Binding { context: self, units, views, seen: 0, blamed, failure, is_unusual };
+        let (views, unordered, blamed, failure, is_unusual) = Default::default();
+        let mut binding = Binding {
+            context: self,
+            units,
+            views,
+            unordered,
+            seen: 0,
+            blamed,
+            failure,
+            is_unusual,
+        };
         match K::Args::<'a>::bind(arguments, &mut binding) {
             Ok(bound) => Ok((binding.finish(KernelHandle::of::<K>(), native, &bound)?, bound)),
             Err(mismatch) => {
@@ -83,6 +93,22 @@ impl Launch {
     /// # Safety
     /// `bound` was prepared with this launch, and nothing else uses its views in a conflicting way.
     pub unsafe fn run(&self, context: &Context, bound: &dyn BoundArguments) -> Result<(), Error> {
+        // SAFETY: the same holds for either.
+        unsafe {
+            match &self.audit {
+                Some(audit) => audit.run(context, self, bound),
+                None => self.run_once(context, bound),
+            }
+        }
+    }
+
+    /// # Safety
+    /// As for [`run`](Self::run).
+    pub unsafe fn run_once(
+        &self,
+        context: &Context,
+        bound: &dyn BoundArguments,
+    ) -> Result<(), Error> {
         tracing::trace!(kernel = self.kernel, units = self.units, "launching");
         let bytes = || self.views.iter().map(Use::bytes).sum();
         let outcome = context.record_launch(self.kernel, bytes, |meter| match &self.ready {
@@ -122,6 +148,8 @@ struct Binding<'a> {
     context: &'a Context,
     units: usize,
     views: Vec<Use>,
+    /// Those whose elements depend on the schedule.
+    unordered: Vec<usize>,
     seen: usize,
     /// Where a mismatch lies, from the inside out.
     blamed: Vec<Step>,
@@ -137,14 +165,21 @@ impl Binding<'_> {
         native: NativeCode,
         bound: &dyn BoundArguments,
     ) -> Result<Launch, Error> {
-        let Self { context, units, views, failure, .. } = self;
+        let Self { context, units, views, unordered, failure, .. } = self;
         let largest = views.iter().map(Use::bytes).fold(units, usize::max);
         let is_unusual = self.is_unusual || largest as u64 > PrintOptions::MAX_NARROW;
         let loaded = failure.map_or_else(|| context.load(&kernel, native, is_unusual), Err);
-        match loaded.and_then(|loaded| loaded.ready_for(context, bound)) {
-            Ok(ready) => Ok(Launch { kernel: kernel.name(), ready, units, views }),
-            Err(failure) => Err(context.error(failure).in_kernel(kernel.name())),
-        }
+        let launch = loaded.and_then(|loaded| {
+            let ready = loaded.ready_for(context, bound)?;
+            let audit = match (&context.settings.auditor, &ready) {
+                (Some(auditor), Ready::Source(module)) => {
+                    auditor.choose(&kernel, native, module.program(), (units, bound), unordered)?
+                }
+                _ => None,
+            };
+            Ok(Launch { kernel: kernel.name(), ready, units, views, audit })
+        });
+        launch.map_err(|failure| context.error(failure).in_kernel(kernel.name()))
     }
 
     fn refuse(self, kernel: KernelHandle, names: &[&str], mismatch: Mismatch) -> Error {
@@ -204,6 +239,10 @@ impl Binder for Binding<'_> {
         };
         self.views.push(view);
         Ok(address)
+    }
+
+    fn note_unordered(&mut self) {
+        self.unordered.push(self.views.len() - 1);
     }
 
     fn blame(&mut self, step: Step) {

@@ -4,6 +4,7 @@
 
 mod allocation;
 mod atomic_file;
+mod audit;
 mod backend;
 mod bound;
 mod buffer;
@@ -45,6 +46,7 @@ mod stream;
 
 use allocation::Allocation;
 pub use atomic_file::write_atomically;
+pub use audit::Auditor;
 pub use backend::{Backend, Code, Dispatch, Loan, Memory, Module, Resources, Source};
 pub use buffer::Buffer;
 pub use bundle::{Bundle, Destination};

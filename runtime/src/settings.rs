@@ -1,5 +1,6 @@
-use crate::{Bundle, DiskCache};
+use crate::{Auditor, Bundle, DiskCache};
 use std::fmt;
+use std::sync::Arc;
 
 /// How a [`Context`](crate::Context) uses its backend.
 #[derive(Clone, Debug, Default)]
@@ -22,6 +23,8 @@ pub struct Settings {
     pub bundle: Option<Bundle>,
     /// Whether to record what the device does.
     pub profile: bool,
+    /// Runs some launches again on the CPU.
+    pub auditor: Option<Arc<Auditor>>,
 }
 
 /// The instructions that the CPU backend runs kernels with. No result depends on them.

@@ -3,7 +3,8 @@ use crate::lazy::Lazy;
 use crate::lock::lock;
 use crate::source_module::SourceModule;
 use crate::{Blocks, Context, DeviceClass, Failure, KernelHandle, Program, Settings, Target};
-use isokern_codegen::PrintOptions;
+use isokern_codegen::{PrintOptions, SharedRoom};
+use isokern_core::__private::Transfer;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
@@ -94,14 +95,25 @@ impl SourceKernel {
         bound: &dyn BoundArguments,
     ) -> Result<Arc<SourceModule>, Failure> {
         let Self { kernel, target, printed, .. } = self;
+        if printed.program.specialized.is_empty() {
+            return self.general(context);
+        }
+        let mut arguments = vec![0; kernel.argument_size];
+        bound.write_to(&mut arguments);
         // A bundle cannot know the values, and no result depends on specialising.
-        if !printed.program.specialized.is_empty() && context.settings.bundle.is_none() {
-            let mut arguments = vec![0; kernel.argument_size];
-            bound.write_to(&mut arguments);
-            if let Some(module) = self.specialization(&arguments) {
-                let print = || kernel.print(*target, &printed.options, Some(&arguments));
-                return module.get(|| self.build(context, print()?));
-            }
+        if context.settings.bundle.is_none()
+            && let Some(module) = self.specialization(&arguments)
+        {
+            let print = || kernel.print(*target, &printed.options, Some(&arguments));
+            return module.get(|| self.build(context, print()?));
+        }
+        if let Some(SharedRoom { position, capacity }) = printed.program.shared_slice {
+            let what = "in a kernel that is not compiled for it, the length of the shared slice";
+            Failure::limit(
+                what,
+                usize::load(&arguments[position..][..size_of::<usize>()]),
+                capacity,
+            )?;
         }
         self.general(context)
     }

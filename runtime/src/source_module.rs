@@ -86,6 +86,10 @@ impl SourceModule {
         &*self.module
     }
 
+    pub fn program(&self) -> &Program {
+        &self.program
+    }
+
     /// Whether the kernel has checks.
     pub fn can_fail(&self) -> bool {
         !self.program.checks.is_empty()

@@ -75,7 +75,7 @@ impl Launcher<'_> {
         if most == 0 {
             Count::checked(self, Some(count), most)?;
         }
-        self.launch::<UpTo<K>>(most, (arguments, count))
+        self.launch::<UpTo<K>>(most, (arguments, count, false))
     }
 
     /// Runs an algorithm's launches, with no wait between them.

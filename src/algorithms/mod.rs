@@ -34,6 +34,7 @@ mod pair_lists;
 mod plan;
 mod radix;
 mod reduce;
+mod repeat;
 mod scan;
 mod segments;
 mod serial;
@@ -55,6 +56,7 @@ pub use monoid::{Max, Min, Monoid, Sum};
 pub use pair_lists::{ListOrder, fill_from_pairs};
 pub use radix::{sort, sort_pairs, sort_pairs_by_low_bits};
 pub use reduce::{reduce, segmented_reduce};
+pub use repeat::{Round, repeat};
 pub use scan::{exclusive_scan, inclusive_scan};
 pub use weighted_histogram::{WeightedHistogram, weighted_histogram};
 

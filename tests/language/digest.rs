@@ -47,6 +47,7 @@ digests! {
     [T: Digest, const N: usize] [T; N]: |values| sequence(values);
     [A: Digest, B: Digest] (A, B): |(a, b)| mix(a.digest(), b.digest());
     [A: Digest, B: Digest, C: Digest] (A, B, C): |(a, b, c)| mix((a, b).digest(), c.digest());
+    [A: Digest, B: Digest, C: Digest, D: Digest] (A, B, C, D): |(a, b, c, d)| ((a, b), (c, d)).digest();
     [T: Digest] Option<T>: |option| match option {
         Some(value) => mix(1, value.digest()),
         None => 0,

@@ -164,7 +164,7 @@ refused! {
     a_method_of_core_without_a_model: |x| Some(x).as_slice().len() as u32 => "`Option<u32>` has a method";
     a_method_of_a_bound: |x| by_bound(x as u16) => "among the bounds";
     a_function_of_a_bound: |x| by_path_to_a_bound(x as u16) => "Heavy>::weight";
-    a_private_field_behind_deref: |x| wrap(x).0 => "is private to `Wrapper`";
+    a_private_field_behind_deref: |x| wrap(x).0 => "cannot use this `Deref` of `Wrapper`";
     a_variant_over_a_function: |x| { let Level::make(y) = Level::make(x); y } => "hides a device function";
     an_override_for_the_host: |x| Counter(x).skip(1).next().unwrap_or(0) => "cannot be `#[host_only]`";
     a_constant_with_a_destructor: |x| { let _guard = Guard; x } => "cannot use `Guard`";

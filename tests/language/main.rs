@@ -42,3 +42,4 @@ mod references;
 mod refusals;
 mod slices;
 mod spies;
+mod wrappers;

@@ -61,6 +61,8 @@ functions! {
     Tanh like "tanh": |x, _| math::tanh(x);
     Asinh like "asinh": |x, _| math::asinh(x);
     Erf like "erf": |x, _| math::erf(x);
+    Erfc like "erfc": |x, _| math::erfc(x);
+    LnGamma like "ln_gamma": |x, _| math::ln_gamma(x);
     Fmod like "fmod": |x, y| math::fmod(x, y);
     Abs like "cbrt": |x, _| math::abs(x);
     Floor like "exp2": |x, _| math::floor(x);

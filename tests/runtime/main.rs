@@ -1,6 +1,7 @@
 //! Tests of the host side. Most run on the CPU, on emulated CUDA and HIP, and on OpenCL.
 
 mod atomics;
+mod audit;
 mod buffers;
 mod cache;
 mod data;

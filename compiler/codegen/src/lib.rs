@@ -29,7 +29,7 @@ pub use error::Error;
 pub use kernel::{Kernel, header};
 pub use message::Message;
 pub use passes::{Footprint, Observer};
-pub use program::{PrintOptions, Program};
+pub use program::{PrintOptions, Program, SharedRoom};
 pub use stack::on_stack;
 pub use status::Status;
 pub use target::Target;

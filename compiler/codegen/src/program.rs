@@ -38,13 +38,32 @@ pub struct Program {
     pub checks: Vec<Check>,
     /// Whether the kernel computes with `f64`.
     pub uses_f64: bool,
+    /// Whether it uses `device_println!`.
+    pub prints: bool,
+    /// If it has shared memory whose length the launch gives.
+    pub shared_slice: Option<SharedRoom>,
     /// The bytes of the arguments that are marked `Specialized`.
     pub specialized: Vec<Range<usize>>,
     /// One entry for each line of the text.
     pub(crate) origins: Vec<Option<Location>>,
 }
 
+/// What a program has for a slice of shared memory.
+#[derive(Clone, Copy, Debug)]
+pub struct SharedRoom {
+    /// Where the arguments hold the slice's length, as a byte offset.
+    pub position: usize,
+    /// The most elements that it can have.
+    pub capacity: usize,
+}
+
 impl Program {
+    /// The text with a blank line for each `#line`, so that a compiler counts its lines as they are.
+    pub fn text_without_line_marks(&self) -> String {
+        let kept = |line: &str| !line.trim_start().starts_with("#line ");
+        self.text.split_inclusive('\n').map(|line| if kept(line) { line } else { "\n" }).collect()
+    }
+
     /// The Rust function or check that a line of the text, counted from 1, came from.
     pub fn origin(&self, line: u32) -> Option<Location> {
         *self.origins.get(line.checked_sub(1)? as usize)?

@@ -17,7 +17,8 @@ pub fn expand(root: Root, options: TokenStream, item: TokenStream) -> Result<Tok
     let options = Options::parse(root, options)?;
     let mut function: ItemFn = syn::parse2(item)?;
     ShowParentheses.visit_item_fn_mut(&mut function);
-    let Parameters { unit, shared, arguments, labels, order } = Parameters::take(&mut function)?;
+    let Parameters { unit, shared, arguments, labels, order } =
+        Parameters::take(root, &mut function)?;
 
     let name = function.sig.ident.clone();
     let mut generics = function.sig.generics.clone();
@@ -30,6 +31,7 @@ pub fn expand(root: Root, options: TokenStream, item: TokenStream) -> Result<Tok
     let turbofish = type_arguments.as_turbofish();
 
     let (unit_name, memory, given) = (hidden("unit"), hidden("shared"), hidden("arguments"));
+    let slice = hidden("slice");
     let passed = order.iter().map(|source| match *source {
         ParameterOrigin::Shared(_) if shared.len() == 1 => memory.to_token_stream(),
         ParameterOrigin::Shared(i) => {
@@ -40,7 +42,15 @@ pub fn expand(root: Root, options: TokenStream, item: TokenStream) -> Result<Tok
             let i = syn::Index::from(i);
             quote!(#given.#i)
         }
+        ParameterOrigin::SharedSlice(_) => slice.to_token_stream(),
     });
+    let mut call = quote!(#name #turbofish(#unit_name, #(#passed),*));
+    for origin in &order {
+        if let ParameterOrigin::SharedSlice(i) = *origin {
+            let i = syn::Index::from(i);
+            call = quote!(#given.#i.lend(#unit_name, |#slice| #call));
+        }
+    }
     let shared = match shared.as_slice() {
         [only] => only.to_token_stream(),
         several => quote!((#(#several,)*)),
@@ -64,7 +74,7 @@ pub fn expand(root: Root, options: TokenStream, item: TokenStream) -> Result<Tok
                 #bounds
 
                 fn run(#unit_name: #unit, #memory: &mut #shared, #given: Self::Args<'_>) {
-                    #name #turbofish(#unit_name, #(#passed),*)
+                    #call
                 }
             }
         },
@@ -145,6 +155,8 @@ impl Options {
 enum ParameterOrigin {
     Shared(usize),
     Argument(usize),
+    /// Its length is that argument.
+    SharedSlice(usize),
 }
 
 struct Parameters {
@@ -159,7 +171,7 @@ struct Parameters {
 
 impl Parameters {
     /// Sorts the parameters, and removes `#[shared]` from them.
-    fn take(function: &mut ItemFn) -> Result<Self> {
+    fn take(root: Root, function: &mut ItemFn) -> Result<Self> {
         if let syn::ReturnType::Type(_, result) = &function.sig.output {
             let advice = "a kernel returns nothing; write its result through a `&mut` parameter";
             return Err(Error::new_spanned(result, advice));
@@ -181,28 +193,40 @@ impl Parameters {
         let (mut shared, mut arguments, mut order) = (Vec::new(), Vec::new(), Vec::new());
         let mut labels = Vec::new();
         for input in inputs {
+            let (mut ty, mut origin) =
+                ((*input.ty).clone(), ParameterOrigin::Argument(arguments.len()));
             if input.attrs.extract_if(.., |it| it.path().is_ident("shared")).count() > 0 {
                 let Type::Reference(reference) = names::bare_type(&input.ty) else {
                     return Err(Error::new_spanned(&input.ty, "shared memory is a `&mut T`"));
                 };
-                order.push(ParameterOrigin::Shared(shared.len()));
-                shared.push((*reference.elem).clone());
-            } else if arguments.len() == MAX_ARGUMENTS {
+                let Type::Slice(syn::TypeSlice { elem, .. }) = names::bare_type(&reference.elem)
+                else {
+                    order.push(ParameterOrigin::Shared(shared.len()));
+                    shared.push((*reference.elem).clone());
+                    continue;
+                };
+                if order.iter().any(|it| matches!(it, ParameterOrigin::SharedSlice(_))) {
+                    let advice =
+                        "a kernel has one slice of shared memory; cut it with `split_at_mut`";
+                    return Err(Error::new_spanned(input, advice));
+                }
+                ty = parse_quote!(#root::SharedSlice<#elem>);
+                origin = ParameterOrigin::SharedSlice(arguments.len());
+            }
+            if arguments.len() == MAX_ARGUMENTS {
                 let advice = format!(
                     "a kernel takes at most {MAX_ARGUMENTS} arguments; put some in a struct with \
                      `#[derive(DeviceType, Arguments)]`"
                 );
                 return Err(Error::new_spanned(input, advice));
-            } else {
-                let mut ty = (*input.ty).clone();
-                NameLifetimes.visit_type_mut(&mut ty);
-                order.push(ParameterOrigin::Argument(arguments.len()));
-                arguments.push(ty);
-                labels.push(match &*input.pat {
-                    syn::Pat::Ident(variable) => variable.ident.unraw().to_string(),
-                    _ => format!("arguments.{}", labels.len()),
-                });
             }
+            NameLifetimes.visit_type_mut(&mut ty);
+            order.push(origin);
+            arguments.push(ty);
+            labels.push(match &*input.pat {
+                syn::Pat::Ident(variable) => variable.ident.unraw().to_string(),
+                _ => format!("arguments.{}", labels.len()),
+            });
         }
         Ok(Self { unit, shared, arguments, labels, order })
     }

@@ -39,7 +39,8 @@ pub enum ExprKind {
     },
 
     Field(Box<Expr>, String),
-    Index(Box<Expr>, Box<Expr>),
+    /// The slot tells whether the base, behind at most one reference, implements `Index` itself.
+    Index(Box<Expr>, Box<Expr>, Option<SlotId>),
     Deref(Box<Expr>),
     Borrow {
         mutable: bool,

@@ -20,7 +20,7 @@ impl Expr {
             | Kind::Cast(only, _)
             | Kind::Let(_, only)
             | Kind::Try(only) => vec![only],
-            Kind::Index(a, b)
+            Kind::Index(a, b, _)
             | Kind::Binary(_, a, b)
             | Kind::And(a, b)
             | Kind::Or(a, b)

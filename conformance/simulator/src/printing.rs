@@ -7,15 +7,13 @@ use crate::heap::Heap;
 use isokern_runtime::gpu::Compiler;
 use isokern_runtime::{Failure, Resources, Source, Target};
 use std::collections::HashMap;
-use std::ffi::{CStr, CString};
+use std::ffi::CStr;
 use std::io::{self, Write};
 
 /// The address is that of `Space::Console`.
 const PRINTF: &str = r#"
 #define RS_SEND(at, word) ((volatile unsigned long long*)(4ull << 32))[at] = (unsigned long long)(word)
 template <class T> static __device__ void rs_send(T value) { RS_SEND(1, value); }
-static __device__ void rs_send(double value) { RS_SEND(1, __double_as_longlong(value)); }
-static __device__ void rs_send(float value) { rs_send((double)value); }
 template <class... T> static __device__ void rs_printf(const char* format, T... values) {
     (rs_send(values), ...);
     RS_SEND(0, format);
@@ -80,30 +78,19 @@ impl Printer {
                 continue;
             }
             let mut conversion = vec![byte];
-            while conversion.len() == 1 || !b"%sdug".contains(&conversion[conversion.len() - 1]) {
+            while conversion.len() == 1 || !b"%sdu".contains(&conversion[conversion.len() - 1]) {
                 conversion.push(format.next().unwrap_or(b'%'));
             }
-            let mut argument = || arguments.next().unwrap_or_default();
-            line.extend(match conversion[conversion.len() - 1] {
-                b's' => string(argument()),
-                b'd' => (argument() as i64).to_string().into_bytes(),
-                b'u' => argument().to_string().into_bytes(),
-                b'g' => {
-                    float(f64::from_bits(argument()), if conversion == b"%.9g" { 9 } else { 17 })
-                }
+            let kind = conversion[conversion.len() - 1];
+            let argument = if kind == b'%' { 0 } else { arguments.next().unwrap_or_default() };
+            line.extend(match kind {
+                b's' => string(argument),
+                _ if argument == 0 && conversion.starts_with(b"%.0") => Vec::new(),
+                b'd' => (argument as i64).to_string().into_bytes(),
+                b'u' => argument.to_string().into_bytes(),
                 _ => vec![b'%'],
             });
         }
         drop(io::stdout().write_all(&line));
     }
-}
-
-/// As C's `%g` gives it.
-fn float(value: f64, digits: i32) -> Vec<u8> {
-    let mut text = [0_u8; 40];
-    // SAFETY: the format takes these two arguments, and the buffer has the stated size.
-    unsafe {
-        libc::snprintf(text.as_mut_ptr().cast(), text.len(), c"%.*g".as_ptr(), digits, value)
-    };
-    CStr::from_bytes_until_nul(&text).map(CString::from).unwrap_or_default().into_bytes()
 }

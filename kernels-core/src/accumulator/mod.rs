@@ -109,7 +109,7 @@ unsafe impl<'a, T: Real> Argument<'a> for Accumulator<'a, T> {
 
     #[host_only]
     fn bind(host: Self::Host, binder: &mut dyn Binder) -> Result<Span<i64>, Mismatch> {
-        binder.span_mut(host.0)
+        binder.span_unordered(host.0)
     }
 
     unsafe fn part(words: &Span<i64>, index: usize) -> Self {

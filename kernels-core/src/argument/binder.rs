@@ -18,6 +18,10 @@ pub trait Binder {
     /// device lays out the elements.
     fn address(&mut self, region: Region<'_>, element: Layout) -> Result<*mut u8, Mismatch>;
 
+    /// Learns that what the launch leaves in the last view depends on the schedule, though no result
+    /// does.
+    fn note_unordered(&mut self) {}
+
     /// After a mismatch, learns where it lies: the innermost step first.
     fn blame(&mut self, step: Step);
 }
@@ -79,6 +83,13 @@ impl dyn Binder + '_ {
         self.span(view.view())
     }
 
+    pub(crate) fn span_unordered<T: Plain>(
+        &mut self,
+        view: ViewMut<'_, T>,
+    ) -> Result<Span<T>, Mismatch> {
+        self.span_mut(view).inspect(|_| self.note_unordered())
+    }
+
     /// Refuses a span that does not have exactly this many elements.
     pub(crate) fn require<T>(&self, span: Span<T>, needed: usize) -> Result<Span<T>, Mismatch> {
         let found = span.len();
@@ -98,6 +109,7 @@ pub enum Mismatch {
     Misaligned { needed: usize },
     Stride { stride: usize, rows: usize },
     Shape { cells: usize, needed: usize },
+    Shared { bytes: usize, most: usize },
 }
 
 impl fmt::Display for Mismatch {
@@ -121,6 +133,9 @@ impl fmt::Display for Mismatch {
             }
             Self::Shape { cells, needed } => {
                 write!(f, "its shape has {cells} cells, but needs {needed}")
+            }
+            Self::Shared { bytes, most } => {
+                write!(f, "it takes {bytes} bytes of shared memory, and no device has over {most}")
             }
             Self::OffsetCount { found, units } => {
                 write!(f, "it has {found} offsets, but needs one more than its {units} segments")

@@ -28,6 +28,7 @@ use crate::types::Transfer;
 /// | [`Append`](crate::Append) | the list that `algorithms::append` lends | its end |
 /// | [`Position`](crate::Position) | the launch's shape | its own indices |
 /// | [`Shaped`](crate::Shaped) | a [`View`] and its shape | all of it |
+/// | `#[shared] &mut [T]` | the length | its own [`SharedSlice`](crate::SharedSlice) |
 /// | a tuple or `Option` of these | the same of what they take | the same |
 ///
 /// # Safety

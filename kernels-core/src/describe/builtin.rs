@@ -73,6 +73,8 @@ pub enum Builtin {
     Remainder,
     /// `(&mut T) -> &mut T`, which refers to shared memory.
     Scratch,
+    /// `(Option<&room>, len, closure)`, which is passed a slice of shared memory.
+    SharedSlice,
     /// `(count, closure)`
     Phase,
     /// `(slice, index, value)`, unchecked, giving the previous value unless the result is `()`.

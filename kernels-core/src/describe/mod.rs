@@ -30,7 +30,7 @@ pub use outline::{
 };
 pub use outline::{PrivateField, example, example_in};
 pub use question::Concrete;
-pub use rival::{NoRival, decoys};
+pub use rival::{Before, NoRival, decoys};
 pub use slot::Slot;
 pub(crate) use slot::conjure;
 
@@ -41,7 +41,8 @@ pub mod lookup {
         HasDeref as _, HasDestructor as _, IsConcrete as _, IsCopy as _, IsFnMut as _,
         Otherwise as _,
     };
-    pub use super::question::{IndexesReference as _, IndexesValue as _};
+    pub use super::question::{IndexesBorrowed as _, IndexesBorrowedMutably as _};
+    pub use super::question::{IndexesOtherwise as _, IndexesReference as _, IndexesValue as _};
     pub use super::slot::{KnownByIdentity as _, KnownFully as _, KnownInOutline as _};
 }
 

@@ -58,7 +58,7 @@ operators! {
     arithmetic: Add Sub Mul Div Rem BitAnd BitOr BitXor Shl Shr Neg Not
         AddAssign SubAssign MulAssign DivAssign RemAssign
         BitAndAssign BitOrAssign BitXorAssign ShlAssign ShrAssign;
-    other: Index IndexMut PartialEq PartialOrd Ord Clone Default From TryFrom
+    other: Deref DerefMut Index IndexMut PartialEq PartialOrd Ord Clone Default From TryFrom
         Iterator DoubleEndedIterator ExactSizeIterator FusedIterator IntoIterator;
 }
 
@@ -179,7 +179,7 @@ macro_rules! __offer_standard_traits {
     ($T:ty, $sink:ident) => {
         $crate::__offer_standard_traits!($T, $sink: PartialEq $T, PartialOrd $T, Ord (), Clone (),
             Default (), Iterator (), DoubleEndedIterator (), ExactSizeIterator (),
-            FusedIterator (), IntoIterator ());
+            FusedIterator (), IntoIterator (), Deref (), DerefMut ());
         $crate::__offer_standard_traits!(&$T, $sink: IntoIterator ());
         $crate::__offer_standard_traits!(&mut $T, $sink: IntoIterator ());
     };

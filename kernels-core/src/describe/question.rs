@@ -68,7 +68,7 @@ arities!(A1 A2 A3 A4 A5 A6 A7 A8 A9 A10 A11 A12);
 pub trait LooksAtReferences {}
 
 pub trait IndexesReference: Sized {
-    fn __indexes_no_reference(self) -> Answer<false>
+    fn __has_own_index(self) -> Answer<true>
     where
         Self: LooksAtReferences,
     {
@@ -76,15 +76,35 @@ pub trait IndexesReference: Sized {
     }
 }
 
-pub trait IndexesValue: Sized {
-    fn __indexes_no_reference(self) -> Answer<true> {
+impl<'a, T: ?Sized, I> IndexesReference for (Slot<&'a T>, Slot<I>) where &'a T: Index<I> {}
+impl<'a, T: ?Sized, I> IndexesReference for (Slot<&'a mut T>, Slot<I>) where &'a mut T: Index<I> {}
+
+macro_rules! own_index {
+    ($($Trait:ident: $Base:ty;)*) => {$(
+        pub trait $Trait: Sized {
+            fn __has_own_index(self) -> Answer<true> {
+                Answer
+            }
+        }
+
+        impl<T: Index<I> + ?Sized, I> $Trait for &(Slot<$Base>, Slot<I>) {}
+    )*};
+}
+
+own_index! {
+    IndexesValue: T;
+    IndexesBorrowed: &T;
+    IndexesBorrowedMutably: &mut T;
+}
+
+/// rustc goes on through a second reference, or through `Deref`.
+pub trait IndexesOtherwise: Sized {
+    fn __has_own_index(self) -> Answer<false> {
         Answer
     }
 }
 
-impl<'a, T: ?Sized, I> IndexesReference for (Slot<&'a T>, Slot<I>) where &'a T: Index<I> {}
-impl<'a, T: ?Sized, I> IndexesReference for (Slot<&'a mut T>, Slot<I>) where &'a mut T: Index<I> {}
-impl<T: ?Sized, I> IndexesValue for &(Slot<T>, Slot<I>) {}
+impl<T: ?Sized, I> IndexesOtherwise for &mut (Slot<T>, Slot<I>) {}
 
 pub trait HasDeref: Sized {
     fn __has_deref(self) -> Answer<true> {

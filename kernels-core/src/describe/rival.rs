@@ -38,20 +38,22 @@ pub fn no_rivals(_: impl NoRivals) {}
 /// The receivers that rustc tries, starting from `Self`, before it gets to `S`.
 #[diagnostic::on_unimplemented(
     message = "device code cannot reach a method of `{S}` from `{Self}`",
-    label = "this goes through `Deref`, or through too many references",
-    note = "name the field, or write the `*`s"
+    label = "this goes through a `Deref` that is not marked, or through too many steps",
+    note = "put `#[gpu_hd]` on the `impl` of `Deref`, or write the `*`s"
 )]
 pub trait Before<S> {
     /// Three types that are tried in all three ways, and then two that are tried as they are. `None`
     /// fills the places that are not needed.
-    type Tried<None>;
+    type Tried<'r, None>
+    where
+        Self: 'r;
 }
 
-pub fn earlier<None, T: Before<S> + ?Sized, S, R, D>(
+pub fn earlier<'r, None, T: Before<S> + ?Sized + 'r, S, R, D>(
     _: None,
     _: Slot<T>,
     _: Call<R, D, ByReceiver<S>>,
-) -> T::Tried<None> {
+) -> T::Tried<'r, None> {
     dead()
 }
 
@@ -60,7 +62,7 @@ macro_rules! rows {
         #[diagnostic::do_not_recommend]
         #[allow(clippy::extra_unused_lifetimes, reason = "most rows need it")]
         impl<'a, $($generics)*> Before<$S> for $R {
-            type Tried<None> = rows!(@ [$($whole,)* None, None, None,] [$($single,)* None, None,]);
+            type Tried<'r, None> = rows!(@ [$($whole,)* None, None, None,] [$($single,)* None, None,]) where Self: 'r;
         }
     )*};
     (@ [$A:ty, $B:ty, $C:ty, $($_whole:ty,)*] [$D:ty, $E:ty, $($_single:ty,)*]) => {

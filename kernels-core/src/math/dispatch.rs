@@ -63,7 +63,7 @@ macro_rules! implement {
 
 dispatch! {
     [sqrt inverse_sqrt cbrt exp exp2 expm1 ln log2 log10 ln_1p
-     sin cos tan asin acos atan sinh cosh tanh asinh erf]
+     sin cos tan asin acos atan sinh cosh tanh asinh erf erfc ln_gamma]
     [atan2 fmod hypot pow]
     [abs ceil floor round round_ties_even trunc]
     [copysign max min]

@@ -31,9 +31,9 @@ pub use complex::Complex;
 pub use format::Format;
 pub use functions::{
     acos::acos, asin::asin, asinh::asinh, atan::atan, atan2::atan2, cbrt::cbrt, cos::cos,
-    cosh::cosh, erf::erf, exp::exp, exp2::exp2, expm1::expm1, fmod::fmod, hypot::hypot,
-    inverse_sqrt::inverse_sqrt, ln::ln, ln_1p::ln_1p, log2::log2, log10::log10, pow::pow, sin::sin,
-    sin_cos::sin_cos, sinh::sinh, sqrt::sqrt, tan::tan, tanh::tanh,
+    cosh::cosh, erf::erf, erfc::erfc, exp::exp, exp2::exp2, expm1::expm1, fmod::fmod, hypot::hypot,
+    inverse_sqrt::inverse_sqrt, ln::ln, ln_1p::ln_1p, ln_gamma::ln_gamma, log2::log2, log10::log10,
+    pow::pow, sin::sin, sin_cos::sin_cos, sinh::sinh, sqrt::sqrt, tan::tan, tanh::tanh,
 };
 pub use half::F16;
 pub use integer::{mul_high, powi};

@@ -23,6 +23,7 @@ mod result;
 mod select;
 mod slice;
 mod sort;
+mod wrapping;
 
 pub use array::ArrayModel;
 pub use compare::{BoolModel, OrdModel, OrderingModel, PartialEqModel, PartialOrdModel};

@@ -2,12 +2,12 @@
 
 use super::{DeviceType, Layout, Outlined, Plain, Reader, Transfer, Writer, outline, split};
 use crate::argument::by_value;
-use crate::describe::{Examples, RangeKind, Shape, Sink, Type, example_in};
+use crate::describe::{Derived, Examples, RangeKind, Shape, Sink, Type, Variant, example_in};
 use core::array::TryFromSliceError;
 use core::cmp::Ordering;
 use core::convert::Infallible;
 use core::marker::PhantomData;
-use core::num::TryFromIntError;
+use core::num::{TryFromIntError, Wrapping};
 use core::ops::{Range, RangeFrom, RangeFull, RangeInclusive, RangeTo, RangeToInclusive};
 
 macro_rules! standard {
@@ -33,6 +33,23 @@ macro_rules! standard {
     )*};
 }
 
+/// As the derive would describe it.
+const WRAPPING: Shape<'static> = Shape::Data {
+    is_specialized: false,
+    tag: None,
+    align: 1,
+    variants: &[Variant { name: "Wrapping", discriminant: 0, fields: &["0"] }],
+    derived: &Derived {
+        clone: true,
+        clone_is_copy: false,
+        copy: false,
+        default: Some(0),
+        partial_eq: true,
+        partial_ord: true,
+        ord: true,
+    },
+};
+
 standard! {
     Option<T>: Shape::Option, |option, pass| usize::from(option.as_ref().map(|x| pass.part(x)).is_some()),
         |variant, it| if variant == 0 { None } else { Some(example_in(it)?.0) };
@@ -56,6 +73,8 @@ standard! {
     RangeTo<T>: Shape::Range(RangeKind::To), |range, pass| { pass.part(&range.end); 0 };
     RangeToInclusive<T>: Shape::Range(RangeKind::ToInclusive), |range, pass| { pass.part(&range.end); 0 };
     RangeFull: Shape::Range(RangeKind::Full), |_, pass| 0;
+    Wrapping<T>: WRAPPING, |wrapping, pass| { pass.part(&wrapping.0); 0 },
+        |_, it| Wrapping(example_in(it)?.0);
     // A device keeps nothing of these errors.
     Infallible: Shape::Tuple, |_, pass| 0;
     TryFromIntError: Shape::Tuple, |_, pass| 0, |_, _| u8::try_from(-1).err()?;
@@ -168,6 +187,31 @@ unsafe impl<T: Transfer, E: Transfer> Transfer for Result<T, E> {
     }
 }
 
+// SAFETY: it is `repr(transparent)`, so it is verbatim if `T` is.
+unsafe impl<T: Transfer> Transfer for Wrapping<T> {
+    const LAYOUT: Layout = T::LAYOUT;
+    const VERBATIM: bool = T::VERBATIM;
+    const HAS_FLOATS: bool = T::HAS_FLOATS;
+    const STARTS_AS_ZEROS: bool = T::STARTS_AS_ZEROS;
+
+    fn store(&self, bytes: &mut [u8]) {
+        self.0.store(bytes);
+    }
+
+    fn load(bytes: &[u8]) -> Self {
+        Self(T::load(bytes))
+    }
+
+    fn canonicalize(&mut self) {
+        self.0.canonicalize();
+    }
+
+    fn canonicalize_stored(bytes: &mut [u8]) {
+        T::canonicalize_stored(bytes);
+    }
+}
+
+impl<T: Plain> Plain for Wrapping<T> {}
 impl<T: Send + Sync + ?Sized + 'static> Plain for PhantomData<T> {}
 impl Plain for Ordering {}
 impl<T: Plain> Plain for Option<T> {}
@@ -176,3 +220,4 @@ impl<T: Plain, E: Plain> Plain for Result<T, E> {}
 by_value!([T: Send + Sync + ?Sized + 'static] PhantomData<T>);
 by_value!([] Ordering);
 by_value!([T: Plain, E: Plain] Result<T, E>);
+by_value!([T: Plain] Wrapping<T>);

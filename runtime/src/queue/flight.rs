@@ -65,7 +65,7 @@ impl Flight {
 
     fn takes(&self, work: &Work) -> bool {
         self.journal.as_ref().is_some_and(|journal| match work {
-            Work::Launch(..) => true,
+            Work::Launch(launch, _) => launch.audit.is_none(),
             // By itself, it overlaps the kernels of other queues.
             Work::Copy(copy) => copy.is_plain() && !(journal.is_shared() && self.aboard.is_empty()),
             Work::Nothing => !self.aboard.is_empty(),

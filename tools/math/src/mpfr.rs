@@ -39,6 +39,7 @@ pub struct Mpfr {
     pub(crate) sub: Binary,
     pub(crate) mul: Binary,
     pub(crate) div: Binary,
+    lgamma: unsafe extern "C" fn(*mut Raw, *mut c_int, *const Raw, c_int) -> c_int,
     library: Library,
 }
 
@@ -65,6 +66,7 @@ impl Mpfr {
                 sub: *library.get(b"mpfr_sub")?,
                 mul: *library.get(b"mpfr_mul")?,
                 div: *library.get(b"mpfr_div")?,
+                lgamma: *library.get(b"mpfr_lgamma")?,
                 library,
             })
         }
@@ -72,6 +74,9 @@ impl Mpfr {
 
     /// `mpfr_NAME`, which must be a function of one number and a rounding mode.
     pub(crate) fn unary(&self, name: &str) -> Unary {
+        if name == "lgamma" {
+            return lgamma_without_sign;
+        }
         // SAFETY: the names are literals of this crate, all of functions with this signature.
         unsafe {
             *self.library.get(format!("mpfr_{name}").as_bytes()).expect("MPFR 4 has this function")
@@ -85,4 +90,14 @@ impl Mpfr {
             *self.library.get(format!("mpfr_{name}").as_bytes()).expect("MPFR 4 has this function")
         }
     }
+}
+
+unsafe extern "C" fn lgamma_without_sign(
+    result: *mut Raw,
+    x: *const Raw,
+    rounding: c_int,
+) -> c_int {
+    let mpfr = Mpfr::load().expect("this function came from the loaded library");
+    // SAFETY: both numbers are initialised, as for any function of this type.
+    unsafe { (mpfr.lgamma)(result, &mut 0, x, rounding) }
 }

@@ -90,6 +90,8 @@ impl Names<'_> {
                 let piece = |piece: &Piece| match piece {
                     Piece::Text(text) => format!("{text:?}"),
                     Piece::Value(value) => self.expr(value),
+                    Piece::Digits(value) => format!("digits({})", self.expr(value)),
+                    Piece::Spelled(place) => format!("spelled({})", self.expr(place)),
                 };
                 format!("print {}", list(pieces, piece))
             }

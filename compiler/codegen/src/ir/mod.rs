@@ -60,6 +60,10 @@ pub struct Entry {
     pub specialized: Vec<Vec<Projection>>,
     /// The parts of the arguments that are the length of a view.
     pub lengths: Vec<Vec<Projection>>,
+    /// The part, if any, that has the length and the capacity of a slice of shared memory.
+    pub shared_lengths: Vec<Vec<Projection>>,
+    /// A struct of that slice's array, whose length the first pass sets.
+    pub shared_room: Option<TypeId>,
 }
 
 impl Entry {
@@ -71,8 +75,18 @@ impl Entry {
         arguments: TypeId,
         shared: TypeId,
     ) -> Self {
-        let (specialized, lengths) = Default::default();
-        Self { name, unit, function, arguments, shared, specialized, lengths }
+        let (specialized, lengths, shared_lengths, shared_room) = Default::default();
+        Self {
+            name,
+            unit,
+            function,
+            arguments,
+            shared,
+            specialized,
+            lengths,
+            shared_lengths,
+            shared_room,
+        }
     }
 }
 

@@ -133,7 +133,10 @@ impl AtomicOp {
 pub enum Piece {
     /// The user's text, with any characters in it.
     Text(String),
-    /// A scalar: `true` or `false`, an integer in decimal, or a float with enough digits to
-    /// identify it.
+    /// `true` or `false`, or an integer in decimal.
     Value(Expr),
+    /// An integer in decimal, or nothing for 0.
+    Digits(Expr),
+    /// The text that starts at this `u32` in `Spelling::texts`.
+    Spelled(Expr),
 }

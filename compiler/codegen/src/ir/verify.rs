@@ -93,7 +93,9 @@ impl Verifier<'_> {
             }
             Statement::Print(pieces) => pieces.iter().try_for_each(|piece| match piece {
                 Piece::Text(_) => Ok(()),
-                Piece::Value(value) => self.scalar(value).map(drop),
+                Piece::Value(value) | Piece::Digits(value) | Piece::Spelled(value) => {
+                    self.scalar(value).map(drop)
+                }
             }),
             Statement::Thread { op, result } => self.same(self.thread(op)?, self.local(*result)),
             Statement::Steps { index, count, .. } => {

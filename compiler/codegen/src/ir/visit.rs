@@ -64,7 +64,9 @@ macro_rules! children {
                         .$iter()
                         .filter_map(|piece| match piece {
                             Piece::Text(_) => None,
-                            Piece::Value(value) => Some(value),
+                            Piece::Value(value) | Piece::Digits(value) | Piece::Spelled(value) => {
+                                Some(value)
+                            }
                         })
                         .collect(),
                     Self::Loop(..)

@@ -3,6 +3,8 @@
 use super::types::{Kind, Ty};
 use super::value::{TypedPlace, index};
 use crate::ir::{self, Entry, Expr};
+use isokern_core::__private::SharedLength;
+use std::any::TypeId;
 
 pub(super) fn mark(entry: &mut Entry, arguments: &Ty) {
     // Only the paths matter, so any root will do.
@@ -10,6 +12,9 @@ pub(super) fn mark(entry: &mut Entry, arguments: &Ty) {
 }
 
 fn mark_within(entry: &mut Entry, part: TypedPlace) {
+    if is_shared_length(&part.ty) {
+        entry.shared_lengths.push(part.at.path.clone());
+    }
     match &part.ty {
         ty if is_specialized(ty) => entry.specialized.push(part.at.path),
         ty if is_view(ty) => entry.lengths.push(part.at.field(1).path),
@@ -19,6 +24,11 @@ fn mark_within(entry: &mut Entry, part: TypedPlace) {
         Ty::Data(data) => (0..data.fields.len()).for_each(|i| mark_within(entry, part.field(i))),
         _ => {}
     }
+}
+
+fn is_shared_length(ty: &Ty) -> bool {
+    let kind = ty.as_data().map(|data| &data.kind);
+    matches!(kind, Some(Kind::User(user)) if user.id == TypeId::of::<SharedLength>())
 }
 
 fn is_view(ty: &Ty) -> bool {

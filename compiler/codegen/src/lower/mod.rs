@@ -57,6 +57,11 @@ pub fn kernel(kernel: &KernelDescription) -> Result<(ir::Module, UserLines), Err
     let [sent, shared] = [&bound, &shared].map(|ty| compiler.types.lower(ty));
     let mut entry = ir::Entry::new(kernel.name.into(), unit, function, sent, shared);
     arguments::mark(&mut entry, &bound);
+    entry.shared_room = compiler.shared_room.take().map(|room| compiler.types.lower(&room));
+    if entry.shared_lengths.len() > 1 {
+        let reason = "a kernel has one slice of shared memory; cut it with `split_at_mut`".into();
+        return Err(Error::Unsupported { location, reason });
+    }
 
     plumbing::anonymise(&mut compiler);
     let lines = compiler.move_to_user_lines(function);
@@ -68,6 +73,7 @@ pub fn kernel(kernel: &KernelDescription) -> Result<(ir::Module, UserLines), Err
 #[derive(Default)]
 struct Compiler {
     checks_indices: bool,
+    shared_room: Option<Ty>,
     catalog: Catalog,
     sources: HashMap<TypeId, Rc<DescribedFunction>>,
     instances: Instances,

@@ -26,7 +26,7 @@ pub(crate) use usage::Usage;
 pub(crate) use vectors::Vectors;
 
 use crate::ir::{self, Module, Unit};
-use crate::{Error, PrintOptions};
+use crate::{Error, PrintOptions, SharedRoom};
 use std::fmt::Display;
 use std::ops::Range;
 
@@ -45,6 +45,7 @@ pub(crate) struct Prepared {
     pub vectors: Option<Vectors>,
     /// The bytes of the arguments that are marked `Specialized`.
     pub specialized: Vec<Range<usize>>,
+    pub shared_slice: Option<SharedRoom>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -66,6 +67,7 @@ pub(crate) fn run(
     let (unit, specialized) = (module.entry.unit, specialize::byte_ranges(&module));
 
     let mut passes = Pipeline::start(module, observer)?;
+    let shared_slice = specialize::size_shared_slice(&mut passes.module, arguments);
     if let Some(arguments) = arguments {
         passes.run("specialize", |module| specialize::specialize(module, arguments))?;
     }
@@ -101,7 +103,7 @@ pub(crate) fn run(
     if unit == Unit::Item && narrow_indices && options.is_for_gpu && !serial {
         vectors = passes.run("vectors", vectors::take_several_items)?;
     }
-    Ok(Prepared { module: passes.module, slots, geometry, vectors, specialized })
+    Ok(Prepared { module: passes.module, slots, geometry, vectors, specialized, shared_slice })
 }
 
 fn tidy_all(module: &mut Module) {

@@ -2,8 +2,10 @@
 //!
 //! The launch interface stays as it is: the host still sends those parts, and they go unread.
 
+use crate::SharedRoom;
 use crate::ir::{Arena, Expr, Function, Inlining, Local, Module, Place, Projection, Scalar};
 use crate::ir::{Statement, Type, TypeId, Types};
+use isokern_core::__private::Transfer;
 use std::ops::Range;
 
 /// A value among the arguments.
@@ -52,19 +54,37 @@ pub(super) fn specialize(module: &mut Module, bytes: &[u8]) {
     module.entry.function = module.functions.push(entry);
 }
 
+/// Gives a slice of shared memory the capacity that the arguments ask for, or else a fixed one.
+pub(super) fn size_shared_slice(module: &mut Module, bytes: Option<&[u8]>) -> Option<SharedRoom> {
+    /// It leaves room for the collectives in the 32 KiB that every device has.
+    const FIXED_BYTES: usize = 24 << 10;
+    let (room, path) = module.entry.shared_room.zip(module.entry.shared_lengths.first())?;
+    let position = part_at(module, Place::pointee(Expr::FALSE), path).position;
+    let mut sized = module.types[room].clone();
+    let Type::Struct { fields, .. } = &mut sized else { return None };
+    let Type::Array { element, .. } = module.types[fields[0].ty] else { return None };
+    let asked =
+        bytes.map(|bytes| <[usize; 2]>::load(&bytes[position..][..size_of::<[u64; 2]>()])[1]);
+    let capacity = asked.unwrap_or(FIXED_BYTES / module.types.layout(element).size).max(1);
+    fields[0].ty = module.types.intern(Type::Array { element, len: capacity as u64 });
+    module.types.redefine(room, sized);
+    Some(SharedRoom { position, capacity })
+}
+
 fn marked_parts(module: &Module, arguments: Place) -> Vec<Part> {
-    let follow = |path: &Vec<Projection>| {
-        let whole = Part { ty: module.entry.arguments, place: arguments.clone(), position: 0 };
-        path.iter().fold(whole, |part, step| {
-            let index = match *step {
-                Projection::Field(index) => index,
-                Projection::Element(Expr::Literal(_, index)) => index as usize,
-                Projection::Element(_) => unreachable!("a marked part has a fixed place"),
-            };
-            part.children(&module.types).swap_remove(index)
-        })
-    };
-    module.entry.specialized.iter().map(follow).collect()
+    module.entry.specialized.iter().map(|path| part_at(module, arguments.clone(), path)).collect()
+}
+
+fn part_at(module: &Module, arguments: Place, path: &[Projection]) -> Part {
+    let whole = Part { ty: module.entry.arguments, place: arguments, position: 0 };
+    path.iter().fold(whole, |part, step| {
+        let index = match *step {
+            Projection::Field(index) => index,
+            Projection::Element(Expr::Literal(_, index)) => index as usize,
+            Projection::Element(_) => unreachable!("a marked part has a fixed place"),
+        };
+        part.children(&module.types).swap_remove(index)
+    })
 }
 
 fn literal(types: &Types, part: &Part, bytes: &[u8]) -> Expr {

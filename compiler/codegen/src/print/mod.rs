@@ -35,12 +35,12 @@ use crate::{Footprint, PrintOptions, Program, Target};
 use file::File;
 
 pub(crate) fn kernel(prepared: Prepared, target: Target, options: &PrintOptions) -> Program {
-    let Prepared { module, slots, geometry, vectors, specialized } = prepared;
+    let Prepared { module, slots, geometry, vectors, specialized, shared_slice } = prepared;
     let mut file = File::new(&module, dialect::Dialect::of(target), options.serial);
     (file.is_for_gpu, file.geometry) = (options.is_for_gpu, geometry);
     file.shown_values = file.effects[module.entry.function.index()].shown_values;
     let entry = entry::print(&mut file, &slots, vectors.as_ref(), options);
-    let (text, origins) = file.assemble(entry.text, options).finish();
+    let (text, origins) = file.assemble(entry.text, options).with_line_marks().finish();
     Program {
         text,
         entry: entry.name,
@@ -54,7 +54,9 @@ pub(crate) fn kernel(prepared: Prepared, target: Target, options: &PrintOptions)
         items_per_thread: vectors.map_or(1, |it| it.items),
         checks: file.checks.iter().map(|&check| module.checks[check].clone()).collect(),
         uses_f64: file.uses_f64,
+        prints: file.effects[module.entry.function.index()].prints,
         specialized,
+        shared_slice,
         origins,
     }
 }

@@ -1,3 +1,4 @@
+use super::format::quoted;
 use crate::Location;
 
 const INDENT: &str = "    ";
@@ -8,16 +9,19 @@ const MAX_INDENTS: usize = 20;
 #[derive(Default)]
 pub(super) struct Text(Vec<Line>);
 
+#[derive(Default)]
 struct Line {
     depth: usize,
     code: String,
     origin: Option<Location>,
+    /// Whether the code of its origin starts here.
+    is_first: bool,
 }
 
 impl Text {
     /// Adds the lines of `code`, of which an empty string has none.
     pub fn add(&mut self, code: impl AsRef<str>) {
-        let line = |code: &str| Line { depth: 0, code: code.to_owned(), origin: None };
+        let line = |code: &str| Line { code: code.to_owned(), ..Line::default() };
         self.0.extend(code.as_ref().lines().map(line));
     }
 
@@ -52,8 +56,23 @@ impl Text {
 
     /// Gives an origin to the lines that have none.
     pub fn at(mut self, origin: Location) -> Self {
+        let is_new_code = |line: &&mut Line| line.origin.is_none() && !line.code.starts_with("//");
+        self.0.iter_mut().find(is_new_code).into_iter().for_each(|line| line.is_first = true);
         self.0.iter_mut().for_each(|line| line.origin = line.origin.or(Some(origin)));
         self
+    }
+
+    /// Puts a `#line` before the first line of each origin.
+    pub fn with_line_marks(self) -> Self {
+        let mut marked = Self::default();
+        for line in self.0 {
+            if let Some(origin) = line.origin.filter(|it| line.is_first && it.line > 0) {
+                let code = format!("#line {} {}", origin.line, quoted(file_name(origin)));
+                marked.0.push(Line { code, ..line });
+            }
+            marked.0.push(line);
+        }
+        marked
     }
 
     pub fn finish(self) -> (String, Vec<Option<Location>>) {
@@ -72,7 +91,11 @@ pub(super) fn comment(text: &str) -> String {
     format!("// {}", text.chars().map(harmless).collect::<String>().replace("??/", "?? /"))
 }
 
-/// Leaves out the folders, which depend on where the crate was built.
 pub(super) fn short(location: Location) -> String {
-    format!("{}:{}", location.file.rsplit(['/', '\\']).next().unwrap_or_default(), location.line)
+    format!("{}:{}", file_name(location), location.line)
+}
+
+/// Leaves out the folders, which depend on where the crate was built.
+fn file_name(location: Location) -> &'static str {
+    location.file.rsplit(['/', '\\']).next().unwrap_or_default()
 }

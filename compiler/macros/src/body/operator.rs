@@ -113,19 +113,20 @@ impl Walker<'_> {
             _ if is_built_in => base.known,
             _ => Known::Nothing,
         };
+        let mut has_own_index = None;
         if !is_built_in && !self.context.model {
             let (first, second) = (self.catch(&mut base), self.catch(&mut position));
             for name in ["Index", "IndexMut"] {
                 self.facts.offer(name, first, second);
             }
-            self.ask_once(quote!(#first[#second]).to_string(), |walker| {
-                walker.facts.push(quote!((#first, #second).__indexes_no_reference()))
-            });
+            has_own_index = Some(self.ask_once(quote!(#first[#second]).to_string(), |walker| {
+                walker.facts.push(quote!((#first, #second).__has_own_index()))
+            }));
         }
         let ((base, base_copy), (position, copy)) = (base.split(), position.split());
         Ok(Part::new(
             line(names::start(&index.expr)),
-            ExprKind::Index(base, position),
+            ExprKind::Index(base, position, has_own_index),
             quote!(#base_copy[#copy]),
         )
         .known(known))

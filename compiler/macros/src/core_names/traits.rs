@@ -47,7 +47,8 @@ traits! {
     Related: ops::Index.index ops::IndexMut.index_mut cmp::PartialEq.eq cmp::PartialOrd.partial_cmp
         convert::From.from convert::TryFrom.try_from;
     Alone: cmp::Ord.cmp clone::Clone.clone default::Default.default iter::Iterator.next
-        iter::DoubleEndedIterator.next_back iter::ExactSizeIterator iter::IntoIterator.into_iter;
+        iter::DoubleEndedIterator.next_back iter::ExactSizeIterator iter::IntoIterator.into_iter
+        ops::Deref.deref ops::DerefMut.deref_mut;
     Passive: marker::Copy cmp::Eq fmt::Debug.fmt fmt::Display.fmt iter::FusedIterator;
 }
 

@@ -1,5 +1,6 @@
 //! Takes a marked item apart into its functions.
 
+mod deref;
 mod function;
 mod implementation;
 mod mirror;

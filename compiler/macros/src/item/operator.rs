@@ -3,7 +3,7 @@
 
 use super::options::Marks;
 use super::probe::{Home, Probe, silence};
-use super::{Context, mirror, stand_ins};
+use super::{Context, deref, mirror, stand_ins};
 use crate::core_names::{CoreTrait, Operands};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
@@ -55,6 +55,7 @@ pub fn offer(
     let (right, name) = (right_operand(path, core, self_type), format_ident!("{}", core.name));
     let mut qualify = Qualify(match core.name {
         "IndexMut" => parse_quote!(::core::ops::Index<#right>),
+        "DerefMut" => parse_quote!(::core::ops::Deref),
         "DoubleEndedIterator" | "ExactSizeIterator" => parse_quote!(::core::iter::Iterator),
         _ => path.clone(),
     });
@@ -95,7 +96,9 @@ pub fn offer(
     let mut generics = block.generics.clone();
     mirror::generics(root, &mut generics);
     let (parameters, _, bounds) = generics.split_for_impl();
+    let receivers = (core.name == "Deref").then(|| deref::receivers(root, block));
     quote! {
+        #receivers
         #silence
         impl #parameters #root::Operator<#root::op::#name, #right> for #self_type #bounds {
             fn offer(__sink: &mut dyn #root::Sink) {

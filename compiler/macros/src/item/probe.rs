@@ -111,6 +111,9 @@ impl Probe<'_> {
     fn describe(&self, block: &Block) -> TokenStream {
         let mut result = self.result();
         erase(&mut result);
+        let (outer, Signature { generics, inputs, .. }) = (&self.context.bounds, self.signature);
+        let predicates = &generics.where_clause;
+        let bound = super::deref::refusal(quote!(#outer #generics #predicates #inputs));
         body::describe(&MarkedFunction {
             context: self.context,
             signature: self.signature,
@@ -121,7 +124,7 @@ impl Probe<'_> {
             inline: self.context.inline.unwrap_or(!self.marks.never_inline),
             track_caller: self.marks.track_caller || self.context.model,
             builtin: self.marks.builtin.as_ref(),
-            refusal: self.marks.refusal.as_deref().or(self.context.refusal.as_deref()),
+            refusal: self.marks.refusal.as_deref().or(self.context.refusal.as_deref()).or(bound),
             home: self.tell_home(),
         })
     }

@@ -4,7 +4,7 @@ use crate::gpu_hd;
 use crate::math::Real;
 use crate::math::coefficients::{ASINH_HARD_CASES, LN_2};
 use crate::math::shared::hard_cases::round_correctly;
-use crate::math::shared::logarithm::{ln_plain, ln_wide};
+use crate::math::shared::logarithm::{ln_of_wide, ln_plain};
 use crate::math::shared::representation::{NEGLIGIBLE_CUBE, odd_f32, odd_f64};
 use crate::math::shared::wide::Wide;
 
@@ -42,5 +42,5 @@ pub fn asinh_f64(x: f64) -> f64 {
     } else {
         (Wide::new(magnitude), LN_2)
     };
-    odd_f64(x, (ln_wide(argument) + offset).high)
+    odd_f64(x, (ln_of_wide(argument) + offset).high)
 }

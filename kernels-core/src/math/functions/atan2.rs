@@ -5,9 +5,7 @@ use crate::exact::{raw_bits_f32, raw_bits_f64};
 use crate::gpu_hd;
 use crate::math::Real;
 use crate::math::shared::angle::{angle_plain, angle_wide};
-use crate::math::shared::representation::{
-    NEGLIGIBLE_CUBE, excess_exponent, odd_f32, odd_f64, power_of_two,
-};
+use crate::math::shared::representation::{odd_f32, odd_f64, power_of_two};
 use crate::math::shared::wide::Wide;
 
 /// The angle of the point `(x, y)`, from `−π` to `π`, with the sign of `y`.
@@ -36,20 +34,12 @@ pub fn atan2_f32(y: f32, x: f32) -> f32 {
 #[gpu_hd]
 pub fn atan2_f64(y: f64, x: f64) -> f64 {
     let (rise, run) = with_quotient(y.abs(), x.abs());
-    let leftward = raw_bits_f64(x) >> 63 == 1;
-    let slope = rise / run;
-    // The angle equals such a slope to 112 bits, and the division has rounded it correctly, even if
-    // subnormal.
-    if slope < NEGLIGIBLE_CUBE * NEGLIGIBLE_CUBE && !leftward {
-        return odd_f64(y, slope);
-    }
-    let scale = power_of_two(-excess_exponent(if rise > run { rise } else { run }));
-    let (rise, run) = if slope == 0.0 {
-        (0.0, 1.0)
-    } else if slope == f64::INFINITY {
-        (1.0, 0.0)
-    } else {
-        (rise * scale, run * scale)
-    };
-    odd_f64(y, angle_wide(Wide::new(rise), Wide::new(run), leftward))
+    // Either factor keeps the sum of the two finite, and the remainder of their quotient exact
+    // wherever it matters. Beside an infinity, any finite length counts as 0.
+    let longer = if rise > run { rise } else { run };
+    let finite_scale = if longer < power_of_two(100) { power_of_two(700) } else { 0.25 };
+    let scale = if longer == f64::INFINITY { 0.0 } else { finite_scale };
+    let scaled =
+        |length: f64| Wide::new(if length == f64::INFINITY { 1.0 } else { length * scale });
+    odd_f64(y, angle_wide(scaled(rise), scaled(run), raw_bits_f64(x) >> 63 == 1))
 }

@@ -1,7 +1,6 @@
 //! One polynomial around each multiple of ¼ up to 6, where the function has reached 1. Short pieces
 //! need no exponential, and their two leading terms carry nearly all of the value.
 
-use crate::DeviceType;
 use crate::gpu_hd;
 use crate::math::Real;
 use crate::math::coefficients::{ERF_HARD_CASES, ERF_PIECES};
@@ -10,25 +9,13 @@ use crate::math::shared::representation::{
     Nearest, excess_exponent, limited, odd_f32, odd_f64, power_of_two,
 };
 use crate::math::shared::series::polynomial;
-use crate::math::shared::wide::Wide;
 
 const PIECES_PER_UNIT: f64 = 4.0;
 const LAST_PIECE: usize = ERF_PIECES.len() - 1;
 
-/// `erf(centre + h) ≈ value + slope h + h² curve(h)`.
-#[derive(Clone, Copy, DeviceType)]
-pub struct ErfPiece {
-    /// The function at the centre.
-    pub value: Wide,
-    /// Its derivative there.
-    pub slope: Wide,
-    /// Coefficients in ascending order.
-    pub curve: [f64; 12],
-}
-
 /// The index of the piece for `magnitude`, and the offset from its centre.
 #[gpu_hd]
-fn locate(magnitude: f64) -> (usize, f64) {
+pub fn locate(magnitude: f64) -> (usize, f64) {
     let x = limited(magnitude, 0.0, LAST_PIECE as f64 / PIECES_PER_UNIT);
     let centre = Nearest::to(x * PIECES_PER_UNIT);
     ((centre.bits as u32 as usize).min(LAST_PIECE), x - centre.value / PIECES_PER_UNIT)
@@ -55,7 +42,7 @@ pub fn erf_f32(x: f32) -> f32 {
 pub fn erf_f64(x: f64) -> f64 {
     let (index, offset) = locate(x.abs());
     let piece = &ERF_PIECES[index];
-    let secant = piece.slope.plus(offset * polynomial(offset, &piece.curve));
+    let secant = piece.secant(offset);
     // Tiny arguments, all in the piece whose value is zero, are scaled up so that the product stays
     // exact.
     let excess = excess_exponent(x.abs()).min(0);

@@ -4,7 +4,7 @@
 use crate::gpu_hd;
 use crate::math::Real;
 use crate::math::coefficients::EXP_HARD_CASES;
-use crate::math::shared::exponential::{PlainExponential, WideExponential};
+use crate::math::shared::exponential::{PlainExponential, rounded_exponential};
 use crate::math::shared::hard_cases::round_correctly;
 
 /// `eˣ`.
@@ -20,5 +20,5 @@ pub fn exp_f32(x: f32) -> f32 {
 
 #[gpu_hd]
 pub fn exp_f64(x: f64) -> f64 {
-    WideExponential::of(x, 0.0).value()
+    rounded_exponential(x, -0.0)
 }

@@ -5,7 +5,6 @@ use crate::math::Real;
 use crate::math::coefficients::LN_HARD_CASES;
 use crate::math::shared::hard_cases::round_correctly;
 use crate::math::shared::logarithm::{ln_plain, ln_wide, or_special_logarithm};
-use crate::math::shared::wide::Wide;
 
 /// The natural logarithm. NaN below zero; minus infinity at zero.
 #[gpu_hd]
@@ -20,5 +19,5 @@ pub fn ln_f32(x: f32) -> f32 {
 
 #[gpu_hd]
 pub fn ln_f64(x: f64) -> f64 {
-    or_special_logarithm(x, ln_wide(Wide::new(x)).high)
+    or_special_logarithm(x, ln_wide(x).rounded())
 }

@@ -5,7 +5,7 @@ use crate::gpu_hd;
 use crate::math::Real;
 use crate::math::coefficients::LN_1P_HARD_CASES;
 use crate::math::shared::hard_cases::round_correctly;
-use crate::math::shared::logarithm::{ln_plain, ln_wide, or_special_logarithm};
+use crate::math::shared::logarithm::{ln_of_wide, ln_plain, or_special_logarithm};
 use crate::math::shared::wide::Wide;
 
 /// `ln(1 + x)`, accurate near zero too. NaN below −1; minus infinity at −1.
@@ -28,6 +28,6 @@ pub fn ln_1p_f64(x: f64) -> f64 {
     if x.abs() < 0.25 * f64::EPSILON {
         x
     } else {
-        or_special_logarithm(sum.high, ln_wide(sum).high)
+        or_special_logarithm(sum.high, ln_of_wide(sum).rounded())
     }
 }

@@ -5,7 +5,6 @@ use crate::math::Real;
 use crate::math::coefficients::{LOG10_E, LOG10_HARD_CASES};
 use crate::math::shared::hard_cases::round_correctly;
 use crate::math::shared::logarithm::{ln_plain, ln_wide, or_special_logarithm};
-use crate::math::shared::wide::Wide;
 
 /// The logarithm to base 10. NaN below zero; minus infinity at zero; exact for powers of ten.
 #[gpu_hd]
@@ -21,5 +20,5 @@ pub fn log10_f32(x: f32) -> f32 {
 
 #[gpu_hd]
 pub fn log10_f64(x: f64) -> f64 {
-    or_special_logarithm(x, (ln_wide(Wide::new(x)) * LOG10_E).high)
+    or_special_logarithm(x, ln_wide(x).rounded_product(LOG10_E))
 }

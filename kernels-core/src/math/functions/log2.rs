@@ -5,7 +5,6 @@ use crate::math::Real;
 use crate::math::coefficients::{LOG2_E, LOG2_HARD_CASES};
 use crate::math::shared::hard_cases::round_correctly;
 use crate::math::shared::logarithm::{Octave, ln_wide, or_special_logarithm};
-use crate::math::shared::wide::Wide;
 
 /// The logarithm to base 2. NaN below zero; minus infinity at zero; exact for powers of two.
 #[gpu_hd]
@@ -22,5 +21,5 @@ pub fn log2_f32(x: f32) -> f32 {
 
 #[gpu_hd]
 pub fn log2_f64(x: f64) -> f64 {
-    or_special_logarithm(x, (ln_wide(Wide::new(x)) * LOG2_E).high)
+    or_special_logarithm(x, ln_wide(x).rounded_product(LOG2_E))
 }

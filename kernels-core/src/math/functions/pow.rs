@@ -1,12 +1,10 @@
 //! `exp(y ln |x|)`. The exponential multiplies the logarithm's relative error by up to 745, so
-//! `f64` takes a logarithm of its own that is good to 68 bits; for `f32`, plain `f64` has bits
+//! `f64` takes a logarithm of its own that is good to 66 bits; for `f32`, plain `f64` has bits
 //! enough.
 
 use crate::gpu_hd;
-use crate::math::coefficients::{FIFTH, LN_FOR_POW, THIRD};
-use crate::math::shared::exponential::{PlainExponential, SATURATION_F64, WideExponential};
-use crate::math::shared::logarithm::{Octave, ln_plain, or_special_logarithm};
-use crate::math::shared::series::polynomial;
+use crate::math::shared::exponential::{PlainExponential, SATURATION_F64, rounded_exponential};
+use crate::math::shared::logarithm::{ln_plain, ln_precise, or_special_logarithm};
 use crate::math::shared::wide::Wide;
 use crate::math::{Real, abs, copysign, trunc};
 
@@ -30,23 +28,11 @@ pub fn pow_f32(x: f32, y: f32) -> f32 {
 
 #[gpu_hd]
 pub fn pow_f64(x: f64, y: f64) -> f64 {
-    let base_ln = precise_ln(x.abs());
-    let estimate = y * or_special_logarithm(x.abs(), base_ln.high);
-    let logarithm =
-        if estimate.abs() < SATURATION_F64 { base_ln.times(y) } else { Wide::new(estimate) };
-    signed_power(x, y, WideExponential::of(logarithm.high, logarithm.low).value())
-}
-
-/// `2 artanh s = 2s (1 + s²/3 + s⁴/5 + …)`, with those three terms in double-double.
-#[gpu_hd]
-fn precise_ln(x: f64) -> Wide {
-    let octave = Octave::of(x);
-    let s = Wide::new(octave.significand - 1.0) / Wide::sum_of(octave.significand, 1.0);
-    let square = s * s;
-    let series = THIRD + square * FIFTH.plus(square.high * polynomial(square.high, &LN_FOR_POW));
-    let half = s + s * square * series;
-    // The product with the tail of ln 2 is rounded, but only at 2⁻⁹⁵ of the sum.
-    octave.add_exponent_ln(Wide { high: 2.0 * half.high, low: 2.0 * half.low })
+    let base_ln = ln_precise(x.abs());
+    let logarithm = Wide::product_of(y, or_special_logarithm(x.abs(), base_ln.high));
+    let is_moderate = logarithm.high.abs() < SATURATION_F64;
+    let low = if is_moderate { y.mul_add(base_ln.low, logarithm.low) } else { 0.0 };
+    signed_power(x, y, rounded_exponential(logarithm.high, low))
 }
 
 /// `xʸ`, given `magnitude = exp(y ln |x|)`, which is NaN where that product is zero times infinity.

@@ -5,10 +5,10 @@
 
 use core::f64::consts::SQRT_2;
 
-use super::series::polynomial;
+use super::series::{fused_polynomial, polynomial};
 use super::wide::Wide;
 use crate::gpu_hd;
-use crate::math::coefficients::{ATAN_PLAIN, ATAN_WIDE, QUARTER_PI_HEAD, QUARTER_PI_TAIL, THIRD};
+use crate::math::coefficients::{ATAN_PLAIN, ATAN_WIDE, QUARTER_PI_HEAD, QUARTER_PI_TAIL};
 
 const TAN_EIGHTH_PI: f64 = SQRT_2 - 1.0;
 
@@ -47,15 +47,21 @@ pub fn angle_wide(rise: Wide, run: Wide, leftward: bool) -> f64 {
     let steep = rise.high > run.high;
     let (short, long) = if steep { (run, rise) } else { (rise, run) };
     let diagonal = short.high > TAN_EIGHTH_PI * long.high;
-    let (numerator, denominator) =
-        if diagonal { (short - long, short + long) } else { (short, long) };
-    let (multiple, direction) = octant(diagonal, steep, leftward);
-    let tangent =
-        Wide { high: direction * numerator.high, low: direction * numerator.low } / denominator;
+    let (less, more) = if diagonal { (long, short) } else { (Wide::new(0.0), Wide::new(0.0)) };
+    let numerator = Wide::ordered_sum_of(-less.high, short.high);
+    let denominator = Wide::ordered_sum_of(long.high, more.high);
+    let tangent = numerator.high / denominator.high;
+    let residual = (-tangent).mul_add(denominator.high, numerator.high)
+        + (numerator.low + (short.low - less.low));
+    let tangent_low =
+        (-tangent).mul_add(denominator.low + (long.low + more.low), residual) / denominator.high;
+
     let square = tangent * tangent;
-    let rest = tangent * square * (-THIRD).plus(square.high * polynomial(square.high, &ATAN_WIDE));
-    (Wide { high: multiple * QUARTER_PI_HEAD, low: multiple * QUARTER_PI_TAIL } + (tangent + rest))
-        .high
+    let rest = square
+        .mul_add(tangent.mul_add(fused_polynomial(square, &ATAN_WIDE), -tangent_low), tangent_low);
+    let (multiple, direction) = octant(diagonal, steep, leftward);
+    let head = Wide::ordered_sum_of(multiple * QUARTER_PI_HEAD, direction * tangent);
+    head.high + direction.mul_add(rest, multiple.mul_add(QUARTER_PI_TAIL, head.low))
 }
 
 /// `√(1 − x²)`, the other leg of a right triangle with hypotenuse one. NaN for `|x| > 1`.

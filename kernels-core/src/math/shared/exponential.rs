@@ -5,9 +5,9 @@
 use core::f64::consts::LOG2_E;
 
 use super::representation::{Nearest, limited};
-use super::series::polynomial;
+use super::series::{fused_polynomial, polynomial};
 use super::wide::Wide;
-use crate::math::coefficients::{EXP_PLAIN, EXP_WIDE, LN_2_HEAD, LN_2_TAIL};
+use crate::math::coefficients::{EXP_PLAIN, EXP_ROUNDED, EXP_WIDE, LN_2_HEAD, LN_2_TAIL};
 use crate::{DeviceType, gpu_hd};
 
 /// Beyond this magnitude `eˣ` and `2ˣ` are zero or infinite in `f32`, and still normal in `f64`.
@@ -53,6 +53,23 @@ impl PlainExponential {
     }
 }
 
+/// `e^(high + low)`, for a small `low`. It takes half the work of a [`WideExponential`].
+#[gpu_hd]
+pub fn rounded_exponential(high: f64, low: f64) -> f64 {
+    let x = limited(high, -SATURATION_F64, SATURATION_F64);
+    let doublings = Nearest::to_product(x, LOG2_E);
+    let less = -doublings.value;
+    rounded_from_reduced(doublings, less.mul_add(LN_2_HEAD, x), less.mul_add(LN_2_TAIL, low))
+}
+
+/// `2^doublings × e^(high + low)`. Only the terms from the square on are rounded before the end.
+#[gpu_hd]
+pub fn rounded_from_reduced(doublings: Nearest, high: f64, low: f64) -> f64 {
+    let (r, head) = (high + low, Wide::ordered_sum_of(1.0, high));
+    let rest = (r * r).mul_add(fused_polynomial(r, &EXP_ROUNDED), head.low + low);
+    doublings.scale(head.high + rest)
+}
+
 /// `2^exponent × (1 + excess)`.
 #[derive(Clone, Copy, DeviceType)]
 pub struct WideExponential {
@@ -69,15 +86,10 @@ impl WideExponential {
         let x = limited(high, -SATURATION_F64, SATURATION_F64);
         let doublings = Nearest::to(x * LOG2_E);
         let r = Wide::sum_of(x - doublings.value * LN_2_HEAD, low - doublings.value * LN_2_TAIL);
-        WideExponential::reduced(doublings, r)
-    }
-
-    /// `2^doublings × eʳ`. The terms `r + r²/2` are carried exactly; the rest is under 2% of the
-    /// excess.
-    pub fn reduced(doublings: Nearest, r: Wide) -> WideExponential {
+        // The terms r + r²/2 are carried exactly; the rest is under 2% of the excess.
         let half_square = Wide::product_of(0.5 * r.high, r.high);
         let head = Wide::ordered_sum_of(r.high, half_square.high);
-        let rest = r.high * r.high * r.high * polynomial(r.high, &EXP_WIDE);
+        let rest = r.high * r.high * r.high * fused_polynomial(r.high, &EXP_WIDE);
         let leftovers = head.low + half_square.low + r.low * (1.0 + head.high);
         // The bits of a NaN must not reach the exponent: they could overflow sums that it is part
         // of.
@@ -88,10 +100,5 @@ impl WideExponential {
     /// `1 + excess`.
     pub fn significand(self) -> Wide {
         self.excess.plus(1.0)
-    }
-
-    /// The exponential, rounded.
-    pub fn value(self) -> f64 {
-        self.significand().rounded_after_scaling(self.exponent)
     }
 }

@@ -5,14 +5,14 @@
 
 use core::f64::consts::{FRAC_1_SQRT_2, LN_2};
 
-use super::representation::{
-    EXPONENT_BIAS, FRACTION_BITS, FRACTION_MASK, UNIT_SPACING, power_of_two,
-};
-use super::series::polynomial;
+use super::representation::{EXPONENT_BIAS, FRACTION_BITS, FRACTION_MASK, Nearest, UNIT_SPACING};
+use super::series::{fused_polynomial, polynomial};
 use super::wide::Wide;
 use crate::exact::raw_bits_f64;
 use crate::math::Real;
-use crate::math::coefficients::{LN_2_HEAD, LN_2_TAIL, LN_PLAIN, LN_WIDE};
+use crate::math::coefficients::{
+    FIFTH, LN_2_HEAD, LN_2_TAIL, LN_PLAIN, LN_PRECISE, LN_WIDE, THIRD,
+};
 use crate::{DeviceType, gpu_hd};
 
 const LEAST_SIGNIFICAND_BITS: u64 = FRAC_1_SQRT_2.to_bits();
@@ -59,9 +59,31 @@ impl Octave {
         (s + s) + s * square * polynomial(square, &LN_PLAIN)
     }
 
-    /// `exponent × ln 2 + significand_ln`.
-    pub fn add_exponent_ln(self, significand_ln: Wide) -> Wide {
-        Wide { high: self.exponent * LN_2_HEAD, low: self.exponent * LN_2_TAIL } + significand_ln
+    /// `(m − 1) / (m + 1)`, for `m = significand + low`.
+    fn artanh_argument(self, low: f64) -> Wide {
+        let (numerator, denominator) =
+            (self.significand - 1.0, Wide::ordered_sum_of(1.0, self.significand));
+        let inverse = 1.0 / denominator.high;
+        let high = (numerator + low) * inverse;
+        let residual = (-high).mul_add(denominator.high, numerator) + low;
+        Wide { high, low: (-high).mul_add(denominator.low + low, residual) * inverse }
+    }
+
+    /// `exponent × ln 2 + 2 high + rest`. The result's `high` need not be the nearest `f64`.
+    fn add_exponent_ln(self, high: f64, rest: f64) -> Wide {
+        let head = self.exponent * LN_2_HEAD;
+        let sum = high.mul_add(2.0, head);
+        Wide {
+            high: sum,
+            low: high.mul_add(2.0, head - sum) + self.exponent.mul_add(LN_2_TAIL, rest),
+        }
+    }
+
+    fn ln_with(self, low: f64) -> Wide {
+        let s = self.artanh_argument(low);
+        let square = s.high * s.high;
+        let rest = s.high.mul_add(fused_polynomial(square, &LN_WIDE), 2.0 * s.low);
+        self.add_exponent_ln(s.high, square.mul_add(rest, 2.0 * s.low))
     }
 }
 
@@ -72,16 +94,40 @@ pub fn ln_plain(x: f64) -> f64 {
     octave.exponent * LN_2 + octave.significand_ln_plain()
 }
 
-/// `ln x` for a positive finite `x`.
+/// `ln x` for a positive finite `x`. The result's `high` need not be the nearest `f64`.
 #[gpu_hd]
-pub fn ln_wide(x: Wide) -> Wide {
-    let octave = Octave::of(x.high);
-    let offset =
-        Wide::sum_of(octave.significand - 1.0, x.low * power_of_two(-(octave.exponent as i32)));
-    let s = offset / offset.plus(2.0);
-    let square = s.high * s.high;
-    let rest = square * (s.high * polynomial(square, &LN_WIDE) + 2.0 * s.low);
-    octave.add_exponent_ln(Wide::ordered_sum_of(2.0 * s.high, 2.0 * s.low + rest))
+pub fn ln_wide(x: f64) -> Wide {
+    Octave::of(x).ln_with(-0.0)
+}
+
+/// The same for a normal `x` in two parts.
+#[gpu_hd]
+pub fn ln_of_wide(x: Wide) -> Wide {
+    let octave = Octave::of_normal(x.high);
+    octave.ln_with(Nearest::to(-octave.exponent).scale(x.low))
+}
+
+/// Like [`ln_wide`], but good to 66 bits: `2 (s + s³ (1/3 + s² (1/5 + …)))`, with only the innermost
+/// sum in plain `f64`.
+#[gpu_hd]
+pub fn ln_precise(x: f64) -> Wide {
+    let octave = Octave::of(x);
+    let s = octave.artanh_argument(-0.0);
+    let square = loose_product(s, s);
+    let inner =
+        FIFTH.high + square.high.mul_add(fused_polynomial(square.high, &LN_PRECISE), FIFTH.low);
+    let high = square.high.mul_add(inner, THIRD.high);
+    let low = square.high.mul_add(inner, THIRD.high - high) + square.low.mul_add(inner, THIRD.low);
+    let tail = loose_product(loose_product(s, square), Wide { high, low });
+    let half = Wide::ordered_sum_of(s.high, tail.high);
+    octave.add_exponent_ln(half.high, 2.0 * (half.low + (tail.low + s.low)))
+}
+
+/// It leaves out the step that makes `high` the nearest `f64`.
+#[gpu_hd]
+fn loose_product(a: Wide, b: Wide) -> Wide {
+    let product = Wide::product_of(a.high, b.high);
+    Wide { high: product.high, low: a.high.mul_add(b.low, a.low.mul_add(b.high, product.low)) }
 }
 
 /// `logarithm` if `x` is positive and finite, and otherwise what IEEE 754 makes the logarithm of

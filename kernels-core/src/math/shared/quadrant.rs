@@ -5,24 +5,27 @@
 
 use core::f64::consts::FRAC_2_PI;
 
-use super::representation::{Nearest, Unpacked, negated_if_odd, power_of_two};
-use super::series::polynomial;
+use super::representation::{FRACTION_BITS, FRACTION_MASK, Nearest, negated_if_odd, power_of_two};
+use super::series::fused_polynomial;
 use super::wide::Wide;
+use crate::exact::raw_bits_f64;
 use crate::math::coefficients::{
     COS_WIDE, HALF_PI, HALF_PI_THIRD_PART, SIN_WIDE, SIXTH, TWO_OVER_PI_WORDS,
 };
-use crate::{DeviceType, gpu_hd};
+use crate::{DeviceType, gpu_d, gpu_hd};
 
 /// From here on, `k` from one rounded product could be off by enough to leave the polynomials'
 /// interval.
 const HUGE: f64 = (1u64 << 30) as f64;
-const LOW_HALF: u64 = u32::MAX as u64;
+/// The bits of a `u64` that an `f64` has no room for.
+const SURPLUS_BITS: u32 = u64::BITS - f64::MANTISSA_DIGITS;
 
 /// An angle of `count × π/2 + remainder`.
 #[derive(Clone, Copy, DeviceType)]
 pub struct Quadrant {
     /// Only the last two bits mean anything.
     count: u64,
+    /// Its `high` need not be the nearest `f64`.
     remainder: Wide,
 }
 
@@ -30,7 +33,7 @@ pub struct Quadrant {
 impl Quadrant {
     /// Reduces an angle that is not negative. Infinity becomes NaN.
     pub fn of(magnitude: f64) -> Quadrant {
-        if magnitude >= HUGE && magnitude.is_finite() {
+        if (magnitude >= HUGE) & (magnitude < f64::INFINITY) {
             reduce_huge(magnitude)
         } else {
             reduce_moderate(magnitude)
@@ -49,8 +52,8 @@ impl Quadrant {
 
     /// The tangent of the angle.
     pub fn tangent(self) -> f64 {
-        let sine = sin_wide(self.remainder);
-        let cosine = cos_wide(self.remainder);
+        let r = Wide::ordered_sum_of(self.remainder.high, self.remainder.low);
+        let (sine, cosine) = (sin_wide(r), cos_wide(r));
         let (numerator, denominator) =
             if self.count & 1 == 0 { (sine, cosine) } else { (-cosine, sine) };
         (numerator / denominator).high
@@ -58,77 +61,100 @@ impl Quadrant {
 
     fn sine_after(self, quarter_turns: u64) -> f64 {
         let count = self.count.wrapping_add(quarter_turns);
-        let value =
-            if count & 1 == 0 { sin_wide(self.remainder) } else { cos_wide(self.remainder) };
-        negated_if_odd(count >> 1, value.high)
+        let Wide { high: r, low } = self.remainder;
+        let (square, less_half) = (r * r, -0.5 * r);
+        // 1 − r²/2, and what its rounding left over.
+        let head = less_half.mul_add(r, 1.0);
+        let value = if count & 1 == 0 {
+            let series = square.mul_add(fused_polynomial(square, &SIN_WIDE), -SIXTH.high);
+            r + (r * square).mul_add(series, low * head)
+        } else {
+            let leftovers = (-r).mul_add(low, less_half.mul_add(r, 1.0 - head));
+            head + (square * square).mul_add(fused_polynomial(square, &COS_WIDE), leftovers)
+        };
+        negated_if_odd(count >> 1, value)
     }
 }
 
 #[gpu_hd]
 fn sin_wide(r: Wide) -> Wide {
     let square = r * r;
-    r + r * square * (-SIXTH).plus(square.high * polynomial(square.high, &SIN_WIDE))
+    r + r * square * (-SIXTH).plus(square.high * fused_polynomial(square.high, &SIN_WIDE))
 }
 
 #[gpu_hd]
 fn cos_wide(r: Wide) -> Wide {
     let square = r * r;
-    (square * Wide::ordered_sum_of(-0.5, square.high * polynomial(square.high, &COS_WIDE)))
+    (square * Wide::ordered_sum_of(-0.5, square.high * fused_polynomial(square.high, &COS_WIDE)))
         .plus(1.0)
 }
 
 /// Cody and Waite's reduction: subtracts `k π/2` in three parts, the first two without error.
 #[gpu_hd]
 fn reduce_moderate(x: f64) -> Quadrant {
-    let count = Nearest::to(x * FRAC_2_PI);
-    let leading = (-count.value).mul_add(HALF_PI.high, x);
-    let remainder = Wide::product_of(-count.value, HALF_PI.low)
-        .plus(leading)
-        .plus(-count.value * HALF_PI_THIRD_PART);
-    Quadrant { count: count.bits, remainder }
+    let count = Nearest::to_product(x, FRAC_2_PI);
+    let second = Wide::product_of(-count.value, HALF_PI.low);
+    let sum = Wide::ordered_sum_of((-count.value).mul_add(HALF_PI.high, x), second.high);
+    let low = sum.low + (-count.value).mul_add(HALF_PI_THIRD_PART, second.low);
+    Quadrant { count: count.bits, remainder: Wide { high: sum.high, low } }
 }
 
 /// Payne and Hanek's reduction: multiplies by the 192 bits of `2/π` that decide `x × 2/π` modulo 4.
-#[gpu_hd]
-#[inline(never)]
+///
+/// A processor's vector code runs it for every lane, so it has no branch and no look-up.
+#[gpu_d(inline(never))]
 fn reduce_huge(x: f64) -> Quadrant {
-    let x = Unpacked::new(x);
-    // The table's bit at position p weighs 2^(63 − p), and the first product that matters weighs 2.
-    let position = (x.exponent + 62) as usize;
-    let middle = digits_from(position + 64);
-    let (lower, carry) = x
-        .significand
-        .wrapping_mul(middle)
-        .overflowing_add(high_product(x.significand, digits_from(position + 128)));
-    let upper = x
-        .significand
-        .wrapping_mul(digits_from(position))
-        .wrapping_add(high_product(x.significand, middle))
-        .wrapping_add(carry as u64);
+    let bits = raw_bits_f64(x);
+    let significand = bits & FRACTION_MASK | 1u64 << FRACTION_BITS;
+    let [first, second, third] = digits_from(
+        (bits >> FRACTION_BITS).wrapping_sub(const { HUGE.to_bits() >> FRACTION_BITS }),
+    );
 
-    // Reading the 126 bits after the point as a signed number rounds the count to nearest. They are
-    // converted in three pieces of 42 bits, each exact in an `f64`.
-    let first = ((upper << 2) as i64 >> 22) as f64 * power_of_two(-42);
-    let second = (((upper << 44) >> 22) | (lower >> 42)) as f64 * power_of_two(-84);
-    let third = ((lower << 22) >> 22) as f64 * power_of_two(-126);
-    Quadrant {
-        count: ((upper >> 61) + 1) >> 1,
-        remainder: Wide::sum_of(first, second).plus(third) * HALF_PI,
+    // This has two bits before the point. Reading the others as a signed number rounds the count to
+    // nearest. The later products add less than 2⁻⁹.
+    let turns = significand.wrapping_mul(first);
+    let (fraction, low_bits) = ((turns << 2) as i64, (1i64 << SURPLUS_BITS) - 1);
+    let (leading, trailing) = ((fraction & !low_bits) as f64, (fraction & low_bits) as f64);
+
+    // All in units of 2⁻⁶⁴. Each first operand is a multiple of the last place of the second.
+    let factor = significand as i64 as f64;
+    let piece =
+        |digits: u64, weight: i32| (digits >> SURPLUS_BITS) as i64 as f64 * power_of_two(weight);
+    let product = Wide::product_of(factor, piece(second, -51));
+    let coarse = Wide::ordered_sum_of(leading, product.high);
+    let middle = Wide::sum_of(coarse.high, trailing);
+    let fine = Wide::ordered_sum_of(middle.high, product.low);
+    let next = piece(second << 53 | third >> SURPLUS_BITS, -104);
+    let high = factor.mul_add(next, fine.high);
+    let leftovers = (coarse.low + middle.low) + (fine.low + factor.mul_add(next, fine.high - high));
+    let low = factor.mul_add(piece(third << 42, -157), leftovers);
+
+    let unit =
+        Wide { high: HALF_PI.high * power_of_two(-64), low: HALF_PI.low * power_of_two(-64) };
+    let angle = Wide::product_of(high, unit.high);
+    let low = low.mul_add(unit.high, high.mul_add(unit.low, angle.low));
+    Quadrant { count: ((turns >> 61) + 1) >> 1, remainder: Wide { high: angle.high, low } }
+}
+
+/// The three words of `2/π` that start at a bit of the table, which is below 1,024.
+#[gpu_hd]
+fn digits_from(position: u64) -> [u64; 3] {
+    let words: [u64; 11] = skip(&TWO_OVER_PI_WORDS, position & 512 != 0);
+    let words: [u64; 7] = skip(&words, position & 256 != 0);
+    let words: [u64; 5] = skip(&words, position & 128 != 0);
+    let words: [u64; 4] = skip(&words, position & 64 != 0);
+    let shift = position % 64;
+    let window = |at: usize| words[at] << shift | (words[at + 1] >> 1) >> (63 - shift);
+    [window(0), window(1), window(2)]
+}
+
+/// The first of some words, or the last.
+#[gpu_hd]
+fn skip<const N: usize, const KEPT: usize>(words: &[u64; N], is_last: bool) -> [u64; KEPT] {
+    let mut kept = [0; KEPT];
+    for at in 0..KEPT {
+        let (early, late) = (words[at], words[at + N - KEPT]);
+        kept[at] = if is_last { late } else { early };
     }
-}
-
-/// The 64 bits of `2/π` that start at `position` in the table.
-#[gpu_hd]
-fn digits_from(position: usize) -> u64 {
-    let shift = (position % 64) as u32;
-    (TWO_OVER_PI_WORDS[position / 64] << shift)
-        | ((TWO_OVER_PI_WORDS[position / 64 + 1] >> 1) >> (63 - shift))
-}
-
-/// The upper half of the 128-bit product.
-#[gpu_hd]
-fn high_product(a: u64, b: u64) -> u64 {
-    let inner = (a >> 32) * (b & LOW_HALF) + (((a & LOW_HALF) * (b & LOW_HALF)) >> 32);
-    let outer = (a & LOW_HALF) * (b >> 32) + (inner & LOW_HALF);
-    (a >> 32) * (b >> 32) + (inner >> 32) + (outer >> 32)
+    kept
 }

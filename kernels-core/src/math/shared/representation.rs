@@ -41,6 +41,19 @@ impl Nearest {
         Nearest { value: shifted - ROUNDER, bits: raw_bits_f64(shifted) }
     }
 
+    /// The integer nearest to `a × b`, with the same limit.
+    pub fn to_product(a: f64, b: f64) -> Nearest {
+        let shifted = a.mul_add(b, ROUNDER);
+        Nearest { value: shifted - ROUNDER, bits: raw_bits_f64(shifted) }
+    }
+
+    /// `x` times two to the power of this integer, which may be twice as large as an exponent.
+    pub fn scale(self, x: f64) -> f64 {
+        let half = Nearest { bits: self.bits >> 1, ..self };
+        let rest = Nearest { bits: self.bits.wrapping_sub(half.bits), ..self };
+        x * half.as_power_of_two() * rest.as_power_of_two()
+    }
+
     /// Two to the power of this integer, which must be the exponent of a normal `f64`.
     pub fn as_power_of_two(self) -> f64 {
         f64::from_bits((self.bits << FRACTION_BITS).wrapping_add(ONE_BITS))

@@ -51,7 +51,17 @@ impl Wide {
     /// `self × x`.
     pub fn times(self, x: f64) -> Wide {
         let product = Wide::product_of(self.high, x);
-        Wide::ordered_sum_of(product.high, product.low + self.low * x)
+        Wide::ordered_sum_of(product.high, self.low.mul_add(x, product.low))
+    }
+
+    /// `high + low`, even if `high` is not the nearest `f64`.
+    pub fn rounded(self) -> f64 {
+        self.high + self.low
+    }
+
+    /// `self × other`, rounded. Neither `high` need be the nearest `f64`.
+    pub fn rounded_product(self, other: Wide) -> f64 {
+        self.high.mul_add(other.high, self.low.mul_add(other.high, self.high * other.low))
     }
 
     /// The square root, by one Newton step from that of `high`.
@@ -68,7 +78,7 @@ impl Wide {
     /// subnormal.
     pub fn rounded_after_scaling(self, exponent: i32) -> f64 {
         let scaled = times_power_of_two(self.high, exponent);
-        if scaled < f64::MIN_POSITIVE {
+        if scaled <= f64::MIN_POSITIVE {
             // In units of the least normal value, subnormals are spaced as the values between 1 and
             // 2 are.
             let to_units = power_of_two(exponent + EXPONENT_BIAS - 1);
@@ -116,7 +126,7 @@ impl Mul for Wide {
         let product = Wide::product_of(self.high, other.high);
         Wide::ordered_sum_of(
             product.high,
-            product.low + (self.high * other.low + self.low * other.high),
+            self.high.mul_add(other.low, self.low.mul_add(other.high, product.low)),
         )
     }
 }

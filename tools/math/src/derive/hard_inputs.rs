@@ -34,4 +34,6 @@ pub(crate) const HARD_INPUTS: &[(&str, &[f32])] = &[
     ("tanh", &[]),
     ("asinh", &[29018954.0, 6.391892e22, 2.749153e28]),
     ("erf", &[]),
+    ("erfc", &[]),
+    ("ln_gamma", &[]),
 ];

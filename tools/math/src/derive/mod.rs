@@ -3,10 +3,11 @@
 mod fit;
 pub(crate) mod hard_inputs;
 mod listing;
+mod special;
 
 use self::fit::fit;
 use self::hard_inputs::HARD_INPUTS;
-use self::listing::{Listing, literals, wide_literal, wrapped};
+use self::listing::Listing;
 use crate::Mpfr;
 use crate::big::{Big, Precision};
 use crate::measure::Function;
@@ -22,8 +23,8 @@ const HEADER: &str = "\
 
 #![allow(clippy::approx_constant)]
 
-use super::functions::erf::ErfPiece;
 use super::shared::hard_cases::HardCase;
+use super::shared::piece::Piece;
 use super::shared::wide::Wide;
 ";
 
@@ -31,16 +32,24 @@ use super::shared::wide::Wide;
 pub fn coefficients(mpfr: &'static Mpfr) -> String {
     let precision = Precision { mpfr, bits: BITS };
     let mut listing = Listing(HEADER.to_owned());
-    for section in
-        [fractions, exponential, logarithm, half_turns, quadrant, angle, cube_root, erf, hard_cases]
-    {
+    for section in [
+        fractions,
+        exponential,
+        logarithm,
+        half_turns,
+        quadrant,
+        angle,
+        cube_root,
+        special::list,
+        hard_cases,
+    ] {
         section(&mut listing, precision);
     }
     listing.0
 }
 
 fn fractions(listing: &mut Listing, precision: Precision) {
-    for (name, denominator) in [("THIRD", 3.0), ("FIFTH", 5.0), ("SIXTH", 6.0)] {
+    for (name, denominator) in [("THIRD", 3.0), ("FIFTH", 5.0), ("SIXTH", 6.0), ("TWELFTH", 12.0)] {
         listing.wide(name, &format!("`1/{denominator}`."), &(precision.number(1.0) / denominator));
     }
 }
@@ -55,6 +64,9 @@ fn exponential(listing: &mut Listing, precision: Precision) {
         "`(eʳ − 1 − r) / r²` for `|r| ≤ 0.3466`.",
         &fit(precision, -0.3466..0.3466, 10, from_square),
     );
+    // With an odd count of terms, the middle of a symmetric interval would be a node.
+    let longer = fit(precision, -0.3466..0.3467, 11, from_square);
+    listing.numbers("EXP_ROUNDED", "The same, with one more term.", &longer);
     let from_cube = fit(precision, -0.3466..0.3466, 10, |r| (from_square(r) - 0.5) / r);
     listing.numbers("EXP_WIDE", "`(eʳ − 1 − r − r²/2) / r³` for `|r| ≤ 0.3466`.", &from_cube);
 }
@@ -77,7 +89,7 @@ fn logarithm(listing: &mut Listing, precision: Precision) {
         (((odd_tail("atanh", square) * 3.0 - 1.0) / 3.0 / square) * 5.0 - 1.0) / 5.0 / square
     });
     listing.numbers(
-        "LN_FOR_POW",
+        "LN_PRECISE",
         "`(artanh s − s − s³/3 − s⁵/5) / s⁷` in `s² ≤ 0.02944`.",
         &series,
     );
@@ -133,40 +145,37 @@ fn quadrant(listing: &mut Listing, precision: Precision) {
         (&rest - rest.to_f64()).to_f64(),
     );
 
-    let mut digits = precision.number(1.0) / &half_pi;
+    let mut digits = (precision.number(1.0) / &half_pi).times_power_of_two(-24);
     let mut next_half_word = || {
         let shifted = digits.times_power_of_two(32);
         digits = shifted.apply("frac");
         (shifted - &digits).to_f64() as u64
     };
-    let fraction = (0..19).map(|_| next_half_word() << 32 | next_half_word());
-    let words: Vec<String> =
-        [0].into_iter().chain(fraction).map(|word| format!("{word:#018x}")).collect();
+    let words = (0..19).map(|_| next_half_word() << 32 | next_half_word());
+    let words: Vec<String> = words.map(|word| format!("{word:#018x}")).collect();
     listing.array(
         "TWO_OVER_PI_WORDS",
-        "`2/π` in binary: one word before the point, the others after it.",
+        "`2/π` in binary, from the bit that weighs 2 when multiplied by the last place of 2³⁰.",
         "u64",
         &words,
     );
 
-    let sine = fit(precision, 0.0..0.6169, 6, |square| {
+    let sine = fit(precision, 0.0..0.6218, 6, |square| {
         (odd_tail("sin", square) * 6.0 + 1.0) / 6.0 / square
     });
-    listing.numbers("SIN_WIDE", "`(sin r − r + r³/6) / r⁵` in `r² ≤ 0.6169`.", &sine);
-    let cosine = fit(precision, 0.0..0.6169, 6, |square| {
+    listing.numbers("SIN_WIDE", "`(sin r − r + r³/6) / r⁵` in `r² ≤ 0.6218`.", &sine);
+    let cosine = fit(precision, 0.0..0.6218, 6, |square| {
         ((square.apply("sqrt").apply("cos") - 1.0) / square + 0.5) / square
     });
-    listing.numbers("COS_WIDE", "`(cos r − 1 + r²/2) / r⁴` in `r² ≤ 0.6169`.", &cosine);
+    listing.numbers("COS_WIDE", "`(cos r − 1 + r²/2) / r⁴` in `r² ≤ 0.6218`.", &cosine);
 }
 
 fn angle(listing: &mut Listing, precision: Precision) {
     listing.head_and_tail("QUARTER_PI", "`π/4`", &(precision.pi() / 4.0), 51);
     let plain = fit(precision, 0.0..0.1716, 10, |square| odd_tail("atan", square));
     listing.numbers("ATAN_PLAIN", "`(atan t − t) / t³` in `t² ≤ 0.1716`.", &plain);
-    let wide = fit(precision, 0.0..0.1716, 11, |square| {
-        (odd_tail("atan", square) * 3.0 + 1.0) / 3.0 / square
-    });
-    listing.numbers("ATAN_WIDE", "`(atan t − t + t³/3) / t⁵` in `t² ≤ 0.1716`.", &wide);
+    let wide = fit(precision, 0.0..0.1716, 12, |square| odd_tail("atan", square));
+    listing.numbers("ATAN_WIDE", "The same, with two more terms.", &wide);
 }
 
 fn cube_root(listing: &mut Listing, precision: Precision) {
@@ -177,24 +186,6 @@ fn cube_root(listing: &mut Listing, precision: Precision) {
         "`∛m` for `0.707 ≤ m ≤ 1.415`.",
         &fit(precision, 0.707..1.415, 6, |m| m.apply("cbrt")),
     );
-}
-
-fn erf(listing: &mut Listing, precision: Precision) {
-    let piece = |index: u32| {
-        let centre = precision.number(f64::from(index) / 4.0);
-        let value = centre.apply("erf");
-        let slope = (&centre * &centre * -1.0).apply("exp") * 2.0 / &precision.pi().apply("sqrt");
-        let curve = fit(precision, -0.125..0.125, 12, |h| {
-            (((&centre + h).apply("erf") - &value) / h - &slope) / h
-        });
-        let (value, slope, curve) =
-            (wide_literal(&value), wide_literal(&slope), wrapped(&literals(&curve), 8));
-        format!(
-            "ErfPiece {{\n        value: {value},\n        slope: {slope},\n        curve: {curve},\n    }}"
-        )
-    };
-    let pieces: Vec<String> = (0..=24).map(piece).collect();
-    listing.array("ERF_PIECES", "`erf` within ⅛ of 0, ¼, ½, …, 6.", "ErfPiece", &pieces);
 }
 
 fn hard_cases(listing: &mut Listing, precision: Precision) {

@@ -66,6 +66,8 @@ impl Function {
 unsafe extern "C" {
     safe fn asinh(x: f64) -> f64;
     safe fn erf(x: f64) -> f64;
+    safe fn erfc(x: f64) -> f64;
+    safe fn lgamma_r(x: f64, sign: &mut i32) -> f64;
 }
 
 /// Spares the C library its slow handling of domain errors.
@@ -128,6 +130,20 @@ const EXPONENTIAL: &[f64] = &[
 ];
 const PERIODIC: &[f64] =
     &[FRAC_PI_4, FRAC_PI_2, 3.0 * FRAC_PI_4, PI, 2.0 * PI, (1u64 << 30) as f64];
+/// Zeros of `ln |Γ|` at either sign, changes of the method, and where it overflows.
+const GAMMA: &[f64] = &[
+    1.0,
+    2.0,
+    2.4570247382208006,
+    2.7476826467274127,
+    3.14358088834998,
+    3.955294284858598,
+    8.0,
+    12.0,
+    16.0,
+    20.0,
+    2.5599833278516383e305,
+];
 const ARC: &[f64] = &[0.3826834323650898, FRAC_1_SQRT_2, 0.9238795325112867, 1.0];
 
 /// Every function that rounds. `sin_cos` is left out because it equals `sin` and `cos`.
@@ -165,5 +181,9 @@ pub static FUNCTIONS: &[Function] = &[
     unary!(tanh, "tanh", Odd, 20.0, EXPONENTIAL, f64::tanh),
     unary!(asinh, "asinh", Odd, 8.0, &[0.5 * FRAC_1_SQRT_2, 1.0, 1.0 / f64::EPSILON], |x| asinh(x)),
     unary!(erf, "erf", Odd, 6.5, &[0.125, 0.375, 0.625, 0.875, 6.0], |x| erf(x)),
+    unary!(erfc, "erfc", Neither, 28.0, &[0.125, 0.5, 1.0, 2.0, 6.0, 26.54, 27.2], |x| erfc(
+        x.clamp(-12.0, 12.0)
+    )),
+    unary!(ln_gamma, "lgamma", Neither, 24.0, GAMMA, |x| lgamma_r(x, &mut 0)),
     binary!(fmod),
 ];

@@ -47,7 +47,7 @@ impl Frame<'_> {
             let parameter = &source.syntax.parameters[i].ty;
             let expected = frame.resolve(&source, parameter)?.unwrap_or(Ty::Unknown);
             let value = if let Some(kind) = method.filter(|_| i == 0) {
-                let receiver = frame.receiver(&arguments[0], &expected)?;
+                let receiver = frame.receiver(&arguments[0], &expected, &source)?;
                 frame.confirm_method(&source, kind, &receiver.ty)?;
                 receiver
             } else {
@@ -62,16 +62,34 @@ impl Frame<'_> {
     }
 
     /// Borrows or dereferences a receiver until it is what the method takes.
-    fn receiver(&mut self, receiver: &Expr, expected: &Ty) -> Flow<Value> {
+    fn receiver(
+        &mut self,
+        receiver: &Expr,
+        expected: &Ty,
+        method: &DescribedFunction,
+    ) -> Flow<Value> {
         let mutable = expected.is_mutable_reference();
+        let is_wrapped =
+            |ty: &Ty| ty.peeled().is_user() && ty.peeled().merge(expected.peeled()).is_none();
         let mut place = if is_place(receiver) || expected.depth() > 0 {
             self.place(receiver, mutable)?
         } else {
             match self.expr(receiver)? {
-                value if value.ty.depth() == 0 => return self.convert(value, expected),
-                reference => self.follow(reference),
+                value if value.ty.depth() > 0 => self.follow(value),
+                value if is_wrapped(&value.ty) => self.temporary(value),
+                value => return self.convert(value, expected),
             }
         };
+        if is_wrapped(&place.ty) {
+            place = self.through_deref(&self.peel(place), mutable)?;
+            // Native code would not be routed to the exact version.
+            if method.is_model() && place.ty.as_primitive().is_some() {
+                return self.refuse(format!(
+                    "device code cannot reach a number's `{0}` through `Deref`; write `(*x).{0}(…)`",
+                    method.syntax.name
+                ));
+            }
+        }
         if expected.depth() == 0 {
             place = self.peel(place);
         }

@@ -49,10 +49,10 @@ impl Frame<'_> {
     }
 
     /// rustc looks for a field through `Deref` if it is private.
-    pub(super) fn confirm_field(&self, ty: &Ty, name: &str) -> Flow<()> {
-        let Some(Kind::User(user)) = ty.as_data().map(|data| &data.kind) else { return Ok(()) };
+    pub(super) fn can_see_field(&self, ty: &Ty, name: &str) -> bool {
+        let Some(Kind::User(user)) = ty.as_data().map(|data| &data.kind) else { return true };
         let Some(field) = user.private_fields.iter().find(|it| it.name == name) else {
-            return Ok(());
+            return true;
         };
         let depth = field.module.split("::").count().saturating_sub(field.levels_up).max(1);
         let mut modules = field
@@ -60,13 +60,7 @@ impl Frame<'_> {
             .split("::")
             .take(depth)
             .zip(self.source.module.split("::").map(Some).chain([None]));
-        if self.source.is_model() || modules.all(|(wanted, found)| found == Some(wanted)) {
-            return Ok(());
-        }
-        self.refuse(format!(
-            "`{name}` is private to `{ty}`, so this reaches another through `Deref`, which device \
-             code cannot use; call a method"
-        ))
+        self.source.is_model() || modules.all(|(wanted, found)| found == Some(wanted))
     }
 
     /// A type's own method wins over a trait's that takes `self` in the same way. The copy has had

@@ -4,7 +4,7 @@ use crate::lower::Flow;
 use crate::lower::frame::Frame;
 use crate::lower::types::Ty;
 use crate::lower::value::{TypedPlace, Value};
-use isokern_syntax::{Expr, ExprKind, VariableId};
+use isokern_syntax::{Expr, ExprKind, SlotId, VariableId};
 
 pub fn is_place(expr: &Expr) -> bool {
     matches!(
@@ -25,20 +25,26 @@ impl Frame<'_> {
             _ if let Some(place) = frame.captured.get(&address_of(expr)) => Ok(place.clone()),
             ExprKind::Variable(id) => frame.variable(*id),
             ExprKind::Field(base, name) => frame.field(base, name, mutable),
-            ExprKind::Index(base, position) => frame.indexed(base, position, mutable),
-            ExprKind::Deref(reference) => {
-                let reference = if mutable && is_place(reference) {
-                    frame.place(reference, true)?.read()
+            ExprKind::Index(base, position, has_own_index) => {
+                frame.indexed(base, position, *has_own_index, mutable)
+            }
+            ExprKind::Deref(base) => {
+                let value = if is_place(base) {
+                    let place = frame.place(base, mutable)?;
+                    if place.ty.target().is_none() {
+                        frame.overloaded_bases.insert(address_of(base));
+                        return frame.through_deref(&place, mutable);
+                    }
+                    place.read()
                 } else {
-                    frame.expr(reference)?
+                    frame.expr(base)?
                 };
-                if reference.ty.target().is_none() {
-                    return frame.refuse(format!(
-                        "device code cannot use `Deref` on `{}`; name the field",
-                        reference.ty
-                    ));
+                if value.ty.target().is_some() {
+                    return Ok(frame.follow(value));
                 }
-                Ok(frame.follow(reference))
+                frame.overloaded_bases.insert(address_of(base));
+                let place = frame.temporary(value);
+                frame.through_deref(&place, mutable)
             }
             kind => {
                 let value = frame.expr(expr)?;
@@ -88,24 +94,52 @@ impl Frame<'_> {
     }
 
     fn field(&mut self, base: &Expr, name: &str, mutable: bool) -> Flow<TypedPlace> {
-        let base = self.place(base, mutable)?;
-        let base = self.peel(base);
-        self.confirm_field(&base.ty, name)?;
-        match base.ty.as_data().and_then(|data| data.field_named(0, name)) {
-            Some(position) => Ok(base.field(position)),
-            None => self.refuse(format!(
-                "device code cannot reach `{name}` through `Deref` on `{}`",
-                base.ty
-            )),
+        let (written, base) = (address_of(base), self.place(base, mutable)?);
+        let position = |ty: &Ty| ty.as_data().and_then(|data| data.field_named(0, name));
+        let mut base = self.peel(base);
+        // rustc has found the field, so the chain ends.
+        loop {
+            if let Some(found) = position(&base.ty).filter(|_| self.can_see_field(&base.ty, name)) {
+                return Ok(base.field(found));
+            }
+            self.overloaded_bases.insert(written);
+            let target = self.through_deref(&base, mutable)?;
+            base = self.peel(target);
         }
     }
 
-    fn indexed(&mut self, base: &Expr, position: &Expr, mutable: bool) -> Flow<TypedPlace> {
+    /// The target of a marked `impl` of `Deref`.
+    pub fn through_deref(&mut self, place: &TypedPlace, mutable: bool) -> Flow<TypedPlace> {
+        let (name, method) = if mutable { ("DerefMut", "deref_mut") } else { ("Deref", "deref") };
+        let arguments = [self.borrow(place, mutable)];
+        let reference = self.overloaded(name, method, &arguments)?;
+        Ok(self.follow(reference))
+    }
+
+    fn indexed(
+        &mut self,
+        base: &Expr,
+        position: &Expr,
+        has_own_index: Option<SlotId>,
+        mutable: bool,
+    ) -> Flow<TypedPlace> {
         let (written, base) = (address_of(base), self.place(base, mutable)?);
-        let base = self.peel(base);
+        let lacks_index =
+            base.ty.depth() <= 1 && has_own_index.is_some_and(|slot| !self.source.answer(slot));
+        let mut base = self.peel(base);
+        let is_behind_deref = lacks_index && base.ty.is_user();
+        if is_behind_deref {
+            self.overloaded_bases.insert(written);
+            base = self.through_deref(&base, mutable)?;
+        }
         let position = self.expr(position)?;
         if base.ty.element().is_some() && !position.ty.peeled().is_user() {
             return self.index(&base, position);
+        }
+        if is_behind_deref {
+            return self.refuse(
+                "through `Deref`, device code indexes only arrays and slices; write `(*x)[i]`",
+            );
         }
         self.overloaded_bases.insert(written);
         let (name, method) = if mutable { ("IndexMut", "index_mut") } else { ("Index", "index") };

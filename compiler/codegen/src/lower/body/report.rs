@@ -6,6 +6,7 @@ use crate::lower::types::{Kind, Ty, scalar};
 use crate::lower::value::{TypedPlace, Value, index};
 use crate::lower::{Flow, Stop};
 use crate::message::Style;
+use isokern_core::__private::{Primitive, Spelling};
 use isokern_syntax::{Expr, Piece};
 
 impl Frame<'_> {
@@ -91,21 +92,52 @@ impl Frame<'_> {
 
     pub(super) fn print(&mut self, values: &[Expr], pieces: &[Piece]) -> Flow<Value> {
         let values = self.in_order(values.len(), |frame, i| frame.expr(&values[i]))?;
-        let lower = |piece: &Piece| match piece {
-            Piece::Text(text) => Ok(ir::Piece::Text(text.clone())),
-            Piece::Value { position, .. } => {
-                match (&values[*position].ty, self.as_scalar(&values[*position])) {
-                    (_, Some((_, value))) => Ok(ir::Piece::Value(value)),
-                    (Ty::Text(text), _) => Ok(ir::Piece::Text(text.to_string())),
-                    (ty, _) => self.refuse(format!(
+        let mut lowered = Vec::new();
+        for piece in pieces {
+            let (value, is_debug) = match piece {
+                Piece::Value { position, written } => (&values[*position], written.ends_with('?')),
+                Piece::Text(text) => {
+                    lowered.push(ir::Piece::Text(text.clone()));
+                    continue;
+                }
+            };
+            match (&value.ty, self.as_scalar(value)) {
+                (_, Some((ty, float))) if scalar(ty).is_float() => {
+                    lowered.extend(self.spell(ty, float, is_debug)?);
+                }
+                (_, Some((_, value))) => lowered.push(ir::Piece::Value(value)),
+                (Ty::Text(text), _) => lowered.push(ir::Piece::Text(text.to_string())),
+                (ty, _) => {
+                    return self.refuse(format!(
                         "a device prints numbers and `bool`, not `{ty}`; print its parts"
-                    )),
+                    ));
                 }
             }
-        };
-        let pieces = pieces.iter().map(lower).collect::<Flow<_>>()?;
-        self.body.push(Statement::Print(pieces));
+        }
+        self.body.push(Statement::Print(lowered));
         Ok(self.unit())
+    }
+
+    /// Each vendor's `printf` has its own idea of a float, so none is given one.
+    fn spell(&mut self, ty: Primitive, float: ir::Expr, is_debug: bool) -> Flow<Vec<ir::Piece>> {
+        let is_single = ty == Primitive::F32;
+        let word = if is_single { Primitive::U32 } else { Primitive::U64 };
+        let bits = Value {
+            ty: Ty::Primitive(word),
+            expr: ir::Expr::Bitcast(scalar(word), Box::new(float)),
+        };
+        let truth = |holds: bool| Value::literal(Primitive::Bool, holds.into());
+        let arguments = [self.cast(bits, Primitive::U64)?, truth(is_single), truth(is_debug)];
+        let function = self.compiler.source(Spelling::function())?;
+        let spelling = self.call_overload(&function, &arguments)?;
+        let spelling = self.temporary(spelling);
+        let pair = |at| {
+            [
+                ir::Piece::Spelled(spelling.field(at).expr()),
+                ir::Piece::Digits(spelling.field(at + 1).expr()),
+            ]
+        };
+        Ok([0, 2, 4][..2 + usize::from(is_debug)].iter().copied().flat_map(pair).collect())
     }
 }
 

@@ -49,6 +49,15 @@ impl Frame<'_> {
         let value = self.coerce(value, expected);
         match value.ty.merge(expected) {
             Some(ty) => self.widen(value, &ty),
+            None if value.ty.depth() == 1
+                && value.ty.peeled().is_user()
+                && expected.depth() > 0 =>
+            {
+                let mutable = expected.is_mutable_reference();
+                let target = self.through_deref(&self.follow(value), mutable)?;
+                let reference = self.borrow(&target, mutable);
+                self.convert(reference, expected)
+            }
             None => self.mismatch(&value.ty, expected),
         }
     }
@@ -75,8 +84,8 @@ impl Frame<'_> {
             self.refuse("device code has no strings; use an enum")
         } else {
             self.refuse(format!(
-                "device code cannot turn `{found}` into `{expected}` by `Deref` or `dyn`; name the \
-                 field, or call a method"
+                "device code cannot turn `{found}` into `{expected}` here; write `&*x`, or call a \
+                 method"
             ))
         }
     }

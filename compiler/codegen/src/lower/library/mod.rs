@@ -53,6 +53,7 @@ impl Frame<'_> {
                 return Ok(Value { ty: second.ty, expr });
             }
             (Builtin::Phase, _) => return self.phase(&arguments),
+            (Builtin::SharedSlice, _) => return self.shared_slice(&arguments),
             (Builtin::Lend, _) => return Ok(self.lend(first, result)),
             (Builtin::OwnSlot, _) => return Ok(self.own_slot(&first, result)),
             (Builtin::Zeroed | Builtin::Default | Builtin::ChecksOverflow, _)

@@ -1,4 +1,4 @@
-//! Phases and atomics.
+//! Phases, shared memory and atomics.
 
 use crate::ir::{AtomicOp, Statement};
 use crate::lower::Flow;
@@ -25,6 +25,16 @@ impl Frame<'_> {
             location,
         });
         Ok(self.unit())
+    }
+
+    pub(super) fn shared_slice(&mut self, arguments: &[Value]) -> Flow<Value> {
+        let room = arguments[0].ty.fields()[0].peeled().clone();
+        self.compiler.shared_room = Some(room.clone());
+        let area = self.scratch_area(&room);
+        let elements = self.follow(area).field(0).as_slice();
+        let slice = self.borrow(&elements.subslice(index(0), arguments[1].expr.clone()), true);
+        let work = self.temporary(arguments[2].clone());
+        self.call_value(&work, vec![slice])
     }
 
     pub(super) fn atomic(

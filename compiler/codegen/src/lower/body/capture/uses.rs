@@ -100,7 +100,7 @@ impl<'a> Search<'_, 'a> {
         let written = |mutable| if mutable { Access::Mutate } else { Access::Borrow };
         match &expr.kind {
             ExprKind::Field(base, _) | ExprKind::Deref(base) => self.visit(base, outer(context)),
-            ExprKind::Index(base, position) => {
+            ExprKind::Index(base, position, _) => {
                 self.visit(base, outer(context))?;
                 self.value(position)
             }
@@ -205,8 +205,8 @@ impl<'a> Search<'_, 'a> {
             ExprKind::Field(base, name) => {
                 let mut found = self.place(base)?;
                 found.follow_to(0);
-                // Lowering the expression then gives the reason.
-                self.frame.confirm_field(found.ty(), name).ok()?;
+                // Any other field lies behind `Deref`, which borrows the base.
+                self.frame.can_see_field(found.ty(), name).then_some(())?;
                 let data = found.ty().as_data()?.clone();
                 let position = data.field_named(0, name)?;
                 found.path.push(Step::Field(position));
@@ -241,6 +241,9 @@ impl<'a> Search<'_, 'a> {
             Context::Receiver(ty) if ty.depth() > 0 => {
                 found.follow_to(ty.depth() - 1);
                 written(ty)
+            }
+            Context::Receiver(ty) if found.ty().is_user() && ty.merge(found.ty()).is_none() => {
+                Access::Borrow
             }
             Context::Peeled(access) => {
                 found.follow_to(0);

@@ -1,7 +1,11 @@
+mod spelling;
+
+pub use spelling::Spelling;
+
 /// Prints a line from device code, to the program's standard output.
 ///
 /// The format string takes `{}` and `{name}`, for numbers and `bool`. Lines from different items
-/// or blocks come in any order, and how a float is spelled depends on the backend.
+/// or blocks come in any order. Each has the same text on every backend.
 #[macro_export]
 macro_rules! device_println {
     ($($arguments:tt)+) => {
