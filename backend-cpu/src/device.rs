@@ -1,6 +1,7 @@
 use crate::entry::MAX_SHARED_MEMORY;
 use crate::memory::Allocation;
 use crate::module::Kernel;
+use crate::trial::Trial;
 use crate::workers::Workers;
 use crate::{Entry, stack};
 use isokern_runtime::{Backend, Code, DeviceClass, DeviceInfo, Failure, Memory, Module, Target};
@@ -95,12 +96,16 @@ impl Backend for Device {
         };
         let entry =
             entry.ok_or_else(|| Failure::compile("the CPU backend loads only native code"))?;
+        let (units, staged) = entry.compiled_for(self.instruction_set);
         Ok(Box::new(Kernel {
             handle: entry.handle,
             stack: entry.handle.generate(stack::size_for)?,
-            units: entry.compiled_for(self.instruction_set),
+            units,
+            trial: staged.map(|staged| Trial::new(units, staged)),
             schedule: self.schedule,
             workers: Arc::clone(&self.workers),
+            is_watched: false.into(),
+            brief_units: 0.into(),
         }))
     }
 }

@@ -1,7 +1,8 @@
 //! The loop over a kernel's items or blocks, compiled once for each instruction set.
 
 use crate::panics::Witness;
-use isokern_core::__private::{Bound, Transfer, enter};
+use crate::stage::Staged;
+use isokern_core::__private::{Bound, NativeLoop, Transfer, enter};
 use isokern_core::Kernel;
 use isokern_runtime::{InstructionSet, KernelHandle};
 use std::mem::MaybeUninit;
@@ -19,11 +20,10 @@ pub(crate) type Units = unsafe fn(bound: *const (), units: Range<usize>, count: 
 /// The native code of one kernel.
 pub struct Entry {
     pub(crate) handle: KernelHandle,
-    baseline: Units,
-    #[cfg(target_arch = "x86_64")]
-    avx2: Units,
-    #[cfg(target_arch = "x86_64")]
-    avx512: Units,
+    /// For each instruction set.
+    plain: [Units; 3],
+    /// For those with wide vectors, if the arguments have anything to [stage](crate::stage).
+    staged: Option<[Units; 2]>,
 }
 
 impl Entry {
@@ -31,75 +31,61 @@ impl Entry {
     pub fn of<K: Kernel>() -> Self {
         Self {
             handle: KernelHandle::of::<K>(),
-            baseline: baseline::<K>,
-            #[cfg(target_arch = "x86_64")]
-            avx2: avx2::<K>,
-            #[cfg(target_arch = "x86_64")]
-            avx512: avx512::<K>,
+            plain: if const { cfg!(target_arch = "x86_64") } {
+                [K::on_baseline::<Plain>, K::on_avx2::<Plain>, K::on_avx512::<Plain>]
+            } else {
+                [K::on_baseline::<Plain>; 3]
+            },
+            staged: if const { Staged::suits::<K>() } {
+                Some([K::on_avx2::<Staged>, K::on_avx512::<Staged>])
+            } else {
+                None
+            },
         }
     }
 
     /// Where the code for an instruction set starts, for a disassembler.
     pub fn address(&self, instruction_set: InstructionSet) -> *const () {
-        self.compiled_for(instruction_set) as *const ()
+        self.compiled_for(instruction_set).0 as *const ()
     }
 
-    pub(crate) fn compiled_for(&self, instruction_set: InstructionSet) -> Units {
+    /// The plain loop, and the staged one if there is one.
+    pub(crate) fn compiled_for(&self, instruction_set: InstructionSet) -> (Units, Option<Units>) {
         match instruction_set {
-            #[cfg(target_arch = "x86_64")]
-            InstructionSet::Avx2 => self.avx2,
-            #[cfg(target_arch = "x86_64")]
-            InstructionSet::Avx512 => self.avx512,
-            _ => self.baseline,
+            InstructionSet::Avx2 => (self.plain[1], self.staged.map(|it| it[0])),
+            InstructionSet::Avx512 => (self.plain[2], self.staged.map(|it| it[1])),
+            _ => (self.plain[0], None),
         }
     }
 }
-
-macro_rules! compile {
-    ($(#[$attribute:meta])* $name:ident) => {
-        $(#[$attribute])*
-        unsafe fn $name<K: Kernel>(bound: *const (), units: Range<usize>, count: usize) {
-            // SAFETY: the arguments are those of `K`, and no other call has these units.
-            unsafe { run::<K>(bound, units, count) }
-        }
-    };
-}
-
-compile!(baseline);
-compile!(
-    #[cfg(target_arch = "x86_64")]
-    #[target_feature(enable = "avx2,fma,bmi1,bmi2,lzcnt,popcnt")]
-    avx2
-);
-compile!(
-    #[cfg(target_arch = "x86_64")]
-    #[target_feature(enable = "avx2,fma,bmi1,bmi2,lzcnt,popcnt")]
-    #[target_feature(enable = "avx512f,avx512bw,avx512cd,avx512dq,avx512vl")]
-    avx512
-);
 
 /// Keeps vector loads and stores of shared memory within one cache line.
 #[repr(align(64))]
-struct Aligned<T>(MaybeUninit<T>);
+pub(crate) struct Aligned<T>(pub MaybeUninit<T>);
 
-#[inline(always)]
-unsafe fn run<K: Kernel>(bound: *const (), units: Range<usize>, count: usize) {
-    // The compiler knows that no store reaches a local, so it keeps the arguments in registers.
-    // SAFETY: `bound` points to the bound arguments of `K`.
-    let bound = unsafe { bound.cast::<Bound<'_, K>>().read() };
-    let is_zero_bytes = const { K::Shared::VERBATIM || size_of::<K::Shared>() == 0 };
-    let zero = (!is_zero_bytes).then(|| Box::new(isokern_runtime::zero::<K::Shared>()));
-    let mut shared = Aligned(MaybeUninit::<K::Shared>::uninit());
-    for index in units {
-        let (shared, witness) = (shared.0.as_mut_ptr(), Witness(index));
-        // SAFETY: either arm leaves a valid value in the local. No other call has this unit.
-        unsafe {
-            match &zero {
-                Some(zero) => shared.copy_from_nonoverlapping(&raw const **zero, 1),
-                None => shared.write_bytes(0, 1),
+/// Each unit works on its arguments where they lie.
+struct Plain;
+
+impl NativeLoop for Plain {
+    #[inline(always)]
+    unsafe fn run<K: Kernel>(bound: *const (), units: Range<usize>, count: usize) {
+        // The compiler knows that no store reaches a local, so it keeps the arguments in registers.
+        // SAFETY: `bound` points to the bound arguments of `K`.
+        let bound = unsafe { bound.cast::<Bound<'_, K>>().read() };
+        let is_zero_bytes = const { K::Shared::VERBATIM || size_of::<K::Shared>() == 0 };
+        let zero = (!is_zero_bytes).then(|| Box::new(isokern_runtime::zero::<K::Shared>()));
+        let mut shared = Aligned(MaybeUninit::<K::Shared>::uninit());
+        for index in units {
+            let (shared, witness) = (shared.0.as_mut_ptr(), Witness(index));
+            // SAFETY: either arm leaves a valid value in the local. No other call has this unit.
+            unsafe {
+                match &zero {
+                    Some(zero) => shared.copy_from_nonoverlapping(&raw const **zero, 1),
+                    None => shared.write_bytes(0, 1),
+                }
+                enter::<K>(&bound, &mut *shared, index, count);
             }
-            enter::<K>(&bound, &mut *shared, index, count);
+            witness.dismiss();
         }
-        witness.dismiss();
     }
 }

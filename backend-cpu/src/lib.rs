@@ -14,7 +14,9 @@ mod panics;
 mod patience;
 mod share;
 mod stack;
+mod stage;
 mod task;
+mod trial;
 mod workers;
 
 pub use device::Options;

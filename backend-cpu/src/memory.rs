@@ -79,7 +79,8 @@ impl Memory for Allocation {
             unsafe { start.cast::<u8>().cast_mut().add(part.start).write_bytes(0, part.len()) };
         }
         let bound = self.start.as_ptr().cast_const().cast();
-        let task = Task { units: clear_part, bound, count: bytes, order: None, stack: 0 };
+        let task =
+            Task { units: clear_part, trial: None, bound, count: bytes, order: None, stack: 0 };
         // SAFETY: the range lies inside the allocation, and nothing else uses it, and either call
         // waits for all parts.
         let cleared = unsafe {

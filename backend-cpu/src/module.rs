@@ -3,24 +3,34 @@ use crate::job::Job;
 use crate::order::Order;
 use crate::panics::{self, Panic};
 use crate::task::{Stop, Task};
+use crate::trial::Trial;
 use crate::workers::Workers;
 use isokern_runtime::{Dispatch, Failure, KernelHandle, Module, Schedule, StandardFloatMode};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 /// A launch that ends within this time is over before a sleeping worker could join it.
 const HEAD_START: Duration = Duration::from_micros(5);
+
+/// Handing a launch to a queue's thread, and learning that it is over, takes about as long.
+const BRIEF: Duration = Duration::from_micros(20);
 
 /// From this many units on, not even the cheapest kernel ends within the head start.
 const SURELY_LONG: usize = 1 << 15;
 
 pub(crate) struct Kernel {
     pub units: Units,
+    pub trial: Option<Trial>,
     pub schedule: Schedule,
     pub workers: Arc<Workers>,
     pub handle: KernelHandle,
     /// In bytes.
     pub stack: usize,
+    /// Whether a queue has asked how long it takes. Other kernels are spared the clock.
+    pub is_watched: AtomicBool,
+    /// The most units that should be [brief](BRIEF), by the last run that was timed.
+    pub brief_units: AtomicUsize,
 }
 
 impl Module for Kernel {
@@ -28,14 +38,26 @@ impl Module for Kernel {
         1
     }
 
+    fn is_brief(&self, units: usize) -> bool {
+        self.is_watched.store(true, Ordering::Relaxed);
+        units <= self.brief_units.load(Ordering::Relaxed)
+    }
+
     unsafe fn run(&self, dispatch: &Dispatch<'_>) -> Result<(), Failure> {
         // SAFETY: the parameter block of native code is one pointer.
         let bound = unsafe { dispatch.parameters.as_ptr().cast::<*const ()>().read_unaligned() };
         let count = dispatch.blocks as usize;
         let order = Order::new(self.schedule, count);
-        let task = Task { units: self.units, bound, count, order, stack: self.stack };
+        let trial = self.trial.as_ref().map(std::ptr::from_ref);
+        let task = Task { units: self.units, trial, bound, count, order, stack: self.stack };
+        let started = self.is_watched.load(Ordering::Relaxed).then(Instant::now);
         // SAFETY: the arguments that `bound` points to outlive this call.
-        unsafe { self.run_all(task) }.map_err(|stop| match stop {
+        let outcome = unsafe { self.run_all(task) };
+        if let Some(started) = started {
+            let runs = BRIEF.as_nanos() as u64 / (started.elapsed().as_nanos() as u64).max(1);
+            self.brief_units.store(count.saturating_mul(runs as usize), Ordering::Relaxed);
+        }
+        outcome.map_err(|stop| match stop {
             Stop::Panic(panic) => self.explain(panic),
             Stop::NoStack(failure) => failure,
         })

@@ -2,6 +2,7 @@ use crate::entry::Units;
 use crate::order::Order;
 use crate::panics::{self, Panic};
 use crate::stack;
+use crate::trial::Trial;
 use isokern_runtime::Failure;
 use std::ops::Range;
 
@@ -9,6 +10,8 @@ use std::ops::Range;
 #[derive(Clone, Copy)]
 pub(crate) struct Task {
     pub units: Units,
+    /// If there is another loop to try. It lives as long as the launch.
+    pub trial: Option<*const Trial>,
     pub bound: *const (),
     pub count: usize,
     pub order: Option<Order>,
@@ -16,7 +19,7 @@ pub(crate) struct Task {
     pub stack: usize,
 }
 
-// SAFETY: bound arguments are `Sync`.
+// SAFETY: bound arguments and a trial are `Sync`.
 unsafe impl Send for Task {}
 // SAFETY: as for `Send`.
 unsafe impl Sync for Task {}
@@ -46,7 +49,12 @@ impl Task {
     pub unsafe fn run(&self, mut positions: Range<usize>, needless: usize) -> Result<(), Stop> {
         // SAFETY: the arguments are alive, the range is this call's alone, and an order takes each
         // unit once.
-        let run = |units| unsafe { (self.units)(self.bound, units, self.count) };
+        let run = |units| unsafe {
+            match self.trial {
+                Some(trial) => (*trial).run(self.bound, units, self.count),
+                None => (self.units)(self.bound, units, self.count),
+            }
+        };
         let work = || {
             let Some(order) = self.order else {
                 let start = positions.start;

@@ -1,5 +1,6 @@
 use crate::describe::{Function, Type};
 use crate::{Argument, Plain, gpu_hd};
+use core::ops::Range;
 
 /// What each item or block of a launch does. `#[kernel]` on a function implements it.
 ///
@@ -56,6 +57,46 @@ pub trait Kernel: Sized + 'static {
 
     /// Does the work of one item or block.
     fn run(unit: Self::Unit, shared: &mut Self::Shared, args: Self::Args<'_>);
+
+    /// The CPU's code for the oldest processors. These three are methods so that a profiler shows the
+    /// kernel's name.
+    ///
+    /// # Safety
+    /// As for the loop, and the processor has the instructions.
+    #[doc(hidden)]
+    #[host_only]
+    unsafe fn on_baseline<L: NativeLoop>(bound: *const (), units: Range<usize>, count: usize) {
+        // SAFETY: the arguments are those of this kernel, and no other call has these units.
+        unsafe { L::run::<Self>(bound, units, count) }
+    }
+
+    #[doc(hidden)]
+    #[host_only]
+    #[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,fma,bmi1,bmi2,lzcnt,popcnt"))]
+    unsafe fn on_avx2<L: NativeLoop>(bound: *const (), units: Range<usize>, count: usize) {
+        // SAFETY: the arguments are those of this kernel, and no other call has these units.
+        unsafe { L::run::<Self>(bound, units, count) }
+    }
+
+    #[doc(hidden)]
+    #[host_only]
+    #[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,fma,bmi1,bmi2,lzcnt,popcnt"))]
+    #[cfg_attr(
+        target_arch = "x86_64",
+        target_feature(enable = "avx512f,avx512bw,avx512cd,avx512dq,avx512vl")
+    )]
+    unsafe fn on_avx512<L: NativeLoop>(bound: *const (), units: Range<usize>, count: usize) {
+        // SAFETY: the arguments are those of this kernel, and no other call has these units.
+        unsafe { L::run::<Self>(bound, units, count) }
+    }
+}
+
+/// One of the CPU backend's loops over a kernel's units.
+#[doc(hidden)]
+pub trait NativeLoop {
+    /// # Safety
+    /// `bound` points to the [`Bound`] of `K`, and for each unit all holds that [`enter`] needs.
+    unsafe fn run<K: Kernel>(bound: *const (), units: Range<usize>, count: usize);
 }
 
 /// What a kernel describes: one [`Item`](crate::Item), [`Block`](crate::Block) or

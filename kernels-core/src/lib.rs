@@ -15,6 +15,7 @@ mod accumulator;
 mod append;
 mod argument;
 mod atomics;
+pub mod bits;
 mod block;
 mod cache;
 mod collectives;
@@ -33,6 +34,7 @@ mod models;
 mod parts;
 mod per_item;
 mod print;
+mod processor;
 pub mod random;
 mod scatter;
 mod shape;
@@ -59,6 +61,7 @@ pub use item::Item;
 pub use kernel::{Kernel, KernelOptions, LaunchBounds, Unit};
 pub use parts::{Chunks, Parts};
 pub use per_item::PerItem;
+pub use processor::transpose;
 pub use scatter::Scatter;
 pub use shape::{Position, Shaped};
 pub use shared_slice::SharedSlice;
@@ -78,11 +81,12 @@ pub mod prelude {
 #[doc(hidden)]
 pub mod __private {
     pub use crate::__offer_standard_traits as offer_standard_traits;
-    pub use crate::argument::{Argument, Binder, Floats, Mismatch, Region, Step};
+    pub use crate::argument::{Argument, Binder, Floats, Mismatch, Region, Row, Stager, Step};
     pub use crate::describe::*;
-    pub use crate::kernel::{Bound, Host, KernelDescription, UnitKind, enter};
+    pub use crate::kernel::{Bound, Host, KernelDescription, NativeLoop, UnitKind, enter};
     pub use crate::map::Map;
     pub use crate::print::{Spelling, print_line};
+    pub use crate::processor::{TILE, transpose_tile};
     pub use crate::shared_slice::SharedLength;
     pub use crate::types::{DeviceType, Layout, Outlined, Plain, PlainField};
     pub use crate::types::{Reader, Transfer, Writer};

@@ -189,6 +189,12 @@ pub trait Module: Any + Send + Sync {
         unsafe { self.run(dispatch) }.map(|()| None)
     }
 
+    /// Whether, to judge by earlier runs, native code for so many units takes only microseconds.
+    fn is_brief(&self, units: usize) -> bool {
+        let _ = units;
+        false
+    }
+
     /// What each thread of the kernel takes.
     fn resources(&self) -> Resources {
         Resources::default()

@@ -9,7 +9,7 @@ use crate::profile::Recorder;
 use crate::{Backend, DeviceInfo, Error, Event, Failure, KernelHandle, MemoryUse};
 use crate::{Blocks, Process, Settings};
 use std::any::{Any, TypeId};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex};
 
 /// An open backend, with the kernels that it has loaded and the memory that it holds.
@@ -18,6 +18,8 @@ pub struct Context {
     pub(crate) host_stream: Option<Mutex<HostStream>>,
     pub(crate) spare_journals: Mutex<Vec<Journal>>,
     pub(crate) kernels: Arc<Kernels>,
+    /// Those for which [`Self::list_once`] has been called.
+    owners: Mutex<HashSet<TypeId>>,
     /// The latest work of each queue.
     pub(crate) queues: Mutex<HashMap<QueueId, Event>>,
     pub(crate) recorder: Option<Recorder>,
@@ -66,6 +68,7 @@ impl Context {
             host_stream,
             spare_journals: Mutex::default(),
             kernels,
+            owners: Mutex::default(),
             queues: Mutex::default(),
             recorder,
             pool,
@@ -124,6 +127,19 @@ impl Context {
             Loaded::Native(_) => Ok(()),
         });
         loaded.map_err(|failure| self.error(failure).in_kernel(kernel.name()))
+    }
+
+    /// Has [`kernels`](Self::kernels) list some more, unless that has been done for this `Owner`.
+    pub fn list_once<Owner: 'static>(
+        &self,
+        kernels: fn() -> Vec<KernelHandle>,
+    ) -> Result<(), Error> {
+        self.require_process()?;
+        let mut owners = lock(&self.owners);
+        if owners.insert(TypeId::of::<Owner>()) {
+            kernels().iter().for_each(|kernel| drop(self.slot(kernel)));
+        }
+        Ok(())
     }
 
     /// Frees the memory that is kept for reuse.

@@ -230,7 +230,11 @@ impl Binder for Binding<'_> {
             self.failure = Some(failure);
         }
         let address = match view.allocation.host_address() {
-            Some(start) => start.as_ptr().wrapping_add(view.byte_offset()),
+            Some(start) => {
+                // The CPU backend's stage reaches a batch of items from the address of one.
+                start.expose_provenance();
+                start.as_ptr().wrapping_add(view.byte_offset())
+            }
             None if view.is_aligned_on_device(align) => {
                 self.is_unusual |= !view.is_aligned_on_device(PrintOptions::vector_alignment(size));
                 ptr::without_provenance_mut(self.views.len() + 1)

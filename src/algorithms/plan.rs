@@ -20,7 +20,7 @@ const EVERY_KIND: [Hardware; 3] = [
 ];
 
 /// An algorithm's choices, as a pure function of the device's properties.
-pub(super) trait Plan: Sized {
+pub(super) trait Plan: Sized + 'static {
     fn new(hardware: Hardware) -> Self;
 
     /// All that it launches for input of any length.
@@ -39,7 +39,7 @@ pub(super) trait Plan: Sized {
     fn of(on: &Launcher<'_>) -> Result<Self, Error> {
         let device = on.device();
         if device.context.is_native() {
-            device.preload(&Self::kernels_everywhere())?;
+            device.context.list_once::<Self>(Self::kernels_everywhere)?;
         }
         let DeviceInfo { blocks, keeps_progress, .. } = *device.info();
         Ok(Self::new(Hardware { blocks, keeps_progress }))

@@ -65,3 +65,18 @@ table! {
         { let owned = Wrapper(a); let consume = move || owned; consume().0 },
     }
 }
+
+#[gpu_hd]
+fn count_through_two_closures(x: u32) -> [u32; 2] {
+    let mut all = [0; 2];
+    let counts = &mut all[..];
+    let last = counts.len() - 1;
+    let mut add = |bin: usize| *counts.get_mut(bin.min(last)).unwrap() += x;
+    (0..4).for_each(|bin| add(bin));
+    all
+}
+
+#[test]
+fn a_closure_that_is_not_copy_is_called_from_another() {
+    assert_maps!(count_through_two_closures, [2u32], [[2, 6]]);
+}

@@ -33,6 +33,9 @@ const NVCC: &str = "nvidia-cuda-cccl==13.0.85 \
     nvidia-cuda-runtime==13.0.96 \
     nvidia-nvvm==13.0.88";
 const HIPRTC: &str = "hip-runtime-amd=6.3.3";
+/// The benchmark's strongest peers on a CPU. ISPC needs older libraries than the other two.
+const VECTOR_LIBRARIES: &str = "libhwy=1.4.0 sleef=3.9.0";
+const ISPC: &str = "ispc=1.17.0";
 const INTEL_OPENCL: &str = "intel-opencl-rt=2026.2.0";
 
 pub fn run() -> Result<()> {
@@ -41,6 +44,8 @@ pub fn run() -> Result<()> {
     once(NVRTC, &tools.nvrtc(), from_pypi)?;
     once(NVCC, &tools.nvcc(), from_pypi)?;
     once(HIPRTC, &tools.rocm(), from_conda_forge)?;
+    once(VECTOR_LIBRARIES, &tools.vector_libraries(), from_conda_forge)?;
+    once(ISPC, &tools.ispc(), from_conda_forge)?;
     once(INTEL_OPENCL, &tools.intel_opencl(), from_conda_forge)
 }
 
@@ -85,6 +90,9 @@ fn from_pypi(package: &str, folder: &Path) -> Command {
 fn from_conda_forge(package: &str, folder: &Path) -> Command {
     let mut micromamba = Command::new("micromamba");
     micromamba.args(["create", "--yes", "--quiet", "--override-channels"]);
-    micromamba.args(["--channel", "conda-forge", package, "--prefix"]).arg(folder);
+    micromamba
+        .args(["--channel", "conda-forge", "--prefix"])
+        .arg(folder)
+        .args(package.split_whitespace());
     micromamba
 }

@@ -28,6 +28,14 @@ impl Tools {
         self.0.join("rocm")
     }
 
+    pub fn vector_libraries(&self) -> PathBuf {
+        self.0.join("vector-libraries")
+    }
+
+    pub fn ispc(&self) -> PathBuf {
+        self.0.join("ispc")
+    }
+
     pub fn intel_opencl(&self) -> PathBuf {
         self.0.join("intel-opencl")
     }
@@ -42,6 +50,8 @@ impl Tools {
         [
             ("ROCM_PATH", self.rocm()),
             ("NVCC", self.nvcc().join("nvidia/cu13/bin/nvcc")),
+            ("ISPC", self.ispc().join("bin/ispc")),
+            ("ISOKERN_VECTOR_LIBRARIES", self.vector_libraries()),
             ("ISOKERN_INTEL_OPENCL", self.intel_opencl().join("lib/intel-ocl-cpu/libintelocl.so")),
         ]
         .into_iter()

@@ -60,6 +60,7 @@ pub fn expand(root: Root, options: TokenStream, item: TokenStream) -> Result<Tok
     if !threads && types.is_empty() {
         flags = quote!(#flags.without_threads::<#unit>());
     }
+    let entries = native_entries(root);
     let implementation = item::kernel_impl(
         root,
         quote! {
@@ -72,6 +73,7 @@ pub fn expand(root: Root, options: TokenStream, item: TokenStream) -> Result<Tok
                 const ARGUMENT_NAMES: &'static [&'static ::core::primitive::str] = &[#(#labels),*];
 
                 #bounds
+                #(#entries)*
 
                 fn run(#unit_name: #unit, #memory: &mut #shared, #given: Self::Args<'_>) {
                     #call
@@ -82,6 +84,30 @@ pub fn expand(root: Root, options: TokenStream, item: TokenStream) -> Result<Tok
     function.attrs.push(parse_quote!(#[allow(clippy::too_many_arguments)]));
     let function = item::kernel_function(&Context::new(root), function, &generics);
     Ok(quote!(#function #implementation))
+}
+
+/// The trait's own would show in a profile without the kernel's name.
+fn native_entries(root: Root) -> [TokenStream; 3] {
+    const AVX2: &str = "avx2,fma,bmi1,bmi2,lzcnt,popcnt";
+    const AVX512: &str = "avx512f,avx512bw,avx512cd,avx512dq,avx512vl";
+    let sets: [(_, &[_]); 3] =
+        [("on_baseline", &[]), ("on_avx2", &[AVX2]), ("on_avx512", &[AVX2, AVX512])];
+    let [bound, units, count] = ["bound", "units", "count"].map(hidden);
+    sets.map(|(name, features)| {
+        let name = quote::format_ident!("{name}");
+        quote! {
+            #[host_only]
+            #(#[cfg_attr(target_arch = "x86_64", target_feature(enable = #features))])*
+            unsafe fn #name<__Loop: #root::NativeLoop>(
+                #bound: *const (),
+                #units: ::core::ops::Range<::core::primitive::usize>,
+                #count: ::core::primitive::usize,
+            ) {
+                // SAFETY: the arguments are those of this kernel, and no other call has these units.
+                unsafe { <__Loop as #root::NativeLoop>::run::<Self>(#bound, #units, #count) }
+            }
+        }
+    })
 }
 
 pub fn map(function: TokenStream) -> Result<TokenStream> {

@@ -1,4 +1,4 @@
-use super::{Argument, Binder, Mismatch, Step};
+use super::{Argument, Binder, Mismatch, Stager, Step};
 use crate::gpu_hd;
 use crate::types::each_tuple;
 
@@ -40,6 +40,15 @@ macro_rules! tuple {
             unsafe fn part(bound: &Self::Bound, index: usize) -> Self {
                 // SAFETY: the index is below the launch's count, and is taken once.
                 unsafe { ($($T::part(&bound.$i, index),)*) }
+            }
+
+            const STAGED_BYTES: usize = 0 $(+ $T::STAGED_BYTES)*;
+
+            #[host_only]
+            #[inline(always)]
+            unsafe fn stage(&mut self, stager: &mut impl Stager) {
+                // SAFETY: each field has copies of its own.
+                unsafe { $($T::stage(&mut self.$i, stager);)* }
             }
         }
     };

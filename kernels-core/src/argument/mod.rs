@@ -4,10 +4,12 @@ mod binder;
 mod compound;
 mod partition;
 mod reference;
+mod stage;
 mod view;
 
 pub use binder::{Binder, Floats, Mismatch, Region, Step};
 pub use partition::Partition;
+pub use stage::{Row, Stager};
 pub use view::{View, ViewMut};
 
 use crate::gpu_hd;
@@ -60,6 +62,19 @@ pub unsafe trait Argument<'a>: Sized {
     /// unit's part is taken once.
     #[doc(hidden)]
     unsafe fn part(bound: &Self::Bound, index: usize) -> Self;
+
+    /// The room for all that [`stage`](Self::stage) shows.
+    #[doc(hidden)]
+    const STAGED_BYTES: usize = 0;
+
+    /// Shows its rows, and refers from then on to any copies that it is given.
+    ///
+    /// # Safety
+    /// A copy holds the row's value, and only this argument uses it.
+    #[doc(hidden)]
+    #[host_only]
+    #[inline(always)]
+    unsafe fn stage(&mut self, _: &mut impl Stager) {}
 }
 
 /// Lets the host's side of an `Arguments` struct be built once, and passed to many launches.

@@ -1,4 +1,4 @@
-use super::{Argument, Binder, Mismatch, View, ViewMut};
+use super::{Argument, Binder, Mismatch, Row, Stager, View, ViewMut};
 use crate::span::Span;
 use crate::{Plain, gpu_hd};
 
@@ -35,6 +35,16 @@ unsafe impl<'a, T: Plain> Argument<'a> for &'a T {
         // SAFETY: there is an element for each unit.
         unsafe { span.element(index) }
     }
+
+    const STAGED_BYTES: usize = Row::room_for_struct::<T>();
+
+    #[host_only]
+    #[inline(always)]
+    unsafe fn stage(&mut self, stager: &mut impl Stager) {
+        // SAFETY: it is the same value, or a copy that only this argument uses.
+        *self =
+            unsafe { &*Row::stage_struct(core::ptr::from_ref(*self).cast_mut(), false, stager) };
+    }
 }
 
 // SAFETY: each unit gets another element, and `bind` checks that there are enough.
@@ -52,5 +62,14 @@ unsafe impl<'a, T: Plain> Argument<'a> for &'a mut T {
     unsafe fn part(span: &Span<T>, index: usize) -> Self {
         // SAFETY: there is an element for each unit, and each takes its own once.
         unsafe { span.element_mut(index) }
+    }
+
+    const STAGED_BYTES: usize = Row::room_for_struct::<T>();
+
+    #[host_only]
+    #[inline(always)]
+    unsafe fn stage(&mut self, stager: &mut impl Stager) {
+        // SAFETY: it is the same value, or a copy that only this argument uses.
+        *self = unsafe { &mut *Row::stage_struct(*self, true, stager) };
     }
 }

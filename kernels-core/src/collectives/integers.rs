@@ -5,7 +5,7 @@
 
 use super::scratch;
 use crate::span::Span;
-use crate::{Block, BlockAtomics, Chunks, Plain, Thread, gpu_d};
+use crate::{Block, BlockAtomics, Chunks, Plain, Thread, bits, gpu_d};
 
 /// A block has 1024 threads at most where it has warps.
 const MOST_WARPS: usize = 32;
@@ -41,6 +41,32 @@ impl Block {
             return Thread::votes(own != 0) as u32;
         }
         self.fold_threads(own, |a, b| a | b, |cell, own| cell.or(0, own))
+    }
+
+    /// Copies each of `values` that is to be kept to the start of `kept`, in order, and gives their
+    /// number. `kept` lies in shared memory or in the block's own output. Fails the launch if it is too
+    /// short.
+    #[track_caller]
+    pub fn compact<T: Plain>(
+        self,
+        values: &[T],
+        kept: &mut [T],
+        keeps: impl Fn(&T) -> bool + Sync,
+    ) -> usize {
+        let mut len = 0;
+        for run in values.chunks(32) {
+            let mask = self.mask(run.len(), |i| keeps(&run[i]));
+            let room = &mut kept[len..len + mask.count_ones() as usize];
+            len += room.len();
+            if Thread::own_count() == 1 {
+                bits::compact(run, [u64::from(mask)], room);
+            } else {
+                self.for_each_mut(room, |rank, value| {
+                    *value = run[bits::nth_set(mask, rank as u32) as usize]
+                });
+            }
+        }
+        len
     }
 
     /// Whether `holds(i)` for some index below `count`. It is asked of every one.

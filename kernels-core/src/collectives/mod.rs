@@ -4,6 +4,7 @@
 //! values follows from that length alone. Those of integers have no order to keep, and use the warps.
 
 mod broadcast;
+mod histogram;
 mod integers;
 mod reduce;
 mod scan;

@@ -135,3 +135,9 @@ pub fn to_be_bytes<F: Ieee>(x: F) -> F::Bytes {
 pub fn to_ne_bytes<F: Ieee>(x: F) -> F::Bytes {
     x.canonical_bytes(false)
 }
+
+/// Lets a closure be an argument, which may then have an attribute.
+#[inline(always)]
+pub const fn same<F>(closure: F) -> F {
+    closure
+}

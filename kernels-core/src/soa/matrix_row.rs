@@ -4,7 +4,7 @@ use core::marker::PhantomData;
 use core::ops::{Index, IndexMut};
 
 use super::{Entries, Strided};
-use crate::argument::{Binder, Mismatch};
+use crate::argument::{Binder, Mismatch, Row, Stager};
 use crate::span::Span;
 use crate::{Argument, DeviceType, ViewMut, gpu_hd};
 
@@ -126,6 +126,31 @@ unsafe impl<'a, M: Entries> Argument<'a> for MatrixMut<'a, M> {
     unsafe fn part(&(entries, stride): &Self::Bound, index: usize) -> Self {
         // SAFETY: the row is there, and each unit takes its own once.
         unsafe { Self::new(entries, index, stride) }
+    }
+
+    const STAGED_BYTES: usize = match size_of::<M::Entry>() {
+        size @ (4 | 8) => Row::room(M::COUNT * size),
+        _ => 0,
+    };
+
+    #[host_only]
+    #[inline(always)]
+    unsafe fn stage(&mut self, stager: &mut impl Stager) {
+        let (start, entry_size) =
+            (self.entries.start().wrapping_add(self.row).cast(), size_of::<M::Entry>());
+        let row = Row {
+            start,
+            entries: M::COUNT,
+            entry_size,
+            stride: Some(self.stride * entry_size),
+            is_mutable: true,
+        };
+        if Self::STAGED_BYTES > 0
+            && let Some(copy) = stager.visit(row)
+        {
+            // SAFETY: the copy has every entry, and only this window uses it.
+            *self = unsafe { Self::new(Span::from_raw(copy.cast(), M::COUNT), 0, 1) };
+        }
     }
 }
 

@@ -68,6 +68,7 @@ impl Flight {
             Work::Launch(launch, _) => launch.audit.is_none(),
             // By itself, it overlaps the kernels of other queues.
             Work::Copy(copy) => copy.is_plain() && !(journal.is_shared() && self.aboard.is_empty()),
+            Work::Failed(_) => false,
             Work::Nothing => !self.aboard.is_empty(),
         })
     }
@@ -100,7 +101,7 @@ impl Flight {
                     journal.launch(&self.context, launch, (module, &**bound), None)
                 }
                 Work::Copy(copy) => copy.enqueue(journal.stream()),
-                Work::Nothing => Ok(()),
+                Work::Failed(_) | Work::Nothing => Ok(()),
             }
         };
         let must_land = enqueued.is_err() || task.promise.is_awaited();
@@ -145,7 +146,7 @@ impl Flight {
             });
             let fault = |failure| match &task.work {
                 Work::Launch(launch, _) => context.error(failure).in_kernel(launch.kernel),
-                Work::Copy(_) | Work::Nothing => context.error(failure),
+                Work::Copy(_) | Work::Failed(_) | Work::Nothing => context.error(failure),
             };
             let outcome = outcome.map_err(fault).map_err(Fault::new);
             task.end(faults, outcome, true);

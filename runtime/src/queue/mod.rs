@@ -10,14 +10,16 @@ use crate::allocation::Use;
 use crate::bound::BoundArguments;
 use crate::event::{Promise, QueueId};
 use crate::hazards::{Access, Dependencies};
+use crate::launch::Launch;
+use crate::loaded::Ready;
 use crate::lock::lock;
-use crate::{Context, Error, Event, Failure, NativeCode, Pinned};
+use crate::{Context, Error, Event, Failure, NativeCode, Pinned, spoilt};
 use copy::Copier;
 use isokern_core::__private::{Host, Mismatch};
 use isokern_core::{Kernel, Plain, View, ViewMut};
 use std::mem;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, Weak};
 use task::{Faults, Task, Work};
 use worker::Worker;
 
@@ -29,6 +31,8 @@ pub struct Queue {
     worker: Option<Worker>,
     flight: Arc<Mutex<Flight>>,
     last: Option<Event>,
+    /// It stands for all work that has been done at once.
+    success: Event,
     faults: Faults,
 }
 
@@ -49,7 +53,18 @@ impl Queue {
         let (id, faults) = (QueueId(NEXT.fetch_add(1, Ordering::Relaxed)), Faults::default());
         let flight = Flight::new(context, Arc::clone(&faults)).map_err(|it| context.error(it))?;
         let flight = Arc::new(Mutex::new(flight));
-        Ok(Self { context: Arc::clone(context), id, worker: None, flight, last: None, faults })
+        let promise = Promise::new(id, Weak::new());
+        let success = promise.event();
+        promise.keep(Ok(()));
+        Ok(Self {
+            context: Arc::clone(context),
+            id,
+            worker: None,
+            flight,
+            last: None,
+            success,
+            faults,
+        })
     }
 
     /// # Safety
@@ -65,12 +80,32 @@ impl Queue {
             return Ok(self.submit(Vec::new(), Dependencies::default(), Work::Nothing));
         }
         let (launch, bound) = self.context.prepare::<K>(native, units, arguments)?;
+        if self.may_run_at_once(&launch) {
+            // SAFETY: nothing queued conflicts, and the views are borrowed until this returns.
+            let Err(error) = (unsafe { launch.run(&self.context, &bound) }) else {
+                return Ok(self.success.clone());
+            };
+            return Ok(self.submit(launch.views, Dependencies::default(), Work::Failed(error)));
+        }
         let bound: Box<dyn BoundArguments + '_> = Box::new(bound);
         // SAFETY: all that the arguments borrow is buffers, which the launch keeps alive and
         // `submit` keeps from any conflicting use.
         let bound: Box<dyn BoundArguments + 'static> = unsafe { mem::transmute(bound) };
         let uses = launch.views.clone();
         Ok(self.submit(uses, Dependencies::default(), Work::Launch(launch, bound)))
+    }
+
+    /// On the CPU, a launch that nothing holds up needs no event of its own. Nor is it handed to the
+    /// queue's thread if it should be over sooner than that could wake.
+    fn may_run_at_once(&self, launch: &Launch) -> bool {
+        let Ready::Native(module) = &launch.ready else { return false };
+        (self.worker.is_none() || module.is_brief(launch.units))
+            && self.last.as_ref().is_none_or(Event::has_succeeded)
+            && launch
+                .views
+                .iter()
+                .all(|view| view.allocation.conflicts(view.access).are_met_in_order(|_| false))
+            && spoilt::admit(&launch.views).is_ok()
     }
 
     pub fn upload<T: Plain>(

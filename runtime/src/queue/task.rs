@@ -5,7 +5,7 @@ use crate::event::{Fault, Outcome, Promise};
 use crate::hazards::Dependencies;
 use crate::launch::Launch;
 use crate::lock::lock;
-use crate::{Context, spoilt};
+use crate::{Context, Error, spoilt};
 use std::sync::{Arc, Mutex};
 
 /// Later failures of a queue are returned only by their events, so that memory stays flat.
@@ -26,6 +26,8 @@ pub(super) enum Work {
     /// The arguments were prepared with the launch, and its dependencies rule out every conflict.
     Launch(Launch, Box<dyn BoundArguments>),
     Copy(Box<dyn HostCopy>),
+    /// A launch that has been run at once.
+    Failed(Error),
     Nothing,
 }
 
@@ -47,6 +49,7 @@ impl Task {
             match &mut self.work {
                 Work::Launch(launch, bound) => launch.run(context, &**bound),
                 Work::Copy(copy) => copy.run(),
+                Work::Failed(error) => Err(error.clone()),
                 Work::Nothing => Ok(()),
             }
         };

@@ -3,7 +3,6 @@
 use super::stage;
 use crate::algorithms::RadixKey;
 use crate::algorithms::counted::{in_use, span_of};
-use crate::algorithms::serial::is_serial;
 use crate::prelude::*;
 use std::ops::Range;
 
@@ -79,26 +78,9 @@ pub(super) fn place_pairs<K: RadixKey, V: Plain>(
     let digits = &mut next[..=pass.mask as usize];
     block.for_each_mut(digits, |digit, place| *place = first_places[digit * columns + column]);
 
-    let (keys, placed_keys) = keys;
-    let span = span_of(block, pass.span, keys.len(), count);
-    let (start, end) = (span.start, span.end);
-    // SAFETY: the scan gave this block as many places of its own as it has keys of each digit, and it
-    // takes each once.
-    unsafe {
-        if is_serial(block) && stage::pays::<K, V>(keys.len()) {
-            let values = values.map(|(values, placed)| (&values[start..end], placed));
-            return stage::place(pass, next, (&keys[start..end], placed_keys), values);
-        }
-        for (offset, key) in keys[start..end].iter().enumerate() {
-            let digit = pass.digit(*key);
-            let place = next[digit];
-            next[digit] = place + 1;
-            placed_keys.write(place as usize, *key);
-            if let Some((values, placed_values)) = values {
-                placed_values.write(place as usize, values[start + offset]);
-            }
-        }
-    }
+    let span = span_of(block, pass.span, keys.0.len(), count);
+    // SAFETY: the scan gave this block as many places of its own as it has keys of each digit.
+    unsafe { stage::place(next, span, (|key| pass.digit(key), |digit| digit), keys, values) };
 }
 
 #[kernel]

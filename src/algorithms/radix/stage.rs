@@ -3,50 +3,63 @@
 //! Written one by one, they keep hundreds of lines open at once. Those evict one another, and each
 //! store that misses holds up the later ones.
 
-use super::pass::{MOST_DIGITS, Pass};
+use super::in_cache::RUN;
+use super::pass::MOST_DIGITS;
 use crate::algorithms::RadixKey;
-use crate::algorithms::serial::prefetch_after;
+use crate::algorithms::serial::{prefetch_after, read_ahead};
 use crate::prelude::*;
+use core::ops::Range;
 
 /// The pairs that a digit collects.
-const BATCH: usize = 32;
+const BATCH: usize = 16;
 
-/// The stage of such pairs takes 256 KiB of the stack.
+/// The stage of such pairs takes 128 KiB of the stack.
 const LARGEST_PAIR: usize = 16;
 
 /// Fewer pairs than this stay in the caches, however they are written.
 const FEWEST_PAIRS: usize = 1 << 19;
 
-#[gpu_hd]
-pub(super) fn pays<K, V>(len: usize) -> bool {
-    size_of::<(K, V)>() <= LARGEST_PAIR && len >= FEWEST_PAIRS
-}
-
-/// Moves each key and its value to the `next` place of the key's digit.
+/// Moves each key of a span, and its value, to the `next` place of the key's digit. That is found in
+/// two steps, of which the first is done with vectors.
 ///
 /// # Safety
 /// From `next` on, the block has as many places of its own as it has keys of each digit.
 #[gpu_hd]
 pub(super) unsafe fn place<K: RadixKey, V: Plain>(
-    pass: Pass,
     next: &mut [u32; MOST_DIGITS],
+    span: Range<usize>,
+    digit: (impl Fn(K) -> usize, impl Fn(usize) -> usize),
     keys: (&[K], Scatter<'_, K>),
     values: Option<(&[V], Scatter<'_, V>)>,
 ) {
-    let (keys, placed_keys) = keys;
-    if size_of::<V>() == 0 {
+    let is_staged = size_of::<(K, V)>() <= LARGEST_PAIR && keys.0.len() >= FEWEST_PAIRS;
+    let (keys, placed_keys) = (&keys.0[span.clone()], keys.1);
+    let values = values.map(|(values, placed)| (&values[span], placed));
+    if !is_staged {
+        for (i, key) in keys.iter().enumerate() {
+            let next = &mut next[digit.1(digit.0(*key))];
+            // SAFETY: the place is the block's own, and is taken once.
+            unsafe {
+                placed_keys.write(*next as usize, *key);
+                if let Some((values, placed_values)) = values {
+                    placed_values.write(*next as usize, values[i]);
+                }
+            }
+            *next += 1;
+        }
+    } else if size_of::<V>() == 0 {
         // SAFETY: the places are the block's own, and `in_batches` takes each place once.
         let write = |start: usize, batch: &[K]| unsafe {
             write_out(placed_keys, start, batch, |key: &K| *key);
         };
-        in_batches(pass, next, keys, |i| keys[i], write);
+        in_batches(next, keys, digit, |i| keys[i], write);
     } else if let Some((values, placed_values)) = values {
         // SAFETY: as above.
         let write = |start: usize, batch: &[(K, V)]| unsafe {
             write_out(placed_keys, start, batch, |pair: &(K, V)| pair.0);
             write_out(placed_values, start, batch, |pair: &(K, V)| pair.1);
         };
-        in_batches(pass, next, keys, |i| (keys[i], values[i]), write);
+        in_batches(next, keys, digit, |i| (keys[i], values[i]), write);
     }
 }
 
@@ -54,9 +67,9 @@ pub(super) unsafe fn place<K: RadixKey, V: Plain>(
 /// but a digit's last ends at a multiple of [`BATCH`].
 #[gpu_hd]
 fn in_batches<K: RadixKey, T: Copy>(
-    pass: Pass,
     next: &mut [u32; MOST_DIGITS],
     keys: &[K],
+    digit: (impl Fn(K) -> usize, impl Fn(usize) -> usize),
     entry: impl Fn(usize) -> T,
     write: impl Fn(usize, &[T]),
 ) {
@@ -64,17 +77,24 @@ fn in_batches<K: RadixKey, T: Copy>(
         return;
     }
     let (mut stage, mut unwritten) = ([[entry(0); BATCH]; MOST_DIGITS], *next);
-    for (i, key) in keys.iter().enumerate() {
-        let digit = pass.digit(*key);
-        let (place, batch) = (next[digit], &mut stage[digit]);
-        next[digit] = place + 1;
-        batch[place as usize % BATCH] = entry(i);
-        if place as usize % BATCH == BATCH - 1 {
-            let start = core::mem::replace(&mut unwritten[digit], place + 1) as usize;
-            // The usual batch is whole, and its copy is unrolled.
-            match start % BATCH {
-                0 => write(start, batch),
-                skipped => write(start, &batch[skipped..]),
+    let mut cells = [0u32; RUN];
+    for (run, keys) in keys.chunks(RUN).enumerate() {
+        read_ahead(keys);
+        for (cell, key) in cells.iter_mut().zip(keys) {
+            *cell = digit.0(*key) as u32;
+        }
+        for (i, cell) in (run * RUN..).zip(&cells[..keys.len()]) {
+            let digit = digit.1(*cell as usize) % MOST_DIGITS;
+            let (place, batch) = (next[digit], &mut stage[digit]);
+            next[digit] = place + 1;
+            batch[place as usize % BATCH] = entry(i);
+            if place as usize % BATCH == BATCH - 1 {
+                let start = core::mem::replace(&mut unwritten[digit], place + 1) as usize;
+                // The usual batch is whole, and its copy is unrolled.
+                match start % BATCH {
+                    0 => write(start, batch),
+                    skipped => write(start, &batch[skipped..]),
+                }
             }
         }
     }

@@ -27,7 +27,7 @@ impl Peers {
         Self::build(&text.concat(), &["-ltbb"], "oneTBB (Debian: libtbb-dev)")
     }
 
-    fn build(text: &str, libraries: &[&str], needs: &str) -> Result<Self> {
+    pub fn build(text: &str, libraries: &[&str], needs: &str) -> Result<Self> {
         let compiler = env::var_os("CXX").unwrap_or_else(|| "c++".into());
         let mut command = Command::new(&compiler);
         command.args(FLAGS).args(["-std=c++17", "-fPIC"]);

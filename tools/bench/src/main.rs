@@ -26,6 +26,8 @@ mod plot;
 mod report;
 mod session;
 mod shared_library;
+#[cfg(feature = "strongest")]
+mod strongest;
 mod workload;
 
 use anyhow::{Result, bail, ensure};
@@ -107,6 +109,8 @@ fn measure_all(session: &mut Session) -> Result<()> {
     cpu::measure(session)?;
     #[cfg(feature = "algorithms")]
     algorithms::measure(session)?;
+    #[cfg(feature = "strongest")]
+    strongest::measure(session)?;
     #[cfg(feature = "pipelines")]
     pipelines::measure(session)?;
     #[cfg(feature = "capi")]

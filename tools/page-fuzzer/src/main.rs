@@ -8,7 +8,6 @@ mod check;
 #[path = "../../../detectors/kernels/src/tpc"]
 #[allow(dead_code, unused_imports, reason = "it is written as a library")]
 mod tpc {
-    mod bits;
     pub mod decode;
     pub mod geometry;
 }

@@ -72,7 +72,8 @@ impl Walker<'_> {
             line(closure.inputs_begin.span),
             ExprKind::Closure(self.closures.len() - 1),
             copy,
-        ))
+        )
+        .known(Known::Closure))
     }
 
     /// Asks whether a place from outside a closure is `Copy`, which decides how it is captured.

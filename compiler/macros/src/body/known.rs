@@ -15,6 +15,8 @@ pub enum Known {
     Sequence,
     /// One of `core`'s iterators, over primitives or references to them.
     ScalarItems,
+    /// A closure that this function makes.
+    Closure,
     Nothing,
 }
 

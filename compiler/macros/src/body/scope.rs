@@ -169,7 +169,8 @@ impl Scope {
     /// Whether the innermost closure is outside the variable's scope, and it may be of any type.
     pub fn may_be_moved_in(&self, variable: VariableId) -> bool {
         let is_outside = self.closures.last().is_some_and(|(first, _)| variable.0 < *first);
-        is_outside && self.variables[variable.0].1 != Known::Scalar
+        // rustc settles whether a closure is `Copy` only after it has chosen the answer.
+        is_outside && !matches!(self.variables[variable.0].1, Known::Scalar | Known::Closure)
     }
 
     pub fn enter_target(&mut self, name: Option<&syn::Label>, is_loop: bool) -> Label {

@@ -52,7 +52,8 @@ pub fn expand(root: Root, input: &DeriveInput) -> Result<TokenStream> {
         let rest = std::iter::repeat_n(syn::Index::from(1), depth);
         quote!(#ident: <#ty as #argument>::part(&#bound #(.#rest)*.0, #index))
     });
-    let types = data.field_types();
+    let types: Vec<_> = data.field_types().collect();
+    let (members, stager) = (fields.named.iter().map(|field| &field.ident), hidden("stager"));
     let implementation = quote! {
         // SAFETY: it is as sound as its fields.
         unsafe impl #parameters #argument for #name #arguments #bounds {
@@ -72,6 +73,15 @@ pub fn expand(root: Root, input: &DeriveInput) -> Result<TokenStream> {
             unsafe fn part(#bound: &Self::Bound, #index: ::core::primitive::usize) -> Self {
                 // SAFETY: the index is below the launch's count, and is taken once.
                 unsafe { Self { #(#parts),* } }
+            }
+
+            const STAGED_BYTES: ::core::primitive::usize = #(<#types as #argument>::STAGED_BYTES +)* 0;
+
+            #[host_only]
+            #[inline(always)]
+            unsafe fn stage(&mut self, #stager: &mut impl #root::Stager) {
+                // SAFETY: each field has copies of its own.
+                #(unsafe { <#types as #argument>::stage(&mut self.#members, #stager) };)*
             }
         }
     };

@@ -7,6 +7,7 @@ pub use route::is_unspecified;
 pub use slices::twin;
 
 use crate::item::{Context, Marks};
+use crate::names::Root;
 use crate::origin;
 use proc_macro2::{Span, TokenStream};
 use syn::visit_mut::{self, VisitMut};
@@ -24,7 +25,7 @@ pub fn adjust(
         return TokenStream::new();
     }
     force_inlining(attributes);
-    InlineClosures.visit_block_mut(body);
+    InlineClosures(context.root).visit_block_mut(body);
     if marks.builtin.is_some() {
         TokenStream::new()
     } else {
@@ -47,8 +48,9 @@ fn force_inlining(attributes: &mut Vec<Attribute>) {
     }
 }
 
-/// Reaches nested functions, and closures that are arguments: no other may have an attribute.
-struct InlineClosures;
+/// Reaches nested functions and closures. Only a closure that is an argument may have an attribute, so
+/// one that `let` binds is made an argument.
+struct InlineClosures(Root);
 
 impl InlineClosures {
     fn arguments<'a>(arguments: impl IntoIterator<Item = &'a mut Expr>) {
@@ -69,6 +71,16 @@ impl VisitMut for InlineClosures {
     fn visit_expr_method_call_mut(&mut self, call: &mut syn::ExprMethodCall) {
         Self::arguments(&mut call.args);
         visit_mut::visit_expr_method_call_mut(self, call);
+    }
+
+    fn visit_local_mut(&mut self, local: &mut syn::Local) {
+        if let (syn::Pat::Ident(_), Some(init)) = (&local.pat, &mut local.init)
+            && let closure @ Expr::Closure(_) = &mut *init.expr
+        {
+            let root = self.0;
+            *closure = syn::parse_quote!(#root::exact::same(#closure));
+        }
+        visit_mut::visit_local_mut(self, local);
     }
 
     fn visit_item_mut(&mut self, item: &mut syn::Item) {

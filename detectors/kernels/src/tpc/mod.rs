@@ -1,6 +1,5 @@
 //! The ALICE Time Projection Chamber, with its Run 3 readout. Lengths are in centimetres.
 
-mod bits;
 pub mod clusters;
 pub mod decode;
 pub mod dedx;

@@ -2,27 +2,17 @@
 //! time slice.
 
 use super::clusters::{Clusters, GROUPS, time_bin};
+use core::mem::take;
 use core::num::NonZeroU16;
-use isokern_core::{prefetch, prelude::*};
+use core::ops::Range;
+use isokern_core::prelude::*;
 
 /// The groups that one block of [`fill`] counts. They lie side by side in the histogram, so the
 /// block writes a word for each slice instead of scattered counters.
 pub const BLOCK_GROUPS: usize = 4;
 
-/// A block tallies each cluster in one of these rows, so that counting needs no branch.
-const TALLY_ROWS: usize = 1024;
-/// The last row is for clusters beyond the last slice.
-const LATE_ROW: usize = TALLY_ROWS - 1;
-/// The clusters of other passes are spread over these, so that few wait for one counter.
-const SPARE_ROWS: usize = 16;
 /// The slices that a block counts in one pass over its clusters.
-const PASS_SLICES: usize = LATE_ROW - SPARE_ROWS;
-
-/// The clusters whose cells are worked out at a time, which a CPU does with vectors.
-const RUN: usize = 1024;
-/// Neighbouring clusters often share a cell, and a CPU would wait for one increment to start the
-/// next. So a step counts this many that lie far apart.
-const STREAMS: usize = 4;
+const PASS_SLICES: usize = 1024;
 
 /// The counters of a block's groups in one time slice. They wrap.
 pub type Counters = [u16; BLOCK_GROUPS];
@@ -56,8 +46,7 @@ impl Slicing {
 #[kernel]
 pub fn fill(
     block: Block,
-    #[shared] tally: &mut [u32; TALLY_ROWS * BLOCK_GROUPS],
-    #[shared] cells: &mut [u16; RUN],
+    #[shared] tallies: &mut [[u32; PASS_SLICES]; BLOCK_GROUPS],
     clusters: Clusters<'_>,
     slicing: Slicing,
     counts: Column<'_, Counters>,
@@ -66,58 +55,36 @@ pub fn fill(
     let mut counts = counts;
     let slices = counts.len();
     let offsets = &clusters.offsets[block.index() * BLOCK_GROUPS..][..BLOCK_GROUPS + 1];
+    let times = |groups: Range<usize>| {
+        &clusters.time_flags[offsets[groups.start] as usize..offsets[groups.end] as usize]
+    };
+    let mut uncounted = times(0..BLOCK_GROUPS).len() as u32;
     for first_slice in (0..slices).step_by(PASS_SLICES) {
-        if first_slice > 0 {
-            block.for_each_mut(&mut *tally, |_, count| *count = 0);
+        let len = PASS_SLICES.min(slices - first_slice);
+        for (group, tally) in tallies.iter_mut().enumerate() {
+            let (times, slice) = (times(group..group + 1), |time: &u32| {
+                slicing.slice(*time).wrapping_sub(first_slice as u32)
+            });
+            uncounted -= times.len() as u32 - block.histogram(&mut tally[..len], times, slice);
         }
-        for lane in 0..BLOCK_GROUPS {
-            let times = &clusters.time_flags[offsets[lane] as usize..offsets[lane + 1] as usize];
-            for run in times.chunks(RUN) {
-                let cells = &mut cells[..run.len()];
-                block.for_each_mut(&mut *cells, |i, cell| {
-                    let slice = slicing.slice(run[i]);
-                    let in_pass = slice.wrapping_sub(first_slice as u32);
-                    let spare = PASS_SLICES as u32 + i as u32 % SPARE_ROWS as u32;
-                    let row =
-                        if slice < slices as u32 { in_pass.min(spare) } else { LATE_ROW as u32 };
-                    *cell = (row * BLOCK_GROUPS as u32 + lane as u32) as u16;
-                });
-                count(block, cells, tally, run);
-            }
-        }
-        let rows = counts.rows(first_slice, PASS_SLICES.min(slices - first_slice));
-        block.for_each_mut(rows, |slice, counters| {
-            for lane in 0..BLOCK_GROUPS {
-                counters[lane] = tally[slice * BLOCK_GROUPS + lane] as u16;
-            }
-        });
+        let [first, second, third, fourth] = &mut *tallies;
+        let tallies =
+            ((&mut first[..len], &mut second[..len]), (&mut third[..len], &mut fourth[..len]));
+        block.for_each_mut(
+            (counts.rows(first_slice, len), tallies),
+            |_, (counters, ((a, b), (c, d)))| {
+                *counters = [take(a) as u16, take(b) as u16, take(c) as u16, take(d) as u16];
+            },
+        );
     }
-    if tally[LATE_ROW * BLOCK_GROUPS..].iter().any(|late| *late > 0) {
-        let times = &clusters.time_flags[offsets[0] as usize..offsets[BLOCK_GROUPS] as usize];
+    if uncounted > 0 {
+        let times = times(0..BLOCK_GROUPS);
         block.for_each(times.len(), |i| {
             if slicing.slice(times[i]) as usize >= slices {
                 first_late.max(0, !(offsets[0] + i as u32));
             }
         });
     }
-}
-
-/// Adds one to each of `cells`, and meanwhile loads the clusters that follow `run`.
-#[gpu_d]
-fn count(block: Block, cells: &[u16], tally: &mut [u32; TALLY_ROWS * BLOCK_GROUPS], run: &[u32]) {
-    let (apart, tally) = (cells.len() / STREAMS, block.atomics(tally));
-    let add = |cell: u16| tally.add(cell as usize % (TALLY_ROWS * BLOCK_GROUPS), 1);
-    let stream = |number: usize| &cells[number * apart..][..apart];
-    // hiprtc would keep these in memory if a loop went through them.
-    let [first, second, third, fourth]: [_; STREAMS] = [stream(0), stream(1), stream(2), stream(3)];
-    block.for_each(apart, |step| {
-        prefetch(run, RUN + step * STREAMS);
-        add(first[step]);
-        add(second[step]);
-        add(third[step]);
-        add(fourth[step]);
-    });
-    block.for_each(cells.len() % STREAMS, |i| add(cells[STREAMS * apart + i]));
 }
 
 /// Adds up the counters of one slice.

@@ -3,27 +3,28 @@
 use super::{Matrix, Vector};
 use crate::gpu_hd;
 use crate::math::{Real, abs};
+use crate::processor::unrolled;
 
 #[gpu_hd]
 impl<T: Real, const N: usize> Matrix<T, N, N> {
     /// The determinant.
     pub fn determinant(&self) -> T {
         let (mut rest, mut determinant) = (*self, T::ONE);
-        for column in 0..N {
-            for row in column + 1..N {
+        unrolled::<N>(0..N, |column| {
+            unrolled::<N>(column + 1..N, |row| {
                 if rest.exchange_for_pivot(column, row) {
                     determinant = -determinant;
                 }
-            }
+            });
             let pivot = rest.0[column][column];
             determinant *= pivot;
-            for row in column + 1..N {
+            unrolled::<N>(column + 1..N, |row| {
                 // Below a zero pivot, all are zero.
                 let entry = rest.0[row][column];
                 let factor = if entry == T::ZERO { entry } else { entry / pivot };
                 rest.subtract_from_row(row, rest.row(column) * factor);
-            }
-        }
+            });
+        });
         determinant
     }
 
@@ -31,23 +32,23 @@ impl<T: Real, const N: usize> Matrix<T, N, N> {
     /// that is nearly singular gives huge entries.
     pub fn inverse(&self) -> Option<Self> {
         let (mut rest, mut inverse) = (*self, Self::identity());
-        for column in 0..N {
-            for row in column + 1..N {
+        unrolled::<N>(0..N, |column| {
+            unrolled::<N>(column + 1..N, |row| {
                 if rest.exchange_for_pivot(column, row) {
-                    inverse.0.swap(column, row);
+                    (inverse.0[column], inverse.0[row]) = (inverse.0[row], inverse.0[column]);
                 }
-            }
+            });
             let pivot = rest.0[column][column];
             rest.0[column] = (rest.row(column) / pivot).0;
             inverse.0[column] = (inverse.row(column) / pivot).0;
-            for row in 0..N {
+            unrolled::<N>(0..N, |row| {
                 if row != column {
                     let factor = rest.0[row][column];
                     rest.subtract_from_row(row, rest.row(column) * factor);
                     inverse.subtract_from_row(row, inverse.row(column) * factor);
                 }
-            }
-        }
+            });
+        });
         if self.has_finite_entries() && inverse.has_finite_entries() { Some(inverse) } else { None }
     }
 
@@ -56,7 +57,7 @@ impl<T: Real, const N: usize> Matrix<T, N, N> {
     fn exchange_for_pivot(&mut self, column: usize, row: usize) -> bool {
         let is_larger = abs(self.0[row][column]) > abs(self.0[column][column]);
         if is_larger {
-            self.0.swap(column, row);
+            (self.0[column], self.0[row]) = (self.0[row], self.0[column]);
         }
         is_larger
     }
@@ -66,6 +67,10 @@ impl<T: Real, const N: usize> Matrix<T, N, N> {
     }
 
     fn has_finite_entries(&self) -> bool {
-        self.0.iter().all(|row| row.iter().all(|entry| entry.is_finite()))
+        let mut are_finite = true;
+        unrolled::<N>(0..N, |row| {
+            unrolled::<N>(0..N, |column| are_finite &= self.0[row][column].is_finite())
+        });
+        are_finite
     }
 }

@@ -4,6 +4,7 @@ use core::ops::{Add, Div, Index, IndexMut, Mul, Neg, Sub};
 
 use super::Vector;
 use crate::math::Real;
+use crate::processor::unrolled;
 use crate::{DeviceType, gpu_hd};
 
 /// A matrix of `R` rows and `C` columns, stored row by row and indexed by `(row, column)`.
@@ -29,9 +30,7 @@ impl<T: Real, const R: usize, const C: usize> Matrix<T, R, C> {
     /// Ones on the main diagonal and zeros elsewhere. If it is not square, it projects or embeds.
     pub fn identity() -> Self {
         let mut identity = Self::zero();
-        for index in 0..R.min(C) {
-            identity.0[index][index] = T::ONE;
-        }
+        unrolled::<R>(0..R.min(C), |index| identity.0[index][index] = T::ONE);
         identity
     }
 
@@ -43,18 +42,14 @@ impl<T: Real, const R: usize, const C: usize> Matrix<T, R, C> {
     /// A copy of one column.
     pub fn column(&self, column: usize) -> Vector<T, R> {
         let mut elements = [T::ZERO; R];
-        for (element, row) in elements.iter_mut().zip(self.0.iter()) {
-            *element = row[column];
-        }
+        unrolled::<R>(0..R, |row| elements[row] = self.0[row][column]);
         Vector(elements)
     }
 
     /// The matrix whose rows are the columns of this one.
     pub fn transpose(&self) -> Matrix<T, C, R> {
         let mut transposed = Matrix::<T, C, R>::zero();
-        for column in 0..C {
-            transposed.0[column] = self.column(column).0;
-        }
+        unrolled::<C>(0..C, |column| transposed.0[column] = self.column(column).0);
         transposed
     }
 
@@ -107,9 +102,7 @@ impl<T: Real, const R: usize, const C: usize> Add for Matrix<T, R, C> {
     type Output = Self;
 
     fn add(mut self, other: Self) -> Self {
-        for row in 0..R {
-            self.0[row] = (self.row(row) + other.row(row)).0;
-        }
+        unrolled::<R>(0..R, |row| self.0[row] = (self.row(row) + other.row(row)).0);
         self
     }
 }
@@ -119,9 +112,7 @@ impl<T: Real, const R: usize, const C: usize> Sub for Matrix<T, R, C> {
     type Output = Self;
 
     fn sub(mut self, other: Self) -> Self {
-        for row in 0..R {
-            self.0[row] = (self.row(row) - other.row(row)).0;
-        }
+        unrolled::<R>(0..R, |row| self.0[row] = (self.row(row) - other.row(row)).0);
         self
     }
 }
@@ -131,9 +122,7 @@ impl<T: Real, const R: usize, const C: usize> Mul<T> for Matrix<T, R, C> {
     type Output = Self;
 
     fn mul(mut self, factor: T) -> Self {
-        for row in 0..R {
-            self.0[row] = (self.row(row) * factor).0;
-        }
+        unrolled::<R>(0..R, |row| self.0[row] = (self.row(row) * factor).0);
         self
     }
 }
@@ -143,9 +132,7 @@ impl<T: Real, const R: usize, const C: usize> Div<T> for Matrix<T, R, C> {
     type Output = Self;
 
     fn div(mut self, divisor: T) -> Self {
-        for row in 0..R {
-            self.0[row] = (self.row(row) / divisor).0;
-        }
+        unrolled::<R>(0..R, |row| self.0[row] = (self.row(row) / divisor).0);
         self
     }
 }
@@ -165,9 +152,7 @@ impl<T: Real, const R: usize, const C: usize> Mul<Vector<T, C>> for Matrix<T, R,
 
     fn mul(self, vector: Vector<T, C>) -> Vector<T, R> {
         let mut product = Vector::<T, R>::zero();
-        for row in 0..R {
-            product.0[row] = self.row(row).dot(vector);
-        }
+        unrolled::<R>(0..R, |row| product.0[row] = self.row(row).dot(vector));
         product
     }
 }
@@ -180,11 +165,11 @@ impl<T: Real, const R: usize, const K: usize, const C: usize> Mul<Matrix<T, K, C
 
     fn mul(self, other: Matrix<T, K, C>) -> Matrix<T, R, C> {
         let mut product = Matrix::<T, R, C>::zero();
-        for row in 0..R {
-            for column in 0..C {
-                product.0[row][column] = self.row(row).dot(other.column(column));
-            }
-        }
+        unrolled::<R>(0..R, |row| {
+            unrolled::<C>(0..C, |column| {
+                product.0[row][column] = self.row(row).dot(other.column(column))
+            })
+        });
         product
     }
 }

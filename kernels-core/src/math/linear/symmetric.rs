@@ -4,6 +4,7 @@ use core::ops::{Add, Div, Index, IndexMut, Mul, Neg, Sub};
 
 use super::{Matrix, Vector};
 use crate::math::{Real, sqrt};
+use crate::processor::unrolled;
 use crate::{DeviceType, gpu_hd};
 
 /// A symmetric `N × N` matrix, stored as its lower triangle row by row:
@@ -56,11 +57,9 @@ impl<T: Real, const N: usize, const LEN: usize> Symmetric<T, N, LEN> {
     /// The matrix with the lower triangle of `matrix`, whose other entries are not read.
     pub fn from_lower(matrix: &Matrix<T, N, N>) -> Self {
         let mut symmetric = Self::zero();
-        for row in 0..N {
-            for column in 0..row + 1 {
-                symmetric[(row, column)] = matrix[(row, column)];
-            }
-        }
+        unrolled::<N>(0..N, |row| {
+            unrolled::<N>(0..row + 1, |column| symmetric[(row, column)] = matrix[(row, column)])
+        });
         symmetric
     }
 
@@ -82,11 +81,9 @@ impl<T: Real, const N: usize, const LEN: usize> Symmetric<T, N, LEN> {
     /// The same matrix with both triangles stored.
     pub fn to_matrix(&self) -> Matrix<T, N, N> {
         let mut matrix = Matrix::<T, N, N>::zero();
-        for row in 0..N {
-            for column in 0..N {
-                matrix[(row, column)] = self[(row, column)];
-            }
-        }
+        unrolled::<N>(0..N, |row| {
+            unrolled::<N>(0..N, |column| matrix[(row, column)] = self[(row, column)])
+        });
         matrix
     }
 
@@ -98,11 +95,11 @@ impl<T: Real, const N: usize, const LEN: usize> Symmetric<T, N, LEN> {
     ) -> Symmetric<T, M, RESULT_LEN> {
         let left = *jacobian * self.to_matrix();
         let mut result = Symmetric::<T, M, RESULT_LEN>::zero();
-        for row in 0..M {
-            for column in 0..row + 1 {
-                result[(row, column)] = left.row(row).dot(jacobian.row(column));
-            }
-        }
+        unrolled::<M>(0..M, |row| {
+            unrolled::<M>(0..row + 1, |column| {
+                result[(row, column)] = left.row(row).dot(jacobian.row(column))
+            })
+        });
         result
     }
 
@@ -116,37 +113,36 @@ impl<T: Real, const N: usize, const LEN: usize> Symmetric<T, N, LEN> {
     /// `None` if an entry is not finite, or the matrix is not positive definite to working
     /// precision.
     pub fn cholesky(&self) -> Option<Matrix<T, N, N>> {
-        let mut factor = Matrix::<T, N, N>::zero();
-        for row in 0..N {
-            for column in 0..row + 1 {
+        let (mut factor, mut is_definite) = (Matrix::<T, N, N>::zero(), true);
+        unrolled::<N>(0..N, |row| {
+            unrolled::<N>(0..row + 1, |column| {
                 let mut rest = self[(row, column)];
-                for inner in 0..column {
-                    rest -= factor[(row, inner)] * factor[(column, inner)];
-                }
+                unrolled::<N>(0..column, |inner| {
+                    rest -= factor[(row, inner)] * factor[(column, inner)]
+                });
                 if column < row {
                     factor[(row, column)] = rest / factor[(column, column)];
-                } else if rest > T::ZERO && rest.is_finite() {
-                    factor[(row, row)] = sqrt(rest);
                 } else {
-                    return None;
+                    is_definite &= (rest > T::ZERO) & rest.is_finite();
+                    factor[(row, row)] = sqrt(rest);
                 }
-            }
-        }
-        Some(factor)
+            });
+        });
+        if is_definite { Some(factor) } else { None }
     }
 
     /// The inverse, as `L⁻ᵀ L⁻¹`. `None` where [`cholesky`](Self::cholesky) is.
     pub fn inverse(&self) -> Option<Self> {
         let inverse_factor = lower_inverse(&self.cholesky()?);
         let mut inverse = Self::zero();
-        for row in 0..N {
-            for column in 0..row + 1 {
-                for inner in row..N {
+        unrolled::<N>(0..N, |row| {
+            unrolled::<N>(0..row + 1, |column| {
+                unrolled::<N>(row..N, |inner| {
                     inverse[(row, column)] +=
                         inverse_factor[(inner, row)] * inverse_factor[(inner, column)];
-                }
-            }
-        }
+                });
+            });
+        });
         Some(inverse)
     }
 
@@ -167,17 +163,17 @@ impl<T: Real, const N: usize, const LEN: usize> Symmetric<T, N, LEN> {
 #[gpu_hd]
 fn lower_inverse<T: Real, const N: usize>(lower: &Matrix<T, N, N>) -> Matrix<T, N, N> {
     let mut inverse = Matrix::<T, N, N>::zero();
-    for row in 0..N {
+    unrolled::<N>(0..N, |row| {
         let reciprocal = T::ONE / lower[(row, row)];
-        for column in 0..row {
+        unrolled::<N>(0..row, |column| {
             let mut sum = T::ZERO;
-            for inner in column..row {
-                sum -= lower[(row, inner)] * inverse[(inner, column)];
-            }
+            unrolled::<N>(column..row, |inner| {
+                sum -= lower[(row, inner)] * inverse[(inner, column)]
+            });
             inverse[(row, column)] = sum * reciprocal;
-        }
+        });
         inverse[(row, row)] = reciprocal;
-    }
+    });
     inverse
 }
 

@@ -4,6 +4,7 @@ use core::ops::{Add, Div, Index, IndexMut, Mul, Neg, Sub};
 
 use super::Matrix;
 use crate::math::{Real, sqrt};
+use crate::processor::unrolled;
 use crate::{DeviceType, gpu_hd};
 
 /// A column of `N` numbers.
@@ -30,9 +31,7 @@ impl<T: Real, const N: usize> Vector<T, N> {
         // Only the negative zero leaves every first term unchanged, which lets compilers drop that
         // addition.
         let mut sum = -T::ZERO;
-        for index in 0..N {
-            sum += self.0[index] * other.0[index];
-        }
+        unrolled::<N>(0..N, |index| sum += self.0[index] * other.0[index]);
         sum
     }
 
@@ -44,9 +43,7 @@ impl<T: Real, const N: usize> Vector<T, N> {
     /// `self otherᵀ`.
     pub fn outer<const C: usize>(self, other: Vector<T, C>) -> Matrix<T, N, C> {
         let mut product = Matrix::<T, N, C>::zero();
-        for row in 0..N {
-            product.0[row] = (other * self.0[row]).0;
-        }
+        unrolled::<N>(0..N, |row| product.0[row] = (other * self.0[row]).0);
         product
     }
 
@@ -95,9 +92,7 @@ impl<T: Real, const N: usize> Add for Vector<T, N> {
     type Output = Self;
 
     fn add(mut self, other: Self) -> Self {
-        for index in 0..N {
-            self.0[index] += other.0[index];
-        }
+        unrolled::<N>(0..N, |index| self.0[index] += other.0[index]);
         self
     }
 }
@@ -107,9 +102,7 @@ impl<T: Real, const N: usize> Sub for Vector<T, N> {
     type Output = Self;
 
     fn sub(mut self, other: Self) -> Self {
-        for index in 0..N {
-            self.0[index] -= other.0[index];
-        }
+        unrolled::<N>(0..N, |index| self.0[index] -= other.0[index]);
         self
     }
 }
@@ -119,9 +112,7 @@ impl<T: Real, const N: usize> Mul<T> for Vector<T, N> {
     type Output = Self;
 
     fn mul(mut self, factor: T) -> Self {
-        for index in 0..N {
-            self.0[index] *= factor;
-        }
+        unrolled::<N>(0..N, |index| self.0[index] *= factor);
         self
     }
 }
@@ -140,9 +131,7 @@ impl<T: Real, const N: usize> Div<T> for Vector<T, N> {
     type Output = Self;
 
     fn div(mut self, divisor: T) -> Self {
-        for index in 0..N {
-            self.0[index] /= divisor;
-        }
+        unrolled::<N>(0..N, |index| self.0[index] /= divisor);
         self
     }
 }

@@ -53,7 +53,10 @@ impl Chain {
 
 pub fn measure(session: &mut Session, device: &Device) -> Result<()> {
     let backend = device.info().backend;
-    if backend == "cpu" || !session.wants(backend, NAME) {
+    if backend == "cpu" {
+        return queued_against_direct(session, device);
+    }
+    if !session.wants(backend, NAME) {
         return Ok(());
     }
     let next = device.upload(&Vec::from_iter((1..=LEN).map(|it| it % LEN)))?;
@@ -64,5 +67,28 @@ pub fn measure(session: &mut Session, device: &Device) -> Result<()> {
         ensure!(chain.buffers[0].to_vec()? == expected, "{NAME}: a wrong result");
     }
     session.add(backend, NAME, Rival { peer: "get_unchecked", target: Some(0.85) }, &timing);
+    Ok(())
+}
+
+fn queued_against_direct(session: &mut Session, device: &Device) -> Result<()> {
+    const NAME: &str = "20 dependent launches on a queue";
+    if !session.wants("cpu", NAME) {
+        return Ok(());
+    }
+    let next = device.upload(&Vec::from_iter((1..=LEN).map(|it| it % LEN)))?;
+    let (mut ours, mut peer) = (Chain::new(device, true)?, Chain::new(device, true)?);
+    let timing = session.effort.compare(&mut || ours.run(&next), &mut || {
+        for _ in 0..LAUNCHES {
+            let [from, to] = &mut peer.buffers;
+            device.launch::<follow>(LEN as usize, (to.view_mut(), from.view(), next.view()))?;
+            peer.buffers.swap(0, 1);
+        }
+        Ok(())
+    })?;
+    ensure!(
+        ours.buffers[0].to_vec()? == [ours.steps as u32 % LEN; LEN as usize],
+        "{NAME}: a wrong result"
+    );
+    session.add("cpu", NAME, Rival { peer: "direct launches", target: Some(0.95) }, &timing);
     Ok(())
 }

@@ -7,10 +7,10 @@ use super::record::ChannelMask;
 use super::walk::{Sink, Walk};
 use super::{Frame, Record, Status};
 use core::ops::Range;
-use isokern_core::prelude::*;
+use isokern_core::{bits, prelude::*};
 
 /// A block counts its links in four bits.
-const MAX_BLOCK_LINKS: usize = 15;
+pub(super) const MAX_BLOCK_LINKS: usize = 15;
 const LINK_BITS: u32 = 0x1F;
 const HAS_ALL_GROUPS: u32 = 0x20;
 /// Groups of eight channels in a link.
@@ -47,12 +47,8 @@ impl Descriptor {
     }
 
     pub fn channels(self) -> ChannelMask {
-        let (mut low, mut taken) = (0, 0);
-        for group in 0..8 {
-            let is_present = (self.groups >> group) & 1;
-            low |= (((self.packed.low >> taken) & 0xFF) * is_present as u64) << (8 * group);
-            taken += 8 * is_present;
-        }
+        let low = bits::spread_bytes(self.packed.low, self.groups as u8);
+        let taken = 8 * (self.groups as u8).count_ones();
         let rest = self.packed.low.checked_shr(taken).unwrap_or(0)
             | (self.packed.high as u64).checked_shl(64 - taken).unwrap_or(0);
         let lacks_ninth = !(self.groups >> 8) & 1;

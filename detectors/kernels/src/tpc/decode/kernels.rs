@@ -2,7 +2,7 @@
 
 use super::batch::{Batch, RECORDS};
 use super::format::CHANNELS;
-use super::unpack::Unpacker;
+use super::unpack::{POSITIONS, Unpacker};
 use super::walk::{Sink, open, walk_page};
 use super::{Digits, Frame, Links, PadPosition, Page, Record};
 use core::ops::Range;
@@ -60,7 +60,9 @@ pub fn decode_page(
     };
 
     let (unpacker, room) = (Unpacker::new(&frame, block.index(), page, channel_map), digits.len());
-    let mut writer = Writer { block, unpacker, batch, listed: 0, digits, room, found: 0 };
+    let positions = &mut [PadPosition { row: 0, pad: 0 }; POSITIONS];
+    let mut writer =
+        Writer { block, unpacker, batch, listed: 0, positions, digits, room, found: 0 };
     *status = walk_page(block, links, &frame, page, &mut writer) as u8;
     (*counts.0, *counts.1) = (writer.found as u32, writer.found as u32);
 }
@@ -73,6 +75,7 @@ struct Writer<'a> {
     batch: &'a mut Batch,
     /// The records that wait in the batch.
     listed: usize,
+    positions: &'a mut [PadPosition; POSITIONS],
     digits: Digits<'a>,
     room: usize,
     /// The digits of all records so far.
@@ -94,11 +97,13 @@ impl Sink for Writer<'_> {
         }
         // SAFETY: both ways give the same digits.
         if unsafe { self.block.is_single_thread() } {
-            for (record, own) in (0..count).map(record) {
-                let room = &mut self.digits.part(start + own.start as usize..self.room);
-                self.unpacker.unpack::<VERSION>(record, own.len(), room);
-            }
-            return;
+            let room = &mut self.digits.part(start..self.room);
+            return self.unpacker.unpack::<VERSION>(
+                (count, digits as usize),
+                record,
+                self.positions,
+                room,
+            );
         }
         // The batch is unpacked before these records if they do not fit, and after the page's last.
         let mut are_listed = false;

@@ -1,5 +1,4 @@
-use crate::tpc::bits::nth_set_bit;
-use isokern_core::prelude::*;
+use isokern_core::{bits, prelude::*};
 
 /// Where a pad lies in its sector.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, DeviceType)]
@@ -52,17 +51,6 @@ impl ChannelMask {
         } else {
             (self.high, in_low, 64)
         };
-        (start + nth_set_bit(word, rank - skipped)) as usize
-    }
-
-    /// Removes the lowest channel. There must be one.
-    pub fn pop(&mut self) -> usize {
-        // Arithmetic, because a CPU would mispredict a branch once in each record.
-        let zeros = self.low.trailing_zeros();
-        let is_high = zeros / 64;
-        let channel = zeros + is_high * self.high.trailing_zeros();
-        self.high &= self.high.wrapping_sub(is_high);
-        self.low &= self.low.wrapping_sub(1);
-        channel as usize
+        (start + bits::nth_set(word, rank - skipped)) as usize
     }
 }

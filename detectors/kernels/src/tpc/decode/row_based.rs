@@ -2,7 +2,7 @@
 //! of consecutive pads.
 
 use super::Status;
-use super::format::{format_header, version};
+use super::format::{PAGE_BYTES, format_header, version};
 use super::page::{Bytes, ReadBytes};
 use super::walk::{Sink, Walk};
 use crate::tpc::geometry::{REGION_STARTS, Row};
@@ -10,8 +10,9 @@ use isokern_core::prelude::*;
 
 /// The top bit of a row mask repeats the endpoint.
 const ROW_BITS: u32 = 0x7FFF;
-/// Few runs have more pads.
-const USUAL_PADS: usize = 16;
+/// Few records have more pads, or more runs.
+const USUAL_PADS: usize = 32;
+const USUAL_RUNS: usize = 8;
 
 #[gpu_hd]
 pub(super) fn walk_blocks<const VERSION: u8, S: Sink>(walk: &mut Walk<'_>, sink: &mut S) -> Status {
@@ -94,17 +95,25 @@ fn runs_fit(bytes: Bytes<'_>, runs_at: usize, runs: usize, pads: u8) -> bool {
 #[gpu_hd]
 pub(super) fn unpack_pads(bytes: Bytes<'_>, runs_at: usize, count: usize, pads: &mut [u8]) {
     let (mut at, mut start) = (runs_at, 0);
+    // Each run numbers all pads from its start on, which takes no branch.
+    if pads.len() >= USUAL_PADS && runs_at + 2 * USUAL_RUNS <= PAGE_BYTES {
+        let (mut usual, mut next) = ([0u8; USUAL_PADS], 0u8);
+        for run in bytes.page[runs_at..runs_at + 2 * USUAL_RUNS].chunks_exact(2) {
+            for (sample, pad) in usual.iter_mut().enumerate() {
+                let own = run[0].wrapping_sub(next).wrapping_add(sample as u8);
+                *pad = if sample as u8 >= next { own } else { *pad };
+            }
+            next = next.max(run[1]);
+        }
+        pads[..USUAL_PADS].copy_from_slice(&usual);
+        if count <= USUAL_PADS.min(next as usize) {
+            return;
+        }
+    }
     while start < count {
         let (first_pad, end) = (bytes.byte(at) as u8, bytes.byte(at + 1) as usize);
-        let number = |run: &mut [u8]| {
-            for (step, pad) in run.iter_mut().enumerate() {
-                *pad = first_pad.wrapping_add(step as u8);
-            }
-        };
-        if end <= start + USUAL_PADS && start + USUAL_PADS <= pads.len() {
-            number(&mut pads[start..start + USUAL_PADS]);
-        } else {
-            number(&mut pads[start..end]);
+        for (step, pad) in pads[start..end].iter_mut().enumerate() {
+            *pad = first_pad.wrapping_add(step as u8);
         }
         (at, start) = (at + 2, end);
     }

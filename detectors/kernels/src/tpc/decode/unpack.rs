@@ -1,15 +1,22 @@
 //! From a checked record to its digits.
 //!
-//! A record has a dozen or so, and a CPU would mispredict the end of each loop over them. So where
-//! there is room, one thread writes whole batches, and the next record overwrites the surplus. Many
-//! threads take [a digit each](super::batch).
+//! A CPU would mispredict the end of each loop over a dozen digits. So where there is room, one thread
+//! writes whole batches, and the next records overwrite the surplus. Many threads take
+//! [a digit each](super::batch).
 
-use super::dense::Descriptor;
+use super::dense::{Descriptor, MAX_BLOCK_LINKS};
 use super::format::{CHANNELS, PAGE_BYTES, version};
 use super::page::{Bytes, Continued, ReadBytes};
 use super::record::ChannelMask;
 use super::{Digits, Frame, PadPosition, Page, Record, link_based, row_based};
-use isokern_core::prelude::*;
+use core::ops::Range;
+use isokern_core::{bits, prelude::*};
+
+/// The digits that are written at a time.
+const BATCH: usize = 32;
+
+/// The pads of the records that are unpacked together, with room for a last batch.
+pub(super) const POSITIONS: usize = MAX_BLOCK_LINKS * CHANNELS + BATCH;
 
 /// Unpacks the records of one page.
 #[derive(Clone, Copy, DeviceType)]
@@ -19,16 +26,22 @@ pub(crate) struct Unpacker<'a> {
     channel_map: &'a [[PadPosition; CHANNELS]],
 }
 
-/// Where a sample starts. Samples have `bits` bits, and `gap` unused ones follow every fifth.
 #[gpu_hd]
-fn first_bit(sample: usize, bits: usize, gap: usize) -> usize {
-    bits * sample + gap * (sample / 5)
+fn sample_bits<const VERSION: u8>() -> usize {
+    if VERSION == version::ROW_10 { 10 } else { 12 }
 }
 
-/// That of the sample in the lowest `bits` of a word.
+/// Where a sample starts. In a link's record, four unused bits follow every fifth.
 #[gpu_hd]
-fn charge(word: u32, bits: usize) -> f32 {
-    (word & ((1 << bits) - 1)) as i32 as f32 * if bits == 10 { 1.0 } else { 0.25 }
+fn first_bit<const VERSION: u8>(sample: usize) -> usize {
+    sample_bits::<VERSION>() * sample + if VERSION == version::LINK { 4 * (sample / 5) } else { 0 }
+}
+
+/// That of the sample in the lowest bits of a word.
+#[gpu_hd]
+fn charge<const VERSION: u8>(word: u32) -> f32 {
+    let counts = (word & ((1 << sample_bits::<VERSION>()) - 1)) as i32 as f32;
+    if VERSION == version::ROW_10 { counts } else { 0.25 * counts }
 }
 
 #[gpu_hd]
@@ -51,15 +64,13 @@ impl<'a> Unpacker<'a> {
 
     /// The charge of one of a record's digits.
     pub(super) fn charge<const VERSION: u8>(self, record: Record, digit: usize) -> f32 {
-        let bits = if VERSION == version::ROW_10 { 10 } else { 12 };
-        let gap = if VERSION == version::LINK { 4 } else { 0 };
-        let bit = 4 * record.samples_at as usize + first_bit(digit, bits, gap);
+        let bit = 4 * record.samples_at as usize + first_bit::<VERSION>(digit);
         let word = if VERSION != version::DENSE || bit / 8 + 2 <= record.cut as usize {
             self.page.half(bit / 8)
         } else {
             self.continued(record).half(bit / 8)
         };
-        charge(word >> (bit % 8), bits)
+        charge::<VERSION>(word >> (bit % 8))
     }
 
     /// The pad of one of a record's digits, given its [`channels`](Self::channels) if it has any.
@@ -76,22 +87,45 @@ impl<'a> Unpacker<'a> {
         self.channel_map[record.source as usize][channels.nth(digit as u32).min(CHANNELS - 1)]
     }
 
-    /// Writes a record's `count` digits to the start of `room`, and anything to the rest.
-    pub fn unpack<const VERSION: u8>(self, record: Record, count: usize, room: &mut Digits<'_>) {
-        match VERSION {
-            version::ROW_10 => self.unpack_samples::<VERSION, 10, 0, 24>(record, count, room),
-            version::LINK => self.unpack_samples::<VERSION, 12, 4, 20>(record, count, room),
-            _ => self.unpack_samples::<VERSION, 12, 0, 24>(record, count, room),
-        }
+    /// Writes the digits of `count` records to the start of `room`, and anything to the rest. The records
+    /// have one time, and their samples follow one another. `record` gives each, with its own digits.
+    pub fn unpack<const VERSION: u8>(
+        self,
+        (count, digits): (usize, usize),
+        record: impl Fn(usize) -> (Record, Range<u32>),
+        positions: &mut [PadPosition; POSITIONS],
+        room: &mut Digits<'_>,
+    ) {
+        let first = record(0).0;
         if VERSION < version::LINK {
-            row_based::unpack_pads(self.page, record.pads_at as usize, count, room.pad);
+            row_based::unpack_pads(self.page, first.pads_at as usize, digits, room.pad);
         } else {
-            let mut channels = self.channels::<VERSION>(record);
-            let (positions, own) = (&self.channel_map[record.source as usize], room.part(0..count));
-            for digit in 0..count {
-                let position = positions[channels.pop()];
-                (own.row[digit], own.pad[digit]) = (position.row, position.pad);
+            for (record, own) in (0..count).map(record) {
+                let ChannelMask { low, high } = self.channels::<VERSION>(record);
+                let all = &self.channel_map[record.source as usize];
+                bits::compact(all, [low, u64::from(high)], &mut positions[own.start as usize..]);
             }
+        }
+
+        // A whole number of words of a link's record, so that each batch has the same gaps.
+        let step = if VERSION == version::LINK { BATCH / 5 * 5 } else { BATCH };
+        let (mut done, end) = (0, 8 * PAGE_BYTES.min(first.cut as usize));
+        let start = |digit: usize| 4 * first.samples_at as usize + first_bit::<VERSION>(digit);
+        while done < digits && done + BATCH <= room.len() && start(done + BATCH) <= end {
+            let (mut starts, mut charges) = ([0; BATCH], [0.0; BATCH]);
+            for (sample, own) in starts.iter_mut().enumerate() {
+                *own = (start(done) % 8) as u16 + first_bit::<VERSION>(sample) as u16;
+            }
+            let samples = bits::unpack(&self.page.page[start(done) / 8..], starts, 16);
+            for (own, sample) in charges.iter_mut().zip(&samples) {
+                *own = charge::<VERSION>(u32::from(*sample));
+            }
+            write::<VERSION>(first, &charges, &positions[done..], room.part(done..done + BATCH));
+            done += step;
+        }
+        for digit in done..digits {
+            let charge = [self.charge::<VERSION>(first, digit)];
+            write::<VERSION>(first, &charge, &positions[digit..], room.part(digit..digit + 1));
         }
     }
 
@@ -105,57 +139,26 @@ impl<'a> Unpacker<'a> {
             Descriptor::read(self.continued(record), at).channels()
         }
     }
+}
 
-    /// Fills all columns but the pads, taking the record's source for its row. Samples have `BITS`
-    /// bits, and `GAP` unused ones follow every fifth. A `BATCH` of them fills whole bytes.
-    fn unpack_samples<
-        const VERSION: u8,
-        const BITS: usize,
-        const GAP: usize,
-        const BATCH: usize,
-    >(
-        self,
-        record: Record,
-        count: usize,
-        digits: &mut Digits<'_>,
-    ) {
-        let first_bit = |sample: usize| first_bit(sample, BITS, GAP);
-        let (sector, row) = (record.sector as u8, record.source as u8);
-        let (mut at, skipped) =
-            (record.samples_at as usize / 2, 4 * (record.samples_at as usize % 2));
-
-        // Eight bytes hold four samples, wherever they start.
-        let reach = first_bit(BATCH - 4) / 8 + 8;
-        let end = PAGE_BYTES.min(record.cut as usize);
-        let mut done = 0;
-        while done + BATCH <= digits.len() && at + reach <= end {
-            let bytes = &self.page.page[at..at + reach];
-            let mut charges = [0.0; BATCH];
-            for group in 0..BATCH / 4 {
-                let first = first_bit(4 * group) / 8;
-                let word = u64::from_le_bytes(bytes[first..first + 8].try_into().unwrap());
-                for place in 0..4 {
-                    let sample = 4 * group + place;
-                    let shift = skipped + (first_bit(sample) - 8 * first);
-                    charges[sample] = charge((word >> shift) as u32, BITS);
-                }
-            }
-            let batch = digits.part(done..done + BATCH);
-            batch.charge.copy_from_slice(&charges);
-            batch.time.fill(record.time);
-            batch.sector.fill(sector);
-            batch.row.fill(row);
-            done += BATCH;
-            if done >= count {
-                return;
-            }
-            at += first_bit(BATCH) / 8;
-        }
-
-        let rest = digits.part(done..count);
-        for sample in 0..count - done {
-            rest.charge[sample] = self.charge::<VERSION>(record, done + sample);
-            (rest.sector[sample], rest.row[sample], rest.time[sample]) = (sector, row, record.time);
-        }
+/// Fills the columns of some digits of a record, but for the pads of a row-based one.
+#[gpu_hd]
+fn write<const VERSION: u8>(
+    record: Record,
+    charges: &[f32],
+    positions: &[PadPosition],
+    digits: Digits<'_>,
+) {
+    digits.charge.copy_from_slice(charges);
+    digits.time.fill(record.time);
+    digits.sector.fill(record.sector as u8);
+    if VERSION < version::LINK {
+        return digits.row.fill(record.source as u8);
     }
+    let (mut rows, mut pads) = ([0; BATCH], [0; BATCH]);
+    for (at, position) in positions[..charges.len()].iter().enumerate() {
+        (rows[at], pads[at]) = (position.row, position.pad);
+    }
+    digits.row.copy_from_slice(&rows[..charges.len()]);
+    digits.pad.copy_from_slice(&pads[..charges.len()]);
 }

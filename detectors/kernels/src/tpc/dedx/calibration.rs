@@ -1,4 +1,4 @@
-use super::polynomial::{Located, Points};
+use super::polynomial::{Located, evaluate};
 use super::{COEFFICIENTS, Charges, Grid, MapRange, PadMaps};
 use crate::tpc::geometry::{PADS, REGIONS, ROCS, Row, SECTORS};
 use isokern_core::{prefetch, prelude::*};
@@ -94,8 +94,12 @@ impl Calibration<'_> {
         let found = self.look_up(cluster);
         let mut factors = [0.0; 2];
         if !self.grids.is_empty() {
-            let located = [self.locate(MAX, cluster, &found), self.locate(TOT, cluster, &found)];
-            factors = Points::<2>::of(&located).evaluate(self.cells);
+            let factor = |kind: usize| {
+                let Located { point, cell } = self.locate(kind, cluster, &found);
+                let coefficients = &self.cells[cell as usize];
+                evaluate(|term| coefficients[term], |axis| point[axis])
+            };
+            factors = [factor(MAX), factor(TOT)];
         }
         self.finish(cluster, &found, factors)
     }

@@ -1,7 +1,7 @@
 use super::calibration::{LookedUp, MAX, TOT};
-use super::polynomial::{Located, Points};
+use super::polynomial::{COEFFICIENTS, Located, POINT, evaluate};
 use super::{Calibration, Charges, Cluster};
-use isokern_core::{Chunks, prefetch, prelude::*};
+use isokern_core::{Chunks, prefetch, prelude::*, transpose};
 
 /// The samples of all tracks, in columns. A sample is a [`Cluster`] or a sub-threshold mark.
 #[derive(DeviceType, Arguments)]
@@ -87,11 +87,8 @@ pub const CALIBRATION_BATCH: usize = 64;
 /// The samples whose floats fill a cache line.
 const SAMPLES_IN_LINE: usize = 16;
 
-/// The polynomials that one step evaluates: those of two samples.
-const LANES: usize = 4;
-
-/// The steps that it takes a cell's coefficients to arrive from memory.
-const STEPS_AHEAD: usize = 4;
+/// The polynomials that a CPU evaluates side by side.
+const LANES: usize = 32;
 
 /// What the phases of [`calibrate`] pass on, for each sample.
 #[derive(Clone, Copy, DeviceType)]
@@ -100,9 +97,7 @@ pub struct Batch {
     found: [LookedUp; CALIBRATION_BATCH],
     /// By sample and kind, like the factors. A mark's lie in the first cell.
     located: [Located; 2 * CALIBRATION_BATCH],
-    /// In a phase of their own, or a CPU would shuffle them anew for each term.
-    points: [Points<LANES>; 2 * CALIBRATION_BATCH / LANES],
-    factors: [[f32; LANES]; 2 * CALIBRATION_BATCH / LANES],
+    factors: [f32; 2 * CALIBRATION_BATCH],
 }
 
 /// Calibrates the clusters among a batch of samples. The pad maps and the polynomials are too
@@ -125,7 +120,7 @@ pub fn calibrate(
             }
         });
     }
-    let Batch { clusters, found, located, points, factors } = batch;
+    let Batch { clusters, found, located, factors } = batch;
     block.for_each_mut(&mut clusters[..len], |i, slot| {
         let cluster = samples.cluster(i);
         *slot = samples.is_cluster(i).then_some(cluster);
@@ -141,29 +136,26 @@ pub fn calibrate(
             if let Some(cluster) = clusters[i] {
                 located[MAX] = calibration.locate(MAX, cluster, &found[i]);
                 located[TOT] = calibration.locate(TOT, cluster, &found[i]);
+                prefetch(calibration.cells, located[MAX].cell as usize);
+                prefetch(calibration.cells, located[TOT].cell as usize);
             }
         });
-        let steps = (2 * len).div_ceil(LANES);
-        block.for_each_mut(&mut points[..steps], |i, points| {
-            *points = Points::of(&located[LANES * i..LANES * (i + 1)]);
-            if i < STEPS_AHEAD {
-                points.prefetch(calibration.cells);
+        let (mut terms, mut points) = ([[0.0; LANES]; COEFFICIENTS], [[0.0; LANES]; POINT]);
+        for first in (0..2 * len).step_by(LANES) {
+            let (located, factors) = (&located[first..][..LANES], &mut factors[first..][..LANES]);
+            transpose(|lane| &calibration.cells[located[lane].cell as usize], &mut terms);
+            transpose(|lane| &located[lane].point, &mut points);
+            for (lane, factor) in factors.iter_mut().enumerate() {
+                *factor = evaluate(|term| terms[term][lane], |axis| points[axis][lane]);
             }
-        });
-        block.for_each_mut(&mut factors[..steps], |i, factors| {
-            if i + STEPS_AHEAD < steps {
-                points[i + STEPS_AHEAD].prefetch(calibration.cells);
-            }
-            *factors = points[i].evaluate(calibration.cells);
-        });
+        }
     }
     block.for_each_mut(charges, |i, charges| {
         if i % SAMPLES_IN_LINE == 0 {
             samples.prefetch(CALIBRATION_BATCH + i);
         }
         if let Some(cluster) = clusters[i] {
-            let (factors, at) = (&factors[2 * i / LANES], 2 * i % LANES);
-            let factors = [factors[at], factors[at + 1]];
+            let factors = [factors[2 * i], factors[2 * i + 1]];
             *charges = calibration.finish(cluster, &found[i], factors).charges;
         }
     });

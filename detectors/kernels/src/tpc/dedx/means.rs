@@ -3,9 +3,8 @@
 use super::tally::{NO_CHARGE, Tally};
 use super::truncation::{LANES, PADDED_ENTRIES, charge_of, count_smaller, key_of, mean_of_ranked};
 use super::{Charges, MAX_ENTRIES, Samples, Storage, Truncation};
-use crate::tpc::bits::nth_set_bit;
 use crate::tpc::geometry::{ROCS, Row};
-use isokern_core::prelude::*;
+use isokern_core::{bits, prelude::*};
 
 /// Where a track's [`Dedx`](super::Dedx) goes, field by field.
 #[derive(DeviceType, Arguments)]
@@ -113,7 +112,7 @@ fn list_entries(
         let entries = tally.add(count, (len - count) as u8);
         track.for_each_mut((&mut tot[entries.clone()], &mut max[entries]), |rank, (tot, max)| {
             let sample =
-                if count == len { rank } else { nth_set_bit(clusters, rank as u32) as usize };
+                if count == len { rank } else { bits::nth_set(clusters, rank as u32) as usize };
             (*tot, *max) = (key_of(charges[sample].tot), key_of(charges[sample].max));
         });
         next += len;

@@ -1,4 +1,4 @@
-use isokern_core::{prefetch, prelude::*};
+use isokern_core::prelude::*;
 
 /// The coordinates that a topology factor depends on.
 pub const AXES: usize = 5;
@@ -6,6 +6,9 @@ pub const AXES: usize = 5;
 pub const COEFFICIENTS: usize = 56;
 /// The most cells in one grid: as many as an `f32` can count.
 pub const MAX_CELLS: u32 = 1 << f32::MANTISSA_DIGITS;
+
+/// Room for the coordinates and a scale, which fills a vector.
+pub(super) const POINT: usize = 8;
 
 const LAST_QUADRATIC: usize = 20;
 
@@ -24,16 +27,13 @@ pub struct Grid {
     scale: f32,
 }
 
-/// A point on a [`Grid`]. Its two arrays lie apart, so that each is written as one vector.
+/// A point on a [`Grid`].
 #[derive(Clone, Copy, Debug, DeviceType)]
-#[repr(C)]
 pub(super) struct Located {
-    /// Limited to the grid.
-    point: [f32; AXES],
-    first_cell: u32,
-    /// How far each axis leads from the grid's first cell.
-    steps: [f32; AXES],
-    scale: f32,
+    /// Its coordinates, limited to the grid, and then the grid's scale.
+    pub point: [f32; POINT],
+    /// Its place in the table of all grids' cells.
+    pub cell: u32,
 }
 
 impl Grid {
@@ -57,7 +57,7 @@ impl Grid {
 #[gpu_hd]
 impl Grid {
     pub(super) fn locate(&self, point: [f32; AXES]) -> Located {
-        let (mut limited, mut steps) = (point, [0.0f32; AXES]);
+        let (mut limited, mut steps) = ([self.scale; POINT], [0.0f32; AXES]);
         for axis in 0..AXES {
             // All are read first, so that the choices below need no branch.
             let (x, low, high) = (point[axis], self.low[axis], self.high[axis]);
@@ -69,117 +69,57 @@ impl Grid {
             let index = if index < last_cell { index } else { last_cell };
             steps[axis] = math::trunc(index) * self.strides[axis];
         }
-        Located { point: limited, steps, first_cell: self.first_cell, scale: self.scale }
-    }
-}
-
-#[gpu_hd]
-impl Located {
-    /// Its place in the table of all grids' cells.
-    fn cell(&self) -> u32 {
-        let steps = &self.steps;
         let within = (steps[0] + steps[1]) + (steps[2] + steps[3]) + steps[4];
-        self.first_cell.saturating_add(within as i32 as u32)
+        Located { point: limited, cell: self.first_cell.saturating_add(within as i32 as u32) }
     }
 }
 
-/// `N` points, axis by axis. They advance side by side, because each sum is one long chain that
-/// would leave a CPU waiting.
-#[derive(Clone, Copy, Debug, DeviceType)]
-pub(super) struct Points<const N: usize> {
-    x: [[f32; N]; AXES],
-    cells: [u32; N],
-    scales: [f32; N],
-}
-
+/// The factor at a located point. `c` gives the coefficients of its cell, and `x` its coordinates.
 #[gpu_hd]
-#[allow(clippy::needless_range_loop, reason = "a lane has its place in several arrays")]
-impl<const N: usize> Points<N> {
-    pub fn of(located: &[Located]) -> Self {
-        let mut points = Self { x: [[0.0; N]; AXES], cells: [0; N], scales: [0.0; N] };
-        for lane in 0..N {
-            for axis in 0..AXES {
-                points.x[axis][lane] = located[lane].point[axis];
-            }
-            points.cells[lane] = located[lane].cell();
-            points.scales[lane] = located[lane].scale;
-        }
-        points
-    }
-
-    /// Starts to load their coefficients.
-    pub fn prefetch(&self, cells: &[[f32; COEFFICIENTS]]) {
-        for lane in 0..N {
-            prefetch(cells, self.cells[lane] as usize);
-        }
-    }
-
-    /// The factor at each.
-    pub fn evaluate(&self, cells: &[[f32; COEFFICIENTS]]) -> [f32; N] {
-        let (c, x) = ([&cells[self.cells[0] as usize]; N], self.x);
-        let mut cubics = Cubics { c, x, first: [0.0; N], second: [0.0; N], third: [0.0; N] };
-        for lane in 0..N {
-            cubics.c[lane] = &cells[self.cells[lane] as usize];
-        }
-        // Spelt out, so that every coefficient's index is a constant.
-        cubics.add_terms::<4>();
-        cubics.add_terms::<3>();
-        cubics.add_terms::<2>();
-        cubics.add_terms::<1>();
-        cubics.add_terms::<0>();
-        let Cubics { c, first, second, third, .. } = cubics;
-        let mut factors = [0.0; N];
-        for lane in 0..N {
-            factors[lane] =
-                self.scales[lane] * (c[lane][0] + (first[lane] + (second[lane] + third[lane])));
-        }
-        factors
-    }
+pub(super) fn evaluate(c: impl Fn(usize) -> f32, x: impl Fn(usize) -> f32) -> f32 {
+    let mut cubic =
+        Cubic { x: [x(0), x(1), x(2), x(3), x(4)], first: 0.0, second: 0.0, third: 0.0 };
+    // Spelt out, so that every coefficient's index is a constant.
+    cubic.add_terms::<4>(&c);
+    cubic.add_terms::<3>(&c);
+    cubic.add_terms::<2>(&c);
+    cubic.add_terms::<1>(&c);
+    cubic.add_terms::<0>(&c);
+    x(AXES) * (c(0) + (cubic.first + (cubic.second + cubic.third)))
 }
 
-/// The coefficients, the coordinates, and the sum so far of each degree.
+/// The coordinates, and the sum so far of each degree.
 #[derive(DeviceType)]
-struct Cubics<'a, const N: usize> {
-    c: [&'a [f32; COEFFICIENTS]; N],
-    x: [[f32; N]; AXES],
-    first: [f32; N],
-    second: [f32; N],
-    third: [f32; N],
+struct Cubic {
+    x: [f32; AXES],
+    first: f32,
+    second: f32,
+    third: f32,
 }
 
 #[gpu_hd]
-#[allow(clippy::needless_range_loop, reason = "the indices are those of the formula")]
-impl<const N: usize> Cubics<'_, N> {
+impl Cubic {
     /// Adds the terms whose lowest axis is `I`. The coefficients go by degree, and within one in
     /// dictionary order. Each degree is summed from the back, which fixes the rounding.
-    fn add_terms<const I: usize>(&mut self) {
-        for lane in 0..N {
-            self.first[lane] += self.c[lane][1 + I] * self.x[I][lane];
-        }
-        self.add_products::<I, 4>();
-        self.add_products::<I, 3>();
-        self.add_products::<I, 2>();
-        self.add_products::<I, 1>();
-        self.add_products::<I, 0>();
+    fn add_terms<const I: usize>(&mut self, c: &impl Fn(usize) -> f32) {
+        self.first += c(1 + I) * self.x[I];
+        self.add_products::<I, 4>(c);
+        self.add_products::<I, 3>(c);
+        self.add_products::<I, 2>(c);
+        self.add_products::<I, 1>(c);
+        self.add_products::<I, 0>(c);
     }
 
     /// Adds the terms whose two lowest axes are `I` and `J`, in that order.
-    fn add_products<const I: usize, const J: usize>(&mut self) {
+    fn add_products<const I: usize, const J: usize>(&mut self, c: &impl Fn(usize) -> f32) {
         if J >= I {
-            let (c, x) = (&self.c, &self.x);
-            let (above_i, above_j) = (AXES - 1 - I, AXES - 1 - J);
+            let (x, above_i, above_j) = (self.x, AXES - 1 - I, AXES - 1 - J);
             let pairs = |axes: usize| axes * (axes + 1) / 2;
-            let pair = LAST_QUADRATIC - pairs(above_i) - above_j;
             let last_triple =
                 COEFFICIENTS - 1 - pairs(above_i) * (above_i + 2) / 3 - pairs(above_j);
-            for lane in 0..N {
-                self.second[lane] += c[lane][pair] * (x[I][lane] * x[J][lane]);
-            }
+            self.second += c(LAST_QUADRATIC - pairs(above_i) - above_j) * (x[I] * x[J]);
             for back in 0..above_j + 1 {
-                let (k, triple) = (AXES - 1 - back, last_triple - back);
-                for lane in 0..N {
-                    self.third[lane] += c[lane][triple] * (x[I][lane] * (x[J][lane] * x[k][lane]));
-                }
+                self.third += c(last_triple - back) * (x[I] * (x[J] * x[AXES - 1 - back]));
             }
         }
     }

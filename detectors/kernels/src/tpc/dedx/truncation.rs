@@ -52,7 +52,11 @@ pub(super) fn count_smaller<const N: usize>(own: &[u32; N], others: &[u32]) -> [
         }
     }
     // The last place of 2²³ is 1, and this vectorises where a cast does not.
-    smaller.map(|count| math::to_bits(count + (1 << 23) as f32) & 0xFF)
+    let mut counts = [0; N];
+    for lane in 0..N {
+        counts[lane] = math::to_bits(smaller[lane] + (1 << 23) as f32) & 0xFF;
+    }
+    counts
 }
 
 /// `by_rank` has each key at the number of smaller ones. Equal keys share a place, and leave 0 in the

@@ -1,8 +1,7 @@
 use super::Hits;
 use super::fitted::{are_good, is_good};
-use crate::tpc::bits::nth_set_bit;
 use crate::tpc::clusters::group;
-use isokern_core::prelude::*;
+use isokern_core::{bits, prelude::*};
 
 /// The size of a track's cluster references: a word for each hit, and two bytes more.
 #[gpu_hd]
@@ -41,7 +40,7 @@ pub fn write_references(
         let good = track.mask(32.min(states.len() - first), |i| is_good(states[first + i]));
         let own = &mut indices[written..][..good.count_ones() as usize];
         track.for_each_mut(own, |rank, slot| {
-            let hit = first + nth_set_bit(good, rank as u32) as usize;
+            let hit = first + bits::nth_set(good, rank as u32) as usize;
             *slot = index(clusters[hit], sectors[hit], rows[hit]);
             put(written + rank, sectors[hit]);
             put(count + written + rank, rows[hit]);
