@@ -29,7 +29,10 @@ impl Device {
         if name == "auto" {
             return Self::open_best(options);
         }
-        let (driver, index) = backends::parse_name(name)?;
+        let (driver, mut index) = backends::parse_name(name)?;
+        if options.turn > 0 && !name.contains(':') {
+            index = options.turn % driver.devices()?.len();
+        }
         Self::open_at(driver, index, options)
     }
 
@@ -54,12 +57,18 @@ impl Device {
         )
         .into();
         for (driver, class) in preferred.iter().filter(|(driver, _)| driver.is_compiled_in()) {
-            let devices = driver.devices().unwrap_or_else(|error| {
+            if driver.name == OPENCL.name && *class == DeviceClass::Gpu && !may_have_a_gpu() {
+                continue;
+            }
+            let mut devices = driver.devices().unwrap_or_else(|error| {
                 tracing::debug!(%error, "passing over a backend");
                 refusal = error;
                 Vec::new()
             });
-            for info in devices.iter().filter(|info| info.class == *class) {
+            devices.retain(|info| info.class == *class);
+            let first = options.turn.checked_rem(devices.len()).unwrap_or(0);
+            devices.rotate_left(first);
+            for info in &devices {
                 match Self::open_at(driver, info.index, options) {
                     Ok(device) => return Ok(device),
                     Err(error) => refusal = error,
@@ -233,4 +242,10 @@ impl fmt::Debug for Device {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self.info(), f)
     }
+}
+
+/// Asking OpenCL loads every installed driver, which takes longer than many a job.
+fn may_have_a_gpu() -> bool {
+    let nodes = ["/dev/dri", "/dev/dxg", "/dev/kfd", "/dev/mali0", "/dev/nvidiactl"];
+    !cfg!(target_os = "linux") || nodes.iter().any(|node| std::path::Path::new(node).exists())
 }

@@ -92,7 +92,7 @@ pub mod __private {
     pub use crate::backends::devices_of;
     pub use isokern_core::__private::*;
     pub use isokern_macros::{described, map_kernel};
-    pub use isokern_runtime::write_atomically;
+    pub use isokern_runtime::{Litter, prefer_huge_pages, write_atomically};
 }
 
 /// Runs the examples of the manual as tests.

@@ -13,6 +13,7 @@ pub struct DeviceOptions {
     pub(crate) instruction_set: Option<InstructionSet>,
     pub(crate) schedule: Schedule,
     pub(crate) skip_self_test: bool,
+    pub(crate) turn: usize,
     audit: Option<u64>,
 }
 
@@ -26,6 +27,13 @@ impl DeviceOptions {
     /// 0, means one for each processor that the process may use.
     pub fn threads(mut self, threads: usize) -> Self {
         self.threads = threads;
+        self
+    }
+
+    /// Which device a name without an index opens: this one, modulo their number. The processes of
+    /// one machine share out its GPUs if each passes its own rank there.
+    pub fn turn(mut self, turn: usize) -> Self {
+        self.turn = turn;
         self
     }
 

@@ -1,7 +1,7 @@
 use crate::job::Job;
 use crate::task::Task;
 use crate::workers::Workers;
-use isokern_runtime::{Failure, Memory};
+use isokern_runtime::{Failure, Memory, prefer_huge_pages};
 use std::alloc::{self, Layout};
 use std::ops::Range;
 use std::ptr::NonNull;
@@ -35,21 +35,8 @@ impl Allocation {
         let block = NonNull::new(unsafe { alloc::alloc_zeroed(layout) })?;
         // SAFETY: the block has that many bytes to spare.
         let start = unsafe { block.add(block.addr().get().wrapping_neg() % ALIGNMENT) };
-        #[cfg(all(target_os = "linux", not(miri)))]
-        prefer_huge_pages(start, bytes);
+        prefer_huge_pages(NonNull::slice_from_raw_parts(start, bytes).as_ptr());
         Some(Self { block, layout, start, workers })
-    }
-}
-
-/// One fault then maps 2 MiB, not 4 KiB. It is only advice, so a refusal does not matter.
-#[cfg(all(target_os = "linux", not(miri)))]
-fn prefer_huge_pages(start: NonNull<u8>, bytes: usize) {
-    const HUGE_PAGE: usize = 2 << 20;
-    let skipped = start.addr().get().wrapping_neg() % HUGE_PAGE;
-    let length = bytes.saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
-    if length > 0 {
-        // SAFETY: the pages lie inside the allocation, and their contents do not change.
-        unsafe { libc::madvise(start.add(skipped).as_ptr().cast(), length, libc::MADV_HUGEPAGE) };
     }
 }
 

@@ -1,9 +1,11 @@
 //! The `isokern` program.
 
 mod bundle;
+mod describe;
 mod devices;
 mod diff;
 mod emit;
+mod ending;
 mod generate;
 mod header;
 mod progress;
@@ -35,8 +37,10 @@ struct CommandLine {
 enum Command {
     /// List each backend's devices, or why it has none
     Devices(devices::Arguments),
-    /// Run a detector pipeline on an .npz file
+    /// Run a detector pipeline on one time frame, or on many
     Run(run::Arguments),
+    /// List a pipeline's settings, inputs and outputs
+    Describe(describe::Arguments),
     /// Write simulated input for a pipeline
     Generate(generate::Arguments),
     /// Compile the pipelines' kernels ahead of time, for machines with no compiler
@@ -52,6 +56,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    ending::sweep_on_signals();
     let succeed = |()| ExitCode::SUCCESS;
     let CommandLine { command, log } = CommandLine::parse();
     if let Some(level) = log {
@@ -60,6 +65,7 @@ fn main() -> ExitCode {
     let outcome = match command {
         Command::Devices(arguments) => devices::run(&arguments).map(succeed),
         Command::Run(arguments) => run::run(&arguments).map(succeed),
+        Command::Describe(arguments) => describe::run(&arguments).map(succeed),
         Command::Generate(arguments) => generate::run(&arguments).map(succeed),
         Command::Bundle(arguments) => bundle::run(&arguments).map(succeed),
         Command::Emit(arguments) => emit::run(&arguments).map(succeed),
@@ -83,7 +89,8 @@ fn print(text: &str) -> Result<()> {
 
 /// Writes a line to standard error. If that fails, there is nowhere to say so.
 fn note(line: &str) {
-    let _ = writeln!(io::stderr(), "{line}");
+    // In one piece, since other ranks may write there too.
+    let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
 }
 
 fn pipeline_parser() -> impl TypedValueParser<Value = &'static Pipeline> {

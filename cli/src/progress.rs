@@ -28,6 +28,15 @@ impl Progress {
         self.0.set_message(step);
     }
 
+    pub fn is_shown(&self) -> bool {
+        !self.0.is_hidden()
+    }
+
+    /// Writes a line above the bar.
+    pub fn note(&self, line: &str) {
+        self.0.suspend(|| crate::note(line));
+    }
+
     pub fn set(&self, done: usize, steps: usize) {
         self.0.set_length(steps as u64);
         self.0.set_position(done as u64);

@@ -3,8 +3,10 @@ project(time_frames C)
 find_package(isokern 0.1 REQUIRED)
 find_package(MPI REQUIRED)
 
+isokern_add_kernels(spectrum_kernels CRATE kernels)
+
 add_executable(time_frames main.c)
-target_link_libraries(time_frames PRIVATE isokern::static MPI::MPI_C)
+target_link_libraries(time_frames PRIVATE isokern::static spectrum_kernels MPI::MPI_C)
 
 enable_testing()
 foreach(ranks 1 2 3)

@@ -2,12 +2,13 @@ use crate::allocation::Contents;
 use crate::allocation::{Backing, Use, Writable};
 use crate::elements::Element;
 use crate::hazards::Access;
-use crate::{Allocation, Context, Error, Failure, elements, spoilt};
+use crate::{Allocation, Context, Error, Failure, elements, prefer_huge_pages, spoilt};
 use isokern_core::__private::Region;
 use isokern_core::{Plain, View, ViewMut};
 use std::fmt;
 use std::marker::PhantomData;
 use std::mem::MaybeUninit;
+use std::ops::Range;
 use std::ptr::NonNull;
 use std::sync::Arc;
 
@@ -107,14 +108,18 @@ impl<T: Plain> Buffer<T> {
 
     /// Copies all elements to the host.
     pub fn to_vec(&self) -> Result<Vec<T>, Error> {
-        let mut values = Vec::new();
-        let bytes = self.len.saturating_mul(size_of::<T>());
-        values
-            .try_reserve_exact(self.len)
-            .map_err(|_| self.error(Failure::out_of_memory(bytes)))?;
-        self.read(0, &mut values.spare_capacity_mut()[..self.len])?;
+        self.part_to_vec(0..self.len)
+    }
+
+    /// Copies some elements to the host.
+    pub fn part_to_vec(&self, elements: Range<usize>) -> Result<Vec<T>, Error> {
+        let (mut values, len) = (Vec::new(), elements.len());
+        let bytes = len.saturating_mul(size_of::<T>());
+        values.try_reserve_exact(len).map_err(|_| self.error(Failure::out_of_memory(bytes)))?;
+        prefer_huge_pages(values.spare_capacity_mut());
+        self.read(elements.start, &mut values.spare_capacity_mut()[..len])?;
         // SAFETY: `read` has initialised that many.
-        unsafe { values.set_len(self.len) };
+        unsafe { values.set_len(len) };
         Ok(values)
     }
 

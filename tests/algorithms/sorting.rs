@@ -72,6 +72,34 @@ fn long_sorts_on_the_cpu_keep_every_batch() {
     check_own_keys(&device, case(1, 0), &case(1, 0).values(skewed));
 }
 
+#[test]
+fn buckets_hold_up_on_keys_of_any_distribution() {
+    let kinds: [fn(&mut Rng, u64) -> u64; 8] = [
+        |rng, _| rng.u64(..),
+        |rng, _| rng.u64(..) >> rng.u8(..64),
+        |_, index| index / 3,
+        |_, index| !index,
+        |_, _| 7,
+        // In order but for the place where two threads' spans meet.
+        |_, index| index % 32_768,
+        // They look spread out, but their leading bits tell little.
+        |rng, _| rng.u64(..16) << 60 | rng.u64(..1000),
+        |rng, index| if index % 9000 == 1 { u64::MAX - index } else { rng.u64(..50) },
+    ];
+    let device = Device::open_with("cpu", &isokern_test_support::options().threads(2)).unwrap();
+    for (kind, len) in kinds.iter().flat_map(|kind| [2, 1000, 65_536].map(|len| (kind, len))) {
+        let rng = &mut Rng::with_seed(len);
+        let input = Vec::from_iter((0..len).map(|index| kind(rng, index)));
+        let mut expected = Vec::from_iter(0..len as u32);
+        let (mut keys, mut values) =
+            (device.upload(&input).unwrap(), device.upload(&expected).unwrap());
+        expected.sort_by_key(|&index| input[index as usize]);
+        algorithms::sort_pairs(&device, &mut keys, values.view_mut()).unwrap();
+        assert_same(&values.to_vec().unwrap(), &expected);
+        assert!(keys.to_vec().unwrap().is_sorted());
+    }
+}
+
 fn check_own_keys(device: &Device, case: Case, hits: &[Hit]) {
     let mut expected = hits.to_vec();
     expected[..case.len].sort_by_key(|hit| hit.layer);

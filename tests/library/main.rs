@@ -1,5 +1,6 @@
-//! What Monte Carlo code needs: random numbers, exact sums, and lists that grow.
+//! What Monte Carlo code needs: random numbers, exact sums, and lists that grow; and the primitives for bits.
 
+mod bits;
 mod distributions;
 #[cfg(all(feature = "glam", feature = "half", feature = "nalgebra", feature = "num-complex"))]
 mod foreign;

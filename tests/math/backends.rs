@@ -5,6 +5,7 @@ use std::env;
 use fastrand::Rng;
 use isokern::math::{self, Matrix, Real, Symmetric2, Symmetric5, Vector};
 use isokern::prelude::*;
+use isokern::random::Generator;
 use isokern_math_tools::measure::{Function, Width, hard_inputs, random_inputs};
 
 use crate::linear::{random_covariance, random_matrix};
@@ -144,6 +145,33 @@ macro_rules! comparisons {
             );
         }
     };
+}
+
+/// A change to any of these is a change to users' results, and belongs in the changelog.
+#[test]
+fn the_results_are_pinned() {
+    fn digest<T: Real>(operation: Operation, bits: impl Fn(T) -> u64) -> u64 {
+        let mut random = Generator::new(1, 0);
+        let mut input = || {
+            let (reach, fraction) =
+                ([3, 12, 120, 1070][random.below(4) as usize], random.uniform::<f64>());
+            let exponent = random.below(2 * reach) as i32 - reach as i32;
+            T::from_f64(
+                math::powi(2.0, exponent / 2)
+                    * (2.0 * fraction - 1.0)
+                    * math::powi(2.0, exponent / 2),
+            )
+        };
+        let results = (0..4000).map(|_| bits(evaluate((operation, input(), input()))));
+        results
+            .fold(0, |digest, it| (digest.rotate_left(23) ^ it).wrapping_mul(0x9E37_79B9_7F4A_7C15))
+    }
+    let line = |&(operation, _): &(Operation, &str)| {
+        let single = digest::<f32>(operation, |it| math::to_bits(it).into());
+        format!("{single:016x} {:016x} {operation:?}\n", digest::<f64>(operation, math::to_bits))
+    };
+    expect_test::expect_file!["digests.txt"]
+        .assert_eq(&String::from_iter(OPERATIONS.iter().map(line)));
 }
 
 comparisons!(compare_f32, f32, Width::F32);

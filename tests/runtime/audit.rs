@@ -55,7 +55,7 @@ fn a_check_that_fails_only_on_one_side_is_found() {
 #[kernel]
 fn deposit(item: Item, values: &mut [f32], sums: Accumulator<'_, f32>, list: Append<'_, u32>) {
     values.iter_mut().for_each(|value| *value = (*value - 1.0).sqrt());
-    sums.add(0, if item.index() % 2 == 0 { 3e9 } else { -3e9 });
+    sums.add(0, if item.index().is_multiple_of(2) { 3e9 } else { -3e9 });
     list.push(item.index() as u32);
 }
 

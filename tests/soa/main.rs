@@ -2,5 +2,6 @@
 
 mod association;
 mod kernels;
+mod lanes;
 mod layout;
 mod tracks;

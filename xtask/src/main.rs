@@ -13,6 +13,7 @@ mod install_package;
 mod math_errors;
 mod packaging;
 mod process;
+mod python;
 mod rebuild_time;
 mod test;
 mod tools;
@@ -36,6 +37,8 @@ enum Task {
     InstallPackage(install_package::Options),
     /// Builds and runs the examples against such an installation, with AddressSanitizer
     Examples(examples::Options),
+    /// Checks the Python code, builds the wheel, and tests it in a fresh environment
+    Python(python::Options),
     /// Builds each packaged crate and its documentation, and tries `cargo install` of the program
     Packaging,
     /// Prints the shell commands that make those tools visible to plain `cargo test`
@@ -60,6 +63,7 @@ fn main() -> ExitCode {
         Task::Install => install::run(),
         Task::InstallPackage(options) => install_package::run(&options),
         Task::Examples(options) => examples::run(&options),
+        Task::Python(options) => python::run(&options),
         Task::Packaging => packaging::run(),
         Task::Env => tools::print_environment(),
         Task::Bench(arguments) => bench::run(&arguments),

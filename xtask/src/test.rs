@@ -1,5 +1,5 @@
 use crate::install_package::Build;
-use crate::{cargo, conformance, examples, fuzz_pages, install, process};
+use crate::{cargo, conformance, examples, fuzz_pages, install, process, python};
 use anyhow::{Context, Result, ensure};
 use std::collections::BTreeSet;
 use std::io::{self, BufRead, BufReader, Write};
@@ -66,6 +66,13 @@ pub fn run(options: &Options) -> Result<()> {
     });
     let report = report.with_context(|| process::cannot_start(&suite))?;
     io::stdout().write_all(&report.stdout)?;
+    if !options.install {
+        skips.insert("SKIPPED: the Python package: `cargo xtask python` checks it".to_owned());
+    }
+    let reference_maps =
+        reference.iter().map(|folder| folder.with_file_name("reference-charge-map"));
+    let cases = reference.iter().cloned().chain(reference_maps.filter(|it| it.is_dir())).collect();
+    let wheel_works = options.install.then(|| python::run(&python::Options { reference: cases }));
 
     println!();
     skips.iter().for_each(|skip| println!("{skip}"));
@@ -73,6 +80,7 @@ pub fn run(options: &Options) -> Result<()> {
     process::check(&suite, report.status)?;
     survives_fuzzing?;
     embeds?;
+    wheel_works.transpose()?;
     ensure!(!options.install || skips.is_empty(), "with --install, nothing may be skipped");
     if reference.is_none() {
         println!(

@@ -58,12 +58,19 @@ impl Type {
         if self == Self::Bytes { "bytes" } else { __with_type!(self, |T| type_name::<T>()) }
     }
 
+    /// That of a number, or of an array of them. All else is bytes.
+    pub(crate) fn of<T>() -> Self {
+        Self::NUMBERS.into_iter().find(|it| it.is_element_of::<T>()).unwrap_or(Self::Bytes)
+    }
+
+    fn is_element_of<T>(self) -> bool {
+        type_name::<T>().trim_start_matches('[').split(';').next() == Some(self.name())
+    }
+
     /// Bytes hold anything, and numbers hold their own type and arrays of it.
     pub(crate) fn require<T>(self) -> Result<(), Refusal> {
         let wanted = type_name::<T>();
-        if self == Self::Bytes
-            || wanted.trim_start_matches('[').split(';').next() == Some(self.name())
-        {
+        if self == Self::Bytes || self.is_element_of::<T>() {
             return Ok(());
         }
         Err(Refusal::argument(format_args!("it has {self}, but {wanted} is needed")))

@@ -20,6 +20,7 @@ mod queue;
 mod refusal;
 mod request;
 mod serve;
+mod signature;
 mod supply;
 mod thread_pool;
 
@@ -34,9 +35,10 @@ pub mod __private {
     pub use crate::device::OpenDevice;
     pub use crate::element::Type;
     pub use crate::handle::{Handle, Header, Kind, Object};
-    pub use crate::library::{Export, Library, call, launch};
+    pub use crate::library::{Export, Library, call, function_takes, kernel_takes, launch};
     pub use crate::refusal::{Refusal, guard};
     pub use crate::request::{Launch, Request};
+    pub use crate::signature::Expected;
     pub use isokern::KernelHandle;
 
     /// Checked use of the pointers that C passes.

@@ -5,6 +5,7 @@ use crate::parameter::{Function, Parameter};
 use crate::pointer;
 use crate::refusal::Refusal;
 use crate::request::Launch;
+use crate::signature::Expected;
 use crate::supply::{CheckedArgument, Supply};
 use isokern::__private::Host;
 use isokern::{Bundle, Kernel, KernelHandle};
@@ -63,6 +64,7 @@ macro_rules! export {
                     exports: &[
                         $($(__isokern::Export {
                             name: stringify!($kernel),
+                            takes: __isokern::kernel_takes::<$crate::export!(@type $kernel $($Kernel)?)>,
                             run: |on, units, supply| {
                                 __isokern::launch::<$crate::export!(@type $kernel $($Kernel)?)>(
                                     on, units, supply,
@@ -71,6 +73,7 @@ macro_rules! export {
                         },)*)?
                         $($(__isokern::Export {
                             name: stringify!($function),
+                            takes: || __isokern::function_takes($function),
                             run: |on, units, supply| __isokern::call($function, on, units, supply),
                         },)*)?
                     ],
@@ -96,6 +99,7 @@ pub struct Library {
 
 pub struct Export {
     pub name: &'static str,
+    pub takes: fn() -> Vec<Expected>,
     pub run: fn(&mut Launcher<'_>, usize, Supply<'_>) -> Result<(), Refusal>,
 }
 
@@ -159,4 +163,15 @@ pub fn call<'a, P: Parameter<'a>>(
     supply: Supply<'a>,
 ) -> Result<(), Refusal> {
     function.call(on, units, supply.into_all()?).map_err(Refusal::of_function)
+}
+
+pub fn kernel_takes<K: Kernel>() -> Vec<Expected>
+where
+    Host<'static, K>: Parameter<'static>,
+{
+    Host::<'static, K>::expected()
+}
+
+pub fn function_takes<'a, P: Parameter<'a>>(_: impl Function<P>) -> Vec<Expected> {
+    P::expected()
 }

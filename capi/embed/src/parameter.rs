@@ -1,5 +1,6 @@
 use crate::Launcher;
 use crate::refusal::Refusal;
+use crate::signature::Expected;
 use crate::supply::{CheckedArgument, Supply};
 use isokern::{Partition, Plain, Specialized, View, ViewMut};
 use std::error::Error;
@@ -27,6 +28,9 @@ pub trait Parameter<'a>: Sized {
     const COUNT: usize = 1;
 
     #[doc(hidden)]
+    fn expected() -> Vec<Expected>;
+
+    #[doc(hidden)]
     fn take(supply: &mut Supply<'a>) -> Result<Self, Refusal>;
 }
 
@@ -35,8 +39,12 @@ pub trait Parameter<'a>: Sized {
 pub struct Value<T>(pub T);
 
 macro_rules! parameters {
-    ($([$($generics:tt)*] $Type:ty: |$supply:ident| $take:expr;)*) => {$(
+    ($([$($generics:tt)*] $Type:ty: $role:ident $Element:ty, |$supply:ident| $take:expr;)*) => {$(
         impl<'a, $($generics)*> Parameter<'a> for $Type {
+            fn expected() -> Vec<Expected> {
+                vec![Expected::of::<$Element>(Expected::$role)]
+            }
+
             fn take($supply: &mut Supply<'a>) -> Result<Self, Refusal> {
                 $take
             }
@@ -45,26 +53,30 @@ macro_rules! parameters {
 }
 
 parameters! {
-    [] f32: |supply| supply.value();
-    [] f64: |supply| supply.value();
-    [T: Plain, const N: usize] [T; N]: |supply| supply.value();
-    [T: Plain] Value<T>: |supply| supply.value().map(Value);
-    [T: Plain] View<'a, T>: |supply| supply.view();
-    [T: Plain] ViewMut<'a, T>: |supply| supply.view_mut();
-    [] bool: |supply| match supply.integer()? {
+    [] f32: VALUE f32, |supply| supply.value();
+    [] f64: VALUE f64, |supply| supply.value();
+    [T: Plain, const N: usize] [T; N]: VALUE T, |supply| supply.value();
+    [T: Plain] Value<T>: VALUE T, |supply| supply.value().map(Value);
+    [T: Plain] View<'a, T>: READ T, |supply| supply.view();
+    [T: Plain] ViewMut<'a, T>: WRITTEN T, |supply| supply.view_mut();
+    [] bool: INTEGER u8, |supply| match supply.integer()? {
         switch @ (0_i128 | 1) => Ok(switch == 1),
         other => Err(Refusal::argument(format_args!("it is {other}, but a bool is 0 or 1"))),
     };
 }
 
 macro_rules! integers {
-    ($($Type:ty)*) => { parameters! { $([] $Type: |supply| supply.integer();)* } };
+    ($($Type:ty)*) => { parameters! { $([] $Type: INTEGER i64, |supply| supply.integer();)* } };
 }
 
 integers!(u8 u16 u32 u64 usize i8 i16 i32 i64 isize);
 
 impl<'a, T: Plain> Parameter<'a> for Partition<'a, T> {
     const COUNT: usize = 2;
+
+    fn expected() -> Vec<Expected> {
+        vec![Expected::of::<T>(Expected::WRITTEN), Expected::of::<u32>(Expected::PARTS)]
+    }
 
     fn take(supply: &mut Supply<'a>) -> Result<Self, Refusal> {
         let whole = supply.view_mut()?;
@@ -77,6 +89,10 @@ impl<'a, T: Plain> Parameter<'a> for Partition<'a, T> {
 
 impl<'a, P: Parameter<'a>> Parameter<'a> for Option<P> {
     const COUNT: usize = P::COUNT;
+
+    fn expected() -> Vec<Expected> {
+        P::expected().into_iter().map(|it| Expected { is_optional: true, ..it }).collect()
+    }
 
     fn take(supply: &mut Supply<'a>) -> Result<Self, Refusal> {
         if !matches!(supply.peek(), Some(CheckedArgument::Absent)) {
@@ -91,6 +107,10 @@ impl<'a, P: Parameter<'a>> Parameter<'a> for Option<P> {
 
 impl<'a, P: Parameter<'a>> Parameter<'a> for Specialized<P> {
     const COUNT: usize = P::COUNT;
+
+    fn expected() -> Vec<Expected> {
+        P::expected()
+    }
 
     fn take(supply: &mut Supply<'a>) -> Result<Self, Refusal> {
         P::take(supply).map(Self::new)
@@ -112,6 +132,10 @@ macro_rules! tuples {
         #[allow(unused_variables, reason = "the empty tuple takes nothing")]
         impl<'a, $($P: Parameter<'a>),*> Parameter<'a> for ($($P,)*) {
             const COUNT: usize = 0 $(+ $P::COUNT)*;
+
+            fn expected() -> Vec<Expected> {
+                <[Vec<Expected>]>::concat(&[$($P::expected()),*])
+            }
 
             fn take(supply: &mut Supply<'a>) -> Result<Self, Refusal> {
                 Ok(($($P::take(supply)?,)*))

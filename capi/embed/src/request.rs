@@ -4,6 +4,7 @@
 //! variant with the next number.
 
 use crate::abi::*;
+use crate::signature::VisitExport;
 use std::ffi::{c_char, c_void};
 
 /// The parameters of a function of `isokern.h`, less its handle.
@@ -74,9 +75,14 @@ pub enum Request {
     QueueLaunch(Launch) = 18,
     QueueFinish = 19,
     QueueDestroy = 20,
+    /// The Python package's, which `isokern.h` lacks.
+    LibraryExports {
+        visit: VisitExport,
+        context: *mut c_void,
+    } = 21,
 }
 
-const LAST_REQUEST: u32 = 20;
+const LAST_REQUEST: u32 = 21;
 
 #[derive(Clone, Copy)]
 #[repr(C)]

@@ -3,7 +3,7 @@ use crate::buffer::Buffer;
 use crate::device::OpenDevice;
 use crate::element::Type;
 use crate::handle::{Handle, Header};
-use crate::library::Library;
+use crate::library::{Export, Library};
 use crate::pointer;
 use crate::queue::Queue;
 use crate::refusal::{Refusal, guard};
@@ -87,6 +87,13 @@ unsafe fn carry_out(handle: *mut Header, request: Request) -> Result<(), Refusal
             Request::QueueCreate { result } => Handle::deliver(result, || device()?.queue()),
             Request::QueueLaunch(launch) => queue()?.launch(launch),
             Request::QueueFinish => queue()?.finish(),
+            Request::LibraryExports { visit, context } => {
+                for Export { name, takes, .. } in library()?.exports {
+                    let arguments = takes();
+                    visit(context, name.as_ptr(), name.len(), arguments.as_ptr(), arguments.len());
+                }
+                Ok(())
+            }
             Request::QueueDestroy => Handle::<Queue>::destroy(handle.cast(), "queue"),
         }
     }

@@ -9,6 +9,7 @@ use isokern::prelude::*;
 use isokern::random::Generator;
 use isokern::{Accumulator, Append, Sums};
 use isokern_pipelines::arrays::Arrays;
+use std::num::Wrapping;
 
 const PARENTS: usize = 300;
 const ROOM: usize = 4 * PARENTS;
@@ -18,6 +19,7 @@ pub(super) fn group() -> Group {
     let cases = vec![
         Case::new("monte carlo decays".to_owned(), decays),
         Case::new("monte carlo sums".to_owned(), sums),
+        Case::new("monte carlo rounds".to_owned(), rounds),
     ];
     Group { name: "monte carlo", kernels: Vec::new(), cases }
 }
@@ -77,4 +79,46 @@ fn sums(device: &Device) -> Result<Arrays> {
         .with("total", algorithms::exact_sum(device, &values)?.to_vec()?)
         .with("weights", histogram.weights.to_vec()?)
         .with("merged", histogram.squares.to_vec()?))
+}
+
+const WALKERS: usize = 200;
+
+/// Each walker takes a random step, until all have passed a goal.
+#[kernel]
+fn walk(_: Item, state: &mut Wrapping<u32>, place: &mut f64, again: Atomics<'_, u32>) {
+    *state = *state * Wrapping(1_664_525) + Wrapping(1_013_904_223);
+    let draw = f64::from(state.0 >> 8) / 4e6;
+    *place += math::erfc(draw) + math::ln_gamma(2.0 + draw);
+    again.or(0, u32::from(*place < 9.0));
+}
+
+/// Counts a block's walkers by their place, and lists those that are furthest.
+#[kernel(block_size = 64)]
+fn survey(
+    block: Block,
+    places: &[f64],
+    #[shared] counts: &mut [u32],
+    far: &mut [f64; WALKERS / 2],
+    fullest: &mut u32,
+) {
+    let own = &places[block.index() * WALKERS / 2..][..WALKERS / 2];
+    let beyond = block.histogram(counts, own, |place| *place as u32);
+    block.compact(own, far, |place| *place > 16.0);
+    *fullest = block.max(counts.len(), |bin| counts[bin]) + 1000 * beyond;
+}
+
+fn rounds(device: &Device) -> Result<Arrays> {
+    let mut states =
+        device.upload(&Vec::from_iter((0..WALKERS as u32).map(|it| Wrapping(it * 7919))))?;
+    let (mut places, mut far, mut fullest) =
+        (device.zeroed(WALKERS)?, device.zeroed(2)?, device.zeroed(2)?);
+    let rounds = algorithms::repeat(device, 100, |round, again| {
+        round.launch::<walk>(WALKERS, (states.view_mut(), places.view_mut(), again))
+    })?;
+    device.launch::<survey>(2, (places.view(), 20, far.view_mut(), fullest.view_mut()))?;
+    Ok(Arrays::new()
+        .with("rounds", rounds)
+        .with("places", places.to_vec()?)
+        .with("far", far.to_vec()?)
+        .with("fullest", fullest.to_vec()?))
 }

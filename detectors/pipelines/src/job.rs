@@ -1,8 +1,10 @@
 use crate::Error;
-use crate::arrays::{ArchiveError, Array, Arrays, write_archive};
+use crate::arrays::{ArchiveError, Array, Arrays, Pieces, write_archive};
 use crate::resident::Row;
 use isokern::{Buffer, Device, Queue};
+use std::borrow::Cow;
 use std::io;
+use std::ops::Range;
 use std::path::Path;
 
 /// One pipeline's checked input, on a device.
@@ -20,19 +22,28 @@ pub struct Loaded<'a> {
 impl Loaded<'_> {
     /// Runs the kernels. A fault that only they can see still rejects the input.
     pub fn compute(&self) -> Result<Results, Error> {
-        let (device, unused) = (self.device.clone(), self.unused.clone());
-        let mut results = Results { device, arrays: Vec::new(), unused };
+        let mut results = Results { arrays: Vec::new(), unused: self.unused.clone() };
         self.device.job(|queue| self.job.compute(queue, &mut results))?;
         Ok(results)
     }
 }
 
-type Download = Box<dyn FnOnce() -> Result<Array, isokern::Error>>;
+/// An output is copied to the host in pieces of this size, which stay in the cache on their way to a file.
+const PIECE_BYTES: usize = 1 << 20;
+
+/// One output array, still on its device.
+struct Column {
+    name: &'static str,
+    shape: Vec<usize>,
+    /// The units that `read` counts in, and how many make a piece.
+    rows: usize,
+    piece_rows: usize,
+    read: Box<dyn Fn(Range<usize>) -> Result<Array, isokern::Error> + Send>,
+}
 
 /// A pipeline's output, still on its device.
 pub struct Results {
-    device: Device,
-    arrays: Vec<(&'static str, Download)>,
+    arrays: Vec<Column>,
     unused: Vec<String>,
 }
 
@@ -51,19 +62,20 @@ impl Results {
     /// Copies every array to the host.
     pub fn download(self) -> Result<Output, Error> {
         let mut arrays = Arrays::new();
-        for (name, download) in self.arrays {
-            arrays.insert(name, download()?);
+        for Column { name, shape, rows, read, .. } in self.arrays {
+            arrays.insert(name, read(0..rows)?.reshaped(shape));
         }
         Ok(Output { arrays, unused: self.unused })
     }
 
-    /// Writes the file that [`Arrays::write`] would, with only one array on the host at a time.
-    /// The device gives up its spare memory on the way.
+    /// Writes the file that [`Arrays::write`] would, with only a small piece on the host at a time.
     pub fn write(mut self, path: impl AsRef<Path>) -> Result<(), ArchiveError> {
-        self.arrays.sort_by_key(|(name, _)| *name);
-        let arrays = self.arrays.into_iter().map(|(name, download)| {
-            self.device.trim();
-            Ok((name, download().map_err(io::Error::other)?))
+        self.arrays.sort_by_key(|column| column.name);
+        let arrays = self.arrays.iter().map(|Column { name, shape, rows, piece_rows, read }| {
+            let piece = move |first: usize| read(first..(first + piece_rows).min(*rows));
+            let pieces = (0..*rows.max(&1)).step_by(*piece_rows).map(piece);
+            let pieces = pieces.map(|piece| piece.map(Cow::Owned).map_err(io::Error::other));
+            (*name, &shape[..], Box::new(pieces) as Pieces)
         });
         write_archive(path.as_ref(), arrays)
     }
@@ -75,16 +87,31 @@ impl Results {
 
     /// Adds an array with a row for each element of `buffer`.
     pub(crate) fn add<R: Row>(&mut self, name: &'static str, buffer: Buffer<R>) {
-        let shape = [vec![buffer.len()], R::shape()].concat();
-        self.add_with(name, move || Ok(Array::new(&shape, R::flatten(buffer.to_vec()?))));
+        self.add_shaped(name, [vec![buffer.len()], R::shape()].concat(), buffer);
     }
 
+    /// Adds as many of the first elements as `shape` holds.
+    pub(crate) fn add_shaped<R: Row>(
+        &mut self,
+        name: &'static str,
+        shape: Vec<usize>,
+        buffer: Buffer<R>,
+    ) {
+        let rows = shape.iter().product::<usize>() / R::shape().iter().product::<usize>();
+        let read = move |rows: Range<usize>| Ok(R::flatten(buffer.part_to_vec(rows)?).into());
+        let piece_rows = PIECE_BYTES / size_of::<R>();
+        self.arrays.push(Column { name, shape, rows, piece_rows, read: Box::new(read) });
+    }
+
+    /// Adds an array that `download` gives in one piece.
     pub(crate) fn add_with(
         &mut self,
         name: &'static str,
-        download: impl FnOnce() -> Result<Array, isokern::Error> + 'static,
+        shape: Vec<usize>,
+        download: impl Fn() -> Result<Array, isokern::Error> + Send + 'static,
     ) {
-        self.arrays.push((name, Box::new(download)));
+        let read = Box::new(move |_| download());
+        self.arrays.push(Column { name, shape, rows: 1, piece_rows: 1, read });
     }
 }
 

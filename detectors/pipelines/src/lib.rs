@@ -16,14 +16,17 @@ pub mod arrays;
 mod buffers;
 mod cluster_table;
 mod error;
+mod field;
 mod inputs;
 mod job;
 mod options;
+mod pad_maps;
 mod pipeline;
 mod pixel_tracks;
 mod random;
 mod resident;
 mod same_file;
+mod series;
 mod spelling;
 pub mod tpc_decode;
 mod tpc_dedx;
@@ -32,11 +35,13 @@ mod tpc_tracks;
 mod trajectory;
 
 pub use error::{Error, Rejection};
+pub use field::Field;
 pub use job::{Loaded, Output, Results};
 pub use options::Options;
 pub use pipeline::Pipeline;
 #[doc(hidden)]
-pub use same_file::is_same_file;
+pub use same_file::{FileId, is_same_file};
+pub use series::Series;
 
 #[cfg(doctest)]
 #[doc = include_str!("../manual.md")]

@@ -1,10 +1,11 @@
-use crate::arrays::Arrays;
+use crate::arrays::{ArchiveError, Arrays};
 use crate::inputs::Inputs;
 use crate::job::Job;
 use crate::random::Random;
-use crate::{Error, Loaded, Options, Output, Rejection, spelling};
+use crate::{Error, Field, Loaded, Options, Output, Rejection, spelling};
 use crate::{pixel_tracks, tpc_decode, tpc_dedx, tpc_occupancy, tpc_tracks};
 use isokern::{Device, KernelHandle};
+use std::path::Path;
 
 static ALL: [Pipeline; 5] = [
     tpc_decode::PIPELINE,
@@ -17,12 +18,15 @@ static ALL: [Pipeline; 5] = [
 type Load = for<'a> fn(&Inputs<'a>, &Options) -> Result<Box<dyn Job + 'a>, Error>;
 
 /// A computation from named arrays to named arrays.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Pipeline {
     pub(crate) name: &'static str,
     pub(crate) summary: &'static str,
-    /// Every name that `load` may look for, with spaces between.
-    pub(crate) inputs: &'static str,
+    /// All that `load` may look for.
+    pub(crate) inputs: &'static [&'static [Field]],
+    pub(crate) outputs: &'static [Field],
+    /// An array of bytes that may be flat, or a file by itself; and the bytes of a row.
+    pub(crate) plain: Option<(&'static str, usize)>,
     pub(crate) kernels: fn() -> Vec<KernelHandle>,
     pub(crate) load: Load,
     pub(crate) sizes: Sizes,
@@ -30,7 +34,7 @@ pub struct Pipeline {
 }
 
 /// How much input to generate.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Sizes {
     /// What a size counts.
     pub unit: &'static str,
@@ -79,7 +83,26 @@ impl Pipeline {
 
     /// The names of the arrays and settings that it may read.
     pub fn inputs(&self) -> impl Iterator<Item = &'static str> {
-        self.inputs.split_whitespace()
+        self.input_fields().map(Field::name)
+    }
+
+    /// The same, with their types, shapes and defaults.
+    pub fn input_fields(&self) -> impl Iterator<Item = &'static Field> + use<> {
+        self.inputs.iter().copied().flatten()
+    }
+
+    /// The arrays that it may write.
+    pub fn output_fields(&self) -> &'static [Field] {
+        self.outputs
+    }
+
+    /// Reads an input file, as [`Arrays::read`] does. For `tpc-decode` it may also hold just the pages,
+    /// as an `.npy` file or as plain bytes.
+    pub fn read(&self, path: impl AsRef<Path>) -> Result<Arrays, ArchiveError> {
+        match self.plain {
+            Some((name, row_bytes)) => Arrays::read_or_plain(path.as_ref(), name, row_bytes),
+            None => Arrays::read(path),
+        }
     }
 
     /// Rejects an array that the pipeline does not know, if its name is nearly one that it does.
@@ -100,6 +123,17 @@ impl Pipeline {
         Ok(())
     }
 
+    /// Refuses a name that the pipeline does not know, with any that it may be meant for.
+    #[doc(hidden)]
+    pub fn require_input(&self, name: &str) -> Result<(), String> {
+        if self.inputs().any(|known| known == name) {
+            return Ok(());
+        }
+        let slip = self.check_spelling(&Arrays::new().with(name, 0u8)).err();
+        let hint = slip.map(|it| format!("; did you mean `{}`?", it.array)).unwrap_or_default();
+        Err(format!("{} has no setting {name:?}{hint}", self.name))
+    }
+
     /// Checks the input, computes the output on `device`, and copies it back.
     pub fn run(&self, device: &Device, input: &Arrays, options: &Options) -> Result<Output, Error> {
         let results = self.load(device, input, options)?.compute()?;
@@ -114,9 +148,16 @@ impl Pipeline {
         input: &'a Arrays,
         options: &Options,
     ) -> Result<Loaded<'a>, Error> {
-        let inputs = Inputs::new(device, input, self);
-        let job = (self.load)(&inputs, options)?;
-        Ok(Loaded { device, job, unused: inputs.unused() })
+        self.load_from(&Inputs::new(device, self, [Arrays::NONE, input]), options)
+    }
+
+    pub(crate) fn load_from<'a>(
+        &self,
+        inputs: &Inputs<'a>,
+        options: &Options,
+    ) -> Result<Loaded<'a>, Error> {
+        let job = (self.load)(inputs, options)?;
+        Ok(Loaded { device: inputs.device, job, unused: inputs.unused() })
     }
 
     /// What the size of generated input counts, such as `tracks`.

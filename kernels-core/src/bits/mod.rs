@@ -1,4 +1,4 @@
-//! Bit fields and masks. A processor with AVX-512 or BMI2 takes a few instructions for each function.
+//! Bit fields and masks. A processor with AVX2 or AVX-512 takes a few instructions for each function.
 //!
 //! ```
 //! use isokern_core::bits;
@@ -9,6 +9,11 @@
 //! assert_eq!(kept, [11, 13, 0]);
 //! ```
 
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+#[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables, reason = "all decline"))]
 mod native;
 
 use crate::{Plain, gpu_hd};
@@ -19,15 +24,14 @@ pub const UNPACKED_BYTES: usize = 64;
 /// The fields of `width` bits, 16 at most, that start at these bits of `bytes`, little-endian. Bits past
 /// their end, or past the first [`UNPACKED_BYTES`], count as 0.
 #[gpu_hd]
-pub fn unpack<const N: usize>(bytes: &[u8], starts: [u16; N], width: u32) -> [u16; N] {
-    let (bytes, mask) =
-        (&bytes[..bytes.len().min(UNPACKED_BYTES)], ((1u32 << width.min(16)) - 1) as u16);
+pub fn unpack<const N: usize>(bytes: &[u8], starts: [u16; N], width: u32) -> [u32; N] {
+    let (bytes, mask) = (&bytes[..bytes.len().min(UNPACKED_BYTES)], (1u32 << width.min(16)) - 1);
     let mut fields = [0; N];
     if !native::unpack(bytes, &starts, &mut fields) {
         for (field, start) in fields.iter_mut().zip(starts) {
             let byte =
                 |at: usize| bytes.get(start as usize / 8 + at).map_or(0, |it| u32::from(*it));
-            *field = ((byte(0) | byte(1) << 8 | byte(2) << 16) >> (start % 8)) as u16;
+            *field = (byte(0) | byte(1) << 8 | byte(2) << 16) >> (start % 8);
         }
     }
     fields.iter_mut().for_each(|field| *field &= mask);
@@ -56,8 +60,8 @@ pub fn compact<T: Plain, const WORDS: usize>(
         { count },
         kept.len()
     );
-    // SAFETY: each bit has a value, and each value has room.
-    if !unsafe { native::compact(values, &mask, kept) } {
+    // SAFETY: so many bits are set, each has a value, and each value has room.
+    if !unsafe { native::compact(values, &mask, count, kept) } {
         let mut next = 0;
         for (word, mut bits) in mask.into_iter().enumerate() {
             while bits != 0 {

@@ -1,139 +1,67 @@
 //! In printed source each of these declines, as it does on a processor that lacks the instructions.
 
-use crate::processor::has;
+#[cfg(target_arch = "x86_64")]
+use super::{avx2, avx512};
 use crate::{Plain, gpu_hd};
 
-/// Sixteen bits from each start, given at most 64 bytes.
+/// The first of these results whose level the processor has, or the last.
+macro_rules! by_level {
+    ($($level:ident $(if $guard:expr)? => $result:expr,)* _ => $otherwise:expr) => {{
+        $(
+            #[cfg(target_arch = "x86_64")]
+            if $($guard &&)? crate::processor::Level::$level.is_available() {
+                return $result;
+            }
+        )*
+        $otherwise
+    }};
+}
+
+/// Sixteen bits or more from each start, given at most 64 bytes.
 #[gpu_hd]
 #[builtin(Zeroed)]
-pub fn unpack<const N: usize>(bytes: &[u8], starts: &[u16; N], fields: &mut [u16; N]) -> bool {
-    let is_able = N <= 32 && has!("avx512bw" "bmi2");
-    if is_able {
+pub fn unpack<const N: usize>(bytes: &[u8], starts: &[u16; N], fields: &mut [u32; N]) -> bool {
+    by_level! {
+        Vbmi2 if N <= 32 => {
+            // Where this call is not inlined it takes a copy, so that the starts stay constants below.
+            // SAFETY: the processor has the instructions.
+            *fields = unsafe { avx512::unpack(bytes, *starts) };
+            true
+        },
         // SAFETY: the processor has the instructions.
-        *fields = unsafe { x86::unpack(bytes, starts) };
+        Avx2 => unsafe { avx2::unpack(bytes, starts, fields) },
+        _ => false
     }
-    is_able
 }
 
 /// # Safety
-/// Each bit has a value, and each value has room.
+/// `count` bits are set, each has a value, and each value has room.
 #[gpu_hd]
 #[builtin(Zeroed)]
 pub unsafe fn compact<T: Plain, const WORDS: usize>(
     values: &[T],
     mask: &[u64; WORDS],
+    count: usize,
     kept: &mut [T],
 ) -> bool {
-    let is_able = T::VERBATIM
-        && matches!(size_of::<T>(), 1 | 2 | 4 | 8)
-        && has!("avx512vbmi2" "avx512bw" "bmi2" "popcnt");
-    if is_able {
-        // SAFETY: the processor has the instructions, each bit has a value, and each value has room.
-        unsafe { x86::compact(values, mask, kept) };
+    by_level! {
+        Vbmi2 if T::VERBATIM && matches!(size_of::<T>(), 1 | 2 | 4 | 8) => {
+            // SAFETY: the processor has the instructions, each bit has a value, and each value has room.
+            unsafe { avx512::compact(values, mask, kept) };
+            true
+        },
+        // SAFETY: the processor has the instructions, and a verbatim value has no padding.
+        Avx2 if T::VERBATIM => unsafe { avx2::compact(values, mask, count, kept) },
+        _ => false
     }
-    is_able
 }
 
 #[gpu_hd]
 #[builtin(Zeroed)]
 pub fn spread_bytes(packed: u64, present: u8) -> Option<u64> {
-    // AMD's processors before Zen 3 take hundreds of cycles for the deposit, and lack VAES.
-    // SAFETY: the processor has the instructions.
-    has!("bmi2" "vaes").then(|| unsafe { x86::spread_bytes(packed, present) })
-}
-
-#[cfg(target_arch = "x86_64")]
-mod x86 {
-    use core::arch::x86_64::*;
-
-    #[target_feature(enable = "avx512f,avx512bw,bmi2")]
-    #[inline]
-    pub unsafe fn unpack<const N: usize>(bytes: &[u8], starts: &[u16; N]) -> [u16; N] {
-        let (mut all, each) = ([0; 32], _mm512_set1_epi16);
-        all[..N].copy_from_slice(starts);
-        // SAFETY: the load is masked to the slice, and both casts are between 64 bytes of integers.
-        unsafe {
-            let words = _mm512_maskz_loadu_epi8(
-                _bzhi_u64(u64::MAX, bytes.len() as u32),
-                bytes.as_ptr().cast(),
-            );
-            let starts: __m512i = core::mem::transmute::<[u16; 32], _>(all);
-            let word = |at| {
-                _mm512_maskz_permutexvar_epi16(_mm512_cmplt_epu16_mask(at, each(32)), at, words)
-            };
-            let (first, shift) =
-                (_mm512_srli_epi16::<4>(starts), _mm512_and_si512(starts, each(15)));
-            let low = _mm512_srlv_epi16(word(first), shift);
-            let high = _mm512_sllv_epi16(
-                word(_mm512_add_epi16(first, each(1))),
-                _mm512_sub_epi16(each(16), shift),
-            );
-            let fields = core::mem::transmute::<__m512i, [u16; 32]>(_mm512_or_si512(low, high));
-            *fields.first_chunk().expect("there are at most 32")
-        }
-    }
-
-    #[target_feature(enable = "avx512f,avx512bw,avx512vbmi2,bmi2,popcnt")]
-    pub unsafe fn compact<T, const WORDS: usize>(
-        values: &[T],
-        mask: &[u64; WORDS],
-        kept: &mut [T],
-    ) {
-        let (lanes, mut to) = (64 / size_of::<T>(), kept.as_mut_ptr());
-        for first in (0..64 * WORDS).step_by(lanes) {
-            if first >= values.len() {
-                break;
-            }
-            let bits = _bzhi_u64(mask[first / 64] >> (first % 64), lanes as u32);
-            let (from, count) = (values.as_ptr().wrapping_add(first), bits.count_ones());
-            macro_rules! with {
-                ($load:ident $compress:ident $store:ident) => {
-                    $store(
-                        to.cast(),
-                        _bzhi_u64(u64::MAX, count) as _,
-                        $compress(bits as _, $load(bits as _, from.cast())),
-                    )
-                };
-            }
-            // SAFETY: the load is masked to values that exist, and the store to their room.
-            unsafe {
-                match size_of::<T>() {
-                    1 => {
-                        with!(_mm512_maskz_loadu_epi8 _mm512_maskz_compress_epi8 _mm512_mask_storeu_epi8)
-                    }
-                    2 => {
-                        with!(_mm512_maskz_loadu_epi16 _mm512_maskz_compress_epi16 _mm512_mask_storeu_epi16)
-                    }
-                    4 => {
-                        with!(_mm512_maskz_loadu_epi32 _mm512_maskz_compress_epi32 _mm512_mask_storeu_epi32)
-                    }
-                    _ => {
-                        with!(_mm512_maskz_loadu_epi64 _mm512_maskz_compress_epi64 _mm512_mask_storeu_epi64)
-                    }
-                }
-                to = to.add(count as usize);
-            }
-        }
-    }
-
-    #[target_feature(enable = "bmi2")]
-    #[inline]
-    pub unsafe fn spread_bytes(packed: u64, present: u8) -> u64 {
-        _pdep_u64(packed, _pdep_u64(present.into(), 0x0101_0101_0101_0101) * 0xFF)
-    }
-}
-
-#[cfg(not(target_arch = "x86_64"))]
-mod x86 {
-    pub unsafe fn unpack<const N: usize>(_: &[u8], _: &[u16; N]) -> [u16; N] {
-        unreachable!("the processor lacks the instructions")
-    }
-
-    pub unsafe fn compact<T, const WORDS: usize>(_: &[T], _: &[u64; WORDS], _: &mut [T]) {
-        unreachable!("the processor lacks the instructions")
-    }
-
-    pub unsafe fn spread_bytes(_: u64, _: u8) -> u64 {
-        unreachable!("the processor lacks the instructions")
+    by_level! {
+        // SAFETY: the processor has the instructions.
+        Deposit => Some(unsafe { avx2::spread_bytes(packed, present) }),
+        _ => None
     }
 }

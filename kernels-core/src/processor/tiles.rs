@@ -1,6 +1,6 @@
 //! Turns rows of words into columns, between structs and vectors.
 
-use super::has;
+use super::Level;
 use crate::{Plain, gpu_hd};
 
 /// Copies some rows that lie anywhere, such as the entries of a table that several items look up, to
@@ -51,7 +51,7 @@ pub const TILE: usize = 8;
 /// Each of the sixteen pointers is to [`TILE`] words, and those that are written overlap no others.
 #[inline(always)]
 pub unsafe fn transpose_tile(from: impl Fn(usize) -> *const u8, to: impl Fn(usize) -> *mut u8) {
-    if has!("avx") {
+    if Level::Avx2.is_available() {
         let from = [from(0), from(1), from(2), from(3), from(4), from(5), from(6), from(7)];
         #[cfg(target_arch = "x86_64")]
         // SAFETY: the processor has the instructions, and the pointers are as they need.

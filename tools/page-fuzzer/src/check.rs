@@ -18,12 +18,12 @@ const SEAM_BYTES: usize = 256;
 /// Four bytes that the decoder ignores give the last time bin, counted down from the highest.
 const CUT_AT: usize = 40;
 
-static CHANNEL_MAP: [[PadPosition; CHANNELS]; REGIONS * MAX_LINKS] = {
-    let mut map = [[PadPosition { row: 0, pad: 0 }; CHANNELS]; REGIONS * MAX_LINKS];
+static CHANNEL_MAP: [[u16; CHANNELS]; REGIONS * MAX_LINKS] = {
+    let mut map = [[0; CHANNELS]; REGIONS * MAX_LINKS];
     let mut at = 0;
     while at < map.len() * CHANNELS {
         map[at / CHANNELS][at % CHANNELS] =
-            PadPosition { row: (at % 151) as u8, pad: (at % 61) as u8 };
+            PadPosition { row: (at % 151) as u8, pad: (at % 61) as u8 }.code();
         at += 1;
     }
     map

@@ -1,6 +1,6 @@
 use super::element::{Element, Stored, Values, with_values};
+use isokern::__private::prefer_huge_pages;
 use std::borrow::Cow;
-use std::fmt;
 
 /// Numbers of one type, with a shape, in row-major order.
 ///
@@ -21,7 +21,7 @@ impl Array {
         Self::over(shape, values.into())
     }
 
-    /// Like [`new`](Self::new), but the values may lie in the memory of a C program.
+    /// Like [`new`](Self::new), but the values may lie in the memory of a C or Python program.
     #[doc(hidden)]
     pub fn over<T: Element>(shape: &[usize], values: Cow<'static, [T]>) -> Self {
         assert_eq!(shape.iter().product::<usize>(), values.len(), "values do not fill the shape");
@@ -56,33 +56,60 @@ impl Array {
         T::slice(&self.values)
     }
 
-    /// The elements as `T`, or the flat index of the first that `T` cannot hold exactly.
-    pub(crate) fn converted<T: Element>(&self) -> Result<Cow<'_, [T]>, usize> {
+    /// The elements, if their type is `T`, and otherwise the array again.
+    pub fn into_vec<T: Element>(self) -> Result<Vec<T>, Self> {
+        let Self { shape, values } = self;
+        T::unwrap(values).map(Cow::into_owned).map_err(|values| Self { shape, values })
+    }
+
+    /// The same elements, in a shape that has room for just so many.
+    pub(crate) fn reshaped(self, shape: Vec<usize>) -> Self {
+        assert_eq!(shape.iter().product::<usize>(), self.len(), "values do not fill the shape");
+        Self { shape, ..self }
+    }
+
+    /// The elements as `T`. Floats are rounded to the nearest.
+    pub(crate) fn converted<T: Element>(&self) -> Result<Cow<'_, [T]>, Unconvertible> {
         if let Some(same) = self.as_slice() {
             return Ok(Cow::Borrowed(same));
         }
+        let mut converted = with_room(self.len()).ok_or(Unconvertible::NoMemory)?;
         with_values!(&self.values, |values| {
-            values
-                .iter()
-                .enumerate()
-                .map(|(i, value)| T::exactly(value.number()).ok_or(i))
-                .collect()
-        })
+            for (i, value) in values.iter().enumerate() {
+                converted.push(T::nearest(value.number()).ok_or(Unconvertible::Element(i))?);
+            }
+        });
+        Ok(converted.into())
     }
 
     /// The element at a flat index, in decimal.
     pub(crate) fn decimal(&self, flat: usize) -> String {
         with_values!(&self.values, |values| format!("{:?}", values[flat]))
     }
+}
 
-    /// The index on each axis of the element at a flat index.
-    pub(crate) fn coordinates(&self, mut flat: usize) -> Vec<usize> {
-        let mut index = vec![0; self.shape.len()];
-        for (coordinate, len) in index.iter_mut().zip(&self.shape).rev() {
-            (*coordinate, flat) = (flat % len, flat / len);
-        }
-        index
+/// The index on each axis of the element at a flat index.
+pub(crate) fn coordinates(shape: &[usize], mut flat: usize) -> Vec<usize> {
+    let mut index = vec![0; shape.len()];
+    for (coordinate, len) in index.iter_mut().zip(shape).rev() {
+        (*coordinate, flat) = (flat % len, flat / len);
     }
+    index
+}
+
+/// Why an array cannot have another type.
+pub(crate) enum Unconvertible {
+    /// The one at this flat index does not fit it.
+    Element(usize),
+    NoMemory,
+}
+
+/// An empty vector with room for `len` elements, if there is the memory.
+pub(crate) fn with_room<T>(len: usize) -> Option<Vec<T>> {
+    let mut values = Vec::new();
+    values.try_reserve_exact(len).ok()?;
+    prefer_huge_pages(values.spare_capacity_mut());
+    Some(values)
 }
 
 impl<T: Element> From<T> for Array {
@@ -100,15 +127,5 @@ impl<T: Element> From<Vec<T>> for Array {
 impl<T: Element, const N: usize> From<Vec<[T; N]>> for Array {
     fn from(rows: Vec<[T; N]>) -> Self {
         Self::new(&[rows.len(), N], rows.into_flattened())
-    }
-}
-
-/// Prints a shape whose free axes are `None`, such as `[any, 5]`.
-pub(crate) struct Shape<'a>(pub &'a [Option<usize>]);
-
-impl fmt::Display for Shape<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let axis = |len: &Option<usize>| len.map_or("any".to_owned(), |len| len.to_string());
-        write!(f, "[{}]", self.0.iter().map(axis).collect::<Vec<_>>().join(", "))
     }
 }

@@ -1,5 +1,5 @@
 use super::element::with_values;
-use super::{Array, Arrays, Element, Unreadable};
+use super::{Array, Arrays, Element, Unreadable, coordinates};
 use std::collections::BTreeSet;
 use std::fmt;
 
@@ -80,7 +80,7 @@ fn compare<T: Element>(first: &Array, values: &[T], second: &Array) -> Option<Mi
     let (flat, (&a, &b)) = differing.next()?;
     let digits = 2 * size_of::<T>();
     Some(Mismatch::Elements(ElementDifference {
-        index: first.coordinates(flat),
+        index: coordinates(first.shape(), flat),
         values: [first.decimal(flat), second.decimal(flat)],
         bits: [a, b].map(|value| format!("0x{:0digits$X}", value.bits())),
         ulp: a.position().zip(b.position()).map(|(a, b)| a.abs_diff(b) as u64),

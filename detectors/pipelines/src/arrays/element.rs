@@ -2,7 +2,7 @@ use std::borrow::Cow;
 use std::fmt;
 
 /// A type that arrays hold: `bool`, an integer of 8 to 64 bits, `f32` or `f64`.
-pub trait Element: Stored + Copy + Default + fmt::Debug + 'static {}
+pub trait Element: Stored + Copy + Default + Send + Sync + fmt::Debug + 'static {}
 
 /// The value of any element, without loss.
 #[derive(Clone, Copy)]
@@ -17,8 +17,9 @@ pub trait Stored: Clone + 'static {
     fn wrap(values: Cow<'static, [Self]>) -> Values;
     fn slice(values: &Values) -> Option<&[Self]>;
     fn number(self) -> Number;
-    /// `None` unless this type has that very value.
-    fn exactly(number: Number) -> Option<Self>;
+    fn unwrap(values: Values) -> Result<Cow<'static, [Self]>, Values>;
+    /// `None` unless this type has that very value, or is a float whose range has it.
+    fn nearest(number: Number) -> Option<Self>;
     fn bits(self) -> u64;
 
     /// Where the value lies on a line that has one step between neighbours. A NaN lies nowhere.
@@ -35,13 +36,6 @@ impl Number {
             Self::Real(real) => (real.fract() == 0.0).then_some(real as i128),
         }
     }
-
-    fn real(self) -> Option<f64> {
-        match self {
-            Self::Integer(integer) => Some(integer as f64).filter(|&real| real as i128 == integer),
-            Self::Real(real) => Some(real),
-        }
-    }
 }
 
 macro_rules! conversions {
@@ -50,7 +44,7 @@ macro_rules! conversions {
             Number::Integer(self.into())
         }
 
-        fn exactly(number: Number) -> Option<Self> {
+        fn nearest(number: Number) -> Option<Self> {
             number.integer().filter(|value| matches!(value, 0 | 1)).map(|value| value == 1)
         }
 
@@ -63,7 +57,7 @@ macro_rules! conversions {
             Number::Integer(self.into())
         }
 
-        fn exactly(number: Number) -> Option<Self> {
+        fn nearest(number: Number) -> Option<Self> {
             number.integer()?.try_into().ok()
         }
 
@@ -76,9 +70,13 @@ macro_rules! conversions {
             Number::Real(self.into())
         }
 
-        fn exactly(number: Number) -> Option<Self> {
-            let real = number.real()?;
-            Some(real as $T).filter(|&narrow| f64::from(narrow) == real || real.is_nan())
+        fn nearest(number: Number) -> Option<Self> {
+            match number {
+                Number::Integer(integer) => Some(integer as $T),
+                Number::Real(real) => {
+                    Some(real as $T).filter(|it| it.is_finite() == real.is_finite())
+                }
+            }
         }
 
         fn bits(self) -> u64 {
@@ -112,6 +110,10 @@ macro_rules! elements {
 
                 fn slice(values: &Values) -> Option<&[Self]> {
                     if let Values::$Variant(values) = values { Some(values) } else { None }
+                }
+
+                fn unwrap(values: Values) -> Result<Cow<'static, [Self]>, Values> {
+                    if let Values::$Variant(values) = values { Ok(values) } else { Err(values) }
                 }
 
                 conversions!($class $T);

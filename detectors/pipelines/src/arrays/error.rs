@@ -14,6 +14,17 @@ pub enum ArchiveError {
         /// What went wrong.
         cause: io::Error,
     },
+    /// The file is no archive, and does not hold whole rows of the array that it would then stand for.
+    #[error("cannot read {path:?} as an .npz archive, or as `{name}` alone: {cause}")]
+    #[non_exhaustive]
+    Plain {
+        /// The file.
+        path: PathBuf,
+        /// The array.
+        name: &'static str,
+        /// What went wrong.
+        cause: io::Error,
+    },
     /// One array is damaged or too large.
     #[error("cannot read the array `{}` of {path:?}: {cause}", name.escape_debug())]
     #[non_exhaustive]

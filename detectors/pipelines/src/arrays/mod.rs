@@ -4,15 +4,18 @@ mod array;
 mod difference;
 mod element;
 mod error;
+mod file_kind;
+mod npy;
 mod read;
 mod write;
 
 pub use array::Array;
-pub(crate) use array::Shape;
+pub(crate) use array::{Unconvertible, coordinates, with_room};
 pub use difference::{Difference, ElementDifference, Mismatch};
 pub use element::Element;
+pub(crate) use element::Number;
 pub use error::{ArchiveError, Unreadable};
-pub(crate) use write::write_archive;
+pub(crate) use write::{Pieces, write_archive};
 
 use std::collections::BTreeMap;
 
@@ -24,6 +27,8 @@ pub struct Arrays {
 }
 
 impl Arrays {
+    pub(crate) const NONE: &Self = &Self { entries: BTreeMap::new() };
+
     /// No arrays.
     pub fn new() -> Self {
         Self::default()
@@ -59,6 +64,22 @@ impl Arrays {
     /// The number of elements in all the arrays together.
     pub fn element_count(&self) -> usize {
         self.entries.values().flatten().map(Array::len).sum()
+    }
+
+    /// Moves all of `other`'s arrays here, in place of any of the same name.
+    pub fn append(&mut self, mut other: Self) {
+        self.entries.append(&mut other.entries);
+    }
+
+    /// Each array that holds numbers, in alphabetical order.
+    pub fn into_arrays(self) -> impl Iterator<Item = (String, Array)> {
+        self.entries.into_iter().filter_map(|(name, array)| Some((name, array.ok()?)))
+    }
+
+    /// Adds an entry that holds no numbers, which matters only if a pipeline asks for it.
+    #[doc(hidden)]
+    pub fn insert_unreadable(&mut self, name: &str, numpy_type: &str) {
+        self.entries.insert(name.to_owned(), Err(Unreadable::Type(numpy_type.to_owned())));
     }
 
     pub(crate) fn entry(&self, name: &str) -> Option<&Result<Array, Unreadable>> {

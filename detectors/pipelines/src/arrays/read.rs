@@ -1,139 +1,143 @@
-use super::{ArchiveError, Array, Arrays, Element, Unreadable};
-use ndarray::{ArrayD, IxDyn, ShapeBuilder};
-use ndarray_npy::npy::header::Header;
-use ndarray_npy::{ReadableElement, WritableElement};
+use super::file_kind::{NPY, START_BYTES, ZIP, other_kind};
+use super::{ArchiveError, Array, Arrays, npy};
 use std::fs::File;
-use std::io::{self, BufReader, Read};
+use std::io::{self, BufReader, Read, Seek};
 use std::path::Path;
 use zip::ZipArchive;
 
-/// NumPy writes 118 bytes for most arrays, and under 1,500 for one with all 64 axes.
-const MAX_HEADER_BYTES: usize = 4096;
-/// A plain array's header opens two. The parser recurses and backtracks at each.
-const MAX_HEADER_BRACKETS: usize = 4;
 /// The most that deflate can shrink anything.
 const MAX_COMPRESSION: u64 = 1032;
 
 impl Arrays {
-    /// Reads an `.npz` file: compressed or not, in either byte order, row- or column-major.
+    /// Reads an `.npz` file: compressed or not, in either byte order, row- or column-major. A zipped
+    /// folder of `.npy` files is one too.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, ArchiveError> {
-        let path = path.as_ref();
+        Source::open(path.as_ref())?.archive()
+    }
+
+    /// Like [`read`](Self::read), but a file that is no archive may hold the one array `name`: as
+    /// `.npy`, or as plain rows of so many bytes.
+    pub(crate) fn read_or_plain(
+        path: &Path,
+        name: &'static str,
+        row_bytes: usize,
+    ) -> Result<Self, ArchiveError> {
+        let source = Source::open(path)?;
+        let is_named_so = path.extension().is_some_and(|it| it == "npz" || it == "zip");
+        if source.start.starts_with(ZIP) || (is_named_so && !source.start.starts_with(NPY)) {
+            return source.archive();
+        }
+        let array = source.plain(row_bytes);
+        let array =
+            array.map_err(|cause| ArchiveError::Plain { path: path.into(), name, cause })?;
+        Ok(Self::new().with(name, array))
+    }
+}
+
+struct Source<'a> {
+    path: &'a Path,
+    file: File,
+    bytes: u64,
+    start: Vec<u8>,
+}
+
+impl<'a> Source<'a> {
+    fn open(path: &'a Path) -> Result<Self, ArchiveError> {
+        let open = || {
+            let metadata = path.metadata()?;
+            if !metadata.is_file() {
+                let kind = if metadata.is_dir() { "a folder" } else { "not a regular file" };
+                return Err(io::Error::other(format!("it is {kind}")));
+            }
+            let (mut file, mut start) = (File::open(path)?, Vec::new());
+            (&file).take(START_BYTES as u64).read_to_end(&mut start)?;
+            file.rewind()?;
+            Ok(Self { path, file, bytes: metadata.len(), start })
+        };
+        open().map_err(|cause| ArchiveError::Read { path: path.into(), cause })
+    }
+
+    fn refuse_other_kinds(&self) -> io::Result<()> {
+        let refuse = |kind| Err(io::Error::other(format!("it seems to be {kind}")));
+        other_kind(&self.start).map_or(Ok(()), refuse)
+    }
+
+    fn plain(self, row_bytes: usize) -> io::Result<Array> {
+        if self.start.starts_with(NPY) {
+            return npy::read(&self.file, self.bytes)?.map_err(io::Error::other);
+        }
+        self.refuse_other_kinds()?;
+        let bytes = self.bytes as usize;
+        if !bytes.is_multiple_of(row_bytes) {
+            return Err(io::Error::other(format!(
+                "its {bytes} bytes are no multiple of {row_bytes}"
+            )));
+        }
+        npy::read_plain(&self.file, &[bytes / row_bytes, row_bytes])
+    }
+
+    fn archive(self) -> Result<Arrays, ArchiveError> {
+        let path = self.path;
         let unreadable = |cause| ArchiveError::Read { path: path.to_owned(), cause };
-        let (mut archive, file_bytes) = open(path).map_err(unreadable)?;
-        let mut arrays = Self::new();
-        for index in 0..archive.len() {
+        let mut archive = self.directory().map_err(unreadable)?;
+        let indices = 0..archive.len();
+        let name = |index| {
+            let entry = archive.by_index_raw(index).map_err(|error| unreadable(error.into()))?;
+            // Some of Windows's tools write its own separator.
+            Ok(String::from_utf8_lossy(entry.name_raw()).replace('\\', "/"))
+        };
+        let names = indices.map(name).collect::<Result<Vec<_>, _>>()?;
+        let entries: Vec<_> =
+            names.iter().enumerate().filter(|(_, name)| !is_clutter(name)).collect();
+        let folder = common_folder(entries.iter().map(|(_, name)| name.as_str()));
+
+        let mut arrays = Arrays::new();
+        for (index, name) in entries {
             let entry = archive.by_index(index).map_err(|error| unreadable(error.into()))?;
-            let name = String::from_utf8_lossy(entry.name_raw());
-            let name = name.strip_suffix(".npy").unwrap_or(&name).to_owned();
+            let name = name.strip_prefix(folder).unwrap_or(name);
+            let name = name.strip_suffix(".npy").unwrap_or(name);
             let damaged =
-                |cause| ArchiveError::Array { path: path.into(), name: name.clone(), cause };
-            if arrays.entries.contains_key(&name) {
+                |cause| ArchiveError::Array { path: path.into(), name: name.into(), cause };
+            if arrays.entries.contains_key(name) {
                 return Err(damaged(io::Error::other("two entries have this name")));
             }
             // The sizes in the archive are claims too. The size of the file is a fact.
-            let stored = entry.compressed_size().min(file_bytes);
+            let stored = entry.compressed_size().min(self.bytes);
             let room = entry.size().min(stored.saturating_mul(MAX_COMPRESSION));
-            let array = read_array(entry, room).map_err(damaged)?;
-            arrays.entries.insert(name, array);
+            arrays.entries.insert(name.into(), npy::read(entry, room).map_err(damaged)?);
         }
         Ok(arrays)
     }
-}
 
-fn open(path: &Path) -> io::Result<(ZipArchive<BufReader<File>>, u64)> {
-    let metadata = path.metadata()?;
-    if !metadata.is_file() {
-        return Err(io::Error::other("it is not a regular file"));
-    }
-    let archive = ZipArchive::new(BufReader::new(File::open(path)?)).map_err(|error| {
-        io::Error::other(format!("it is cut short or of another format ({error})"))
-    })?;
-    if archive.has_duplicate_names() {
-        return Err(io::Error::other("two of its entries have the same name"));
-    }
-    Ok((archive, metadata.len()))
-}
-
-/// Reads one `.npy` stream, which can hold at most `room` bytes.
-fn read_array(mut entry: impl Read, room: u64) -> io::Result<Result<Array, Unreadable>> {
-    let mut start = Vec::new();
-    entry.by_ref().take(MAX_HEADER_BYTES as u64).read_to_end(&mut start)?;
-    let mut rest = &start[..];
-    let header = header_is_modest(&start).then(|| Header::from_reader(&mut rest));
-    let Some(Ok(header)) = header else {
-        return Ok(Err(Unreadable::Header));
-    };
-    let code = header.type_descriptor.as_string().map_or("", String::as_str);
-    let read = match code.trim_start_matches(['<', '>', '|']) {
-        "b1" => read_values::<bool>,
-        "u1" => read_values::<u8>,
-        "u2" => read_values::<u16>,
-        "u4" => read_values::<u32>,
-        "u8" => read_values::<u64>,
-        "i1" => read_values::<i8>,
-        "i2" => read_values::<i16>,
-        "i4" => read_values::<i32>,
-        "i8" => read_values::<i64>,
-        "f4" => read_values::<f32>,
-        "f8" => read_values::<f64>,
-        _ => return Ok(Err(Unreadable::Type(header.type_descriptor.to_string()))),
-    };
-    read(&header, &mut rest.chain(entry), room).map(Ok)
-}
-
-/// The header's parser allocates whatever length is claimed, and has no limit on nesting.
-fn header_is_modest(start: &[u8]) -> bool {
-    let text = match *start {
-        [_, _, _, _, _, _, 1, _, a, b, ref rest @ ..] => {
-            rest.get(..u16::from_le_bytes([a, b]).into())
+    fn directory(&self) -> io::Result<ZipArchive<BufReader<&File>>> {
+        self.refuse_other_kinds()?;
+        let archive = ZipArchive::new(BufReader::new(&self.file)).map_err(|error| {
+            io::Error::other(format!("it is cut short or of another format ({error})"))
+        })?;
+        if archive.has_duplicate_names() {
+            return Err(io::Error::other("two of its entries have the same name"));
         }
-        [_, _, _, _, _, _, _, _, a, b, c, d, ref rest @ ..] => {
-            rest.get(..u32::from_le_bytes([a, b, c, d]) as usize)
+        Ok(archive)
+    }
+}
+
+/// What zipping a folder adds: folders' own entries, and the hidden files of desktops.
+fn is_clutter(name: &str) -> bool {
+    let file = name.rsplit('/').next().unwrap_or(name);
+    name.ends_with('/')
+        || name.starts_with("__MACOSX/")
+        || file.starts_with("._")
+        || file == ".DS_Store"
+}
+
+/// The folder that all `.npy` files lie in, with its last slash.
+fn common_folder<'a>(names: impl Iterator<Item = &'a str>) -> &'a str {
+    let up = |path: &'a str| &path[..path.trim_end_matches('/').rfind('/').map_or(0, |at| at + 1)];
+    let shared = |mut folder: &'a str, other: &'a str| {
+        while !other.starts_with(folder) {
+            folder = up(folder);
         }
-        _ => None,
+        folder
     };
-    let brackets = |text: &[u8]| text.iter().filter(|byte| b"([{".contains(byte)).count();
-    text.is_some_and(|text| brackets(text) <= MAX_HEADER_BRACKETS)
-}
-
-fn read_values<T>(header: &Header, data: &mut dyn Read, room: u64) -> io::Result<Array>
-where
-    T: Element + ReadableElement + WritableElement,
-{
-    let len = claimed_len::<T>(&header.shape, room)?;
-    // NumPy gives single bytes no order, but C++ writers such as cnpy do.
-    let single_byte = T::type_descriptor();
-    let descriptor = if size_of::<T>() == 1 { &single_byte } else { &header.type_descriptor };
-    let mut values = T::read_to_end_exact_vec(data, descriptor, len).map_err(io::Error::other)?;
-    if header.layout.is_fortran() {
-        let columns = ArrayD::from_shape_vec(IxDyn(&header.shape).f(), values);
-        values = columns.map_err(io::Error::other)?.iter().copied().collect();
-    }
-    Ok(Array::new(&header.shape, values))
-}
-
-/// The number of elements in `shape`, if the entry can hold that many and so can memory.
-fn claimed_len<T>(shape: &[usize], room: u64) -> io::Result<usize> {
-    let too_large = || {
-        io::Error::other(format!(
-            "its header claims the shape {shape:?}, but it holds at most {room} bytes"
-        ))
-    };
-    // An empty axis must not hide that the others overflow.
-    let bytes = shape.iter().try_fold(size_of::<T>(), |bytes, &len| bytes.checked_mul(len.max(1)));
-    bytes.ok_or_else(too_large)?;
-    let len: usize = shape.iter().product();
-    if (len * size_of::<T>()) as u64 > room {
-        return Err(too_large());
-    }
-    // The reader aborts if its allocation fails, so try one that can fail first.
-    let mut trial = Vec::<T>::new();
-    trial.try_reserve_exact(len).map_err(|_| {
-        io::Error::new(
-            io::ErrorKind::OutOfMemory,
-            format!("the shape {shape:?} does not fit in memory"),
-        )
-    })?;
-    std::hint::black_box(trial);
-    Ok(len)
+    names.filter(|name| name.ends_with(".npy")).map(up).reduce(shared).unwrap_or("")
 }

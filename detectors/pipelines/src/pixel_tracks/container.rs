@@ -2,7 +2,7 @@
 
 use super::tracks::{FittedTracks, StoredTracks};
 use crate::Error;
-use crate::arrays::Array;
+use crate::job::Results;
 use isokern::soa::{DeviceTable, Layout, Strided};
 use isokern::{Event, KernelHandle, Plain, Queue, View, ViewMut};
 use isokern_hep::pixel::container::{
@@ -10,12 +10,9 @@ use isokern_hep::pixel::container::{
 };
 use isokern_hep::pixel::{PACKED_COVARIANCE, PARAMETERS};
 
-/// Copies a filled container to the host.
-pub(super) type Download = Box<dyn FnOnce() -> Result<Array, isokern::Error>>;
-
 /// [`fill`], with the sizes of one topology.
 pub(super) type Fill =
-    fn(&mut Queue, usize, &FittedTracks<'_>, &StoredTracks) -> Result<Download, Error>;
+    fn(&mut Queue, usize, &FittedTracks<'_>, &StoredTracks, &mut Results) -> Result<(), Error>;
 
 pub(super) fn kernels() -> Vec<KernelHandle> {
     vec![
@@ -36,9 +33,11 @@ pub(super) fn fill<const LISTS: usize, const HITS: usize>(
     rows: usize,
     fitted: &FittedTracks<'_>,
     stored: &StoredTracks,
-) -> Result<Download, Error> {
+    results: &mut Results,
+) -> Result<(), Error> {
     if rows == 0 {
-        return Ok(Box::new(|| Ok(Vec::<u8>::new().into())));
+        results.add("soa_buffer", queue.device().zeroed::<u8>(0)?);
+        return Ok(());
     }
     let layout = Layout::<Container<LISTS, HITS>>::new(rows).expect("the rows came from an `i32`");
     let mut table = DeviceTable::new(queue.device(), layout)?;
@@ -57,7 +56,10 @@ pub(super) fn fill<const LISTS: usize, const HITS: usize>(
         queue.launch::<store_offsets>(LISTS + 1, (fitted.offsets.view(), lists.offsets))?;
         values(queue, content, lists.content)?;
     }
-    Ok(Box::new(move || Ok(table.download()?.into_bytes().into())))
+    results.add_with("soa_buffer", vec![layout.bytes()], move || {
+        Ok(table.download()?.into_bytes().into())
+    });
+    Ok(())
 }
 
 /// Fills the start of `member`.

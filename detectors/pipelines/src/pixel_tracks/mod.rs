@@ -1,5 +1,6 @@
 mod container;
 mod cuts;
+mod fields;
 mod generate;
 mod tracks;
 
@@ -19,11 +20,9 @@ use tracks::{FittedTracks, StoredTracks};
 pub(crate) const PIPELINE: Pipeline = Pipeline {
     name: "pixel-tracks",
     summary: "CMS pixel tracker: store fitted tracks and grade them",
-    inputs: "b_field chi2_coeff0 chi2_coeff1 chi2_max_pt chi2_scale circle_chi2 circle_cov \
-        circle_par dense_covariance dense_state eta fit_hits heavy_ion hit_detector_index \
-        hit_indices hit_offsets initial_quality line_chi2 line_cov line_par max_chi2 max_tip \
-        max_zip min_pt quadruplet_max_tip quadruplet_max_zip quadruplet_min_pt soa_rows \
-        topology triplet_max_tip triplet_max_zip triplet_min_pt",
+    inputs: &[fields::INPUTS],
+    outputs: fields::OUTPUTS,
+    plain: None,
     kernels,
     load,
     sizes: Sizes { unit: "tracks", unit_bytes: 256, usual: Phase1::CAPACITY - 1, sample: 300 },
@@ -69,7 +68,7 @@ fn load<'a>(inputs: &Inputs<'a>, _: &Options) -> Result<Box<dyn Job + 'a>, Error
             )
         };
     }
-    match (inputs.required_setting::<u8>("topology")?, inputs.setting("heavy_ion", false)?) {
+    match (inputs.setting::<u8>("topology")?, inputs.setting("heavy_ion")?) {
         (1, false) => load_for!(Phase1),
         (1, true) => load_for!(HeavyIon),
         (2, false) => load_for!(Phase2),
@@ -90,16 +89,14 @@ fn load_for<'a, T>(
 where
     T: Topology<Cuts: FromSettings>,
 {
-    let cuts = T::DEFAULT_CUTS.overridden(inputs)?;
+    let cuts = T::Cuts::from_settings(inputs)?;
     let fitted = FittedTracks::load::<T>(inputs)?;
-    let (rows, tracks) = (inputs.setting("soa_rows", 0i32)?, fitted.len());
+    let (rows, tracks) = (inputs.setting::<i32>("soa_rows")?, fitted.len());
     let rule = format_args!("it is 0, or more than the {tracks} tracks");
     Rejection::unless(rows == 0 || i64::from(rows) > tracks as i64, "soa_rows", rows, rule)?;
     let (dense_states, dense_covariances) =
         if inputs.has("dense_state") || inputs.has("dense_covariance") {
-            let states = inputs.rows("dense_state", None)?;
-            let covariances = inputs.rows("dense_covariance", states.len())?;
-            (states, covariances)
+            (inputs.rows("dense_state")?, inputs.rows("dense_covariance")?)
         } else {
             (Resident::Owned(inputs.device.zeroed(0)?), Resident::Owned(inputs.device.zeroed(0)?))
         };
@@ -119,8 +116,7 @@ impl<T: Topology> Job for PixelTracks<'_, T> {
         let stored = StoredTracks::compute::<T>(queue, &self.fitted, self.cuts)?;
         self.invert_hit_lists(queue, &stored.entry_tracks, results)?;
         self.convert_dense(queue, results)?;
-        let container = (self.fill_container)(queue, self.container_rows, &self.fitted, &stored)?;
-        results.add_with("soa_buffer", container);
+        (self.fill_container)(queue, self.container_rows, &self.fitted, &stored, results)?;
         stored.add_to(results);
         Ok(())
     }

@@ -25,40 +25,40 @@ pub(super) struct FittedTracks<'a> {
 
 impl<'a> FittedTracks<'a> {
     pub fn load<T: Topology>(inputs: &Inputs<'a>) -> Result<Self, Error> {
-        let field: f32 = inputs.required_setting("b_field")?;
+        let field: f32 = inputs.setting("b_field")?;
         Rejection::unless(field > 0.0, "b_field", field, "it must be positive")?;
 
-        let modules = inputs.required::<u16>("hit_detector_index", &[None])?;
+        let modules = inputs.array::<u16>("hit_detector_index")?;
         let rule = format_args!("the topology has {} modules", T::MODULES);
         modules.require(|_, module| usize::from(module) < T::MODULES, rule)?;
         let hits = modules.len();
-        let entries = inputs.required::<u32>("hit_indices", &[None])?;
+        let entries = inputs.array::<u32>("hit_indices")?;
         let rule = format_args!("`hit_detector_index` has {hits} hits");
         entries.require(|_, hit| (hit as usize) < hits, rule)?;
         at_most("hit_indices", entries.len(), T::HIT_SLOTS * T::CAPACITY, "entries")?;
-        let offsets = inputs.offsets("hit_offsets", None, entries.len())?;
+        let offsets = inputs.offsets("hit_offsets", entries.len())?;
         offsets.require(|i, end| i == 0 || end > offsets[i - 1], "every track needs a hit")?;
         let tracks = offsets.len() - 1;
         at_most("hit_offsets", tracks, T::CAPACITY - 1, "tracks")?;
 
-        let initial_quality = inputs.column::<u8>("initial_quality", tracks)?;
+        let initial_quality = inputs.array::<u8>("initial_quality")?;
         let is_initial = |_, quality| quality <= Quality::EarlyDuplicate as u8;
         initial_quality.require(is_initial, "it is 0 (bad) or 1 (edup)")?;
-        let fit_hits = inputs.column::<u8>("fit_hits", tracks)?;
+        let fit_hits = inputs.array::<u8>("fit_hits")?;
         fit_hits.require(|_, hits| hits >= 3, "a fit needs 3 hits or more")?;
         Ok(Self {
             offsets: offsets.resident()?,
             entries: entries.resident()?,
             modules: modules.resident()?,
-            eta: inputs.rows("eta", tracks)?,
+            eta: inputs.rows("eta")?,
             initial_quality: initial_quality.resident()?,
             fit_hits: fit_hits.resident()?,
-            circle: inputs.rows("circle_par", tracks)?,
-            circle_covariance: inputs.rows("circle_cov", tracks)?,
-            circle_chi2: inputs.rows("circle_chi2", tracks)?,
-            line: inputs.rows("line_par", tracks)?,
-            line_covariance: inputs.rows("line_cov", tracks)?,
-            line_chi2: inputs.rows("line_chi2", tracks)?,
+            circle: inputs.rows("circle_par")?,
+            circle_covariance: inputs.rows("circle_cov")?,
+            circle_chi2: inputs.rows("circle_chi2")?,
+            line: inputs.rows("line_par")?,
+            line_covariance: inputs.rows("line_cov")?,
+            line_chi2: inputs.rows("line_chi2")?,
             field,
         })
     }
@@ -129,7 +129,7 @@ macro_rules! stored_tracks {
 
             pub fn add_to(self, results: &mut Results) {
                 let tracks = self.state.len() as i32;
-                results.add_with("n_tracks", move || Ok(tracks.into()));
+                results.add_with("n_tracks", Vec::new(), move || Ok(tracks.into()));
                 $(results.add($name, self.$field);)*
                 results.add("det_indices", self.entry_modules);
             }

@@ -2,7 +2,7 @@ use super::{ChannelMap, Digit, Format, encode};
 use crate::arrays::{Array, Arrays};
 use crate::random::Random;
 use isokern_hep::tpc::decode::format::{CRUS, PAGE_BYTES};
-use isokern_hep::tpc::geometry::{REGION_STARTS, REGIONS, Row};
+use isokern_hep::tpc::geometry::{PADS, REGION_STARTS, REGIONS, Row, SECTORS};
 
 pub(super) type Generator = fn(usize, &mut Random) -> Arrays;
 
@@ -30,6 +30,13 @@ pub(super) fn pages(format: Format, digits: usize, random: &mut Random) -> Array
         .with("first_hbf", FIRST_ORBIT)
         .with("time_bin_cut", 0i32)
         .with("synthetic_mapping", 1u8)
+}
+
+/// Dense pages, with gains and a window for the charge map.
+pub(super) fn mapped(digits: usize, random: &mut Random) -> Arrays {
+    let input = pages(Format::Dense, digits, random);
+    let gains = (0..SECTORS * PADS).map(|_| random.uniform(0.8, 1.2)).collect();
+    input.with("map_time_bins", 450u16).with("gain_map", Array::new(&[SECTORS, PADS], gains))
 }
 
 /// The digits of one readout unit: clusters a few pads wide, on a sixth of the pads.

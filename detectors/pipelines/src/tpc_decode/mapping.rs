@@ -25,7 +25,7 @@ const LANE_CHANNELS: usize = 16;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ChannelMap {
     /// By region and link, with [`MAX_LINKS`] places for each region.
-    pub(super) links: Vec<[PadPosition; CHANNELS]>,
+    pub(super) links: Vec<[u16; CHANNELS]>,
     /// The other way round: the link and the channel of each pad number.
     pub(super) pads: Vec<Option<(u8, u8)>>,
 }
@@ -75,12 +75,12 @@ impl ChannelMap {
     }
 
     fn unwired() -> Self {
-        let links = vec![[PadPosition::default(); CHANNELS]; REGIONS * MAX_LINKS];
+        let links = vec![[0; CHANNELS]; REGIONS * MAX_LINKS];
         Self { links, pads: vec![None; PADS] }
     }
 
     fn wire(&mut self, position: PadPosition, link: usize, channel: usize) {
-        self.links[link_index(position, link)][channel] = position;
+        self.links[link_index(position, link)][channel] = position.code();
         self.pads[pad_number(position)] = Some((link as u8, channel as u8));
     }
 

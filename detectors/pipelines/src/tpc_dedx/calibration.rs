@@ -1,7 +1,7 @@
 use super::topology::{KINDS, Topology};
 use crate::inputs::Inputs;
 use crate::resident::Resident;
-use crate::{Error, Rejection};
+use crate::{Error, Field, pad_maps};
 use isokern::Buffer;
 use isokern_hep::tpc::dedx::{
     CalibrationHost, MapRange, PadMaps, STACK_PARAMETERS, encode_pad_maps,
@@ -11,7 +11,7 @@ use isokern_hep::tpc::geometry::{PADS, ROCS, SECTORS};
 pub(super) const STACKS_SHAPE: [usize; 4] = [KINDS, ROCS, SECTORS, STACK_PARAMETERS];
 
 /// The calibration, as the kernels read it.
-pub(super) struct CalibrationTables<'a> {
+pub(crate) struct CalibrationTables<'a> {
     pad_codes: Buffer<PadMaps<u16>>,
     ranges: PadMaps<MapRange>,
     use_full_gain_map: bool,
@@ -21,25 +21,27 @@ pub(super) struct CalibrationTables<'a> {
 }
 
 impl<'a> CalibrationTables<'a> {
+    pub const FIELDS: &'static [Field] = super::fields::CALIBRATION;
+
     pub fn load(inputs: &Inputs<'a>) -> Result<Self, Error> {
         let device = inputs.device;
-        let use_full_gain_map = inputs.setting("use_full_gain_map", false)?;
-        let stack_dimensions = inputs.setting("residual_dims", -1)?;
+        let use_full_gain_map = inputs.setting("use_full_gain_map")?;
+        let stack_dimensions: i8 = inputs.setting("residual_dims")?;
         let stacks = if stack_dimensions >= 0 || inputs.has("residual_params") {
-            inputs.required("residual_params", &STACKS_SHAPE.map(Some))?.finite()?.resident()?
+            inputs.array("residual_params")?.finite()?.resident()?
         } else {
             Resident::Owned(device.zeroed(0)?)
         };
         let topology = Topology::load(inputs)?;
 
         let ranges = PadMaps {
-            threshold: range(inputs, "threshold_range")?,
-            gain: range(inputs, "gain_range")?,
-            residual_gain: range(inputs, "residual_gain_range")?,
+            threshold: pad_maps::range(inputs, "threshold_range")?,
+            gain: pad_maps::range(inputs, "gain_range")?,
+            residual_gain: pad_maps::range(inputs, "residual_gain_range")?,
         };
-        let threshold = map(inputs, "threshold_map")?;
-        let gain = map(inputs, "gain_map")?;
-        let residual_gain = map(inputs, "residual_gain_map")?;
+        let threshold = pad_maps::values(inputs, "threshold_map")?;
+        let gain = pad_maps::values(inputs, "gain_map")?;
+        let residual_gain = pad_maps::values(inputs, "residual_gain_map")?;
         let mut pad_codes = device.zeroed(SECTORS * PADS)?;
         device.launch::<encode_pad_maps>(
             SECTORS * PADS,
@@ -58,22 +60,5 @@ impl<'a> CalibrationTables<'a> {
             stacks: self.stacks.view(),
             stack_dimensions: self.stack_dimensions,
         }
-    }
-}
-
-fn range(inputs: &Inputs<'_>, name: &'static str) -> Result<MapRange, Rejection> {
-    let Some(ends) = inputs.optional::<f32>(name, &[Some(2)])? else {
-        return Ok(MapRange { low: 0.0, high: 2.0 });
-    };
-    let ends = ends.finite()?;
-    let (low, high) = (ends[0], ends[1]);
-    Rejection::unless(low < high, name, format_args!("[{low:?}, {high:?}]"), "a range must rise")?;
-    Ok(MapRange { low, high })
-}
-
-fn map<'a>(inputs: &Inputs<'a>, name: &'static str) -> Result<Resident<'a, f32>, Error> {
-    match inputs.optional::<f32>(name, &[Some(SECTORS), Some(PADS)])? {
-        Some(values) => values.finite()?.resident(),
-        None => Ok(Resident::Owned(inputs.device.upload(&vec![1.0; SECTORS * PADS])?)),
     }
 }

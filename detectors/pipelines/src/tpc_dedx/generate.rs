@@ -52,6 +52,11 @@ pub(super) fn analytic(tracks: usize, random: &mut Random) -> Arrays {
         .with("trace", 1u8)
 }
 
+/// The calibration of [`polynomial`], with charges that are kept in half precision.
+pub(super) fn half(tracks: usize, random: &mut Random) -> Arrays {
+    polynomial(tracks, random).with("storage_f16", 1u8)
+}
+
 /// The size of each term but the constant, at the far corner of a grid.
 fn term_sizes(x: [f32; AXES]) -> Vec<f32> {
     let pairs = || (0..AXES).flat_map(|i| (i..AXES).map(move |j| (j, x[i] * x[j])));

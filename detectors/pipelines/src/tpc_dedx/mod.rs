@@ -1,4 +1,5 @@
 mod calibration;
+mod fields;
 mod generate;
 mod samples;
 mod topology;
@@ -8,11 +9,11 @@ use crate::inputs::Inputs;
 use crate::job::{Job, Results, with_outputs};
 use crate::pipeline::{Pipeline, Sizes, Variant};
 use crate::{Error, Options, Rejection};
-use calibration::CalibrationTables;
+pub(crate) use calibration::CalibrationTables;
 use isokern::algorithms::{self, Sum};
 use isokern::{KernelHandle, Queue, View};
 use isokern_hep::tpc::dedx::{CALIBRATION_BATCH, accumulate, calibrate, encode_pad_maps};
-use isokern_hep::tpc::dedx::{DedxColumnsHost, Storage, TraceHost, Truncation};
+use isokern_hep::tpc::dedx::{CalibrationHost, DedxColumnsHost, Storage, TraceHost, Truncation};
 use isokern_hep::tpc::dedx::{count_traced, list_traced, trace};
 use isokern_hep::tpc::geometry::{ROCS, ROWS};
 use samples::SampleColumns;
@@ -22,18 +23,16 @@ const MAX_TRACKS: usize = u32::MAX as usize / ROWS;
 pub(crate) const PIPELINE: Pipeline = Pipeline {
     name: "tpc-dedx",
     summary: "ALICE TPC: the specific energy loss of each track",
-    inputs: "gain_map gain_range residual_dims residual_gain_map residual_gain_range \
-        residual_params sample_offsets sample_pad sample_q_max sample_q_tot sample_rel_time \
-        sample_row sample_sector sample_snp sample_subthreshold sample_tgl sample_z \
-        storage_u16 threshold_map threshold_range topology_coefficients topology_max \
-        topology_min topology_mode topology_offsets topology_scale topology_vertices trace \
-        trunc_high trunc_low use_full_gain_map",
+    inputs: &[fields::SETTINGS, fields::SAMPLES, fields::CALIBRATION],
+    outputs: fields::OUTPUTS,
+    plain: None,
     kernels,
     load,
     sizes: Sizes { unit: "tracks", unit_bytes: 4000, usual: 5000, sample: 40 },
     variants: &[
         Variant { name: "polynomial", max_size: MAX_TRACKS, generate: generate::polynomial },
         Variant { name: "analytic", max_size: MAX_TRACKS, generate: generate::analytic },
+        Variant { name: "half", max_size: MAX_TRACKS, generate: generate::half },
     ],
 };
 
@@ -49,24 +48,48 @@ fn kernels() -> Vec<KernelHandle> {
     [&own[..], &algorithms::kernels::scan::<u32, Sum>()].concat()
 }
 
+enum Calibration<'a> {
+    Shared(&'a CalibrationTables<'a>),
+    Own(Box<CalibrationTables<'a>>),
+}
+
+impl Calibration<'_> {
+    fn views(&self) -> CalibrationHost<'_> {
+        match self {
+            Self::Shared(tables) => tables.views(),
+            Self::Own(tables) => tables.views(),
+        }
+    }
+}
+
 struct EnergyLoss<'a> {
     samples: SampleColumns<'a>,
-    calibration: CalibrationTables<'a>,
+    calibration: Calibration<'a>,
     truncation: Truncation,
     storage: Storage,
     wants_trace: bool,
 }
 
 fn load<'a>(inputs: &Inputs<'a>, _: &Options) -> Result<Box<dyn Job + 'a>, Error> {
-    let low = inputs.setting("trunc_low", Truncation::default().low)?;
-    let high = inputs.setting("trunc_high", Truncation::default().high)?;
+    let (low, high) = (inputs.setting("trunc_low")?, inputs.setting("trunc_high")?);
     Rejection::unless(high <= 128, "trunc_high", high, "it counts 128ths")?;
+    let storage = match (inputs.setting("storage_u16")?, inputs.setting("storage_f16")?) {
+        (false, false) => Storage::F32,
+        (true, false) => Storage::U16,
+        (false, true) => Storage::F16,
+        (true, true) => {
+            return Err(Rejection::new("storage_f16", "is 1, but so is `storage_u16`").into());
+        }
+    };
     Ok(Box::new(EnergyLoss {
         truncation: Truncation { low, high },
-        storage: if inputs.setting("storage_u16", false)? { Storage::U16 } else { Storage::F32 },
-        wants_trace: inputs.setting("trace", false)?,
+        storage,
+        wants_trace: inputs.setting("trace")?,
         samples: SampleColumns::load(inputs)?,
-        calibration: CalibrationTables::load(inputs)?,
+        calibration: match inputs.calibration.filter(|_| inputs.are_shared(fields::CALIBRATION)) {
+            Some(tables) => Calibration::Shared(tables),
+            None => Calibration::Own(Box::new(CalibrationTables::load(inputs)?)),
+        },
     }))
 }
 

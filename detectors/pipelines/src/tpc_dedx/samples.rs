@@ -20,20 +20,20 @@ pub(super) struct SampleColumns<'a> {
 
 impl<'a> SampleColumns<'a> {
     pub fn load(inputs: &Inputs<'a>) -> Result<Self, Error> {
-        let subthreshold = inputs.required::<u8>("sample_subthreshold", &[None])?;
+        let subthreshold = inputs.array::<u8>("sample_subthreshold")?;
         subthreshold.require(|_, mark| mark <= 1, "a sample is a cluster (0) or a mark (1)")?;
         let marks = &subthreshold[..];
         let len = marks.len();
         let measured = |name| {
-            let column = inputs.column::<f32>(name, len)?;
+            let column = inputs.array::<f32>(name)?;
             let is_valid = |i: usize, value: f32| value.is_finite() | (marks[i] != 0);
             column.require(is_valid, "a cluster's numbers must be finite")?;
             column.resident()
         };
         Ok(Self {
-            offsets: inputs.offsets("sample_offsets", None, len)?.resident()?,
-            row: cluster_table::rows(inputs, "sample_row", len)?.resident()?,
-            sector: cluster_table::sectors(inputs, "sample_sector", len, |i| marks[i] == 0)?
+            offsets: inputs.offsets("sample_offsets", len)?.resident()?,
+            row: cluster_table::rows(inputs, "sample_row")?.resident()?,
+            sector: cluster_table::sectors(inputs, "sample_sector", |i| marks[i] == 0)?
                 .resident()?,
             q_tot: measured("sample_q_tot")?,
             q_max: measured("sample_q_max")?,

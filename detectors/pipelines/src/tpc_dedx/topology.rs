@@ -27,27 +27,24 @@ pub(super) struct Topology<'a> {
 impl<'a> Topology<'a> {
     pub fn load(inputs: &Inputs<'a>) -> Result<Self, Error> {
         let device = inputs.device;
-        let mode = inputs.setting("topology_mode", 0u8)?;
+        let mode: u8 = inputs.setting("topology_mode")?;
         let rule = "it is 0 (analytic) or 1 (polynomials)";
         Rejection::unless(mode <= 1, "topology_mode", mode, rule)?;
 
-        let finite = |name, shape: &[Option<usize>]| {
-            inputs.optional::<f32>(name, shape)?.map(|values| values.finite()).transpose()
-        };
-        let axes_shape = AXES_SHAPE.map(Some);
+        let finite = |name| inputs.optional::<f32>(name)?.map(|values| values.finite()).transpose();
         let limits = |name, default| -> Result<_, Rejection> {
-            Ok(finite(name, &axes_shape)?.map_or_else(|| in_each_region(default), |it| it.to_vec()))
+            Ok(finite(name)?.map_or_else(|| in_each_region(default), |it| it.to_vec()))
         };
         let axes = Axes {
             low: limits("topology_min", DEFAULT_LOW)?,
             high: limits("topology_max", DEFAULT_HIGH)?,
-            points: (inputs.optional("topology_vertices", &axes_shape)?)
+            points: (inputs.optional("topology_vertices")?)
                 .map_or_else(|| in_each_region(DEFAULT_POINTS), |points| points.to_vec()),
         };
-        let scales = finite("topology_scale", &axes_shape[..2])?;
-        let coefficients = finite("topology_coefficients", &[None])?;
+        let scales = inputs.array::<f32>("topology_scale")?.finite()?;
+        let coefficients = finite("topology_coefficients")?;
         let count = coefficients.as_ref().map_or(0, |coefficients| coefficients.len());
-        let read_offsets = || inputs.offsets("topology_offsets", Some(GRIDS), count);
+        let read_offsets = || inputs.offsets("topology_offsets", count);
 
         if mode == 0 {
             inputs.has("topology_offsets").then(read_offsets).transpose()?;
@@ -56,13 +53,9 @@ impl<'a> Topology<'a> {
                 cells: Resident::Owned(device.zeroed(0)?),
             });
         }
-        let coefficients =
-            coefficients.ok_or_else(|| Rejection::new("topology_coefficients", "is missing"))?;
+        let coefficients = coefficients.ok_or_else(|| inputs.missing("topology_coefficients"))?;
         let offsets = read_offsets()?;
-        let grid = |grid: usize| {
-            let scale = scales.as_ref().map_or(1.0, |scales| scales[grid]);
-            axes.grid(grid, offsets[grid]..offsets[grid + 1], scale)
-        };
+        let grid = |grid: usize| axes.grid(grid, offsets[grid]..offsets[grid + 1], scales[grid]);
         let grids = (0..GRIDS).map(grid).collect::<Result<Vec<_>, Rejection>>()?;
         Ok(Self { grids: device.upload(&grids)?, cells: coefficients.resident()? })
     }

@@ -1,8 +1,8 @@
 mod generate;
 
-use crate::arrays::Array;
 use crate::buffers::Offsets;
 use crate::cluster_table::ClusterTable;
+use crate::field::{Field, fields};
 use crate::inputs::Inputs;
 use crate::job::{Job, Results};
 use crate::pipeline::{Pipeline, Sizes, Variant};
@@ -17,11 +17,24 @@ use std::num::NonZeroU16;
 const TRIGGERED_LAST_TIME_BIN: u32 = 600;
 const BLOCKS: usize = GROUPS / BLOCK_GROUPS;
 
+const SETTINGS: &[Field] = fields! {
+    time_bins_per_bin: u16 = Is(&[16.0]), "The width of a time slice. With 0 the outputs are empty";
+    average_bins: u16 = Is(&[0.0]), "The slices on either side that enter the average";
+    continuous: bool = Is(&[0.0]), "Continuous readout. Triggered readout ends at time bin 600";
+    max_time_bin: u32 = Is(&[0.0]), "Where continuous readout ends: at most 262,143";
+};
+
+const OUTPUTS: &[Field] = fields! {
+    counts: u16 [slices, 36, 152], "Clusters by sector and row, modulo 65,536";
+    occupancy: u32 [slices], "The mean number of clusters in the slices around each";
+};
+
 pub(crate) const PIPELINE: Pipeline = Pipeline {
     name: "tpc-occupancy",
     summary: "ALICE TPC: the density of clusters over time",
-    inputs: "average_bins cluster_offsets cluster_time_flags continuous max_time_bin \
-        time_bins_per_bin",
+    inputs: &[ClusterTable::FIELDS, SETTINGS],
+    outputs: OUTPUTS,
+    plain: None,
     kernels,
     load,
     sizes: Sizes { unit: "clusters", unit_bytes: 4, usual: 10_000_000, sample: 20_000 },
@@ -46,11 +59,11 @@ struct Occupancy<'a> {
 }
 
 fn load<'a>(inputs: &Inputs<'a>, _: &Options) -> Result<Box<dyn Job + 'a>, Error> {
-    let slice_width = NonZeroU16::new(inputs.setting("time_bins_per_bin", 16)?);
-    let reach = inputs.setting("average_bins", 0)?;
-    let max_time_bin = inputs.setting("max_time_bin", 0)?;
+    let slice_width = NonZeroU16::new(inputs.setting("time_bins_per_bin")?);
+    let reach = inputs.setting("average_bins")?;
+    let max_time_bin = inputs.setting("max_time_bin")?;
     let last_time_bin =
-        if inputs.setting("continuous", false)? { max_time_bin } else { TRIGGERED_LAST_TIME_BIN };
+        if inputs.setting("continuous")? { max_time_bin } else { TRIGGERED_LAST_TIME_BIN };
     let rule = format_args!("no cluster can be later than {LAST_TIME_BIN}");
     Rejection::unless(last_time_bin <= LAST_TIME_BIN, "max_time_bin", last_time_bin, rule)?;
     let slices = slice_width.map_or(0, |width| last_time_bin / u32::from(width.get()) + 1) as usize;
@@ -82,9 +95,7 @@ impl Job for Occupancy<'_> {
                 return Err(Rejection::new("cluster_time_flags", reason).into());
             }
         }
-        results.add_with("counts", move || {
-            Ok(Array::new(&[slices, SECTORS, ROWS], counts.to_vec()?.into_flattened()))
-        });
+        results.add_shaped("counts", vec![slices, SECTORS, ROWS], counts);
         results.add("occupancy", occupancy);
         Ok(())
     }

@@ -35,12 +35,12 @@ pub(super) struct CopiedColumns<'a> {
 }
 
 impl<'a> CopiedColumns<'a> {
-    pub fn load(inputs: &Inputs<'a>, tracks: usize, settings: &Settings) -> Result<Self, Error> {
+    pub fn load(inputs: &Inputs<'a>, settings: &Settings) -> Result<Self, Error> {
         Ok(Self {
-            scalars: each(SCALARS, |name| inputs.rows(name, tracks))?,
-            covariances: each(COVARIANCES, |name| inputs.rows(name, tracks))?,
-            means: each(MEANS, |names| Estimates::load(inputs, names, tracks, settings))?,
-            hit_counts: each(HIT_COUNTS, |names| Estimates::load(inputs, names, tracks, settings))?,
+            scalars: each(SCALARS, |name| inputs.rows(name))?,
+            covariances: each(COVARIANCES, |name| inputs.rows(name))?,
+            means: each(MEANS, |names| Estimates::load(inputs, names, settings))?,
+            hit_counts: each(HIT_COUNTS, |names| Estimates::load(inputs, names, settings))?,
         })
     }
 
@@ -85,11 +85,10 @@ impl<'a, R: Row> Estimates<'a, R> {
     fn load(
         inputs: &Inputs<'a>,
         names: [&'static str; 2],
-        tracks: usize,
         settings: &Settings,
     ) -> Result<Self, Error> {
-        let main = inputs.rows_if(settings.has_dedx, names[0], tracks)?;
-        let alternative = inputs.rows_if(settings.has_alternative_dedx, names[1], tracks)?;
+        let main = inputs.rows_if(settings.has_dedx, names[0])?;
+        let alternative = inputs.rows_if(settings.has_alternative_dedx, names[1])?;
         Ok(Self { names, main, alternative })
     }
 

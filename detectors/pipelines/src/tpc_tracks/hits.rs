@@ -18,21 +18,21 @@ pub(super) struct HitColumns<'a> {
 impl<'a> HitColumns<'a> {
     pub fn load(
         inputs: &Inputs<'a>,
-        tracks: usize,
         clusters: &ClusterTable<'_>,
     ) -> Result<(Self, Loopers<'a>), Error> {
-        let cluster = inputs.required::<u32>("hit_cluster", &[None])?;
+        let cluster = inputs.array::<u32>("hit_cluster")?;
         let len = cluster.len();
+        let offsets = inputs.offsets("hit_offsets", len)?;
+        let tracks = offsets.len() - 1;
         if len + (len + tracks) / 2 > u32::MAX as usize {
             let reason = format!("has {len} hits, whose references may not fit in 2³² − 1 words");
             return Err(Rejection::new("hit_cluster", reason).into());
         }
-        let offsets = inputs.offsets("hit_offsets", Some(tracks), len)?;
         let is_short_enough = |i: usize, end| i == 0 || end - offsets[i - 1] <= u16::MAX.into();
         offsets.require(is_short_enough, format_args!("a track has at most {} hits", u16::MAX))?;
 
-        let sector = cluster_table::sectors(inputs, "hit_sector", len, |_| true)?;
-        let row = cluster_table::rows(inputs, "hit_row", len)?;
+        let sector = cluster_table::sectors(inputs, "hit_sector", |_| true)?;
+        let row = cluster_table::rows(inputs, "hit_row")?;
         let (sectors, rows, starts) = (&sector[..], &row[..], &clusters.group_starts[..]);
         let is_in_group = |hit: usize, cluster| {
             let group = group(sectors[hit], rows[hit]);
@@ -46,7 +46,7 @@ impl<'a> HitColumns<'a> {
             cluster: cluster.resident()?,
             sector: sector.resident()?,
             row: row.resident()?,
-            state: inputs.rows("hit_state", len)?,
+            state: inputs.rows("hit_state")?,
         };
         Ok((hits, loopers))
     }
@@ -70,13 +70,13 @@ pub(super) struct LabelColumns<'a> {
 
 impl<'a> LabelColumns<'a> {
     /// The labels, if they are enabled. Any that are there are checked.
-    pub fn load(inputs: &Inputs<'a>, clusters: usize) -> Result<Option<Self>, Error> {
-        let is_enabled = inputs.setting("mc_enabled", false)?;
+    pub fn load(inputs: &Inputs<'a>) -> Result<Option<Self>, Error> {
+        let is_enabled: bool = inputs.setting("mc_enabled")?;
         if !is_enabled && !inputs.has("label") && !inputs.has("label_offsets") {
             return Ok(None);
         }
-        let labels = inputs.rows("label", None)?;
-        let offsets = inputs.offsets("label_offsets", Some(clusters), labels.len())?.resident()?;
+        let labels = inputs.rows("label")?;
+        let offsets = inputs.offsets("label_offsets", labels.len())?.resident()?;
         Ok(is_enabled.then_some(Self { offsets, labels }))
     }
 

@@ -1,3 +1,4 @@
+use crate::arrays::with_room;
 use crate::inputs::Inputs;
 use crate::resident::Resident;
 use crate::{Error, Rejection};
@@ -16,7 +17,7 @@ pub(super) struct Loopers<'a> {
 impl<'a> Loopers<'a> {
     pub fn load(inputs: &Inputs<'a>, hit_offsets: &[u32]) -> Result<Self, Error> {
         let tracks = hit_offsets.len() - 1;
-        let preceding = inputs.column::<i32>(NAME, tracks)?;
+        let preceding = inputs.array::<i32>(NAME)?;
         let exists = |_, segment| i64::from(segment) < tracks as i64;
         preceding.require(exists, format_args!("there are {tracks} tracks"))?;
         let can_precede = |_, segment: i32| {
@@ -45,8 +46,10 @@ impl<'a> Loopers<'a> {
 
 /// Follows each link once, and rejects a chain that never ends.
 fn longest_chain(preceding: &[i32]) -> Result<u32, Rejection> {
-    let mut lengths: Vec<_> = preceding.iter().map(|&link| (link < 0).then_some(0)).collect();
-    let mut path = Vec::new();
+    let room = with_room(preceding.len()).zip(with_room(preceding.len()));
+    let (mut lengths, mut path) =
+        room.ok_or_else(|| Rejection::new(NAME, "does not fit in memory"))?;
+    lengths.extend(preceding.iter().map(|&link| (link < 0).then_some(0)));
     for start in 0..preceding.len() {
         let mut track = start;
         let mut length = loop {

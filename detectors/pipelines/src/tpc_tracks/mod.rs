@@ -1,4 +1,5 @@
 mod copied;
+mod fields;
 mod generate;
 mod hits;
 mod loopers;
@@ -27,14 +28,9 @@ const MAX_TRACKS: usize = u32::MAX as usize / (2 * ROWS);
 pub(crate) const PIPELINE: Pipeline = Pipeline {
     name: "tpc-tracks",
     summary: "ALICE TPC: select, order, identify and label the fitted tracks",
-    inputs: "chi2 cluster_offsets cluster_time_flags continuous dedx_alt_hits \
-        dedx_alt_hits_with_subthreshold dedx_alt_max dedx_alt_tot dedx_enabled dedx_hits \
-        dedx_hits_with_subthreshold dedx_mask dedx_mask_alt dedx_max dedx_tot drift_length \
-        drift_t0 drift_velocity hit_cluster hit_offsets hit_row hit_sector hit_state \
-        inner_alpha inner_cov inner_params inner_x label label_offsets mc_enabled \
-        min_clusters min_dedx_max min_dedx_max_to_tot outer_alpha outer_cov outer_params \
-        outer_x pid_bands pid_enabled pid_remap pid_sigma pid_use_nsigma qpt_scaler \
-        track_flags track_prev_segment track_time_offset",
+    inputs: &[fields::SETTINGS, ClusterTable::FIELDS, fields::TRACKS],
+    outputs: fields::OUTPUTS,
+    plain: None,
     kernels,
     load,
     sizes: Sizes { unit: "tracks", unit_bytes: 8000, usual: 20_000, sample: 300 },
@@ -75,15 +71,14 @@ struct Tracks<'a> {
 fn load<'a>(inputs: &Inputs<'a>, _: &Options) -> Result<Box<dyn Job + 'a>, Error> {
     let settings = Settings::load(inputs)?;
     let clusters = ClusterTable::load(inputs)?;
-    let flags = inputs.rows("track_flags", None)?;
-    let tracks = flags.len();
-    let (hits, loopers) = HitColumns::load(inputs, tracks, &clusters)?;
+    let flags = inputs.rows("track_flags")?;
+    let (hits, loopers) = HitColumns::load(inputs, &clusters)?;
     Ok(Box::new(Tracks {
-        labels: LabelColumns::load(inputs, clusters.len())?,
-        time_offsets: inputs.rows("track_time_offset", tracks)?,
-        inner: inputs.rows("inner_params", tracks)?,
-        outer: inputs.rows("outer_params", tracks)?,
-        copied: CopiedColumns::load(inputs, tracks, &settings)?,
+        labels: LabelColumns::load(inputs)?,
+        time_offsets: inputs.rows("track_time_offset")?,
+        inner: inputs.rows("inner_params")?,
+        outer: inputs.rows("outer_params")?,
+        copied: CopiedColumns::load(inputs, &settings)?,
         settings,
         clusters,
         hits,
@@ -129,11 +124,7 @@ impl Job for Tracks<'_> {
         results.add("cluster_refs", references);
         results.add("cluster_ref_first", first_words);
         results.add("cluster_count", counts);
-        results.add_with("source_track", move || {
-            let mut sources = vec![0; kept];
-            order.read_into(0, &mut sources)?;
-            Ok(sources.into())
-        });
+        results.add_shaped("source_track", vec![kept], order);
         Ok(())
     }
 }

@@ -1,8 +1,7 @@
 use crate::Rejection;
 use crate::inputs::Inputs;
 use isokern_hep::tpc::tracks::{DedxCut, Drift, Identification, SPECIES, Selection};
-
-const DEFAULT_BANDS: [[f32; 2]; 4] = [[0.47, 0.57], [0.93, 1.03], [1.88, 1.98], [2.84, 2.94]];
+use std::array::from_fn;
 
 pub(super) struct Settings {
     pub selection: Selection,
@@ -18,17 +17,17 @@ pub(super) struct Settings {
 
 impl Settings {
     pub fn load(inputs: &Inputs<'_>) -> Result<Self, Rejection> {
-        let min_clusters = inputs.setting("min_clusters", -1i32)?;
+        let min_clusters: i32 = inputs.setting("min_clusters")?;
         let selection = Selection {
-            qpt_scaler: inputs.setting("qpt_scaler", 1.0)?,
+            qpt_scaler: inputs.setting("qpt_scaler")?,
             min_hits: if min_clusters == -1 { 0 } else { min_clusters as u32 },
         };
-        let has_dedx = inputs.setting("dedx_enabled", false)?;
+        let has_dedx = inputs.setting("dedx_enabled")?;
         let masks_differ =
-            inputs.setting("dedx_mask", 4u8)? != inputs.setting("dedx_mask_alt", 4)?;
+            inputs.setting::<u8>("dedx_mask")? != inputs.setting::<u8>("dedx_mask_alt")?;
         let cut = DedxCut {
-            min_max: inputs.setting("min_dedx_max", 20.0)?,
-            min_max_to_tot: inputs.setting("min_dedx_max_to_tot", 0.67)?,
+            min_max: inputs.setting("min_dedx_max")?,
+            min_max_to_tot: inputs.setting("min_dedx_max_to_tot")?,
         };
         Ok(Self {
             selection,
@@ -42,35 +41,32 @@ impl Settings {
 }
 
 fn drift(inputs: &Inputs<'_>) -> Result<Option<Drift>, Rejection> {
-    let is_continuous = inputs.setting("continuous", false)?;
-    let read = |name, default: Option<f32>| {
-        let value = match default.or((!is_continuous).then_some(0.0)) {
-            Some(default) => inputs.setting(name, default)?,
-            None => inputs.required_setting(name)?,
-        };
+    let is_continuous: bool = inputs.setting("continuous")?;
+    let read = |name| {
+        let value: f32 =
+            if is_continuous || inputs.has(name) { inputs.setting(name)? } else { 0.0 };
         Rejection::unless(value.is_finite() || !is_continuous, name, value, "it must be finite")?;
         Ok(value)
     };
-    let t0 = read("drift_t0", None)?;
-    let velocity = read("drift_velocity", None)?;
-    let length = read("drift_length", Some(250.0))?;
+    let t0 = read("drift_t0")?;
+    let velocity = read("drift_velocity")?;
+    let length = read("drift_length")?;
     let is_usable = velocity > 0.0 || !is_continuous;
     Rejection::unless(is_usable, "drift_velocity", velocity, "it must be positive")?;
     Ok(is_continuous.then_some(Drift { t0, velocity, length }))
 }
 
 fn identification(inputs: &Inputs<'_>) -> Result<Option<Identification>, Rejection> {
-    let sigma = inputs.setting("pid_sigma", 0.06)?;
-    let resolution = inputs.setting("pid_use_nsigma", true)?.then_some(sigma);
-    let mut bands = DEFAULT_BANDS;
-    if let Some(given) = inputs.optional::<f32>("pid_bands", &[Some(2 * bands.len())])? {
-        bands.as_flattened_mut().copy_from_slice(&given);
-    }
-    let mut remap = [-1; SPECIES];
-    if let Some(given) = inputs.optional::<i8>("pid_remap", &[Some(SPECIES)])? {
-        let last = SPECIES as i8 - 1;
-        given.require(|_, species| species <= last, format_args!("the last species is {last}"))?;
-        remap.copy_from_slice(&given);
-    }
-    Ok(inputs.setting("pid_enabled", true)?.then_some(Identification { resolution, bands, remap }))
+    let sigma = inputs.setting("pid_sigma")?;
+    let resolution = inputs.setting::<bool>("pid_use_nsigma")?.then_some(sigma);
+    let (bands, remap) = (inputs.array::<f32>("pid_bands")?, inputs.array::<i8>("pid_remap")?);
+    let last = SPECIES as i8 - 1;
+    remap.require(|_, species| species <= last, format_args!("the last species is {last}"))?;
+    let (bands, remap) =
+        (from_fn(|band| [bands[2 * band], bands[2 * band + 1]]), from_fn(|at| remap[at]));
+    Ok(inputs.setting::<bool>("pid_enabled")?.then_some(Identification {
+        resolution,
+        bands,
+        remap,
+    }))
 }

@@ -126,3 +126,65 @@ fn two_arrays_of_one_name_are_ambiguous() {
     let entries = [("a.npy", npy("|u1", "()", &[1])), ("a", npy("|u1", "()", &[2]))];
     assert!(read(&archive(&entries)).unwrap_err().contains("two entries have this name"));
 }
+
+#[test]
+fn a_zipped_folder_gives_its_arrays() {
+    let names = |entries: &str| {
+        let entries = Vec::from_iter(entries.split(' ').map(|name| (name, npy("|u1", "()", &[1]))));
+        Vec::from_iter(read(&archive(&entries)).unwrap().names()).join(" ")
+    };
+    assert_eq!(names("run/ run/7/a.npy run/7/b.npy run/7/.DS_Store __MACOSX/run/7/._a.npy"), "a b");
+    assert_eq!(names(r"event\a.npy event\b.npy notes.txt"), "a b notes.txt");
+    assert_eq!(names("a.npy meta/a.npy"), "a meta/a");
+    assert_eq!(names("run/1/a.npy run/10/a.npy"), "1/a 10/a");
+}
+
+#[test]
+fn a_file_of_another_kind_is_named() {
+    for (bytes, kind) in [
+        (&npy("|u1", "()", &[1])[..], "one array"),
+        (b"root\0\0\xf5", "a ROOT file"),
+        (b"\x1f\x8b\x08\0", "compressed by gzip"),
+        ("\u{feff}pt,η\r\n1,2\r\n".as_bytes(), "text"),
+    ] {
+        let error = read(bytes).unwrap_err();
+        assert!(error.contains(&format!("it seems to be {kind}")), "{error}");
+    }
+}
+
+#[test]
+fn pages_may_be_a_file_by_themselves() {
+    let folder = tempfile::tempdir().unwrap();
+    let shape = |name: &str, bytes: &[u8]| {
+        fs::write(folder.path().join(name), bytes).unwrap();
+        let read = crate::support::pipeline("tpc-decode").read(folder.path().join(name));
+        read.map(|it| it.get("pages").unwrap().shape().to_vec()).map_err(|it| it.to_string())
+    };
+    let pages = [7; 2 * 8192];
+    assert_eq!(shape("a.raw", &pages), Ok(vec![2, 8192]));
+    assert_eq!(shape("a.npy", &npy("|u1", "(2, 8192)", &pages)), Ok(vec![2, 8192]));
+    assert!(
+        shape("a.raw", &pages[1..])
+            .unwrap_err()
+            .ends_with("its 16383 bytes are no multiple of 8192")
+    );
+    assert!(shape("a.raw", &[b'a'; 8192]).unwrap_err().ends_with("it seems to be text"));
+    assert!(shape("a.npz", &pages).unwrap_err().contains("cut short or of another format"));
+}
+
+#[test]
+fn results_are_written_in_pieces_as_they_would_be_whole() {
+    let (folder, occupancy) =
+        (tempfile::tempdir().unwrap(), crate::support::pipeline("tpc-occupancy"));
+    let input =
+        occupancy.generate_variant("triggered", 5000, 1).unwrap().with("time_bins_per_bin", 2u8);
+    let device = crate::support::cpu();
+    let loaded = occupancy.load(&device, &input, &Default::default()).unwrap();
+    let [pieces, whole] = ["pieces", "whole"].map(|name| folder.path().join(name));
+    loaded.compute().unwrap().write(&pieces).unwrap();
+    loaded.compute().unwrap().download().unwrap().arrays.write(&whole).unwrap();
+    assert!(
+        whole.metadata().unwrap().len() > 3 << 20
+            && fs::read(pieces).unwrap() == fs::read(whole).unwrap()
+    );
+}

@@ -1,6 +1,6 @@
 //! What the reference cases cannot show, since upstream leaves it undefined.
 
-use crate::support::{run, values};
+use crate::support::{refusal, run, values};
 use isokern_hep::tpc::dedx::{MAX_ENTRIES, Truncation, truncated_mean};
 use isokern_pipelines::arrays::{Array, Arrays};
 
@@ -69,6 +69,21 @@ fn sixteen_bit_storage_saturates() {
     let mean = |samples| whole_detector_mean(&track(samples).with("storage_u16", true));
     assert_eq!(mean(&[None]), 65_535.0);
     assert_eq!(mean(&[Some((7e4, 0.0)), Some((-3.0, 0.0)), Some((3.9, 0.0))]), 65_538.0 / 3.0);
+}
+
+#[test]
+fn half_precision_storage_rounds_to_even_and_overflows() {
+    let stored =
+        |charge| whole_detector_mean(&track(&[Some((charge, 0.0))]).with("storage_f16", true));
+    let charges = [2049.0, 2051.0, 0.1, 65_519.0, 65_520.0, 1e-7];
+    assert_eq!(
+        charges.map(stored),
+        [2048.0, 2052.0, 0.099_975_586, 65_504.0, f32::INFINITY, 1.192_092_9e-7]
+    );
+    assert_eq!(
+        refusal("tpc-dedx", &track(&[]).with("storage_f16", true).with("storage_u16", true)),
+        "array `storage_f16`: is 1, but so is `storage_u16`"
+    );
 }
 
 #[test]

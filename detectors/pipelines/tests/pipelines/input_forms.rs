@@ -41,12 +41,35 @@ fn wider_types_give_the_same_output() {
 }
 
 #[test]
-fn a_value_that_would_change_is_refused() {
+fn a_wide_float_is_rounded_to_the_nearest() {
+    let input = case("pixel-tracks", "phase1-small");
+    let field = f64::from(values::<f32>(&input, "b_field")[0]);
+    for near in [field * (1.0 + 1e-8), field * (1.0 - 1e-8)] {
+        assert_same(
+            &run("pixel-tracks", &input.clone().with("b_field", near)),
+            &run("pixel-tracks", &input),
+        );
+    }
+}
+
+#[test]
+fn pages_may_be_flat() {
+    let input = case("tpc-decode", "row12-small");
+    let flat = values::<u8>(&input, "pages").to_vec();
+    assert_same(&run("tpc-decode", &input.clone().with("pages", flat)), &run("tpc-decode", &input));
+    assert_eq!(
+        refusal("tpc-decode", &input.with("pages", vec![0u8; 9000])),
+        "array `pages`: has shape [9000], but a flat one must have a multiple of 8192 elements"
+    );
+}
+
+#[test]
+fn a_value_that_does_not_fit_is_refused() {
     let input = case("tpc-tracks", "small");
     let refused = |name, array: Array| refusal("tpc-tracks", &input.clone().with(name, array));
     assert_eq!(
-        refused("pid_sigma", 0.06f64.into()),
-        "array `pid_sigma`: is 0.06, but it must convert to f32 exactly"
+        refused("pid_sigma", 1e39f64.into()),
+        "array `pid_sigma`: is 1e39, but that overflows f32"
     );
     assert_eq!(
         refused("dedx_mask", vec![256i64].into()),

@@ -1,9 +1,11 @@
 //! The pipelines and their files, as a user of the library sees them.
 
 mod archives;
+mod charge_map;
 mod decode;
 mod dedx;
 mod differences;
+mod fields;
 mod generators;
 mod input_forms;
 mod mapping;
@@ -11,5 +13,6 @@ mod occupancy;
 mod pixel_tracks;
 mod reference;
 mod rejections;
+mod series;
 mod support;
 mod tpc_tracks;

@@ -2,8 +2,8 @@
 
 use crate::session::is_wanted;
 use anyhow::Result;
-use isokern::algorithms::{self, Sum};
-use isokern::{Activity, Buffer, Counts, Device, DeviceOptions};
+use isokern::algorithms::{self, Binning, Sum};
+use isokern::{Activity, Buffer, Counts, Device, DeviceOptions, DeviceType, gpu_hd};
 use isokern_pipelines::{Options, Pipeline};
 
 /// The targets are for the first.
@@ -11,6 +11,8 @@ const DEVICES: [&str; 2] = ["cuda-simulated", "hip-simulated"];
 
 const KEYS: usize = 1 << 21;
 const KEYS_IN_SECTOR: f64 = 8.0;
+const WEIGHTS: usize = 1 << 17;
+const BINS: usize = 4096;
 const MILLION: f64 = 1e6;
 
 /// The most warp instructions and sectors of each pipeline, in millions.
@@ -82,6 +84,10 @@ pub fn print(filters: &[String]) -> Result<usize> {
             chosen += 1;
         }
     }
+    if is_wanted(filters, "counts", "exact sums") {
+        print_exact_sums(&keys[..WEIGHTS])?;
+        chosen += 1;
+    }
     for (name, instructions, sectors) in PIPELINE_TARGETS {
         if let Some(pipeline) = Pipeline::named(name).filter(|_| is_wanted(filters, "counts", name))
         {
@@ -90,6 +96,42 @@ pub fn print(filters: &[String]) -> Result<usize> {
         }
     }
     Ok(chosen)
+}
+
+/// So many of the lowest bins.
+#[derive(Clone, Copy, DeviceType)]
+struct Modulo(u32);
+
+#[gpu_hd]
+impl Binning<u32> for Modulo {
+    fn bin(self, key: &u32) -> Option<usize> {
+        Some((key % self.0) as usize)
+    }
+}
+
+fn print_exact_sums(keys: &[u32]) -> Result<()> {
+    let weights = Vec::from_iter(keys.iter().map(|key| (key >> 12) as f32 / 1e6));
+    let works = [
+        ("exact sum", None),
+        ("weighted histogram", Some(BINS as u32)),
+        ("the same, in one bin", Some(1)),
+    ];
+    for (name, bins_in_use) in works {
+        let runs = Run::on_each(|device| {
+            let (keys, weights) = (device.upload(keys)?, device.upload(&weights)?);
+            match bins_in_use.map(Modulo) {
+                None => drop(algorithms::exact_sum(device, &weights)?),
+                Some(it) => {
+                    drop(algorithms::weighted_histogram(device, &keys, weights.view(), it, BINS)?)
+                }
+            }
+            Ok(())
+        })?;
+        let each = |of: fn(&Run) -> f64| runs.each_ref().map(|it| of(it) / keys.len() as f64);
+        row(name, "warp instructions a value", 2, each(Run::instructions), Target::None);
+        row(name, "sectors a value", 2, each(Run::sectors), Target::None);
+    }
+    Ok(())
 }
 
 fn print_pipeline(pipeline: &Pipeline, instructions: Target, sectors: f64) -> Result<()> {

@@ -8,8 +8,9 @@ use crate::measure::Effort;
 use crate::report::Rival;
 use anyhow::{Context, Result, ensure};
 use isokern::{Device, DeviceOptions};
-use isokern_pipelines::arrays::Arrays;
+use isokern_pipelines::arrays::{Array, Arrays};
 use isokern_pipelines::{Loaded, Options, Pipeline};
+use std::hint::black_box;
 
 /// How much larger the input of a growth row is.
 const GROWTH: usize = 10;
@@ -76,6 +77,9 @@ fn speed(session: &mut Session, case: &Case) -> Result<()> {
 
     let timing = session.effort.compare(&mut || compute(&paired), &mut || compute(&alone))?;
     session.add("cpu", case.name, Rival { peer: "itself on one core", target: Some(1.8) }, &timing);
+    let mut floor = memory_floor(&input, &alone.compute()?.download()?.arrays);
+    let timing = session.effort.compare(&mut || compute(&alone), &mut floor)?;
+    session.add("cpu", case.name, Rival { peer: "its memory floor", target: None }, &timing);
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     session.notes.push(format!(
         "Peak memory of {}: {}",
@@ -83,6 +87,20 @@ fn speed(session: &mut Session, case: &Case) -> Result<()> {
         memory::Footprint::of(pipeline, &input)?
     ));
     Ok(())
+}
+
+/// One thread's reading of as many bytes as the input has, and writing of as many as the output has.
+fn memory_floor(input: &Arrays, output: &Arrays) -> impl FnMut() -> Result<()> + use<> {
+    let words = |arrays: &Arrays| {
+        let bits = |array: &Array| array.len() * array.type_name()[1..].parse().unwrap_or(8);
+        vec![1u64; arrays.names().filter_map(|name| arrays.get(name)).map(bits).sum::<usize>() / 64]
+    };
+    let (read, mut written) = (words(input), words(output));
+    move || {
+        let digest = black_box(&read).iter().fold(0, |digest, word| digest ^ word);
+        black_box(&mut written).fill(digest);
+        Ok(())
+    }
 }
 
 /// Checking, loading and computing, against the same on a tenth of the input.

@@ -42,7 +42,14 @@ pub fn hard_inputs(function: &Function, width: Width) -> Vec<[f64; 2]> {
     let magnitudes =
         centres.into_iter().flat_map(around).chain(sparse).chain(extremes).chain([2.0, 2.5, 10.0]);
     let values: Vec<f64> = magnitudes.flat_map(both_signs).collect();
-    values.iter().flat_map(|&a| values.iter().map(move |&b| [a, b])).collect()
+    // A subnormal result of `hypot` that is 0.722 ULP off if it is rounded twice.
+    let rounded_twice =
+        [0x8_23e3_06ed_67b1, 0xd_c646_fe1f_0d12].map(|it| width.round(f64::from_bits(it)));
+    values
+        .iter()
+        .flat_map(|&a| values.iter().map(move |&b| [a, b]))
+        .chain([rounded_twice])
+        .collect()
 }
 
 /// An endless seeded mixture, in equal parts: any bit pattern, values spread evenly over the

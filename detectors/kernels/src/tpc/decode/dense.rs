@@ -10,7 +10,7 @@ use core::ops::Range;
 use isokern_core::{bits, prelude::*};
 
 /// A block counts its links in four bits.
-pub(super) const MAX_BLOCK_LINKS: usize = 15;
+const MAX_BLOCK_LINKS: usize = 15;
 const LINK_BITS: u32 = 0x1F;
 const HAS_ALL_GROUPS: u32 = 0x20;
 /// Groups of eight channels in a link.

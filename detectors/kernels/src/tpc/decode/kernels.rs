@@ -2,9 +2,9 @@
 
 use super::batch::{Batch, RECORDS};
 use super::format::CHANNELS;
-use super::unpack::{POSITIONS, Unpacker};
+use super::unpack::{POSITIONS, Unpacker, write_positions};
 use super::walk::{Sink, open, walk_page};
-use super::{Digits, Frame, Links, PadPosition, Page, Record};
+use super::{Digits, Frame, Links, Page, Record, needs_channel_map};
 use core::ops::Range;
 use isokern_core::{Chunks, prelude::*};
 
@@ -32,14 +32,14 @@ pub struct Workspace {
 /// Checks one page, and counts its digits twice: once to keep, and once to be added up. If `digits`
 /// has room for just so many, it gets them. Otherwise it may get anything.
 ///
-/// `channel_map` has the pad of each channel, by region and link, with
+/// `channel_map` has the [code](super::PadPosition::code) of each channel's pad, by region and link, with
 /// [`MAX_LINKS`](super::format::MAX_LINKS) places for each region.
 #[kernel(block_size = 32)]
 pub fn decode_page(
     block: Block,
     #[shared] workspace: &mut Workspace,
     frame: Frame<'_>,
-    channel_map: &[[PadPosition; CHANNELS]],
+    channel_map: &[[u16; CHANNELS]],
     digits: Digits<'_>,
     status: &mut u8,
     counts: (&mut u32, &mut u32),
@@ -60,10 +60,13 @@ pub fn decode_page(
     };
 
     let (unpacker, room) = (Unpacker::new(&frame, block.index(), page, channel_map), digits.len());
-    let positions = &mut [PadPosition { row: 0, pad: 0 }; POSITIONS];
+    let positions = &mut [0; POSITIONS];
     let mut writer =
         Writer { block, unpacker, batch, listed: 0, positions, digits, room, found: 0 };
     *status = walk_page(block, links, &frame, page, &mut writer) as u8;
+    if is_alone && needs_channel_map(page) {
+        write_positions(writer.positions, writer.digits.part(0..room));
+    }
     (*counts.0, *counts.1) = (writer.found as u32, writer.found as u32);
 }
 
@@ -75,7 +78,7 @@ struct Writer<'a> {
     batch: &'a mut Batch,
     /// The records that wait in the batch.
     listed: usize,
-    positions: &'a mut [PadPosition; POSITIONS],
+    positions: &'a mut [u16; POSITIONS],
     digits: Digits<'a>,
     room: usize,
     /// The digits of all records so far.
@@ -101,7 +104,7 @@ impl Sink for Writer<'_> {
             return self.unpacker.unpack::<VERSION>(
                 (count, digits as usize),
                 record,
-                self.positions,
+                &mut self.positions[start..],
                 room,
             );
         }

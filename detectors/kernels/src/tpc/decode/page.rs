@@ -123,6 +123,7 @@ impl Frame<'_> {
 }
 
 /// Whether a page claims to hold data by link and channel, rather than by row and pad.
+#[gpu_hd]
 pub fn needs_channel_map(page: &Page) -> bool {
     let bytes = Bytes { page };
     let is_link_based = page[raw_header::BYTES + format_header::VERSION] == version::LINK;

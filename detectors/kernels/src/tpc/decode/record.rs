@@ -9,6 +9,18 @@ pub struct PadPosition {
     pub pad: u8,
 }
 
+#[gpu_hd]
+impl PadPosition {
+    /// Both in one number, as a channel map holds them.
+    pub const fn code(self) -> u16 {
+        (self.pad as u16) << 8 | self.row as u16
+    }
+
+    pub(super) fn of_code(code: u16) -> Self {
+        Self { row: code as u8, pad: (code >> 8) as u8 }
+    }
+}
+
 /// Where the samples of one row or link in one time bin are. It has been checked.
 #[derive(Clone, Copy, Debug, Default, DeviceType)]
 #[repr(align(16))]

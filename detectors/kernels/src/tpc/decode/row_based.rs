@@ -10,9 +10,19 @@ use isokern_core::prelude::*;
 
 /// The top bit of a row mask repeats the endpoint.
 const ROW_BITS: u32 = 0x7FFF;
-/// Few records have more pads, or more runs.
-const USUAL_PADS: usize = 32;
+/// Few records have more runs, or more pads.
 const USUAL_RUNS: usize = 8;
+const USUAL_PADS: usize = 32;
+
+/// A run's pads are a part of this.
+const NUMBERS: [u8; 256 + USUAL_PADS] = {
+    let (mut numbers, mut at) = ([0; 256 + USUAL_PADS], 0);
+    while at < numbers.len() {
+        numbers[at] = at as u8;
+        at += 1;
+    }
+    numbers
+};
 
 #[gpu_hd]
 pub(super) fn walk_blocks<const VERSION: u8, S: Sink>(walk: &mut Walk<'_>, sink: &mut S) -> Status {
@@ -95,25 +105,22 @@ fn runs_fit(bytes: Bytes<'_>, runs_at: usize, runs: usize, pads: u8) -> bool {
 #[gpu_hd]
 pub(super) fn unpack_pads(bytes: Bytes<'_>, runs_at: usize, count: usize, pads: &mut [u8]) {
     let (mut at, mut start) = (runs_at, 0);
-    // Each run numbers all pads from its start on, which takes no branch.
-    if pads.len() >= USUAL_PADS && runs_at + 2 * USUAL_RUNS <= PAGE_BYTES {
-        let (mut usual, mut next) = ([0u8; USUAL_PADS], 0u8);
-        for run in bytes.page[runs_at..runs_at + 2 * USUAL_RUNS].chunks_exact(2) {
-            for (sample, pad) in usual.iter_mut().enumerate() {
-                let own = run[0].wrapping_sub(next).wrapping_add(sample as u8);
-                *pad = if sample as u8 >= next { own } else { *pad };
-            }
-            next = next.max(run[1]);
+    let numbers = |first_pad: u8| &NUMBERS[first_pad as usize..][..USUAL_PADS];
+    // Whatever lies past the last run lands past the last pad, so a CPU has no branch to mispredict.
+    if count <= USUAL_PADS && pads.len() >= NUMBERS.len() && at + 2 * USUAL_RUNS <= PAGE_BYTES {
+        let (runs, mut next) = (&bytes.page[at..at + 2 * USUAL_RUNS], 0u8);
+        for run in 0..USUAL_RUNS {
+            pads[next as usize..][..USUAL_PADS].copy_from_slice(numbers(runs[2 * run]));
+            next = next.max(runs[2 * run + 1]);
         }
-        pads[..USUAL_PADS].copy_from_slice(&usual);
-        if count <= USUAL_PADS.min(next as usize) {
-            return;
-        }
+        (at, start) = (at + 2 * USUAL_RUNS, next as usize);
     }
     while start < count {
         let (first_pad, end) = (bytes.byte(at) as u8, bytes.byte(at + 1) as usize);
-        for (step, pad) in pads[start..end].iter_mut().enumerate() {
-            *pad = first_pad.wrapping_add(step as u8);
+        if end <= start + USUAL_PADS && start + USUAL_PADS <= pads.len() {
+            pads[start..][..USUAL_PADS].copy_from_slice(numbers(first_pad));
+        } else {
+            pads[start..end].copy_from_slice(&NUMBERS[first_pad as usize..][..end - start]);
         }
         (at, start) = (at + 2, end);
     }

@@ -4,7 +4,7 @@
 //! writes whole batches, and the next records overwrite the surplus. Many threads take
 //! [a digit each](super::batch).
 
-use super::dense::{Descriptor, MAX_BLOCK_LINKS};
+use super::dense::Descriptor;
 use super::format::{CHANNELS, PAGE_BYTES, version};
 use super::page::{Bytes, Continued, ReadBytes};
 use super::record::ChannelMask;
@@ -15,26 +15,36 @@ use isokern_core::{bits, prelude::*};
 /// The digits that are written at a time.
 const BATCH: usize = 32;
 
-/// The pads of the records that are unpacked together, with room for a last batch.
-pub(super) const POSITIONS: usize = MAX_BLOCK_LINKS * CHANNELS + BATCH;
+/// Room for the pads of a page, which gives fewer digits than it has bytes.
+pub(super) const POSITIONS: usize = PAGE_BYTES;
 
 /// Unpacks the records of one page.
 #[derive(Clone, Copy, DeviceType)]
 pub(crate) struct Unpacker<'a> {
     page: Bytes<'a>,
     next: Bytes<'a>,
-    channel_map: &'a [[PadPosition; CHANNELS]],
+    channel_map: &'a [[u16; CHANNELS]],
 }
 
 #[gpu_hd]
-fn sample_bits<const VERSION: u8>() -> usize {
+const fn sample_bits<const VERSION: u8>() -> usize {
     if VERSION == version::ROW_10 { 10 } else { 12 }
 }
 
 /// Where a sample starts. In a link's record, four unused bits follow every fifth.
 #[gpu_hd]
-fn first_bit<const VERSION: u8>(sample: usize) -> usize {
+const fn first_bit<const VERSION: u8>(sample: usize) -> usize {
     sample_bits::<VERSION>() * sample + if VERSION == version::LINK { 4 * (sample / 5) } else { 0 }
+}
+
+/// Those of a batch.
+const fn first_bits<const VERSION: u8>() -> [u16; BATCH] {
+    let (mut starts, mut sample) = ([0; BATCH], 0);
+    while sample < BATCH {
+        starts[sample] = first_bit::<VERSION>(sample) as u16;
+        sample += 1;
+    }
+    starts
 }
 
 /// That of the sample in the lowest bits of a word.
@@ -51,7 +61,7 @@ impl<'a> Unpacker<'a> {
         frame: &'a Frame<'a>,
         page: usize,
         own: &'a Page,
-        channel_map: &'a [[PadPosition; CHANNELS]],
+        channel_map: &'a [[u16; CHANNELS]],
     ) -> Self {
         let Continued { first, next, .. } = frame.cut_at(page, Bytes { page: own }, PAGE_BYTES);
         Self { page: first, next, channel_map }
@@ -84,16 +94,19 @@ impl<'a> Unpacker<'a> {
             let pad = row_based::pad_of(self.page, record.pads_at as usize, digit);
             return PadPosition { row: record.source as u8, pad };
         }
-        self.channel_map[record.source as usize][channels.nth(digit as u32).min(CHANNELS - 1)]
+        PadPosition::of_code(
+            self.channel_map[record.source as usize][channels.nth(digit as u32).min(CHANNELS - 1)],
+        )
     }
 
     /// Writes the digits of `count` records to the start of `room`, and anything to the rest. The records
-    /// have one time, and their samples follow one another. `record` gives each, with its own digits.
+    /// have one time, and their samples follow one another from the start of a byte. `record` gives each, with its own digits. The pads of a link go to `positions` instead, for
+    /// [`write_positions`].
     pub fn unpack<const VERSION: u8>(
         self,
         (count, digits): (usize, usize),
         record: impl Fn(usize) -> (Record, Range<u32>),
-        positions: &mut [PadPosition; POSITIONS],
+        positions: &mut [u16],
         room: &mut Digits<'_>,
     ) {
         let first = record(0).0;
@@ -107,25 +120,22 @@ impl<'a> Unpacker<'a> {
             }
         }
 
-        // A whole number of words of a link's record, so that each batch has the same gaps.
+        // A whole number of words of a link's record, so that each batch starts a byte and has the same gaps.
         let step = if VERSION == version::LINK { BATCH / 5 * 5 } else { BATCH };
         let (mut done, end) = (0, 8 * PAGE_BYTES.min(first.cut as usize));
         let start = |digit: usize| 4 * first.samples_at as usize + first_bit::<VERSION>(digit);
         while done < digits && done + BATCH <= room.len() && start(done + BATCH) <= end {
-            let (mut starts, mut charges) = ([0; BATCH], [0.0; BATCH]);
-            for (sample, own) in starts.iter_mut().enumerate() {
-                *own = (start(done) % 8) as u16 + first_bit::<VERSION>(sample) as u16;
-            }
+            let (starts, mut charges) = (const { first_bits::<VERSION>() }, [0.0; BATCH]);
             let samples = bits::unpack(&self.page.page[start(done) / 8..], starts, 16);
             for (own, sample) in charges.iter_mut().zip(&samples) {
-                *own = charge::<VERSION>(u32::from(*sample));
+                *own = charge::<VERSION>(*sample);
             }
-            write::<VERSION>(first, &charges, &positions[done..], room.part(done..done + BATCH));
+            write::<VERSION>(first, &charges, room.part(done..done + BATCH));
             done += step;
         }
         for digit in done..digits {
             let charge = [self.charge::<VERSION>(first, digit)];
-            write::<VERSION>(first, &charge, &positions[digit..], room.part(digit..digit + 1));
+            write::<VERSION>(first, &charge, room.part(digit..digit + 1));
         }
     }
 
@@ -141,24 +151,22 @@ impl<'a> Unpacker<'a> {
     }
 }
 
-/// Fills the columns of some digits of a record, but for the pads of a row-based one.
+/// Fills the columns of some digits of a record, but for their pads and the rows of a link.
 #[gpu_hd]
-fn write<const VERSION: u8>(
-    record: Record,
-    charges: &[f32],
-    positions: &[PadPosition],
-    digits: Digits<'_>,
-) {
+fn write<const VERSION: u8>(record: Record, charges: &[f32], digits: Digits<'_>) {
     digits.charge.copy_from_slice(charges);
     digits.time.fill(record.time);
     digits.sector.fill(record.sector as u8);
     if VERSION < version::LINK {
-        return digits.row.fill(record.source as u8);
+        digits.row.fill(record.source as u8);
     }
-    let (mut rows, mut pads) = ([0; BATCH], [0; BATCH]);
-    for (at, position) in positions[..charges.len()].iter().enumerate() {
-        (rows[at], pads[at]) = (position.row, position.pad);
+}
+
+/// Fills the rows and the pads of a page's digits.
+#[gpu_hd]
+pub(super) fn write_positions(positions: &[u16], digits: Digits<'_>) {
+    for ((row, pad), code) in digits.row.iter_mut().zip(digits.pad).zip(positions) {
+        let position = PadPosition::of_code(*code);
+        (*row, *pad) = (position.row, position.pad);
     }
-    digits.row.copy_from_slice(&rows[..charges.len()]);
-    digits.pad.copy_from_slice(&pads[..charges.len()]);
 }

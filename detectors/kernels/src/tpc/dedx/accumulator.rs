@@ -11,6 +11,8 @@ pub enum Storage {
     F32,
     /// As whole numbers that saturate. NaN becomes 0.
     U16,
+    /// As the nearest half-precision numbers, which overflow to infinity.
+    F16,
 }
 
 #[gpu_hd]
@@ -21,6 +23,10 @@ impl Storage {
             Storage::F32 => charges,
             Storage::U16 => {
                 Charges { tot: charges.tot as u16 as f32, max: charges.max as u16 as f32 }
+            }
+            Storage::F16 => {
+                let halved = |charge| math::F16::from_f32(charge).to_f32();
+                Charges { tot: halved(charges.tot), max: halved(charges.max) }
             }
         }
     }

@@ -1,7 +1,9 @@
 //! The truncated means of a track, by a group of lanes.
 
 use super::tally::{NO_CHARGE, Tally};
-use super::truncation::{LANES, PADDED_ENTRIES, charge_of, count_smaller, key_of, mean_of_ranked};
+use super::truncation::{
+    LANES, PADDED_ENTRIES, charge_of, count_smaller, key_of, lowered, mean_of_ranked, raised,
+};
 use super::{Charges, MAX_ENTRIES, Samples, Storage, Truncation};
 use crate::tpc::geometry::{ROCS, Row};
 use isokern_core::{bits, prelude::*};
@@ -26,7 +28,7 @@ const KINDS: usize = 2;
 const RANKED: usize = 2 * MAX_ENTRIES;
 
 /// By kind and entry, [integers](key_of) that have the order of the charges.
-type Keys = [[u32; PADDED_ENTRIES]; KINDS];
+type Keys = [[i32; PADDED_ENTRIES]; KINDS];
 
 /// The samples that one mask covers.
 const WINDOW: usize = 32;
@@ -90,8 +92,9 @@ fn list_entries(
         if roc != tally.roc || ahead.is_empty() {
             let (clusters, fillers) = tally.start_run(roc);
             if !fillers.is_empty() {
-                let least =
-                    |keys: &[u32], none: f32| track.min(keys.len(), |i| keys[i]).min(key_of(none));
+                let least = |keys: &[i32], none: f32| {
+                    lowered(track.min(keys.len(), |i| raised(keys[i]))).min(key_of(none))
+                };
                 let least = (
                     least(&tot[clusters.clone()], NO_CHARGE.tot),
                     least(&max[clusters], NO_CHARGE.max),
@@ -132,7 +135,7 @@ fn rank<const N: usize>(
     track.for_each(KINDS * len.div_ceil(N), |step| {
         let (kind, first) = (step % KINDS, step / KINDS * N);
         let (keys, own) = (&keys[kind], &keys[kind][first..first + N]);
-        let own: [u32; N] = core::array::from_fn(|lane| own[lane]);
+        let own: [i32; N] = core::array::from_fn(|lane| own[lane]);
         let (mut in_roc, mut in_track) = ([0u32; N], [0u32; N]);
         for roc in 0..ROCS {
             let part = tally.part(roc);
@@ -146,8 +149,8 @@ fn rank<const N: usize>(
         }
         for lane in 0..N {
             if first + lane < len {
-                cells.max(kind * RANKED + in_roc[lane] as usize, own[lane]);
-                cells.max(kind * RANKED + MAX_ENTRIES + in_track[lane] as usize, own[lane]);
+                cells.max(kind * RANKED + in_roc[lane] as usize, raised(own[lane]));
+                cells.max(kind * RANKED + MAX_ENTRIES + in_track[lane] as usize, raised(own[lane]));
             }
         }
     });

@@ -1,4 +1,4 @@
-use isokern_core::prelude::*;
+use isokern_core::{prefetch, prelude::*};
 
 /// The most charges that a track keeps: one for each pad row.
 pub const MAX_ENTRIES: usize = 152;
@@ -31,10 +31,10 @@ pub fn truncated_mean(charges: &[f32], truncation: Truncation) -> f32 {
         *key = key_of(*charge);
     }
     for first in (0..charges.len()).step_by(LANES) {
-        let own: [u32; LANES] = core::array::from_fn(|lane| keys[first + lane]);
+        let own: [i32; LANES] = core::array::from_fn(|lane| keys[first + lane]);
         let ranks = count_smaller(&own, &keys[..charges.len()]);
         for lane in 0..LANES.min(charges.len() - first) {
-            by_rank[ranks[lane] as usize] = own[lane];
+            by_rank[ranks[lane] as usize] = raised(own[lane]);
         }
     }
     mean_of_ranked(&by_rank[..charges.len()], truncation)
@@ -43,23 +43,19 @@ pub fn truncated_mean(charges: &[f32], truncation: Truncation) -> f32 {
 /// For each of `own`, how many of `others` are smaller. For so few, comparing all pairs without a
 /// branch beats sorting.
 #[gpu_hd]
-pub(super) fn count_smaller<const N: usize>(own: &[u32; N], others: &[u32]) -> [u32; N] {
-    // A compiler may reorder sums of integers, and would then put `others` side by side instead.
-    let mut smaller = [0.0f32; N];
+pub(super) fn count_smaller<const N: usize>(own: &[i32; N], others: &[i32]) -> [u32; N] {
+    let mut smaller = [0u32; N];
     for other in others.iter() {
+        // Without this, LLVM would put `others` side by side instead.
+        prefetch(others, 0);
         for lane in 0..N {
-            smaller[lane] += if *other < own[lane] { 1.0 } else { 0.0 };
+            smaller[lane] = smaller[lane].wrapping_add(u32::from(*other < own[lane]));
         }
     }
-    // The last place of 2²³ is 1, and this vectorises where a cast does not.
-    let mut counts = [0; N];
-    for lane in 0..N {
-        counts[lane] = math::to_bits(smaller[lane] + (1 << 23) as f32) & 0xFF;
-    }
-    counts
+    smaller
 }
 
-/// `by_rank` has each key at the number of smaller ones. Equal keys share a place, and leave 0 in the
+/// `by_rank` has each [`raised`] key at the number of smaller ones. Equal keys share a place, and leave 0 in the
 /// next.
 #[gpu_hd]
 pub(super) fn mean_of_ranked(by_rank: &[u32], truncation: Truncation) -> f32 {
@@ -72,21 +68,32 @@ pub(super) fn mean_of_ranked(by_rank: &[u32], truncation: Truncation) -> f32 {
     let mut sum = 0.0f32;
     for found in by_rank[first..end].iter() {
         key = key.max(*found);
-        sum += charge_of(key);
+        sum += charge_of(lowered(key));
     }
     sum / (end - first) as f32
 }
 
 const SIGN: u32 = 1 << 31;
 
-/// An integer that has the order of the charge.
+/// An integer that has the order of the charge. It is signed, since AVX2 compares only those.
 #[gpu_hd]
-pub(super) fn key_of(charge: f32) -> u32 {
-    let bits = math::to_bits(charge);
-    bits ^ ((bits as i32 >> 31) as u32 | SIGN)
+pub(super) fn key_of(charge: f32) -> i32 {
+    let bits = math::to_bits(charge) as i32;
+    bits ^ ((bits >> 31) & i32::MAX)
 }
 
 #[gpu_hd]
-pub(super) fn charge_of(key: u32) -> f32 {
-    f32::from_bits(key ^ ((!key as i32 >> 31) as u32 | SIGN))
+pub(super) fn charge_of(key: i32) -> f32 {
+    f32::from_bits((key ^ ((key >> 31) & i32::MAX)) as u32)
+}
+
+/// The same order, above 0.
+#[gpu_hd]
+pub(super) fn raised(key: i32) -> u32 {
+    key as u32 ^ SIGN
+}
+
+#[gpu_hd]
+pub(super) fn lowered(key: u32) -> i32 {
+    (key ^ SIGN) as i32
 }

@@ -2,6 +2,9 @@
 
 #![cfg(feature = "cpu")]
 
+mod frames;
+mod mishaps;
+
 use isokern_pipelines::arrays::Arrays;
 use std::fs;
 use std::process::Command;
@@ -98,7 +101,8 @@ fn rejected_input_gives_one_line_and_no_file() {
     );
     assert_eq!(
         folder.fail("run tpc-dedx in.npz -o out.npz"),
-        "error: array `sample_subthreshold`: is missing"
+        "error: array `sample_subthreshold`: is missing; the input has average_bins, cluster_offsets, \
+         cluster_time_flags, continuous, max_time_bin, time_bins_per_bin"
     );
 }
 
@@ -108,7 +112,7 @@ fn bad_files_and_devices_are_named() {
     fs::write(folder.0.path().join("text.npz"), "1, 2, 3").unwrap();
     for (line, cause) in [
         ("run tpc-occupancy absent.npz -o out.npz", "cannot read \"absent.npz\""),
-        ("run tpc-occupancy text.npz -o out.npz", "cut short or of another format"),
+        ("run tpc-occupancy text.npz -o out.npz", "it seems to be text"),
         ("run tpc-occupancy in.npz -o absent/out.npz", "cannot write \"absent/out.npz\""),
         ("run tpc-occupancy in.npz -o ./in.npz", "would replace the input"),
         ("run tpc-occupancy in.npz -o out.npz --backend metal", "unknown device \"metal\""),
@@ -214,48 +218,35 @@ fn kernels_are_listed_and_printed_by_their_short_names() {
     assert!(folder.fail("emit folds --target hip").contains("`isokern emit --list`"));
 }
 
-#[cfg(target_os = "linux")]
 #[test]
-fn hostile_input_is_refused_within_a_gigabyte() {
+fn a_setting_is_given_or_overridden_on_the_command_line() {
     let folder = Folder::new();
-    let (path, good) = (folder.0.path(), fs::read(folder.0.path().join("in.npz")).unwrap());
-    fs::write(path.join("cut.npz"), &good[..good.len() / 2]).unwrap();
-    let (honest, claim) = (b"(1000,)}        ", b"(274877906944,)}");
-    let (mut huge, at) = (good.clone(), good.windows(honest.len()).position(|it| it == honest));
-    huge[at.unwrap()..][..claim.len()].copy_from_slice(claim);
-    fs::write(path.join("huge.npz"), huge).unwrap();
-    let mut falling = vec![1000_u32; 5473];
-    (falling[0], falling[2]) = (0, 999);
-    for (name, offsets) in [("short.npz", vec![0]), ("falling.npz", falling)] {
-        fs::write(path.join(name), &good).unwrap();
-        folder.edit(name, |arrays| arrays.with("cluster_offsets", offsets));
-    }
-
-    for (name, cause) in [
-        ("cut", "cut short"),
-        ("huge", "claims the shape"),
-        ("short", "has shape [1]"),
-        ("falling", "offsets never fall"),
+    folder.succeed("run tpc-occupancy in.npz -o a.npz --set average_bins=3 --set continuous=False");
+    folder.edit("in.npz", |arrays| arrays.with("average_bins", 3u8));
+    folder.succeed("run tpc-occupancy in.npz -o b.npz");
+    folder.succeed("diff a.npz b.npz");
+    for (setting, cause) in [
+        ("continous=1", "has no setting \"continous\"; did you mean `continuous`?"),
+        ("average_bins=1.5", "is 1.5, but it must convert to u16 exactly"),
+        ("average_bins=1,2", "must be one number"),
     ] {
-        let run = format!("run tpc-occupancy {name}.npz -o out.npz --backend cpu --threads 2");
-        let outcome = folder.shell(&format!(r#"ulimit -v 1000000; "$ISOKERN" {run}"#));
-        assert!(outcome.status == 2 && outcome.stderr.contains(cause), "{outcome:?}");
+        let message = folder.fail(&format!("run tpc-occupancy in.npz -o c.npz --set {setting}"));
+        assert!(message.ends_with(cause), "{message}");
     }
 }
 
-/// A process that passes the limit on a file's size is killed in the middle of the write.
-#[cfg(unix)]
 #[test]
-fn a_killed_run_leaves_the_old_output() {
-    let folder = Folder::new();
-    let (run, output) =
-        ("run tpc-occupancy in.npz -o out.npz --backend cpu", folder.0.path().join("out.npz"));
-    fs::write(&output, "old").unwrap();
-    let outcome =
-        folder.shell(&format!(r#"ulimit -c 0; ulimit -f 64; "$ISOKERN" {run}; kill -l $?"#));
-    assert_eq!((&*outcome.stdout, &*fs::read(&output).unwrap()), ("XFSZ\n", &b"old"[..]));
-    folder.succeed(run);
-    Arrays::read(output).unwrap();
+fn a_pipeline_is_described() {
+    let text = Folder::new().succeed("describe pixel-tracks");
+    let lines =
+        Vec::from_iter(text.lines().map(|it| Vec::from_iter(it.split_whitespace()).join(" ")));
+    for start in [
+        "b_field f32 required",
+        "triplet_max_tip f32 0.3; 0.1 with heavy_ion",
+        "state f32 [tracks, 5]",
+    ] {
+        assert!(lines.iter().any(|line| line.starts_with(start)), "{text}");
+    }
 }
 
 #[cfg(target_os = "linux")]

@@ -1,0 +1,67 @@
+use crate::field::{Field, fields};
+use isokern_hep::pixel::{HeavyIon, Phase1, Phase1Cuts, Phase2, Phase2Cuts, Topology};
+
+const PP: Phase1Cuts = Phase1::DEFAULT_CUTS;
+const HI: Phase1Cuts = HeavyIon::DEFAULT_CUTS;
+const PHASE2: Phase2Cuts = Phase2::DEFAULT_CUTS;
+
+pub(super) const INPUTS: &[Field] = fields! {
+    topology: u8, "1 or 2, for the phase";
+    heavy_ion: bool = Is(&[0.0]), "Phase 1 with more room, and other cuts";
+    b_field: f32, "In GeV/cm: about 0.0114257 at 3.8 T";
+    soa_rows: i32 = Is(&[0.0]), "The rows of `soa_buffer`: more than there are tracks, or 0 for none";
+    chi2_coeff0: f32 = Switched("heavy_ion", [PP.chi2_coeff0, HI.chi2_coeff0]), "Phase 1's unscaled limit on χ² at 1 GeV";
+    chi2_coeff1: f32 = Switched("heavy_ion", [PP.chi2_coeff1, HI.chi2_coeff1]), "Its rise for each doubling of pT";
+    chi2_max_pt: f32 = Switched("heavy_ion", [PP.chi2_max_pt, HI.chi2_max_pt]), "The pT beyond which it rises no more";
+    chi2_scale: f32 = Switched("heavy_ion", [PP.chi2_scale, HI.chi2_scale]), "A factor on the whole limit";
+    triplet_max_tip: f32 = Switched("heavy_ion", [PP.triplet.max_tip, HI.triplet.max_tip]), "Phase 1's high purity, up to three hits: the transverse impact parameter";
+    triplet_min_pt: f32 = Switched("heavy_ion", [PP.triplet.min_pt, HI.triplet.min_pt]), "The transverse momentum";
+    triplet_max_zip: f32 = Switched("heavy_ion", [PP.triplet.max_zip, HI.triplet.max_zip]), "The longitudinal impact parameter";
+    quadruplet_max_tip: f32 = Switched("heavy_ion", [PP.quadruplet.max_tip, HI.quadruplet.max_tip]), "The same for longer tracks";
+    quadruplet_min_pt: f32 = Switched("heavy_ion", [PP.quadruplet.min_pt, HI.quadruplet.min_pt]), "Likewise";
+    quadruplet_max_zip: f32 = Switched("heavy_ion", [PP.quadruplet.max_zip, HI.quadruplet.max_zip]), "Likewise";
+    max_chi2: f32 = Is(&[PHASE2.max_chi2 as f64]), "Phase 2's limit on χ²";
+    max_tip: f32 = Is(&[PHASE2.region.max_tip as f64]), "Its high purity: the transverse impact parameter";
+    min_pt: f32 = Is(&[PHASE2.region.min_pt as f64]), "The transverse momentum";
+    max_zip: f32 = Is(&[PHASE2.region.max_zip as f64]), "The longitudinal impact parameter";
+    hit_offsets: u32 [tracks + 1], "Where each track's entries start. It has at least one";
+    hit_indices: u32 [entries], "The hit of each entry";
+    hit_detector_index: u16 [hits], "Each hit's module";
+    initial_quality: u8 [tracks], "0 (bad) or 1 (edup)";
+    fit_hits: u8 [tracks], "The hits in the fit: at least 3";
+    circle_par: f64 [tracks, 3], "φ, tip and the curvature";
+    circle_cov: f64 [tracks, 3, 3], "Their covariance";
+    circle_chi2: f32 [tracks], "That fit's χ²";
+    line_par: f64 [tracks, 2], "cot θ and zip";
+    line_cov: f64 [tracks, 2, 2], "Their covariance";
+    line_chi2: f64 [tracks], "That fit's χ²";
+    eta: f32 [tracks], "It is only copied into `soa_buffer`";
+    dense_state: f64 [states, 5] = Optional("none"), "States to pack and unpack again";
+    dense_covariance: f64 [states, 5, 5] = Optional("none"), "Their covariances";
+};
+
+pub(super) const OUTPUTS: &[Field] = fields! {
+    n_tracks: i32, "The number of tracks";
+    state: f32 [tracks, 5], "φ, tip, q/pT, cot θ and zip";
+    covariance: f32 [tracks, 15], "Its upper triangle, row by row";
+    pt: f32 [tracks], "The transverse momentum";
+    chi2: f32 [tracks], "χ² for each degree of freedom";
+    charge: f32 [tracks], "The sign of the charge";
+    phi: f32 [tracks], "The azimuth";
+    tip: f32 [tracks], "The transverse impact parameter";
+    zip: f32 [tracks], "The longitudinal one";
+    n_hits: i32 [tracks], "The hits";
+    n_layers: i8 [tracks], "The runs of hits in one layer";
+    det_indices: u32 [entries], "The module of each entry";
+    is_triplet: u8 [tracks], "1 for a track in three layers";
+    is_hp: u8 [tracks], "1 for high purity";
+    strict_cut: u8 [tracks], "1 for a track that fails it";
+    quality: u8 [tracks], "0–6: bad, edup, dup, loose, strict, tight, highPurity";
+    hit_track_offsets: u32 [hits + 1], "Where each hit's tracks start";
+    hit_tracks: u32 [entries], "Those, in descending order";
+    packed_state: f32 [states, 5], "`dense_state`, packed";
+    packed_covariance: f32 [states, 15], "`dense_covariance`, packed";
+    unpacked_state: f64 [states, 5], "The state, unpacked again";
+    unpacked_covariance: f64 [states, 5, 5], "The covariance, unpacked again";
+    soa_buffer: u8 [bytes], "CMSSW's CUDA-era track container";
+};

@@ -1,0 +1,83 @@
+use crate::field::{Field, fields};
+
+pub(super) const SETTINGS: &[Field] = fields! {
+    continuous: bool = Is(&[0.0]), "Continuous readout. With triggered readout all output times are 0";
+    drift_t0: f32 = Optional("needed if continuous"), "The offset of the drift time";
+    drift_velocity: f32 = Optional("needed if continuous"), "In cm per time bin";
+    drift_length: f32 = Is(&[250.0]), "In cm";
+    qpt_scaler: f32 = Is(&[1.0]), "The field over 5.00668 kG";
+    min_clusters: i32 = Is(&[-1.0]), "The fewest good hits; -1 for no limit";
+    dedx_enabled: bool = Is(&[0.0]), "The tracks have a dE/dx";
+    min_dedx_max: f32 = Is(&[20.0]), "The dE/dx cut's limit on the peak charge";
+    min_dedx_max_to_tot: f32 = Is(&[0.67]), "Its limit on that over the total. 0 or less turns it off";
+    dedx_mask: u8 = Is(&[4.0]), "The clusters that the main dE/dx left out";
+    dedx_mask_alt: u8 = Is(&[4.0]), "If it is the same, the main dE/dx stands in for the alternative";
+    pid_enabled: bool = Is(&[1.0]), "Identify the species";
+    pid_use_nsigma: bool = Is(&[1.0]), "Do so by relative distance";
+    pid_sigma: f32 = Is(&[0.06]), "The relative resolution";
+    pid_bands: f32 [8] = Is(&[0.47, 0.57, 0.93, 1.03, 1.88, 1.98, 2.84, 2.94]),
+        "Momenta at which an electron is taken for a kaon, proton, deuteron or triton";
+    pid_remap: i8 [9] = Is(&[-1.0]), "A replacement for each species; negative keeps it";
+    mc_enabled: bool = Is(&[0.0]), "Vote on Monte Carlo labels";
+};
+
+pub(super) const TRACKS: &[Field] = fields! {
+    track_flags: u8 [tracks], "0x01 fitted, 0x04 side C, 0x08 merged across the electrode, 0x10 absorbed";
+    track_prev_segment: i32 [tracks], "A looper's preceding segment, or negative";
+    track_time_offset: f32 [tracks], "The track's time";
+    chi2: f32 [tracks], "The fit's χ²";
+    inner_x: f32 [tracks], "The radius of the inner parameters";
+    inner_alpha: f32 [tracks], "The angle of their frame";
+    inner_params: f32 [tracks, 5], "y, z, sin φ, tan λ and q/pT";
+    inner_cov: f32 [tracks, 15], "Their covariance";
+    outer_x: f32 [tracks], "The radius of the outer parameters";
+    outer_alpha: f32 [tracks], "The angle of their frame";
+    outer_params: f32 [tracks, 5], "y, z, sin φ, tan λ and q/pT";
+    outer_cov: f32 [tracks, 15], "Their covariance";
+    dedx_tot: f32 [tracks, 5] = Optional("needed with dedx_enabled"), "As tpc-dedx writes it";
+    dedx_max: f32 [tracks, 5] = Optional("needed with dedx_enabled"), "Likewise";
+    dedx_hits: u8 [tracks, 4] = Optional("needed with dedx_enabled"), "Likewise";
+    dedx_hits_with_subthreshold: u8 [tracks, 4] = Optional("needed with dedx_enabled"), "Likewise";
+    dedx_alt_tot: f32 [tracks, 5] = Optional("needed if the masks differ"), "The same of the alternative dE/dx";
+    dedx_alt_max: f32 [tracks, 5] = Optional("needed if the masks differ"), "Likewise";
+    dedx_alt_hits: u8 [tracks, 4] = Optional("needed if the masks differ"), "Likewise";
+    dedx_alt_hits_with_subthreshold: u8 [tracks, 4] = Optional("needed if the masks differ"), "Likewise";
+    hit_offsets: u32 [tracks + 1], "Where each track's hits start";
+    hit_cluster: u32 [hits], "The hit's cluster";
+    hit_sector: u8 [hits], "That cluster's sector";
+    hit_row: u8 [hits], "Its row";
+    hit_state: u8 [hits], "A hit is good unless this has a bit of 0xE0";
+    label_offsets: u32 [clusters + 1] = Optional("needed with mc_enabled"), "Where each cluster's labels start";
+    label: u64 [labels] = Optional("needed with mc_enabled"), "Monte Carlo labels";
+};
+
+pub(super) const OUTPUTS: &[Field] = fields! {
+    source_track: u32 [kept], "The track's index in the input";
+    chi2: f32 [kept], "The fit's χ²";
+    inner_x: f32 [kept], "The radius of the inner parameters";
+    inner_alpha: f32 [kept], "The angle of their frame";
+    inner_params: f32 [kept, 5], "y, z, sin φ, tan λ and q/pT";
+    inner_cov: f32 [kept, 15], "Their covariance";
+    outer_x: f32 [kept], "The radius of the outer parameters";
+    outer_alpha: f32 [kept], "The angle of their frame";
+    outer_params: f32 [kept, 5], "y, z, sin φ, tan λ and q/pT";
+    outer_cov: f32 [kept, 15], "Their covariance";
+    dedx_tot: f32 [kept, 5], "As tpc-dedx writes it";
+    dedx_max: f32 [kept, 5], "Likewise";
+    dedx_hits: u8 [kept, 4], "Likewise";
+    dedx_hits_with_subthreshold: u8 [kept, 4], "Likewise";
+    dedx_alt_tot: f32 [kept, 5], "The same of the alternative dE/dx";
+    dedx_alt_max: f32 [kept, 5], "Likewise";
+    dedx_alt_hits: u8 [kept, 4], "Likewise";
+    dedx_alt_hits_with_subthreshold: u8 [kept, 4], "Likewise";
+    time0: f32 [kept], "The track's time";
+    delta_t_forward: f32 [kept], "How much later it may be";
+    delta_t_backward: f32 [kept], "How much earlier";
+    side_flags: u8 [kept], "1 for side A, 2 for C, 3 for both";
+    pid: u8 [kept], "0–8: electron, muon, pion, kaon, proton, deuteron, triton, helium-3, alpha";
+    abs_charge: u8 [kept], "That species' charge";
+    cluster_ref_first: u32 [kept], "Where its references start";
+    cluster_count: u16 [kept], "Its good hits";
+    cluster_refs: u32 [words], "Each good hit's index in its row, then the sectors and the rows as bytes";
+    mc_label: u64 [labelled], "The label with most votes. Empty without `mc_enabled`";
+};
