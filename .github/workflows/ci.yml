@@ -13,6 +13,6 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - uses: mamba-org/setup-micromamba@v2
-      - run: apt-get -qq update && apt-get -qq install python3-pip
+      - run: apt-get -qq update && apt-get -qq install python3-pip python3-venv
       - run: rustup component add clippy rustfmt rust-docs
       - run: .ci/run

@@ -1,7 +1,7 @@
 //! Passes arrays between NumPy and the pipelines, with no copy either way.
 
 use isokern_embed::__private::{Type, with_type};
-use isokern_pipelines::arrays::{Array, Arrays};
+use isokern_pipelines::arrays::{Array, Arrays, Element};
 use numpy::{PyArray1, PyArrayDyn, PyArrayMethods, PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -14,23 +14,24 @@ pub type Named<'py> = Vec<(String, Bound<'py, PyUntypedArray>)>;
 pub unsafe fn borrow(given: &Named<'_>) -> PyResult<Arrays> {
     let mut arrays = Arrays::new();
     for (name, array) in given {
-        let over =
-            |element| {
-                with_type!(element, |T| {
-                    // SAFETY: nothing writes the elements, and they outlive the result.
-                    let values = unsafe { array.cast::<PyArrayDyn<T>>().ok()?.as_slice() };
-                    // SAFETY: as above.
-                    Some(values.map(|it| {
-                        Array::over(array.shape(), unsafe { &*ptr::from_ref(it) }.into())
-                    }))
-                })
-            };
-        match Type::NUMBERS.into_iter().find_map(over) {
+        let typed = |element| {
+            // SAFETY: nothing writes the elements, and they outlive the result.
+            with_type!(element, |T| unsafe { array.cast().ok().map(|it| over::<T>(it)) })
+        };
+        match Type::NUMBERS.into_iter().find_map(typed) {
             Some(borrowed) => arrays.insert(name, borrowed?),
             None => arrays.insert_unreadable(name, &array.dtype().to_string()),
         }
     }
     Ok(arrays)
+}
+
+/// # Safety
+/// As for [`borrow`].
+unsafe fn over<T: Element + numpy::Element>(array: &Bound<'_, PyArrayDyn<T>>) -> PyResult<Array> {
+    // SAFETY: nothing writes the elements, and they outlive the result.
+    let values = unsafe { &*ptr::from_ref(array.as_slice()?) };
+    Ok(Array::over(array.shape(), values.into()))
 }
 
 pub fn into_dict(py: Python<'_>, arrays: Arrays) -> PyResult<Bound<'_, PyDict>> {

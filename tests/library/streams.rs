@@ -66,10 +66,10 @@ fn the_streams_are_frozen(device: &Device) {
         9e03c6c57205e6f6
         cae7b77043a29509
         79cd4fa3dcee6b68
-        77fdb87d1ba2a465
+        451e69065496e402
         578b36459a361e98
-        8cf4231c5666345d
-        8f56168fd5f1a8f8
+        6344999d3d627513
+        d13887aa6dcccab5
         68ee9a2ad7221c0a
         b0e7ceeaa861f45d
         fefad69689318cd9

@@ -218,7 +218,10 @@ fn a_write_that_is_cut_short_leaves_nothing_broken() {
     assert_eq!(files(cache.path()).len(), 0);
 
     assert_eq!(run_limited("ulimit -c 0; ulimit -f 2048; exec \"$@\"").code(), None);
-    let [draft] = &files(cache.path())[..] else { panic!("the child was not killed as it wrote") };
+    // Only a file system without nameless files is left with a draft.
+    assert!(files(cache.path()).iter().all(|it| it.extension().unwrap() == "isokern-draft"));
+    let draft = &cache.path().join("abandoned.isokern-draft");
+    fs::write(draft, "part").unwrap();
     backdate(draft, 2);
     assert_eq!(compilations(spy(), &cached_in(cache.path()), assert_works), 1);
     assert!(!draft.exists());

@@ -117,7 +117,11 @@ fn run_every_kernel(device: &Device) {
     trials.sort_by_key(|(_, expected, _)| expected.element_count());
     // Some kernels are only for blocks of one thread.
     let devices = [device, &open(1)];
-    let is_new = |kernel: &&str| devices.iter().all(|it| !launched_on(it).contains(kernel));
+    // The one-pass scan is never launched on OpenCL. The simulators check its accesses.
+    let is_new = |kernel: &&str| {
+        !kernel.contains("::look_back::")
+            && devices.iter().all(|it| !launched_on(it).contains(kernel))
+    };
     for (case, expected, kernels) in &trials {
         let is_small = expected.element_count() <= MOST_VALUES;
         for (device, takes_all_small) in devices.iter().zip([true, false]) {

@@ -2,7 +2,7 @@
 //! way, at a smaller size.
 
 use isokern::prelude::*;
-use isokern_test_support::TestDevice;
+use isokern_test_support::{TestDevice, cpu, options};
 
 #[kernel]
 fn flag_last(item: Item, flag: Atomics<u32>) {
@@ -18,7 +18,7 @@ fn only_the_last_item_passes_32_bits(device: &Device) {
 
 #[test]
 fn on_the_cpu() {
-    TestDevice::Cpu.run(only_the_last_item_passes_32_bits);
+    only_the_last_item_passes_32_bits(&cpu(&options()));
 }
 
 #[test]

@@ -24,6 +24,7 @@ b8 rs_any_failed(b8 failed, __local u32* flag) {
     return anyone;
 }
 
+#line 40 "snapshots.rs"
 __kernel void
 isokern_histogram(
     Parameters_t p,
@@ -56,7 +57,9 @@ isokern_histogram(
         __local u32* counts_cells = &shared->at[0];
         for (u64 i = thread; i < p.arguments.v1.len; i += threads) {
             u64 t = (u64)buffer_2[i];
+            #line 43 "snapshots.rs"
             if (t >= 64ul) { failure = rs_note(rs_values, 1, 64ul, t); rs_step = i; goto report; } // snapshots.rs: index out of bounds
+            #line 43 "snapshots.rs"
             atomic_add(counts_cells + t, 1u);
         }
         if (0) { report: rs_report(status, (u32)p.ticket, block_index, rs_step, failure, rs_values[0], rs_values[1]); failed = true; }

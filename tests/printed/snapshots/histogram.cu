@@ -15,6 +15,7 @@ ASSERT_LAYOUT(Parameters_t, 64, 8);
 typedef struct { u32 at[64]; } Array_u32_64_t;
 typedef union { struct { Array_u32_64_t data; } as; u32 words[64]; } BlockMemory_t;
 
+#line 40 "snapshots.rs"
 extern "C" __global__ void __launch_bounds__(256)
 isokern_histogram(
     Parameters_t p,
@@ -45,7 +46,9 @@ isokern_histogram(
     u32* counts_cells = &shared->at[0];
     for (u32 i = thread; i < t; i += threads) {
         u32 t_2 = (u32)buffer_2[i];
+        #line 43 "snapshots.rs"
         if (t_2 >= 64u) { failure = rs_note(rs_values, 1, 64ull, (u64)t_2); rs_step = i; goto report; } // snapshots.rs: index out of bounds
+        #line 43 "snapshots.rs"
         atomicAdd(counts_cells + t_2, 1u);
     }
     if (0) { report: rs_report(status, (u32)p.ticket, index, rs_step, failure, rs_values[0], rs_values[1]); failed = true; }

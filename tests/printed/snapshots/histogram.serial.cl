@@ -15,6 +15,7 @@ ASSERT_LAYOUT(Parameters_t, 64, 8);
 typedef struct { u32 at[64]; } Array_u32_64_t;
 typedef union { struct { Array_u32_64_t data; } as; u32 words[64]; } BlockMemory_t;
 
+#line 40 "snapshots.rs"
 __kernel void
 isokern_histogram(
     Parameters_t p,
@@ -40,6 +41,7 @@ isokern_histogram(
         __local u32* counts_cells = &shared->at[0];
         for (u64 i = 0; i < p.arguments.v1.len; i++) {
             u64 t = (u64)buffer_2[i];
+            #line 43 "snapshots.rs"
             if (t >= 64ul) { failure = rs_note(rs_values, 1, 64ul, t); goto report; } // snapshots.rs: index out of bounds
             counts_cells[t] += 1u;
         }

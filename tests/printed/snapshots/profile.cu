@@ -28,6 +28,7 @@ u16 rs_f32_as_u16(f32 x) {
 }
 
 // snapshots.rs
+#line 22 "snapshots.rs"
 static __device__ __noinline__
 Option_f32_t fn_mean_charge(Slice_Hit_t hits, u8 layer) {
     f32 sum = 0.0f;
@@ -53,6 +54,7 @@ Option_f32_t fn_mean_charge(Slice_Hit_t hits, u8 layer) {
     return Option_f32_t{t_2, t_3};
 }
 
+#line 33 "snapshots.rs"
 extern "C" __global__ void __launch_bounds__(256)
 isokern_profile(
     Parameters_t p,

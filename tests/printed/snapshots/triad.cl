@@ -55,6 +55,7 @@ void rs_report(__global u32* status, u32 ticket, u64 unit, u64 step, u32 code, u
     }
 }
 
+#line 8 "snapshots.rs"
 __kernel void
 isokern_triad(
     Parameters_t p,
@@ -76,7 +77,9 @@ isokern_triad(
     if (halted) return;
     {
         __global f32* out = buffer + item_index;
+        #line 11 "snapshots.rs"
         if (item_index >= p.arguments.v1.len) { failure = rs_note(rs_values, 1, p.arguments.v1.len, item_index); goto report; } // snapshots.rs: index out of bounds
+        #line 11 "snapshots.rs"
         if (item_index >= p.arguments.v2.len) { failure = rs_note(rs_values, 1, p.arguments.v2.len, item_index); goto report; } // snapshots.rs: index out of bounds
         *out = buffer_2[item_index] + p.arguments.v3 * buffer_3[item_index];
     }

@@ -58,6 +58,7 @@ void rs_report(u32* status, u32 ticket, u64 unit, u64 step, u32 code, u64 v0, u6
     }
 }
 
+#line 8 "snapshots.rs"
 extern "C" __global__ void __launch_bounds__(256)
 isokern_triad(
     Parameters_t p,
@@ -111,7 +112,9 @@ isokern_triad(
                     u32 t = (u32)p.arguments.v1.len & 0x7fffffffu;
                     u32 t_2 = (u32)p.arguments.v2.len & 0x7fffffffu;
                     f32* out = buffer + item_index;
+                    #line 11 "snapshots.rs"
                     if (item_index >= t) { failure = rs_note(rs_values, 1, (u64)t, (u64)item_index); goto report; } // snapshots.rs: index out of bounds
+                    #line 11 "snapshots.rs"
                     if (item_index >= t_2) { failure = rs_note(rs_values, 1, (u64)t_2, (u64)item_index); goto report; } // snapshots.rs: index out of bounds
                     *out = buffer_2[item_index] + p.arguments.v3 * buffer_3[item_index];
                 }

@@ -48,7 +48,9 @@ u32 rs_note(u64* values, u32 code, u64 v0, u64 v1) {
                     u32 t = (u32)p.arguments.v1.len & 0x7fffffffu;
                     u32 t_2 = (u32)p.arguments.v2.len & 0x7fffffffu;
                     f32* out = buffer + item_index;
+                    #line 11 "snapshots.rs"
                     if (item_index >= t) { failure = rs_note(rs_values, 1, (u64)t, (u64)item_index); goto report; } // snapshots.rs: index out of bounds
+                    #line 11 "snapshots.rs"
                     if (item_index >= t_2) { failure = rs_note(rs_values, 1, (u64)t_2, (u64)item_index); goto report; } // snapshots.rs: index out of bounds
                     *out = buffer_2[item_index] + p.arguments.v3 * buffer_3[item_index];
                 }

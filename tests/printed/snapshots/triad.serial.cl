@@ -1,3 +1,4 @@
+#line 8 "snapshots.rs"
 __kernel void
 isokern_triad(
     Parameters_t p,
@@ -34,7 +35,9 @@ isokern_triad(
             for (u64 step = 0; step < share; step++) {
                 item_index = first_index + step;
                 out = buffer + item_index;
+                #line 11 "snapshots.rs"
                 if (item_index >= p.arguments.v1.len) { failure = rs_note(rs_values, 1, p.arguments.v1.len, item_index); rs_step = step; goto report; } // snapshots.rs: index out of bounds
+                #line 11 "snapshots.rs"
                 if (item_index >= p.arguments.v2.len) { failure = rs_note(rs_values, 1, p.arguments.v2.len, item_index); rs_step = step; goto report; } // snapshots.rs: index out of bounds
                 *out = buffer_2[item_index] + p.arguments.v3 * buffer_3[item_index];
             }

@@ -8,6 +8,8 @@ use isokern_pipelines::arrays::{Array, Arrays};
 fn assert_refused(pipeline: &str, inputs: &[(Arrays, &str, &str)]) {
     for (input, array, ending) in inputs {
         let line = refusal(pipeline, input);
+        let found = Vec::from_iter(input.names()).join(", ");
+        let ending = &ending.replace("is missing", &format!("is missing; the input has {found}"));
         let names_array = line.starts_with(&format!("array `{array}`: "));
         assert!(
             names_array && line.ends_with(ending),
@@ -127,7 +129,7 @@ fn pixel_tracks() {
 fn decode() {
     let valid = case("tpc-decode", "row10-small");
     assert_refused("tpc-decode", &[
-        (valid.clone().with("pages", vec![0u8; 8192]), "pages", "has shape [8192], but must have [any, 8192]"),
+        (valid.clone().with("pages", vec![[0u8; 4096]; 2]), "pages", "has shape [2, 4096], but must have [any, 8192]"),
         (without(&valid, &["first_hbf"]), "first_hbf", "is missing"),
     ]);
 }

@@ -33,7 +33,7 @@ pub struct Quadrant {
 impl Quadrant {
     /// Reduces an angle that is not negative. Infinity becomes NaN.
     pub fn of(magnitude: f64) -> Quadrant {
-        if (magnitude >= HUGE) & (magnitude < f64::INFINITY) {
+        if (magnitude >= HUGE) & (magnitude != f64::INFINITY) {
             reduce_huge(magnitude)
         } else {
             reduce_moderate(magnitude)
