@@ -1074,7 +1074,12 @@ pub const ASINH_HARD_CASES: [HardCase; 3] = [
 pub const ERF_HARD_CASES: [HardCase; 0] = [];
 
 /// Where the `f64` approximation to `erfc` rounds to the wrong `f32`.
-pub const ERFC_HARD_CASES: [HardCase; 0] = [];
+pub const ERFC_HARD_CASES: [HardCase; 1] = [
+    HardCase { input: -1.4103805e-5, output: 1.0000159 },
+];
 
 /// Where the `f64` approximation to `ln_gamma` rounds to the wrong `f32`.
-pub const LN_GAMMA_HARD_CASES: [HardCase; 0] = [];
+pub const LN_GAMMA_HARD_CASES: [HardCase; 2] = [
+    HardCase { input: -1.5639554e-9, output: 20.276049 },
+    HardCase { input: 0.0038502016, output: 5.5574193 },
+];

@@ -135,7 +135,7 @@ pub(super) fn fill_buckets<K: RadixKey, V: Plain>(
     let (splits, span) = (&splits[0], span_of(block, span, keys.0.len(), count));
     let (cell, bucket) = (|key| splits.cell(key), |cell| splits.bucket(cell));
     // SAFETY: the scan gave this block as many places of its own as it has keys of each bucket.
-    unsafe { stage::place(next, span, (cell, bucket), keys, values) };
+    unsafe { stage::place(block, next, span, (cell, bucket), keys, values) };
 }
 
 /// Sorts one bucket into its place. The first of each pair of views is the spare one. With no

@@ -80,7 +80,9 @@ pub(super) fn place_pairs<K: RadixKey, V: Plain>(
 
     let span = span_of(block, pass.span, keys.0.len(), count);
     // SAFETY: the scan gave this block as many places of its own as it has keys of each digit.
-    unsafe { stage::place(next, span, (|key| pass.digit(key), |digit| digit), keys, values) };
+    unsafe {
+        stage::place(block, next, span, (|key| pass.digit(key), |digit| digit), keys, values)
+    };
 }
 
 #[kernel]

@@ -24,15 +24,20 @@ const FEWEST_PAIRS: usize = 1 << 19;
 ///
 /// # Safety
 /// From `next` on, the block has as many places of its own as it has keys of each digit.
-#[gpu_hd]
+#[gpu_d]
 pub(super) unsafe fn place<K: RadixKey, V: Plain>(
+    block: Block,
     next: &mut [u32; MOST_DIGITS],
     span: Range<usize>,
     digit: (impl Fn(K) -> usize, impl Fn(usize) -> usize),
     keys: (&[K], Scatter<'_, K>),
     values: Option<(&[V], Scatter<'_, V>)>,
 ) {
-    let is_staged = size_of::<(K, V)>() <= LARGEST_PAIR && keys.0.len() >= FEWEST_PAIRS;
+    // A bundle has this kernel for GPUs too, whose stacks could not hold the stage.
+    // SAFETY: both ways place the same.
+    let is_staged = unsafe { block.is_single_thread() }
+        && size_of::<(K, V)>() <= LARGEST_PAIR
+        && keys.0.len() >= FEWEST_PAIRS;
     let (keys, placed_keys) = (&keys.0[span.clone()], keys.1);
     let values = values.map(|(values, placed)| (&values[span], placed));
     if !is_staged {

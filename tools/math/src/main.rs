@@ -32,6 +32,9 @@ struct Selection {
     /// Random inputs for each function that cannot be tried on all of them
     #[arg(long, default_value_t = 10_000_000)]
     samples: usize,
+    /// Samples the `f32` functions too, and does not try all their inputs
+    #[arg(long)]
+    no_sweep: bool,
 }
 
 fn main() -> anyhow::Result<()> {
@@ -49,12 +52,12 @@ fn main() -> anyhow::Result<()> {
 }
 
 fn errors(mpfr: &'static Mpfr, selection: &Selection) -> anyhow::Result<()> {
-    let Selection { only, samples } = selection;
+    let Selection { only, .. } = selection;
     let measured: Vec<(&Function, [Tally; 2])> = FUNCTIONS
         .par_iter()
         .with_max_len(1)
         .filter(|function| only.is_empty() || only.iter().any(|name| name == function.name))
-        .map(|function| (function, measure(mpfr, function, *samples)))
+        .map(|function| (function, measure(mpfr, function, selection)))
         .collect();
 
     println!("{HEADING}");
@@ -77,9 +80,16 @@ fn errors(mpfr: &'static Mpfr, selection: &Selection) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn measure(mpfr: &'static Mpfr, function: &Function, samples: usize) -> [Tally; 2] {
+fn measure(
+    mpfr: &'static Mpfr,
+    function: &Function,
+    &Selection { samples, no_sweep, .. }: &Selection,
+) -> [Tally; 2] {
+    // MPFR takes many times as long over these.
+    let samples =
+        if ["erfc", "ln_gamma"].contains(&function.name) { samples / 20 } else { samples };
     WIDTHS.map(|width| {
-        let swept = if width == Width::F32 { sweep(mpfr, function, 1) } else { None };
+        let swept = if width == Width::F32 && !no_sweep { sweep(mpfr, function, 1) } else { None };
         let tally = swept.unwrap_or_else(|| sample(mpfr, function, width, samples));
         eprintln!(
             "{} ({width}): {} inputs, {} decided by MPFR",
