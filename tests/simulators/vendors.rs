@@ -106,3 +106,28 @@ fn an_index_below_a_variable_in_a_function_that_is_not_inlined() {
 
     assert_agrees!(last, [0, 1, 2, 3].map(|count| ([4, 9, 128], count)));
 }
+
+/// Without its workaround, hiprtc takes `len` from the flag of an earlier instruction.
+#[test]
+fn one_wide_comparison_for_a_choice_and_a_branch() {
+    #[kernel]
+    fn read(item: Item, start: u64, end: u64, values: &[[u32; 4]; 2], found: &mut u32) {
+        let left = end.wrapping_sub(start);
+        let (len, index) = (if left < 2048 { left as u32 } else { 2048 }, item.index() as u32);
+        let at = |step: u32| values[step as usize % 2][index as usize % 4];
+        let own: [u32; 4] = if len == 2048 {
+            core::array::from_fn(|step| at(step as u32))
+        } else {
+            core::array::from_fn(|step| at(len.wrapping_sub(1).min(index ^ step as u32)))
+        };
+        *found = own.into_iter().fold(len, u32::wrapping_add);
+    }
+
+    for device in devices(&options()) {
+        let values = device.upload(&[[[10; 4], [200; 4]]; 2]).unwrap();
+        let run = |end| {
+            device.collect(2, |found| device.launch::<read>(2, (5, end, values.view(), found)))
+        };
+        assert_eq!([7, 9000].map(|end| run(end).unwrap()), [[612; 2], [2468; 2]], "{device:?}");
+    }
+}

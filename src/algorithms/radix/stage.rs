@@ -42,15 +42,15 @@ pub(super) unsafe fn place<K: RadixKey, V: Plain>(
     let values = values.map(|(values, placed)| (&values[span], placed));
     if !is_staged {
         for (i, key) in keys.iter().enumerate() {
-            let next = &mut next[digit.1(digit.0(*key))];
+            let next = &mut next[digit.1(digit.0(*key)) % MOST_DIGITS];
+            let place = core::mem::replace(next, next.wrapping_add(1)) as usize;
             // SAFETY: the place is the block's own, and is taken once.
             unsafe {
-                placed_keys.write(*next as usize, *key);
+                placed_keys.write(place, *key);
                 if let Some((values, placed_values)) = values {
-                    placed_values.write(*next as usize, values[i]);
+                    placed_values.write(place, values[i]);
                 }
             }
-            *next += 1;
         }
     } else if size_of::<V>() == 0 {
         // SAFETY: the places are the block's own, and `in_batches` takes each place once.

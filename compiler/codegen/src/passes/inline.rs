@@ -15,8 +15,9 @@ use std::mem;
 
 /// In statements and expression nodes. An iterator's `next` is about this size.
 const SMALL: usize = 80;
-/// The size up to which a function with one caller becomes part of it.
-const SMALL_IF_CALLED_ONCE: usize = 240;
+/// The same for a function with one caller, or one that returns pointers: behind a call that can fail,
+/// NVRTC forgets their alignment.
+const SMALL_IF_IT_PAYS: usize = 240;
 /// The size up to which a function is an accessor, whose names would only be noise in its caller.
 const ANONYMOUS: usize = 12;
 
@@ -46,7 +47,8 @@ pub(super) fn inline_and_tidy(module: &mut Module) {
         tidy(module, id);
 
         let function = &module.functions[id];
-        let limit = if callers[id.index()] == 1 { SMALL_IF_CALLED_ONCE } else { SMALL };
+        let pays = callers[id.index()] == 1 || returns_pointers(module, function);
+        let limit = if pays { SMALL_IF_IT_PAYS } else { SMALL };
         let is_small = function.inlining == Inlining::Always && size(&function.body) <= limit;
         wanted.push(is_small || may_return_own_local(module, function));
     }
@@ -56,8 +58,11 @@ pub(super) fn inline_and_tidy(module: &mut Module) {
 /// a closure's copy of a variable that it borrows. Once inlined, they live as long as the caller.
 fn may_return_own_local(module: &Module, function: &Function) -> bool {
     let usage = Usage::of(function);
+    returns_pointers(module, function) && function.locals.ids().any(|local| usage[local].addressed)
+}
+
+fn returns_pointers(module: &Module, function: &Function) -> bool {
     function.result.is_some_and(|ty| module.types.pointer_count(ty) > 0)
-        && function.locals.ids().any(|local| usage[local].addressed)
 }
 
 /// Replaces every statement, the inner ones first.

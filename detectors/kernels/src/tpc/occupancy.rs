@@ -1,7 +1,7 @@
 //! Cluster density over time: a histogram for each sector and row, folded into one number for each
 //! time slice.
 
-use super::clusters::{Clusters, GROUPS, time_bin};
+use super::clusters::{Clusters, GROUPS, LAST_TIME_BIN, time_bin};
 use core::mem::take;
 use core::num::NonZeroU16;
 use core::ops::Range;
@@ -20,16 +20,17 @@ pub type Counters = [u16; BLOCK_GROUPS];
 /// Cuts time into slices of equal width.
 #[derive(Clone, Copy, Debug, DeviceType)]
 pub struct Slicing {
-    reciprocal_width: u64,
+    /// Of the width, with so many bits after the point that it divides any time exactly.
+    reciprocal: u32,
+    fraction_bits: u32,
 }
-
-/// With 18 bits of time and 16 of width, a reciprocal of this precision divides exactly.
-const RECIPROCAL_BITS: u32 = 34;
 
 impl Slicing {
     /// Slices of `width` time bins.
     pub fn new(width: NonZeroU16) -> Self {
-        Self { reciprocal_width: (1u64 << RECIPROCAL_BITS).div_ceil(width.get().into()) }
+        let width = u64::from(width.get());
+        let fraction_bits = (LAST_TIME_BIN + 1).ilog2() + width.next_power_of_two().ilog2();
+        Self { reciprocal: (1u64 << fraction_bits).div_ceil(width) as u32, fraction_bits }
     }
 }
 
@@ -37,7 +38,8 @@ impl Slicing {
 impl Slicing {
     /// The slice of a cluster.
     pub fn slice(self, time_flags: u32) -> u32 {
-        ((time_bin(time_flags) as u64 * self.reciprocal_width) >> RECIPROCAL_BITS) as u32
+        (time_bin(time_flags) as u64 * self.reciprocal as u64).wrapping_shr(self.fraction_bits)
+            as u32
     }
 }
 
