@@ -27,7 +27,7 @@ pub struct Arguments {
     /// Also check each pipeline on a full-size input generated from this seed
     #[arg(long, value_name = "N")]
     pub(crate) seed: Option<u64>,
-    /// Run each simulated device in one geometry even if it is required, and not in four
+    /// Run each simulated device in one geometry even if it is required, and each emulator in two of four
     #[arg(long)]
     pub(crate) quick: bool,
     /// Let the device compilers fuse and approximate, to see the check fail

@@ -86,24 +86,29 @@ impl Variant {
         .collect()
     }
 
-    pub fn of_emulator(target: Target) -> Vec<Self> {
+    /// Unless `thorough`, the two vendors share the variants out.
+    pub fn of_emulator(target: Target, thorough: bool) -> Vec<Self> {
         let widest = if target == Target::Cuda { WarpWidth::Narrow } else { WarpWidth::Wide };
-        [
+        let all = [
             (WarpWidth::Narrow, Order::Ascending, Geometry::Default),
             (widest, Order::Descending, Geometry::Default),
             (WarpWidth::Narrow, Order::Descending, Geometry::Awkward { narrow_indices: false }),
             (widest, Order::Ascending, Geometry::Blocks(1)),
-        ]
-        .map(|(warp_width, order, geometry)| {
-            let direction = if order == Order::Ascending { "" } else { "reversed order, " };
-            let prefix = format!("warp {}, {direction}", warp_width as u32);
-            Self::laid_out(
-                &prefix,
-                Runner::Emulator(Machine { target, warp_width, order }),
-                geometry,
-            )
-        })
-        .into()
+        ];
+        let (first, step) = if thorough { (0, 1) } else { (usize::from(target == Target::Hip), 2) };
+        all.into_iter()
+            .skip(first)
+            .step_by(step)
+            .map(|(warp_width, order, geometry)| {
+                let direction = if order == Order::Ascending { "" } else { "reversed order, " };
+                let prefix = format!("warp {}, {direction}", warp_width as u32);
+                Self::laid_out(
+                    &prefix,
+                    Runner::Emulator(Machine { target, warp_width, order }),
+                    geometry,
+                )
+            })
+            .collect()
     }
 
     fn cpu(name: &str, options: DeviceOptions) -> Self {

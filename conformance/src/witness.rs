@@ -31,7 +31,10 @@ impl Witness {
                 Err(error) => all.push(Self::skipped(any, error.failure().to_string())),
             }
             if let Some(compiler) = Compiler::of(backend.name) {
-                all.extend([Self::emulator(compiler.target()), Self::compiler(compiler)]);
+                all.extend([
+                    Self::emulator(compiler.target(), arguments),
+                    Self::compiler(compiler),
+                ]);
             }
         }
         let place = |backend| BACKENDS.iter().position(|it| *it == backend);
@@ -54,9 +57,9 @@ impl Witness {
         Self { evidence, description, method: Method::Run(Variant::of_device(info)) }
     }
 
-    fn emulator(target: Target) -> Self {
+    fn emulator(target: Target, arguments: &Arguments) -> Self {
         let evidence = Evidence::new(target.name(), Grade::Emulated);
-        let method = Method::Run(Variant::of_emulator(target));
+        let method = Method::Run(Variant::of_emulator(target, !arguments.quick));
         Self::if_present(evidence, isokern_emulator::compiler_version(), method)
     }
 

@@ -81,7 +81,7 @@ def test_errors_have_types_and_name_their_cause(clusters: Arrays) -> None:
 
 def test_a_device_stays_open_until_it_is_closed(clusters: Arrays) -> None:
     with isokern.Device("cpu", threads=1) as device:
-        assert device.info in isokern.devices()
+        assert device.info.id in [info.id for info in isokern.devices()]
         found = isokern.run("tpc-occupancy", clusters, device)
     assert found["occupancy"].sum() == 1000
     with pytest.raises(isokern.ArgumentError, match="closed"):

@@ -199,6 +199,26 @@ fn names_do_not_depend_on_what_else_is_exported() {
 }
 
 #[test]
+fn a_function_with_closures_may_be_both_exported_and_called() {
+    #[gpu_hd]
+    fn spread(first: u32) -> u32 {
+        let values: [u32; 3] = core::array::from_fn(|step| first ^ step as u32);
+        values.into_iter().map(|value| value ^ first).sum()
+    }
+
+    #[gpu_hd]
+    fn twice(first: u32) -> u32 {
+        spread(spread(first))
+    }
+
+    let (inner, outer) = (device_fn!(spread), device_fn!(twice));
+    for (first, second) in [(inner, outer), (outer, inner)] {
+        let text = Header::new("demo").function("first", first).function("second", second).print();
+        assert!(text.unwrap().contains(" second("));
+    }
+}
+
+#[test]
 fn what_cpp_cannot_have_is_refused_with_its_line() {
     #[gpu_hd]
     fn first(hits: &[Hit]) -> &Hit {

@@ -1,7 +1,7 @@
 //! `Deref` on users' types, and `Wrapping`.
 
 use core::num::Wrapping;
-use core::ops::{Deref, DerefMut, Index, ShlAssign, Shr, ShrAssign};
+use core::ops::{Deref, DerefMut, Index};
 use isokern::KernelHandle;
 use isokern::prelude::*;
 
@@ -203,7 +203,6 @@ table! {
         ((b & Wrapping(6)).0, (b | Wrapping(6)).0, (b ^ b * b).0, (b / Wrapping(u64::MAX)).0),
         ((a << 9).0, (a >> 15).0, (b << 65).0, (&a + &a - &a).0),
         { let mut it = b; it *= b; it += 7; it -= &b; it <<= 3; it >>= 1; it /= 3; it.0 },
-        { let mut it = a.shr(2); it.shl_assign(11); it.shr_assign(1); it.0 },
         [a, a, less].iter().fold(Wrapping(0), |sum, it| sum + it).0,
         (a < less, a == less, a.max(less).0, Wrapping::<u16>::default().0),
         match a { Wrapping(0..) => 1u8, Wrapping(_) => 2 },

@@ -10,6 +10,9 @@ use std::process::Command;
 const TOOLS: [&str; 5] =
     ["matplotlib==3.11.2", "maturin==1.17.3", "mypy==2.5.0", "pytest==9.2.0", "ruff==0.17.8"];
 
+/// These builds generate few kernels, and share no code generator with the tests.
+const QUICK_BUILD: &str = "--config=profile.dev.package.isokern-codegen.opt-level=0";
+
 #[derive(clap::Args)]
 pub struct Options {
     /// Also check the reference cases under this folder
@@ -44,7 +47,7 @@ pub fn run(options: &Options) -> Result<()> {
         "--out",
         "wheels",
     ]);
-    process::run(maturin.arg("--manifest-path").arg(package.join("Cargo.toml")))?;
+    process::run(maturin.args([QUICK_BUILD, "--manifest-path"]).arg(package.join("Cargo.toml")))?;
     let mut pip = tool("pip")?;
     process::run(pip.args([
         "install",
@@ -56,7 +59,7 @@ pub fn run(options: &Options) -> Result<()> {
     ]))?;
 
     let mut kernels = cargo::command("build")?;
-    kernels.args(["--quiet", "--package", "isokern-capi-test-kernels"]);
+    kernels.args(["--quiet", QUICK_BUILD, "--package", "isokern-capi-test-kernels"]);
     let backends = if cargo::links_opencl() { "cpu,opencl" } else { "cpu" };
     process::run(kernels.args(cargo::links_opencl().then_some("--features=isokern/opencl")))?;
     let fixtures = cargo::workspace().join("detectors/pipelines/tests/fixtures/reference");

@@ -108,6 +108,15 @@ fn small_suite() -> Suite {
     suite
 }
 
+/// The fewest pairs that take buckets, which no small case has.
+fn sort_in_buckets(device: &Device) {
+    let keys = Vec::from_iter((0..16_384).map(|it| (it * 7919 % 16_384) as f32));
+    let (mut keys, mut values) =
+        (device.upload(&keys).unwrap(), device.zeroed::<u32>(16_384).unwrap());
+    isokern::algorithms::sort_pairs(device, &mut keys, values.view_mut()).unwrap();
+    assert!(keys.to_vec().unwrap().into_iter().eq((0..16_384).map(|it| it as f32)));
+}
+
 fn run_every_kernel(device: &Device) {
     let suite = small_suite();
     let mut trials = Vec::from_iter(suite.cases().map(|case| {
@@ -117,6 +126,7 @@ fn run_every_kernel(device: &Device) {
     trials.sort_by_key(|(_, expected, _)| expected.element_count());
     // Some kernels are only for blocks of one thread.
     let devices = [device, &open(1)];
+    sort_in_buckets(devices[1]);
     // The one-pass scan is never launched on OpenCL. The simulators check its accesses.
     let is_new = |kernel: &&str| {
         !kernel.contains("::look_back::")

@@ -2,6 +2,7 @@ use std::ops::{Deref, DerefMut};
 
 /// The generators' source of numbers. It uses no maths library, so a seed gives the same input on
 /// every platform.
+#[derive(Clone)]
 pub(crate) struct Random(fastrand::Rng);
 
 impl Random {

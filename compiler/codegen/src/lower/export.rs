@@ -125,6 +125,7 @@ impl Exporter {
     }
 
     fn function(&mut self, name: &Name, function: Function) -> Result<PublicFunction, Error> {
+        self.compiler.catalog.forget_closures();
         let source = self.compiler.source(function)?;
         let (location, syntax) = (source.location(), &source.syntax);
         if let Some(reason) = source.forwards_to.and_then(|native| source.doubt(native)) {

@@ -32,11 +32,13 @@ pub(super) fn pages(format: Format, digits: usize, random: &mut Random) -> Array
         .with("synthetic_mapping", 1u8)
 }
 
-/// Dense pages, with gains and a window for the charge map.
+/// Dense pages, with gains and a window for the charge map that starts at the first digit.
 pub(super) fn mapped(digits: usize, random: &mut Random) -> Arrays {
-    let input = pages(Format::Dense, digits, random);
+    let first_time = readout(0, 1, &mut random.clone())[0].time;
+    let time_bins = (digits / 10_000).clamp(2, 1000) as u16;
+    let input = pages(Format::Dense, digits, random).with("map_first_time", first_time);
     let gains = (0..SECTORS * PADS).map(|_| random.uniform(0.8, 1.2)).collect();
-    input.with("map_time_bins", 450u16).with("gain_map", Array::new(&[SECTORS, PADS], gains))
+    input.with("map_time_bins", time_bins).with("gain_map", Array::new(&[SECTORS, PADS], gains))
 }
 
 /// The digits of one readout unit: clusters a few pads wide, on a sixth of the pads.

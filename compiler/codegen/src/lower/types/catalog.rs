@@ -123,14 +123,14 @@ impl Catalog {
 
     /// Such a closure has one name, whatever it captures in place of the stand-ins.
     fn holds_closure_of_generic_override(&self, ty: &Ty) -> bool {
-        let ty = ty.peeled();
         let is_generic = |id| self.offers.iter().any(|it| it.is_generic && it.function.id == id);
-        matches!(ty, Ty::Closure(closure) if is_generic(closure.source))
-            || ty
-                .element()
-                .into_iter()
-                .chain(&ty.fields())
-                .any(|part| self.holds_closure_of_generic_override(part))
+        holds_closure(ty, &is_generic)
+    }
+
+    /// An exported function has a description of its own, so its closures are other types here than
+    /// when another function calls it.
+    pub fn forget_closures(&mut self) {
+        self.learnt.retain(|_, ty| !holds_closure(ty, &|_| true));
     }
 
     /// Marks the start of an attempt to lower a function.
@@ -191,6 +191,13 @@ impl Catalog {
     pub fn offers(&self, name: &str) -> Vec<Method> {
         self.offers.iter().filter(|method| method.name == name).copied().collect()
     }
+}
+
+/// Whether there is one whose function passes the test.
+fn holds_closure(ty: &Ty, test: &impl Fn(TypeId) -> bool) -> bool {
+    let ty = ty.peeled();
+    matches!(ty, Ty::Closure(closure) if test(closure.source))
+        || ty.element().into_iter().chain(&ty.fields()).any(|part| holds_closure(part, test))
 }
 
 impl Sink for Catalog {
