@@ -45,6 +45,8 @@ left.hist2d(
     momentum, dedx, (np.geomspace(0.2, 5, 120), np.geomspace(30, 1500, 120)), norm=LogNorm()
 )
 left.set(xscale="log", yscale="log", xlabel="momentum (GeV)", ylabel="dE/dx (ADC counts)")
+left.set_xticks([0.2, 0.5, 1, 2, 5], ["0.2", "0.5", "1", "2", "5"])
+left.tick_params(which="minor", labelbottom=False)
 for name, rest in MASSES.items():
     at = max(0.21, 0.45 * rest)
     left.annotate(

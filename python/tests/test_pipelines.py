@@ -83,7 +83,7 @@ def test_a_device_stays_open_until_it_is_closed(clusters: Arrays) -> None:
     with isokern.Device("cpu", threads=1) as device:
         assert device.info.id in [info.id for info in isokern.devices()]
         found = isokern.run("tpc-occupancy", clusters, device)
-    assert found["occupancy"].sum() == 1000
+    assert found["counts"].sum() == 1000
     with pytest.raises(isokern.ArgumentError, match="closed"):
         isokern.run("tpc-occupancy", clusters, device)
 
