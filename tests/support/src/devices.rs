@@ -9,6 +9,9 @@ use std::env;
 /// While this variable is set, tests leave every other device out.
 pub const CPU_ONLY: &str = "ISOKERN_TEST_CPU_ONLY";
 
+/// Names a GPU, such as `cuda`. Tests then run on it and the CPU, and leave the other devices out.
+const GPU: &str = "ISOKERN_TEST_GPU";
+
 /// A device on which tests run.
 #[derive(Clone, Copy, Debug)]
 pub enum TestDevice {
@@ -20,10 +23,12 @@ pub enum TestDevice {
     Simulated(&'static str),
     /// The system's default.
     OpenCl,
+    /// The one that `ISOKERN_TEST_GPU` names.
+    Gpu,
 }
 
 macro_rules! list {
-    ($dollar:tt $($test:ident: $device:expr,)*) => {
+    ($dollar:tt $($(#[$mark:meta])* $test:ident: $device:expr,)*) => {
         impl TestDevice {
             /// The CPU first.
             pub const ALL: &[Self] = &[$($device),*];
@@ -38,6 +43,7 @@ macro_rules! list {
                     use isokern_test_support::TestDevice;
                     $(
                         #[test]
+                        $(#[$mark])*
                         fn $test() {
                             $device.run(super::$dollar check);
                         }
@@ -55,6 +61,8 @@ list! { $
     simulated_for_cuda: TestDevice::Simulated("cuda-simulated"),
     simulated_for_hip: TestDevice::Simulated("hip-simulated"),
     executed_on_opencl: TestDevice::OpenCl,
+    #[ignore = "it needs a GPU, named in ISOKERN_TEST_GPU"]
+    executed_on_a_gpu: TestDevice::Gpu,
 }
 
 impl TestDevice {
@@ -63,6 +71,8 @@ impl TestDevice {
         match self {
             Self::Cpu => Some(cpu(options)),
             _ if env::var_os(CPU_ONLY).is_some() => None,
+            Self::Gpu => Some(Device::open_with(&env::var(GPU).ok()?, options).unwrap()),
+            _ if env::var_os(GPU).is_some() => None,
             Self::Emulated(it) => Some(Device::from_backend(emulator(it)?, options).unwrap()),
             Self::Simulated(name) => or_skip(name, Device::open_with(name, options)),
             Self::OpenCl => or_skip("OpenCL", Device::open_with("opencl", options)),
@@ -71,6 +81,7 @@ impl TestDevice {
 
     /// Runs a check. The CPU runs it with each instruction set, and with its blocks out of order.
     pub fn run(self, check: fn(&Device)) {
+        assert!(!matches!(self, Self::Gpu) || env::var_os(GPU).is_some(), "{GPU} is not set");
         // Without optimisation, all instruction sets run the same code.
         let differ = matches!(self, Self::Cpu) && !cfg!(debug_assertions);
         let sets = InstructionSet::available().iter().rev();
