@@ -51,6 +51,27 @@ fn checks_that_can_fail_stay() {
 }
 
 #[kernel]
+fn cannot_overflow(_: Item, out: &mut usize, row: u32, column: u16) {
+    *out = row as usize * 4096 + usize::from(column);
+}
+
+#[kernel]
+fn may_overflow(_: Item, out: &mut usize, row: u32, column: usize) {
+    *out = row as usize * (1 << 33) + column;
+}
+
+/// A GPU's compiler keeps these, even where the factors are small.
+#[test]
+fn only_the_checks_for_overflow_that_can_fail_stay() {
+    let count = |kernel: KernelHandle| kernel.program(Target::Cuda, "").unwrap().checks.len();
+    assert_eq!(count(KernelHandle::of::<cannot_overflow>()), 0);
+    assert_eq!(
+        count(KernelHandle::of::<may_overflow>()),
+        if cfg!(debug_assertions) { 2 } else { 0 }
+    );
+}
+
+#[kernel]
 fn fails_in_round(block: Block, out: &mut [u32], culprit: usize, last: u32) {
     for round in 1..10 {
         block.for_each_mut(&mut *out, |i, element| {

@@ -147,6 +147,13 @@ impl Facts {
             Node::Binary(BinaryOp::Less, ty, a, b) if below(a, b, ty, true) => Some(true),
             Node::Binary(BinaryOp::Less, ty, a, b) if below(b, a, ty, false) => Some(false),
             Node::Binary(BinaryOp::Equal, _, a, b) if a == b => Some(true),
+            Node::Binary(BinaryOp::Equal, ty, a, b)
+                if self.nodes[b.0] == Node::Literal(ty, 0)
+                    && !ty.is_signed()
+                    && below(a, b, ty, false) =>
+            {
+                Some(true)
+            }
             Node::Binary(BinaryOp::Equal, ty, a, b) => {
                 (below(a, b, ty, true) || below(b, a, ty, true)).then_some(false)
             }
@@ -161,10 +168,20 @@ impl Facts {
         }
         if !ty.is_signed() {
             let least = if let Node::Literal(_, bits) = self.nodes[high.0] { bits } else { 0 };
-            let most =
-                if least == 0 { self.maximum(low, ty, 0) } else { self.maximum(low, ty, depth) };
+            let is_literal = matches!(self.nodes[high.0], Node::Literal(..));
+            let most = self.maximum(low, ty, if is_literal { depth } else { 0 });
             if most < least || (most == least && !strict) {
                 return true;
+            }
+            // This is what a check for overflow asks.
+            if let Node::Binary(BinaryOp::Add, _, a, b) = self.nodes[high.0]
+                && !strict
+                && a == low
+            {
+                let [a, b] = [a, b].map(|term| self.maximum(term, ty, depth));
+                if a <= ty.mask() - b {
+                    return true;
+                }
             }
         }
         let through =
@@ -227,6 +244,9 @@ impl Facts {
             Node::Binary(op, _, a, b) => match (op, self.nodes[b.0]) {
                 (BinaryOp::Add | BinaryOp::Or | BinaryOp::Xor, _) => of(a).checked_add(of(b)),
                 (BinaryOp::Multiply, _) => of(a).checked_mul(of(b)),
+                (BinaryOp::MultiplyHigh, _) => {
+                    Some(((u128::from(of(a)) * u128::from(of(b))) >> ty.bits()) as u64)
+                }
                 (BinaryOp::Divide, Node::Literal(_, divisor)) => of(a).checked_div(divisor),
                 (BinaryOp::ShiftRight, Node::Literal(_, amount)) => {
                     Some(of(a) >> (amount % u64::from(ty.bits())))
