@@ -1,9 +1,10 @@
-//! A thread adds a short run of values as integers, in *windows* of neighbouring exponents. Only the
-//! totals of those go to its block's limbs, and only the block's to the accumulator.
+//! A thread cuts a short run of values into whole numbers of a few [units](Unit), and adds those.
+//! Only their totals go to its block's limbs, and only the block's to the accumulator.
 
 use super::counted::{in_use, span_of};
 use super::plan::Spans;
 use super::serial::{is_serial, read_ahead};
+use super::unit::{Unit, trace_of};
 use super::{Counted, Launcher};
 use crate::prelude::*;
 use crate::{Accumulator, BlockAtomics, Error, Sums, View};
@@ -11,14 +12,12 @@ use isokern_core::__private::accumulator::{Term, rounded};
 use isokern_core::math::{Format, Real};
 
 const THREADS: usize = 256;
+/// So many counts of a unit fit an integer of the float's width.
 const RUN: usize = 256;
 /// What a lane of a GPU takes, so that a tile stays in the first cache between its passes.
 const LANE_RUN: usize = 32;
-/// With the 27 bits of a piece of a significand and the 8 of a run, this fills an `i64`.
-const WINDOW: u32 = 28;
-const PIECE_BITS: u32 = 26;
-/// Past this, each value is added by itself.
-const MOST_WINDOWS: u32 = 4;
+/// They reach 44 binades below a run's largest `f32`, and 102 below its largest `f64`.
+const UNITS: usize = 3;
 
 /// A cell's words, and one more that tells whether a value was not −0.
 const SHARED_WORDS: usize = Format::<f64>::CELL_WORDS + 1;
@@ -59,10 +58,13 @@ fn add_spans<T: Real>(
     let values = &values[span_of(block, span, values.len(), count)];
     let cells = block.atomics(words);
     if is_serial(block) {
-        for run in values.chunks(RUN) {
+        let runs = values.chunks_exact(RUN);
+        let rest = runs.remainder();
+        for run in runs {
             read_ahead(run);
-            add_run(run.len(), |i| run[i], cells);
+            add_run(RUN, |i| run[i], cells);
         }
+        add_run(rest.len(), |i| rest[i], cells);
     } else {
         for tile in values.chunks(THREADS * LANE_RUN) {
             block.for_each(tile.len().min(THREADS), |lane| {
@@ -78,34 +80,32 @@ fn add_spans<T: Real>(
 
 #[gpu_hd]
 fn add_run<T: Real>(len: usize, value: impl Fn(usize) -> T, words: BlockAtomics<'_, i64>) {
-    let (mut lowest, mut highest) = (u32::MAX, 0);
-    for i in 0..len {
-        let Term { significand, position } = Term::of(value(i));
-        lowest = lowest.min(if significand == 0 { u32::MAX } else { position });
-        highest = highest.max(position);
+    let highest = Term::highest_position(len, &value);
+    if highest > 0 || (0..len).any(|i| value(i).to_bits() != (-T::ZERO).to_bits()) {
+        words.add(OTHERS, 1);
     }
-    let is_finite = highest < Format::<T>::TOP_EXPONENT - 1;
-    if !is_finite || lowest > highest || highest - lowest >= MOST_WINDOWS * WINDOW {
+    let Some(units) = Unit::<T>::ladder::<UNITS>(highest, Format::<T>::PRECISION - 1) else {
         return (0..len).for_each(|i| add_value(value(i), words));
-    }
+    };
 
-    for start in (lowest..highest + 1).step_by(WINDOW as usize) {
-        let (mut low, mut high) = (0i64, 0i64);
-        for i in 0..len {
-            let Term { significand, position } = Term::of(value(i));
-            let shift = position.wrapping_sub(start);
-            let own = if shift < WINDOW { significand } else { 0 };
-            if const { Format::<T>::PRECISION <= PIECE_BITS } {
-                low = low.wrapping_add(own.wrapping_shl(shift));
-            } else {
-                low = low.wrapping_add((own & ((1 << PIECE_BITS) - 1)).wrapping_shl(shift));
-                high = high.wrapping_add((own >> PIECE_BITS).wrapping_shl(shift));
-            }
+    let (mut narrow, mut wide, mut rests) = ([0i32; UNITS], [0i64; UNITS], 0);
+    for i in 0..len {
+        let (parts, rest) = Unit::cut(units, value(i));
+        for unit in 0..UNITS {
+            let count = units[unit].count(parts[unit]);
+            narrow[unit] = narrow[unit].wrapping_add(count as i32);
+            wide[unit] = wide[unit].wrapping_add(count);
         }
-        add_term(Term { significand: low, position: start }, words);
-        add_term(Term { significand: high, position: start + PIECE_BITS }, words);
+        rests |= trace_of(rest);
     }
-    words.add(OTHERS, 1);
+    for unit in 0..UNITS {
+        let total =
+            if const { Format::<T>::BITS == 32 } { narrow[unit].into() } else { wide[unit] };
+        add_term(units[unit].times(total), words);
+    }
+    if rests != 0 {
+        (0..len).for_each(|i| add_term(Term::of(Unit::cut(units, value(i)).1), words));
+    }
 }
 
 #[gpu_hd]
@@ -113,9 +113,8 @@ fn add_value<T: Real>(value: T, words: BlockAtomics<'_, i64>) {
     if !value.is_finite() {
         words.add(Format::<T>::LIMBS, i64::from(value != -T::INFINITY));
         words.add(Format::<T>::LIMBS + 1, i64::from(value != T::INFINITY));
-    } else if value.to_bits() != (-T::ZERO).to_bits() {
+    } else {
         add_term(Term::of(value), words);
-        words.add(OTHERS, 1);
     }
 }
 

@@ -39,6 +39,7 @@ mod scan;
 mod segments;
 mod serial;
 mod serial_scan;
+mod unit;
 mod weighted_histogram;
 
 pub use append::append;

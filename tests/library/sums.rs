@@ -90,9 +90,15 @@ fn hard_lists<T: Float>() -> Vec<Vec<T>> {
         lists.push(wide.iter().copied().chain(wide[1..].iter().rev().map(|&it| -it)).collect());
         lists.push(list(&|rng| T::any(rng) * number(1e-6)));
         lists.push(list(&|rng| least * T::from_i32(rng.i32(-1000..1000))));
-        for range in [1, 27, 29, 80] {
+        for range in [1, 22, 44, 110] {
             lists.push(list(&|rng| number((rng.f64() - 0.4) * 2f64.powi(rng.i32(0..range) - 40))));
         }
+    }
+    // Ties, and sums just beside them, at every place within a limb.
+    for binade in 0..32 {
+        let base = number(2f64.powi(binade - 16) * if binade % 2 == 0 { 1.0 } else { -1.0 });
+        let nudge = half_ulp * T::from_i32(binade % 3 - 1) / T::from_i32(1 << (binade * 7 % 31));
+        lists.insert(lists.len() - 7, vec![base, base * half_ulp, base * nudge]);
     }
     lists
 }
@@ -185,9 +191,9 @@ fn check_histograms<T: Float>(device: &Device, mpfr: &'static Mpfr) {
     // The most that a block's integer can be asked to hold.
     let largest = T::ONE - T::EPSILON / (T::ONE + T::ONE);
     let (bins, weights) =
-        (device.zeroed(1 << 16).unwrap(), device.upload(&[largest].repeat(1 << 16)).unwrap());
+        (device.zeroed(1 << 17).unwrap(), device.upload(&[largest].repeat(1 << 17)).unwrap());
     let found = algorithms::weighted_histogram(device, &bins, weights.view(), Given, 4096).unwrap();
-    assert_eq!(found.weights.to_vec().unwrap()[0], largest * T::from_i32(1 << 16));
+    assert_eq!(found.weights.to_vec().unwrap()[0], largest * T::from_i32(1 << 17));
 }
 
 on_every_device!(weighted_histograms);

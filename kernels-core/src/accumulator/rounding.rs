@@ -25,19 +25,35 @@ pub fn rounded<T: Real>(words: &[i64]) -> T {
         (false, true) => return -T::INFINITY,
         (false, false) => {}
     }
-    let (mut first, mut end) = (Format::<T>::LIMBS, 0);
-    for (index, limb) in limbs.iter().enumerate() {
-        if *limb != 0 {
-            // Its upper half and its carry reach two digits further.
-            (first, end) = (first.min(index), index + 3);
-        }
+    let Some(last) = limbs.iter().rposition(|limb| *limb != 0) else { return T::ZERO };
+    let first = limbs.iter().position(|limb| *limb != 0).unwrap_or(last);
+    if last > 0
+        && last - first < 2
+        && let Some(sum) = of_two_limbs(limbs[last - 1], limbs[last], last as u32)
+    {
+        return sum;
     }
+    // The upper half of the last limb and its carry reach two digits further.
+    let end = last + 3;
     let (mut leading, is_negative) = leading_bits(limbs, first..end, 1);
     if is_negative {
         leading = leading_bits(limbs, first..end, -1).0;
     }
     let magnitude = T::of_encoding(if leading.digit == 0 { 0 } else { encode::<T>(leading) });
     if is_negative { -magnitude } else { magnitude }
+}
+
+/// Most sums have no more, and the hardware can round those. `None` near the ends of the range.
+#[gpu_hd]
+fn of_two_limbs<T: Real>(low: i64, high: i64, high_limb: u32) -> Option<T> {
+    let top = high.checked_add(low >> LIMB_BITS)?;
+    let shift = ((top ^ top >> 63).leading_zeros() - 1).min(LIMB_BITS);
+    let below = u64::from(low as u32) << shift;
+    // Where bits are dropped, 63 are left, and the last stands for all below it.
+    let window = top << shift | (below >> LIMB_BITS) as i64 | i64::from(below as u32 != 0);
+    let exponent = (high_limb * LIMB_BITS).checked_sub(shift + Format::<T>::PRECISION - 2)?;
+    let scale = T::of_encoding(u64::from(exponent) << (Format::<T>::PRECISION - 1));
+    (0 < exponent && exponent < Format::<T>::TOP_EXPONENT).then(|| T::nearest_to(window) * scale)
 }
 
 /// The digit of `sign · limb + carry`, and the next carry.

@@ -13,9 +13,10 @@ pub struct Term {
 
 #[gpu_hd]
 impl Term {
-    /// An infinity or a NaN gets the position above that of any finite value.
+    /// An infinity or a NaN gets the position above that of any finite value, and any significand.
     pub fn of<T: Real>(value: T) -> Self {
-        let (bits, fraction_bits) = (T::encoding_of(value), Format::<T>::PRECISION - 1);
+        // SAFETY: whoever makes a term of a NaN uses only its position.
+        let (bits, fraction_bits) = (unsafe { T::encoding_of(value) }, Format::<T>::PRECISION - 1);
         let exponent = bits.wrapping_shr(fraction_bits) as u32 & Format::<T>::TOP_EXPONENT;
         let leading = 1i64.wrapping_shl(fraction_bits);
         let magnitude =
@@ -25,6 +26,17 @@ impl Term {
             significand: if is_negative { magnitude.wrapping_neg() } else { magnitude },
             position: exponent.saturating_sub(1),
         }
+    }
+
+    /// That of the largest of `len` values, or 0.
+    pub fn highest_position<T: Real>(len: usize, value: impl Fn(usize) -> T) -> u32 {
+        let (mut highest, below_word) = (0, Format::<T>::BITS - u32::BITS);
+        for i in 0..len {
+            // SAFETY: only the exponent reaches the result.
+            let word = unsafe { T::encoding_of(value(i)) }.wrapping_shr(below_word) as u32;
+            highest = highest.max(word << 1);
+        }
+        highest.wrapping_shr(Format::<T>::PRECISION - below_word).saturating_sub(1)
     }
 
     /// The lowest that it touches.

@@ -5,7 +5,7 @@ use core::cmp::Ordering;
 use pastey::paste;
 
 use super::functions;
-use crate::gpu_hd;
+use crate::{exact, gpu_hd};
 
 /// Declares `Dispatch::NAME_of` for each name, and implements it for both widths.
 ///
@@ -33,8 +33,11 @@ macro_rules! declare {
             fn sin_cos_of(x: Self) -> (Self, Self);
             fn mul_add_of(a: Self, b: Self, c: Self) -> Self;
             fn total_cmp_of(a: Self, b: Self) -> Ordering;
-            fn encoding_of(x: Self) -> u64;
+            /// # Safety
+            /// No result depends on the sign or the payload of a NaN, which differ between devices.
+            unsafe fn encoding_of(x: Self) -> u64;
             fn of_encoding(bits: u64) -> Self;
+            fn nearest_to(integer: i64) -> Self;
         }
     } };
 }
@@ -55,8 +58,9 @@ macro_rules! implement {
             fn sin_cos_of(x: $T) -> ($T, $T) { functions::sin_cos::[<sin_cos_ $T>](x) }
             fn mul_add_of(a: $T, b: $T, c: $T) -> $T { a.mul_add(b, c) }
             fn total_cmp_of(a: $T, b: $T) -> Ordering { a.total_cmp(&b) }
-            fn encoding_of(x: $T) -> u64 { x.to_bits() as u64 }
+            unsafe fn encoding_of(x: $T) -> u64 { exact::[<raw_bits_ $T>](x) as u64 }
             fn of_encoding(bits: u64) -> $T { $T::from_bits(bits as $Bits) }
+            fn nearest_to(integer: i64) -> $T { integer as $T }
         }
     } };
 }
