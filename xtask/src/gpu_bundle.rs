@@ -62,7 +62,7 @@ fn is_replaceable(folder: &Path) -> bool {
 fn add_programs(bundle: &Path) -> Result<u64> {
     let backends = cargo::backend_features().join(",");
     let mut bytes = install(bundle, "cli", "isokern", &["--features", &backends])?;
-    let gpu_rows = ["--no-default-features", "--features", "gpu"];
+    let gpu_rows = ["--no-default-features", "--features", "gpu,pipelines"];
     bytes += install(bundle, "tools/bench", "isokern-bench", &gpu_rows)?;
 
     // `isokern` links the OpenCL loader, and would not start on a machine without one.

@@ -40,12 +40,17 @@ pub fn measure(
 
     let mut random = fastrand::Rng::with_seed(1);
     let words: Vec<_> = (0..len).map(|_| random.u32(..)).collect();
-    let rows: [(_, Row); 3] = [("scan", scan), ("float sum", sum), ("sort keys", sort)];
-    for (name, row) in rows {
+    let rows: [(_, Row, _); 4] = [
+        ("scan", scan, Some(0.8)),
+        ("float sum", sum::<false>, Some(0.8)),
+        ("exact sum", sum::<true>, None),
+        ("sort keys", sort, Some(0.8)),
+    ];
+    for (name, row, target) in rows {
         if session.wants(backend, name) {
             device.trim();
             let timing = row(session.effort, device, library, &words)?;
-            session.add(backend, name, Rival { peer: "CUB", target: Some(0.8) }, &timing);
+            session.add(backend, name, Rival { peer: "CUB", target }, &timing);
         }
     }
     Ok(())
@@ -81,10 +86,19 @@ fn scan(effort: Effort, device: &Device, library: &Library, words: &[u32]) -> Re
     effort.compare(&mut run, &mut || theirs.run(Algorithm::Scan))
 }
 
-fn sum(effort: Effort, device: &Device, library: &Library, words: &[u32]) -> Result<Timing> {
+/// CUB's sum is not exact either way.
+fn sum<const EXACT: bool>(
+    effort: Effort,
+    device: &Device,
+    library: &Library,
+    words: &[u32],
+) -> Result<Timing> {
     let values: Vec<_> = words.iter().map(|&word| word as f32 / u32::MAX as f32).collect();
     let (ours, theirs) = (device.upload(&values)?, library.arrays(&values)?);
-    let total = || algorithms::reduce(device, ours.view(), Sum);
+    let total = || match EXACT {
+        true => algorithms::exact_sum(device, ours.view()),
+        false => algorithms::reduce(device, ours.view(), Sum),
+    };
     let timing =
         effort.compare(&mut || Ok(total().map(drop)?), &mut || theirs.run(Algorithm::Sum))?;
     let exact: f64 = values.iter().copied().map(f64::from).sum();

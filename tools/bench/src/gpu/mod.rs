@@ -47,6 +47,8 @@ pub fn measure(session: &mut Session) -> Result<()> {
             let library = Library::with_nvcc(&device.info().architecture);
             against_cub(session, &device, library, SIZES, ALGORITHM_LEN)?;
         }
+        #[cfg(feature = "pipelines")]
+        crate::pipelines::measure_on_gpu(session, &device)?;
     }
     Ok(())
 }

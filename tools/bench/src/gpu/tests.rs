@@ -41,7 +41,7 @@ fn the_rows_against_cub_come_out_on_a_stand_in() {
     against_cub(&mut session, &device, Ok(Some(library)), SMALL, 10_000).unwrap();
     let broken = Library::build(&mut Command::new("false"));
     against_cub(&mut session, &device, broken, SMALL, 10_000).unwrap();
-    assert_eq!(session.rows.len(), 8);
+    assert_eq!(session.rows.len(), 9);
     assert!(session.notes.last().unwrap().ends_with("the peers that use CUB do not compile"));
 }
 

@@ -1,10 +1,10 @@
-//! The detector pipelines on the CPU: their speed, their memory, and how both grow.
+//! The detector pipelines: their speed, their memory, and how both grow.
 
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod memory;
 
 use crate::Session;
-use crate::measure::Effort;
+use crate::measure::{Effort, Timing};
 use crate::report::Rival;
 use anyhow::{Context, Result, ensure};
 use isokern::{Device, DeviceOptions};
@@ -65,17 +65,12 @@ pub fn measure(session: &mut Session) -> Result<()> {
 fn speed(session: &mut Session, case: &Case) -> Result<()> {
     let open = |threads| Device::open_with("cpu", &DeviceOptions::new().threads(threads));
     let (one_thread, two_threads) = (open(1)?, open(2)?);
-    let compute = |loaded: &Loaded<'_>| Ok(loaded.compute().map(drop)?);
 
     let pipeline = case.pipeline()?;
     let input = case.input(case.variant, pipeline.usual_size())?;
     let alone = pipeline.load(&one_thread, &input, &Options::default())?;
     let paired = pipeline.load(&two_threads, &input, &Options::default())?;
-    let differences =
-        alone.compute()?.download()?.arrays.differences(&paired.compute()?.download()?.arrays);
-    ensure!(differences.is_empty(), "{} on two threads: {}", case.name, differences[0]);
-
-    let timing = session.effort.compare(&mut || compute(&paired), &mut || compute(&alone))?;
+    let timing = compare(session.effort, case, &paired, &alone)?;
     session.add("cpu", case.name, Rival { peer: "itself on one core", target: Some(1.8) }, &timing);
     let mut floor = memory_floor(&input, &alone.compute()?.download()?.arrays);
     let timing = session.effort.compare(&mut || compute(&alone), &mut floor)?;
@@ -87,6 +82,36 @@ fn speed(session: &mut Session, case: &Case) -> Result<()> {
         memory::Footprint::of(pipeline, &input)?
     ));
     Ok(())
+}
+
+/// The kernels alone, beside the same on all of the processor's cores.
+#[cfg(feature = "gpu")]
+pub fn measure_on_gpu(session: &mut Session, gpu: &Device) -> Result<()> {
+    let (backend, cpu) = (gpu.info().backend, Device::open("cpu")?);
+    for case in CASES {
+        if !session.wants(backend, case.name) {
+            continue;
+        }
+        let pipeline = case.pipeline()?;
+        let input = case.input(case.variant, pipeline.usual_size())?;
+        let ours = pipeline.load(gpu, &input, &Options::default())?;
+        let theirs = pipeline.load(&cpu, &input, &Options::default())?;
+        let timing = compare(session.effort, case, &ours, &theirs)?;
+        session.add(backend, case.name, Rival { peer: "itself on the CPU", target: None }, &timing);
+    }
+    Ok(())
+}
+
+/// Fails unless both give the same bits.
+fn compare(effort: Effort, case: &Case, ours: &Loaded<'_>, peer: &Loaded<'_>) -> Result<Timing> {
+    let differences =
+        ours.compute()?.download()?.arrays.differences(&peer.compute()?.download()?.arrays);
+    ensure!(differences.is_empty(), "{} differs from itself: {}", case.name, differences[0]);
+    effort.compare(&mut || compute(ours), &mut || compute(peer))
+}
+
+fn compute(loaded: &Loaded<'_>) -> Result<()> {
+    Ok(loaded.compute().map(drop)?)
 }
 
 /// One thread's reading of as many bytes as the input has, and writing of as many as the output has.
