@@ -85,7 +85,7 @@ pub fn run() -> Result<()> {
         });
         let (kind, ratio) = (if is_program { "program" } else { "library" }, marked / plain);
         let edit = if adds_line { "adds a line" } else { "in one line" };
-        println!("{kind}  {profile:<7}  {edit}  {marked:>13.2} s  {plain:>5.2} s  {ratio:>5.1}");
+        println!("{kind}  {profile:<7}  {edit}  {marked:>13.2} s  {plain:>5.2} s  {ratio:>5.2}");
     }
     Ok(())
 }

@@ -10,7 +10,9 @@ pub fn for_core() -> TokenStream {
     let methods =
         core_names::common_methods().map(|(name, count)| (format_ident!("{name}"), count));
     let methods: Vec<_> = methods.collect();
-    let (decoys, advice) = (declare(&methods), advise(methods.iter().map(|it| &it.0)));
+    let constructors = core_names::CONSTRUCTORS.map(|name| format_ident!("{name}"));
+    let (decoys, advice) =
+        (declare(&methods), advise(methods.iter().map(|it| &it.0).chain(&constructors)));
     quote!(#decoys #advice)
 }
 

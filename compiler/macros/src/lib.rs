@@ -25,6 +25,7 @@ use corosensei::stack::DefaultStack;
 use names::Root;
 use proc_macro::TokenStream;
 use std::panic::{self, AssertUnwindSafe};
+use std::sync::Mutex;
 
 /// Defines a macro twice, since its expansion must name the crate that its user depends on.
 macro_rules! attribute {
@@ -158,10 +159,17 @@ pub fn described(function: TokenStream) -> TokenStream {
 /// hundred `else if` or `&&` would overflow its stack. Tokens cannot move to another thread.
 fn on_deep_stack(expand: impl FnOnce() -> syn::Result<proc_macro2::TokenStream>) -> TokenStream {
     const BYTES: usize = 256 << 20;
-    let Ok(stack) = DefaultStack::new(BYTES) else { return finish(expand()) };
+    // Kept, since its pages would fault again in each expansion.
+    static SPARE: Mutex<Option<DefaultStack>> = Mutex::new(None);
+    let spare = SPARE.lock().ok().and_then(|mut it| it.take());
+    let Ok(mut stack) = spare.map_or_else(|| DefaultStack::new(BYTES), Ok) else {
+        return finish(expand());
+    };
     // No unwinding may leave that stack.
     let caught = || panic::catch_unwind(AssertUnwindSafe(expand));
-    finish(corosensei::on_stack(stack, caught).unwrap_or_else(|it| panic::resume_unwind(it)))
+    let outcome = corosensei::on_stack(&mut stack, caught);
+    drop(SPARE.lock().map(|mut it| it.replace(stack)));
+    finish(outcome.unwrap_or_else(|it| panic::resume_unwind(it)))
 }
 
 fn finish(expansion: syn::Result<proc_macro2::TokenStream>) -> TokenStream {

@@ -4,10 +4,12 @@ use super::facts::{Call, Catcher};
 use super::{Part, Walker};
 use crate::names::{self, hidden};
 use crate::origin::{self, quote};
+use crate::tokens::{Append, group};
 use crate::{core_names, crate_index, decoys};
 use isokern_syntax::SlotId;
-use proc_macro2::TokenStream;
+use proc_macro2::{Delimiter, Literal, TokenStream};
 use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
 use std::sync::LazyLock;
 use syn::{Ident, Macro, Result};
 
@@ -91,8 +93,9 @@ impl Walker<'_> {
     /// Prepares a clear error, in case this has no probe.
     pub fn doubt(&mut self, name: &Ident) {
         let text = name.to_string();
-        let is_known =
-            COMMON.contains_key(text.as_str()) || crate_index::get().has_only_marked_methods(&text);
+        let is_known = COMMON.contains_key(text.as_str())
+            || core_names::CONSTRUCTORS.contains(&text.as_str())
+            || crate_index::get().has_only_marked_methods(&text);
         if !is_known && !self.context.model && !self.confirmations.doubted.contains(name) {
             self.confirmations.doubted.push(name.clone());
         }
@@ -146,13 +149,30 @@ fn try_decoys(decoys: &TokenStream, methods: &[&MethodCall]) -> TokenStream {
     for (index, MethodCall { name, arguments, receiver, call }) in methods.iter().enumerate() {
         origin::near(Some(name.span()), || {
             let tried = hidden(format_args!("tried{index}"));
-            let anything: TokenStream = std::iter::repeat_n(quote!(loop {},), *arguments).collect();
-            let method = quote!(.#name(#anything));
-            earlier.extend(quote!(let #tried = __earlier(#unneeded, #receiver, #call);));
-            whole.extend(
-                quote!(__no_rivals((#tried.0 #method, #tried.1 #method, #tried.2 #method));),
-            );
-            single.extend(quote!(__no_rivals((#tried.3 #method, #tried.4 #method));));
+            let ask = |to: &mut TokenStream, receivers: Range<usize>| {
+                let mut calls = TokenStream::new();
+                for receiver in receivers {
+                    let mut position = Literal::usize_unsuffixed(receiver);
+                    position.set_span(origin::span());
+                    calls.add(&tried).sign(".").add(&position).sign(".").add(name);
+                    calls.in_parentheses(|list| {
+                        (0..*arguments).fold(list, |list, _| {
+                            list.word("loop")
+                                .add(&group(Delimiter::Brace, TokenStream::new()))
+                                .sign(",")
+                        })
+                    });
+                    calls.sign(",");
+                }
+                let tuple = group(Delimiter::Parenthesis, calls);
+                to.word("__no_rivals").in_parentheses(|it| it.add(&tuple)).sign(";");
+            };
+            earlier.word("let").add(&tried).sign("=").word("__earlier");
+            earlier
+                .in_parentheses(|it| it.add(&unneeded).sign(",").add(receiver).sign(",").add(call));
+            earlier.sign(";");
+            ask(&mut whole, 0..3);
+            ask(&mut single, 3..5);
         });
     }
     quote!({

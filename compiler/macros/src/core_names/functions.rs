@@ -11,6 +11,9 @@ use syn::Path;
 pub const NUMBER_FUNCTIONS: [&str; 6] =
     ["from_bits", "from_le_bytes", "from_be_bytes", "from_ne_bytes", "from_be", "from_le"];
 
+/// The functions of traits that take no `self`.
+pub const CONSTRUCTORS: [&str; 3] = ["from", "try_from", "default"];
+
 /// Each module, the type that holds its models, and their names.
 const MODELLED: [(&str, &str, &[&str]); 4] = [
     ("mem", "Functions", &["swap", "replace", "take", "drop"]),

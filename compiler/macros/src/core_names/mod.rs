@@ -12,7 +12,7 @@ mod routed;
 mod toolchain;
 mod traits;
 
-pub use functions::{NUMBER_FUNCTIONS, model_owner};
+pub use functions::{CONSTRUCTORS, NUMBER_FUNCTIONS, model_owner};
 pub use methods::*;
 pub use numbers::{gives_scalar, parameter_count};
 pub use routed::{LEFT_OPEN, NEED_STD, UNSPECIFIED};
