@@ -3,6 +3,9 @@
 //! Structs would need gathers, and LLVM cannot tell that the columns of a matrix do not overlap. So
 //! the rows of a batch of items are copied to a *stage* on the stack, which has a run of lanes for each
 //! entry. Each item gets a private copy from its lane, which ends up in vector registers.
+//!
+//! Results go to a second half of the stage. In place, an early return would make them masked stores,
+//! which take AMD's processors as long as all the arithmetic.
 
 use crate::entry::Aligned;
 use crate::panics::Witness;
@@ -14,7 +17,7 @@ use std::ops::Range;
 /// The items of a batch. The loop takes only whole ones.
 pub(crate) const LANES: usize = 64;
 
-/// For all rows of one item. The stage then fills the first cache.
+/// For all rows of one item. Each half of the stage then fills the first cache.
 const MOST_BYTES: usize = 512;
 
 const CACHE_LINE: usize = 64;
@@ -44,13 +47,13 @@ impl NativeLoop for Staged {
     unsafe fn run<K: Kernel>(bound: *const (), units: Range<usize>, count: usize) {
         // SAFETY: `bound` points to the bound arguments of `K`.
         let bound = unsafe { bound.cast::<Bound<'_, K>>().read() };
-        let mut stage = Aligned(MaybeUninit::<[[u8; LANES]; MOST_BYTES]>::uninit());
+        let mut stage = Aligned(MaybeUninit::<[[u8; LANES]; 2 * MOST_BYTES]>::uninit());
         let stage = stage.0.as_mut_ptr().cast::<u8>();
         // The arguments of an item that has been run are made again only to learn where they lie.
         macro_rules! show {
             ($index:expr, $step:expr) => {{
                 let mut args = K::Args::part(&bound, $index);
-                args.stage(&mut Walk { stage, at: 0, step: $step });
+                args.stage(&mut Walk { stage, half: K::Args::STAGED_BYTES, at: 0, step: $step });
                 args
             }};
         }
@@ -94,6 +97,8 @@ enum Step {
 
 struct Walk {
     stage: *mut u8,
+    /// The room of all rows.
+    half: usize,
     /// The room of the rows so far.
     at: usize,
     step: Step,
@@ -104,10 +109,11 @@ impl Stager for Walk {
     fn visit(&mut self, row: Row) -> Option<*mut u8> {
         let at = self.at;
         self.at += Row::room(row.entries * row.entry_size);
-        // SAFETY: `run` has room for each row on the stage and in the copy, and a whole batch of items
+        // SAFETY: `run` has room for each row in both halves and in the copy, and a whole batch of items
         // from the first on.
         unsafe {
-            let stage = self.stage.add(at * LANES);
+            let (stage, results) =
+                (self.stage.add(at * LANES), self.stage.add((self.half + at) * LANES));
             match self.step {
                 Step::Load => move_batch::<true>(row, stage),
                 Step::Take { lane, copy } => {
@@ -115,9 +121,9 @@ impl Stager for Walk {
                     return Some(copy.add(at));
                 }
                 Step::Return { lane, copy } if row.is_mutable => {
-                    move_lane::<false>(row, stage, lane, copy.add(at))
+                    move_lane::<false>(row, results, lane, copy.add(at))
                 }
-                Step::Store if row.is_mutable => move_batch::<false>(row, stage),
+                Step::Store if row.is_mutable => move_batch::<false>(row, results),
                 Step::Return { .. } | Step::Store => {}
             }
         }
