@@ -97,9 +97,7 @@ impl KernelHandle {
     /// printing would refuse, and recursion.
     pub(crate) fn check_native(&self) -> Result<(), Failure> {
         let has_atomics = self.has_atomics && !self.options.racy_atomics();
-        let may_race =
-            has_atomics || (self.unit == UnitKind::Block && !self.options.racy_atomics());
-        if !may_race && !self.generate(|it| survey::may_recurse(&it.description)) {
+        if !has_atomics && !self.generate(|it| survey::is_doubtful(&it.description)) {
             return Ok(());
         }
         match self.generate(|it| it.check_atomics()) {

@@ -1,7 +1,8 @@
 //! A glance at a kernel, which reads no syntax tree and no constant, and so is far quicker than
 //! lowering.
 
-use isokern_core::__private::{Fact, Function, KernelDescription, Method, Outline, Sink, Type};
+use isokern_core::__private::{Atomic, Builtin, Fact, Function, KernelDescription};
+use isokern_core::__private::{Method, Outline, Sink, Type};
 use std::any::TypeId;
 use std::collections::{HashMap, HashSet};
 
@@ -10,9 +11,17 @@ pub fn largest_value(kernel: &KernelDescription) -> usize {
     Survey::of(kernel).largest
 }
 
-/// Whether only lowering can rule out that a kernel's functions call themselves.
-pub fn may_recurse(kernel: &KernelDescription) -> bool {
-    let Survey { mut calls, has_users_offers, .. } = Survey::of(kernel);
+/// Whether only lowering can rule out that a kernel's functions call themselves, or that the order of
+/// its atomics shows.
+pub fn is_doubtful(kernel: &KernelDescription) -> bool {
+    let Survey { mut calls, has_users_offers, atomics, results, .. } = Survey::of(kernel);
+    let returns = |function: &TypeId| results.get(function) != Some(&TypeId::of::<()>());
+    let is_of_one_kind = atomics.windows(2).all(|pair| pair[0].1 == pair[1].1);
+    if !kernel.options.racy_atomics()
+        && (!is_of_one_kind || atomics.iter().any(|it| returns(&it.0)))
+    {
+        return true;
+    }
     // What is left without the functions that call no other, again and again, is a cycle.
     loop {
         let left: HashSet<_> = calls.keys().copied().collect();
@@ -30,6 +39,9 @@ struct Survey {
     calls: HashMap<TypeId, Vec<TypeId>>,
     /// An operator or a method of `core` may call these from anywhere.
     has_users_offers: bool,
+    atomics: Vec<(TypeId, Atomic)>,
+    /// The type that each function returns.
+    results: HashMap<TypeId, TypeId>,
     outlined: HashSet<TypeId>,
     explored: HashSet<TypeId>,
 }
@@ -41,8 +53,11 @@ impl Survey {
         survey.mention(kernel.shared);
         while let Some(function) = survey.pending.pop() {
             if !survey.calls.contains_key(&function.id) {
-                let mut callees = Vec::new();
-                ((function.describe)().facts)(&mut |fact| {
+                let (description, mut callees) = ((function.describe)(), Vec::new());
+                if let Some(Builtin::Atomic(kind)) = description.builtin {
+                    survey.atomics.push((function.id, kind));
+                }
+                (description.facts)(&mut |fact| {
                     if let Fact::Call { callee, .. } = fact {
                         callees.push(callee.id);
                     }
@@ -61,6 +76,7 @@ impl Survey {
             }
             Fact::Call { callee, result, .. } => {
                 self.pending.push(callee);
+                self.results.insert(callee.id, result.id);
                 self.mention(result);
             }
             Fact::Answer(_) | Fact::Variable => {}
