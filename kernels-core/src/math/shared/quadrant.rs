@@ -113,27 +113,39 @@ fn reduce_huge(x: f64) -> Quadrant {
     // This has two bits before the point. Reading the others as a signed number rounds the count to
     // nearest. The later products add less than 2⁻⁹.
     let turns = significand.wrapping_mul(first);
-    let (fraction, low_bits) = ((turns << 2) as i64, (1i64 << SURPLUS_BITS) - 1);
-    let (leading, trailing) = ((fraction & !low_bits) as f64, (fraction & low_bits) as f64);
+    let fraction = turns << 2 ^ 1 << 63;
+    let leading = leading_bits(fraction, SURPLUS_BITS as i32) - power_of_two(63);
+    let trailing = scaled(fraction & ((1 << SURPLUS_BITS) - 1), 0);
 
     // All in units of 2⁻⁶⁴. Each first operand is a multiple of the last place of the second.
-    let factor = significand as i64 as f64;
-    let piece =
-        |digits: u64, weight: i32| (digits >> SURPLUS_BITS) as i64 as f64 * power_of_two(weight);
-    let product = Wide::product_of(factor, piece(second, -51));
+    let factor = f64::from_bits(bits & FRACTION_MASK | raw_bits_f64(power_of_two(52)));
+    let product = Wide::product_of(factor, leading_bits(second, -51));
     let coarse = Wide::ordered_sum_of(leading, product.high);
     let middle = Wide::sum_of(coarse.high, trailing);
     let fine = Wide::ordered_sum_of(middle.high, product.low);
-    let next = piece(second << 53 | third >> SURPLUS_BITS, -104);
+    let next = leading_bits(second << 53 | third >> SURPLUS_BITS, -104);
     let high = factor.mul_add(next, fine.high);
     let leftovers = (coarse.low + middle.low) + (fine.low + factor.mul_add(next, fine.high - high));
-    let low = factor.mul_add(piece(third << 42, -157), leftovers);
+    let low = factor.mul_add(scaled(third << 42 >> 12, -156), leftovers);
 
     let unit =
         Wide { high: HALF_PI.high * power_of_two(-64), low: HALF_PI.low * power_of_two(-64) };
     let angle = Wide::product_of(high, unit.high);
     let low = low.mul_add(unit.high, high.mul_add(unit.low, angle.low));
     Quadrant { count: ((turns >> 61) + 1) >> 1, remainder: Wide { high: angle.high, low } }
+}
+
+/// `integer × 2^weight`, for one below 2⁵². AVX2 cannot convert vectors of 64-bit integers.
+#[gpu_hd]
+fn scaled(integer: u64, weight: i32) -> f64 {
+    let lead = power_of_two(weight + 52);
+    f64::from_bits(raw_bits_f64(lead) | integer) - lead
+}
+
+/// The same for the upper 53 bits of a word.
+#[gpu_hd]
+fn leading_bits(word: u64, weight: i32) -> f64 {
+    scaled(word >> 63, weight + 52) + scaled(word >> SURPLUS_BITS & FRACTION_MASK, weight)
 }
 
 /// The three words of `2/π` that start at a bit of the table, which is below 1,024.
