@@ -29,7 +29,7 @@ pub(crate) struct Kernel {
     pub stack: usize,
     /// Whether a queue has asked how long it takes. Other kernels are spared the clock.
     pub is_watched: AtomicBool,
-    /// The most units that should be [brief](BRIEF), by the last run that was timed.
+    /// The most units that should be [brief](BRIEF), by the last runs that were timed.
     pub brief_units: AtomicUsize,
 }
 
@@ -55,7 +55,10 @@ impl Module for Kernel {
         let outcome = unsafe { self.run_all(task) };
         if let Some(started) = started {
             let runs = BRIEF.as_nanos() as u64 / (started.elapsed().as_nanos() as u64).max(1);
-            self.brief_units.store(count.saturating_mul(runs as usize), Ordering::Relaxed);
+            // One slow run may have been interrupted, so it only halves the estimate.
+            let least = self.brief_units.load(Ordering::Relaxed) / 2;
+            self.brief_units
+                .store(count.saturating_mul(runs as usize).max(least), Ordering::Relaxed);
         }
         outcome.map_err(|stop| match stop {
             Stop::Panic(panic) => self.explain(panic),
