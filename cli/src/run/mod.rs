@@ -66,10 +66,11 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let options = arguments.mapping.iter().fold(Options::default(), Options::with_mapping);
     let is_series = frames::go_to_a_folder(arguments);
     let mut rank = Rank::from_environment()?;
+    let own_file = |path: &Path| if is_series { rank.own_file(path) } else { path.to_owned() };
+    let trace = arguments.trace.as_deref().map(own_file);
     if !is_series || arguments.all_frames {
         (rank.index, rank.count) = (0, 1);
     }
-    let trace = arguments.trace.as_deref().map(|path| rank.own_file(path));
     let frames = frames::plan(arguments, &options, trace.as_deref())?;
     let shared = arguments.shared_arrays()?;
     let mut own: Vec<_> = frames.iter().skip(rank.index).step_by(rank.count).collect();

@@ -95,11 +95,12 @@ fn no_frame_replaces_another_file_of_the_run() {
 fn the_tasks_of_a_slurm_step_share_the_frames_and_a_batch_script_takes_all() {
     let folder = Folder::with_frames(5);
     let task = "SLURM_NTASKS=3 SLURM_PROCID=1 SLURM_LOCALID=1";
-    folder.shell(&format!("{task} {RUN} script; export SLURM_STEP_NUM_TASKS=3; {task} {RUN} step; {task} {RUN} all --all-frames"));
+    folder.shell(&format!("{task} {RUN} script; export SLURM_STEP_NUM_TASKS=3; {task} {RUN} step; {task} {RUN} all --all-frames --trace all.json"));
     folder.shell(&format!("PMI_SIZE=3 PMI_RANK=1 MPI_LOCALRANKID=1 {RUN} hydra"));
     assert!(folder.files("hydra") == folder.files("step"));
     assert!(folder.files("step").keys().eq(["001.npz", "004.npz"]));
     assert_eq!([folder.files("script").len(), folder.files("all").len()], [5, 5]);
+    assert!(folder.0.path().join("all.1.json").is_file());
 }
 
 #[test]
