@@ -20,10 +20,9 @@ impl Block {
         let bins = counts.len().min(u32::MAX as usize) as u32;
         // SAFETY: both ways count the same.
         if unsafe { self.is_single_thread() } && bins > 0 {
-            let mut left_out = 0u32;
+            let (counts, mut left_out, mut own) = (&mut counts[..bins as usize], 0u32, [0; RUN]);
             for run in values.chunks(RUN) {
-                left_out =
-                    left_out.wrapping_add(count_run(&mut counts[..bins as usize], run, &bin));
+                left_out = left_out.wrapping_add(count_run(counts, run, &mut own, &bin));
             }
             return left_out;
         }
@@ -40,8 +39,13 @@ impl Block {
 
 /// So that nothing branches, the last count first takes those that are left out.
 #[gpu_d]
-fn count_run<T>(counts: &mut [u32], run: &[T], bin: impl Fn(&T) -> u32) -> u32 {
-    let (last, mut left_out, mut bins) = (counts.len() as u32 - 1, 0, [0u32; RUN]);
+fn count_run<T>(
+    counts: &mut [u32],
+    run: &[T],
+    bins: &mut [u32; RUN],
+    bin: impl Fn(&T) -> u32,
+) -> u32 {
+    let (last, mut left_out) = (counts.len() as u32 - 1, 0);
     for (own, value) in bins.iter_mut().zip(run) {
         let bin = bin(value);
         (*own, left_out) = (bin.min(last), u32::from(bin > last).wrapping_add(left_out));

@@ -2,7 +2,6 @@
 //! time slice.
 
 use super::clusters::{Clusters, GROUPS, LAST_TIME_BIN, time_bin};
-use core::mem::take;
 use core::num::NonZeroU16;
 use core::ops::Range;
 use isokern_core::prelude::*;
@@ -67,17 +66,14 @@ pub fn fill(
             let (times, slice) = (times(group..group + 1), |time: &u32| {
                 slicing.slice(*time).wrapping_sub(first_slice as u32)
             });
+            if first_slice > 0 {
+                block.for_each_mut(&mut *tally, |_, count| *count = 0);
+            }
             uncounted -= times.len() as u32 - block.histogram(&mut tally[..len], times, slice);
         }
-        let [first, second, third, fourth] = &mut *tallies;
-        let tallies =
-            ((&mut first[..len], &mut second[..len]), (&mut third[..len], &mut fourth[..len]));
-        block.for_each_mut(
-            (counts.rows(first_slice, len), tallies),
-            |_, (counters, ((a, b), (c, d)))| {
-                *counters = [take(a) as u16, take(b) as u16, take(c) as u16, take(d) as u16];
-            },
-        );
+        block.for_each_mut(counts.rows(first_slice, len), |slice, counters| {
+            *counters = core::array::from_fn(|group| tallies[group][slice] as u16);
+        });
     }
     if uncounted > 0 {
         let times = times(0..BLOCK_GROUPS);
