@@ -183,8 +183,10 @@ fn check_histogram<T: Float>(device: &Device, mpfr: &'static Mpfr, bins: i32, we
 
 fn check_histograms<T: Float>(device: &Device, mpfr: &'static Mpfr) {
     let lists = hard_lists::<T>();
+    let [.., subnormal, _, moderate, wide, _] = &lists[..] else { unreachable!() };
+    let mixed = &lists[..34].concat();
     for (bins, weights) in
-        [(1, &lists[0]), (5000, &lists[lists.len() - 3]), (50, &lists[..34].concat())]
+        [(1, &lists[0]), (5000, moderate), (50, mixed), (9, subnormal), (9, wide)]
     {
         check_histogram(device, mpfr, bins, weights);
     }
