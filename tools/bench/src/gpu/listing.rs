@@ -7,7 +7,7 @@ pub struct Counts {
     /// Without padding.
     pub instructions: usize,
     /// In the loop where `f32` multiplications are densest, the instructions for each of them. This
-    /// does not depend on how often the loop was unrolled, or on code that runs once or never.
+    /// does not depend on how often the loop was unrolled, or on code outside it.
     pub per_multiplication: Option<f64>,
 }
 
