@@ -33,6 +33,10 @@ fn idle_checks_are_removed() {
         { if !a.is_empty() { *out = a[0]; } }
         { *out = b[n % 16] + b[n & 15] + b[usize::from(n as u8 >> 4)] + b[15]; }
         { if n != 0 { *out = (100 / n) as u32; } }
+        { if n <= a.len() { for i in 0..a.len() - n { *out += a[n + i]; } } }
+        { if n < a.len() { for i in 0..(a.len() - n).min(32) { *out += a[n + i]; } } }
+        { if n < 12 { let run = &b[n..n + 4]; *out = run[0] + run[3]; } }
+        { *out = b[n.count_ones() as usize / 8] + b[n.leading_zeros() as usize / 8]; }
     );
 }
 
@@ -47,6 +51,11 @@ fn checks_that_can_fail_stay() {
         { *out = a[n] + a[n]; }
         { let mut i = n; if i < a.len() { i += 1; *out = a[i]; } }
         { if n < 16 { *out = b[n.wrapping_sub(1)]; } }
+        { for i in 0..a.len().wrapping_sub(n) { *out += a[n.wrapping_add(i)]; } }
+        { if n <= a.len() { *out = a[n + (a.len() - n).min(32)]; } }
+        { if n <= a.len() { for i in 0..a.len() - n { *out += a[n + 1 + i]; } } }
+        { if n < 12 { *out = b[n..n + 4][4]; } }
+        { *out = b[n.count_ones() as usize / 4]; }
     );
 }
 

@@ -31,7 +31,7 @@ isokern_histogram(
     if (halted) status[33 - ((u32)p.ticket & 1)] = halted;
 
     __shared__ __attribute__((aligned(16))) BlockMemory_t block_memory;
-    for (u32 word = thread; word < 16; word += threads) block_memory.words[4 * word + 0] = block_memory.words[4 * word + 1] = block_memory.words[4 * word + 2] = block_memory.words[4 * word + 3] = 0;
+    for (u32 round = 0, word = thread; round * threads < 16; round++, word += threads) if (word < 16) block_memory.words[4 * word + 0] = block_memory.words[4 * word + 1] = block_memory.words[4 * word + 2] = block_memory.words[4 * word + 3] = 0;
     __syncthreads();
     Array_u32_64_t* shared = &block_memory.as.data;
 
@@ -53,6 +53,7 @@ isokern_histogram(
     }
     if (0) { report: rs_report(status, (u32)p.ticket, index, rs_step, failure, rs_values[0], rs_values[1]); failed = true; }
     if (__syncthreads_or(failed)) return;
+    failed = false;
     u32* t_3 = &shared->at[0];
     u32 t_4 = 0u;
     if (thread == 0) {

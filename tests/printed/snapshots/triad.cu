@@ -43,6 +43,7 @@ b8 rs_precedes(u32* status, u64 unit, u64 step) {
 
 static __device__ __forceinline__
 void rs_report(u32* status, u32 ticket, u64 unit, u64 step, u32 code, u64 v0, u64 v1) {
+    asm volatile("" : "+r"(ticket));
     while (rs_precedes(status, unit, step)) {
         if (atomicCAS(status + 1, 0u, 1u)) continue;
         __threadfence();

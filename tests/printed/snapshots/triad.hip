@@ -13,6 +13,23 @@ u32 rs_note(u64* values, u32 code, u64 v0, u64 v1) {
     return code;
 }
 
+static __device__ __forceinline__
+void rs_report(u32* status, u32 ticket, u64 unit, u64 step, u32 code, u64 v0, u64 v1) {
+    while (rs_precedes(status, unit, step)) {
+        if (atomicCAS(status + 1, 0u, 1u)) continue;
+        __threadfence();
+        if (rs_precedes(status, unit, step)) {
+            atomicExch(status, code);
+            atomicExch(status + 33 - (ticket & 1), ticket);
+            atomicExch(status + 6, (u32)v0); atomicExch(status + 7, (u32)(v0 >> 32));
+            atomicExch(status + 8, (u32)v1); atomicExch(status + 9, (u32)(v1 >> 32));
+            atomicExch(status + 4, (u32)~step); __threadfence(); atomicExch(status + 5, (u32)(~step >> 32)); __threadfence();
+            atomicExch(status + 2, (u32)~unit); __threadfence(); atomicExch(status + 3, (u32)(~unit >> 32)); __threadfence();
+        }
+        atomicExch(status + 1, 0u);
+    }
+}
+
     u32 failure;
     u64 rs_values[2];
     if (halted) return;

@@ -39,6 +39,8 @@ pub(super) struct Dialect {
     pub report_function: &'static str,
     /// Starts the code for a failure, so that none of it is computed before the check.
     pub cold_path: &'static str,
+    /// Starts the report, so that no loop around it works out the gate's address beforehand.
+    pub cold_ticket: &'static str,
     pub constant: &'static str,
     /// Whether each constant lies in a function, which is how host and device can share one.
     pub constants_are_local: bool,
@@ -119,6 +121,7 @@ typedef unsigned long long u64; typedef long long i64; typedef float f32;
     // A call would give the kernel a stack.
     report_function: "static __device__ __forceinline__",
     cold_path: "asm volatile(\"\");\n",
+    cold_ticket: r#"asm volatile("" : "+r"(ticket));"#,
     // Not `__constant__`, which is small, and slow when threads read different elements.
     constant: "static __device__ const",
     constants_are_local: false,
@@ -171,6 +174,7 @@ const HIP: Dialect = Dialect {
         cuda_kernel(threads, waves.min(MOST_WAVES))
     },
     cold_path: "",
+    cold_ticket: "",
     may_reach_amd: true,
     votes_cheaply: false,
     warps: Warps::Hardware {
@@ -250,6 +254,7 @@ typedef char i8; typedef short i16; typedef int i32; typedef long i64; typedef f
     // It keeps the loop for the lock away from PoCL's loops over a block's threads.
     report_function: "__attribute__((noinline))",
     cold_path: "",
+    cold_ticket: "",
     constant: "__constant",
     constants_are_local: false,
     shared: "__local",

@@ -111,6 +111,19 @@ impl Body<'_, '_> {
         text
     }
 
+    /// A barrier after which all threads leave if one has failed. Clearing the flag tells the compiler
+    /// that it need not carry it on.
+    pub fn stop_if_any_failed(&mut self) -> Text {
+        self.needs.failed = true;
+        let (barrier, test) = match self.file.geometry.is_group {
+            true => (self.file.barrier(), self.ballot("failed")),
+            false => ("", self.any_failed()),
+        };
+        let mut text = Text::of(barrier);
+        text.add(format!("if ({test}) return;\nfailed = false;"));
+        text
+    }
+
     /// For a stretch, whose thread must go on to meet the others.
     pub fn stretch_with_landing(
         &mut self,

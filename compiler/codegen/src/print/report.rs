@@ -69,7 +69,7 @@ impl File<'_> {
         let mut turn = Text::of(format!("if ({try_swap}({lock}, 0u, 1u)) continue;\n{fence}"));
         turn.block(&format!("if ({precedes})"), Text::of(record.concat()));
         turn.add(format!("{swap}({lock}, 0u);"));
-        let mut body = Text::default();
+        let mut body = Text::of(self.dialect.cold_ticket);
         body.block(&format!("while ({precedes})"), turn);
 
         let values = self.each_value(|i| format!(", u64 v{i}"));

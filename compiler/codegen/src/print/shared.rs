@@ -58,13 +58,21 @@ pub(super) fn declare(body: &mut Body<'_, '_>, launch: &Launch<'_>, threads: u32
         ),
         None => format!("{} {name} block_memory;", dialect.shared),
     });
-    let stores: String =
-        (0..step).map(|it| format!("block_memory.words[{step} * word + {it}] = ")).collect();
-    text.add(format!(
-        "for (u32 word = {first}; word < {}; word += {stride}) {}0;\n{barrier}",
-        words / step,
-        if step == 1 { "block_memory.words[word] = " } else { &stores },
-    ));
+    let stores = match step {
+        1 => "block_memory.words[word] = ".to_owned(),
+        _ => (0..step).map(|it| format!("block_memory.words[{step} * word + {it}] = ")).collect(),
+    };
+    let count = words / step;
+    // Compilers unroll only a loop that has as many rounds in every thread.
+    let head = if dialect.is_cpp && body.file.geometry.block_size.is_some() {
+        format!(
+            "for (u32 round = 0, word = {first}; round * {stride} < {count}; round++, word += {stride}) \
+             if (word < {count})"
+        )
+    } else {
+        format!("for (u32 word = {first}; word < {count}; word += {stride})")
+    };
+    text.add(format!("{head} {stores}0;\n{barrier}"));
     if is_used {
         text.add(format!("{} = &block_memory.as.data;", body.declare(launch.shared)));
     }

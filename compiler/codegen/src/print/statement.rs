@@ -96,11 +96,7 @@ impl Body<'_, '_> {
                 self.apart(None, |this| this.framed(Construct::Once, "if (thread == 0)", body))
             }
             Statement::Barrier { heeds_failures: false } => Text::of(self.file.barrier()),
-            Statement::Barrier { .. } if self.file.geometry.is_group => {
-                self.needs.failed = true;
-                Text::of(format!("{}\nif ({}) return;", self.file.barrier(), self.ballot("failed")))
-            }
-            Statement::Barrier { .. } => Text::of(format!("if ({}) return;", self.any_failed())),
+            Statement::Barrier { .. } => self.stop_if_any_failed(),
             Statement::Thread { op, .. } => assign(self.thread_op(op, false)),
         }
     }

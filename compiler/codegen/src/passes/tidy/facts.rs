@@ -69,6 +69,14 @@ impl Facts {
                 let opposite = self.value(Node::Binary(opposite, ty, a, b));
                 self.value(Node::Unary(UnaryOp::Not, opposite))
             }
+            // The length of `a..a + b`.
+            Node::Binary(Subtract, ty, sum, taken)
+                if let Node::Binary(Add, _, a, b) = self.nodes[sum.0]
+                    && a == taken
+                    && !ty.is_float() =>
+            {
+                b
+            }
             _ => *self.values.entry(node).or_insert_with(|| {
                 self.nodes.push(node);
                 Value(self.nodes.len() - 1)
@@ -167,9 +175,10 @@ impl Facts {
             return !strict;
         }
         if !ty.is_signed() {
-            let least = if let Node::Literal(_, bits) = self.nodes[high.0] { bits } else { 0 };
-            let is_literal = matches!(self.nodes[high.0], Node::Literal(..));
-            let most = self.maximum(low, ty, if is_literal { depth } else { 0 });
+            let (least, most) = match self.nodes[high.0] {
+                Node::Literal(_, bits) => (bits, self.maximum(low, ty, depth)),
+                _ => (0, self.maximum(low, ty, 0)),
+            };
             if most < least || (most == least && !strict) {
                 return true;
             }
@@ -189,8 +198,35 @@ impl Facts {
         depth > 0 && self.limits_of(low).any(through)
     }
 
-    /// The nearest limits: the latest tests, and those that follow from how the value is made.
     fn limits_of(&self, value: Value) -> impl Iterator<Item = Limit> {
+        /// Enough for an index below the lesser of a tile and what is left.
+        const STEPS: u32 = 2;
+        let of_sum = match self.nodes[value.0] {
+            Node::Binary(BinaryOp::Add, ty, start, count) if !ty.is_signed() => {
+                self.limit_of_sum(start, count, STEPS)
+            }
+            _ => None,
+        };
+        of_sum.into_iter().chain(self.nearest_limits(value))
+    }
+
+    /// `start + count` does not exceed `end` if `count` does not exceed `end - start`.
+    fn limit_of_sum(&self, start: Value, count: Value, steps: u32) -> Option<Limit> {
+        if let Node::Binary(BinaryOp::Subtract, _, end, taken) = self.nodes[count.0]
+            && taken == start
+            && self.is_tested_below(start, end)
+        {
+            return Some(Limit { value: end, strict: false });
+        }
+        let steps = steps.checked_sub(1)?;
+        self.nearest_limits(count).find_map(|above| {
+            let limit = self.limit_of_sum(start, above.value, steps)?;
+            Some(Limit { strict: limit.strict || above.strict, ..limit })
+        })
+    }
+
+    /// The latest tests, and the limits that follow from how the value is made.
+    fn nearest_limits(&self, value: Value) -> impl Iterator<Item = Limit> {
         const LATEST: usize = 3;
         let limit = |value, strict| Some(Limit { value, strict });
         let made = match self.nodes[value.0] {
@@ -241,6 +277,7 @@ impl Facts {
                 Some(self.maximum(operand, from, depth))
             }
             Node::Select(_, a, b) => Some(of(a).max(of(b))),
+            Node::Unary(UnaryOp::CountOnes | UnaryOp::LeadingZeros, _) => Some(u64::BITS.into()),
             Node::Binary(op, _, a, b) => match (op, self.nodes[b.0]) {
                 (BinaryOp::Add | BinaryOp::Or | BinaryOp::Xor, _) => of(a).checked_add(of(b)),
                 (BinaryOp::Multiply, _) => of(a).checked_mul(of(b)),
