@@ -2,7 +2,7 @@
 
 use isokern::prelude::*;
 use isokern::{Failure, LaunchBounds};
-use isokern_test_support::on_every_device;
+use isokern_test_support::{failure, on_every_device};
 
 /// More than fill one block of a GPU's, and of lengths that keep neighbouring groups out of step.
 const LISTS: usize = 37;
@@ -85,6 +85,65 @@ fn integers_add_up_in_any_geometry(device: &Device) {
     check_summaries::<32>(device);
     check_summaries::<48>(device);
     check_summaries::<128>(device);
+}
+
+struct ListOdd<const LANES: u32>;
+
+#[gpu_d]
+impl<const LANES: u32> Kernel for ListOdd<LANES> {
+    type Unit = Block;
+    type Shared = ();
+    type Args<'a> = (&'a [u32], &'a [usize], &'a mut [[usize; 2]], &'a mut usize);
+
+    #[host_only]
+    fn bounds(_: &str) -> LaunchBounds {
+        LaunchBounds::new(LANES)
+    }
+
+    fn run(block: Block, _: &mut (), (values, lens, kept, count): Self::Args<'_>) {
+        let is_odd = |i: usize| values[i] % 2 == 1;
+        *count = block.compact_with(lens[block.index()], kept, is_odd, |i, place| [i, place]);
+    }
+}
+
+fn check_compaction<const LANES: u32>(device: &Device) {
+    let mut random = fastrand::Rng::with_seed(LANES.into());
+    // One run of 32 keeps all, and one none.
+    let values = [vec![1; 32], vec![0; 32], (0..236).map(|_| random.u32(..)).collect()].concat();
+    let odd = |len: usize| Vec::from_iter((0..len).filter(|i| values[*i] % 2 == 1));
+    let lens = Vec::from_iter(lengths().map(|len| len as usize));
+    let (input, all_lens) = (device.upload(&values).unwrap(), device.upload(&lens).unwrap());
+    let compact = |room: usize| {
+        let mut kept = device.zeroed(LISTS * room).unwrap();
+        let counts = device.collect(LISTS, |counts| {
+            let arguments = (input.view(), all_lens.view(), kept.view_mut().chunks(room), counts);
+            device.launch::<ListOdd<LANES>>(LISTS, arguments)
+        })?;
+        Ok((counts, kept.to_vec()?))
+    };
+
+    let room = odd(values.len()).len();
+    let (counts, kept) = compact(room).unwrap();
+    for ((len, count), kept) in lens.iter().zip(counts).zip(kept.chunks(room)) {
+        let mut expected = Vec::from_iter(odd(*len).into_iter().zip(0..).map(<[usize; 2]>::from));
+        assert_eq!(count, expected.len(), "{LANES} lanes, {len} values");
+        expected.resize(room, [0; 2]);
+        assert_eq!(kept, expected, "{LANES} lanes, {len} values");
+    }
+    let message = failure(compact(room - 1));
+    assert!(
+        message.ends_with(&format!("{room} values are kept, but there is room for {}", room - 1)),
+        "{message}"
+    );
+    assert!(message.contains("groups.rs"), "{message}");
+}
+
+on_every_device!(indices_are_compacted_in_any_geometry);
+
+fn indices_are_compacted_in_any_geometry(device: &Device) {
+    check_compaction::<4>(device);
+    check_compaction::<32>(device);
+    check_compaction::<48>(device);
 }
 
 on_every_device!(a_group_fails_by_itself);

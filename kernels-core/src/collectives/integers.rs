@@ -35,11 +35,11 @@ impl Block {
     #[track_caller]
     pub fn mask(self, count: usize, holds: impl Fn(usize) -> bool + Sync) -> u32 {
         assert!(count <= 32, "a mask has 32 bits, not {}", { count });
+        if is_one_warp() && Thread::own_count() >= 32 {
+            return Thread::votes(self.fold_own_steps(count, false, |_, i| holds(i))) as u32;
+        }
         let own = self
             .fold_own_steps(count, 0, |bits, i| bits | u32::from(holds(i)).wrapping_shl(i as u32));
-        if is_one_warp() && Thread::own_count() >= 32 {
-            return Thread::votes(own != 0) as u32;
-        }
         self.fold_threads(own, |a, b| a | b, |cell, own| cell.or(0, own))
     }
 
@@ -53,18 +53,42 @@ impl Block {
         kept: &mut [T],
         keeps: impl Fn(&T) -> bool + Sync,
     ) -> usize {
+        if Thread::own_count() > 1 {
+            return self.compact_with(values.len(), kept, |i| keeps(&values[i]), |i, _| values[i]);
+        }
         let mut len = 0;
         for run in values.chunks(32) {
             let mask = self.mask(run.len(), |i| keeps(&run[i]));
-            let room = &mut kept[len..len + mask.count_ones() as usize];
-            len += room.len();
-            if Thread::own_count() == 1 {
-                bits::compact(run, [u64::from(mask)], room);
-            } else {
-                self.for_each_mut(room, |rank, value| {
-                    *value = run[bits::nth_set(mask, rank as u32) as usize]
-                });
-            }
+            len += bits::compact(run, [u64::from(mask)], room(kept, len, mask));
+        }
+        len
+    }
+
+    /// Like [`compact`](Self::compact), for the indices below `count`. The value of each that is kept is
+    /// `value(i, place)`, where `place` is its index in `kept`.
+    #[track_caller]
+    pub fn compact_with<T: Plain>(
+        self,
+        count: usize,
+        kept: &mut [T],
+        keeps: impl Fn(usize) -> bool + Sync,
+        value: impl Fn(usize, usize) -> T + Sync,
+    ) -> usize {
+        let (mut first, mut len) = (0, 0);
+        while first < count {
+            let run = (count - first).min(32);
+            let mask = self.mask(run, |i| keeps(first + i));
+            let places = Span::of(room(kept, len, mask));
+            self.for_each(run, |i| {
+                let bit = 1u32.wrapping_shl(i as u32);
+                if mask & bit != 0 {
+                    let rank = (mask & bit.wrapping_sub(1)).count_ones() as usize;
+                    let value = value(first + i, len + rank);
+                    // SAFETY: each set bit has a rank of its own, and there is a place for each.
+                    unsafe { *places.element_mut(rank) = value };
+                }
+            });
+            (first, len) = (first + run, len + places.len());
         }
         len
     }
@@ -185,6 +209,20 @@ impl Block {
         });
         total[0]
     }
+}
+
+/// A place in `kept` for each bit of `mask`, after the first `len`.
+#[gpu_d]
+#[track_caller]
+fn room<T>(kept: &mut [T], len: usize, mask: u32) -> &mut [T] {
+    let (count, rest) = (mask.count_ones() as usize, &mut kept[len..]);
+    assert!(
+        count <= rest.len(),
+        "at least {} values are kept, but there is room for {}",
+        len + count,
+        len + rest.len()
+    );
+    &mut rest[..count]
 }
 
 #[gpu_d]
