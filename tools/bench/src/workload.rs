@@ -176,7 +176,7 @@ fn stencil(side: usize) -> Workload {
     }
 }
 
-fn matmul<K>(side: usize) -> Workload
+pub fn matmul<K>(side: usize) -> Workload
 where
     K: for<'a> Kernel<Args<'a> = (Scatter<'a, f32>, &'a [f32], &'a [f32], u32)>,
 {

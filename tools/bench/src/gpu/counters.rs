@@ -1,18 +1,21 @@
 //! What the simulators count of the algorithms and the pipelines, beside its target.
 
 use crate::session::is_wanted;
+use crate::{kernels, workload};
 use anyhow::Result;
 use isokern::algorithms::{self, Binning, Sum};
-use isokern::{Activity, Buffer, Counts, Device, DeviceOptions, DeviceType, gpu_hd};
+use isokern::{Activity, Buffer, Counts, Device, DeviceOptions, DeviceType, ViewMut, gpu_hd};
 use isokern_pipelines::{Options, Pipeline};
 
 /// The targets are for the first.
 const DEVICES: [&str; 2] = ["cuda-simulated", "hip-simulated"];
+const LANES: [f64; 2] = [32.0, 64.0];
 
 const KEYS: usize = 1 << 21;
 const KEYS_IN_SECTOR: f64 = 8.0;
 const WEIGHTS: usize = 1 << 17;
 const BINS: usize = 4096;
+const MATRIX_SIDE: usize = 512;
 const MILLION: f64 = 1e6;
 
 /// The most warp instructions and sectors of each pipeline, in millions.
@@ -20,7 +23,7 @@ const PIPELINE_TARGETS: [(&str, Option<f64>, f64); 5] = [
     ("tpc-decode", Some(92.0), 42.5),
     ("tpc-dedx", Some(38.5), 25.5),
     ("tpc-occupancy", None, 5.5),
-    ("tpc-tracks", None, 13.5),
+    ("tpc-tracks", Some(23.1), 13.5),
     ("pixel-tracks", None, 1.65),
 ];
 
@@ -88,6 +91,10 @@ pub fn print(filters: &[String]) -> Result<usize> {
         print_exact_sums(&keys[..WEIGHTS])?;
         chosen += 1;
     }
+    if is_wanted(filters, "counts", "matrix product") {
+        print_matrix_product()?;
+        chosen += 1;
+    }
     for (name, instructions, sectors) in PIPELINE_TARGETS {
         if let Some(pipeline) = Pipeline::named(name).filter(|_| is_wanted(filters, "counts", name))
         {
@@ -96,6 +103,21 @@ pub fn print(filters: &[String]) -> Result<usize> {
         }
     }
     Ok(chosen)
+}
+
+/// A listing's loop also holds the code that reports a failure, which this leaves out.
+fn print_matrix_product() -> Result<()> {
+    let work = workload::matmul::<kernels::GpuMatmul>(MATRIX_SIDE);
+    let inputs = work.inputs();
+    let runs = Run::on_each(|device| {
+        let (a, b) = (device.upload(&inputs[0])?, device.upload(&inputs[1])?);
+        let launch =
+            |out: ViewMut<'_, f32>| (work.launch)(device, work.size, out, a.view(), b.view());
+        work.check("the simulator", &inputs, &device.collect(work.output_len, launch)?)
+    })?;
+    let each = [0, 1].map(|it| runs[it].instructions() * LANES[it] / MATRIX_SIDE.pow(3) as f64);
+    row(&work.name, "a thread's instructions a product", 2, each, Target::None);
+    Ok(())
 }
 
 /// So many of the lowest bins.
