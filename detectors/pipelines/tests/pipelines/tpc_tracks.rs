@@ -15,7 +15,7 @@ fn the_vote_is_right_among_any_number_of_particles() {
     let input = generated(60);
     let clusters = values::<u32>(&input, "cluster_time_flags").len();
     let mut random = fastrand::Rng::with_seed(1);
-    for particles in [1, 3, 31, 32, 33, 200, 1 << 40] {
+    for particles in [1, 2, 3, 31, 32, 33, 200, 1 << 40] {
         let mut label = |_| random.u64(..particles) | random.u64(..64) << 58;
         let by_cluster: Vec<Vec<_>> =
             (0..clusters).map(|cluster| (0..cluster % 4).map(&mut label).collect()).collect();
@@ -36,6 +36,25 @@ fn the_vote_is_right_among_any_number_of_particles() {
         let expected: Vec<_> = values(&output, "source_track").iter().map(expected).collect();
         assert!(expected.len() > 30);
         assert_eq!(values::<u64>(&output, "mc_label"), expected, "{particles} particles");
+    }
+}
+
+#[test]
+fn the_first_particle_wins_with_half_of_the_votes_and_no_fewer() {
+    let input = edited(&generated(20), "hit_state", |states: &mut [u8]| states.fill(0));
+    let track = values::<u32>(&run("tpc-tracks", &input), "source_track")[0];
+    let own = &values::<u32>(&input, "hit_cluster")[hits_of(&input, track)];
+    // More than 16 bits count, in a single hit.
+    for (first, second, winner) in
+        [(300, 300, 1), (300, 301, 2), (70_000, 70_000, 1), (70_000, 70_001, 2), (70_000, 5, 1)]
+    {
+        let mut by_cluster = vec![Vec::new(); values::<u32>(&input, "cluster_time_flags").len()];
+        by_cluster[own[1] as usize] = vec![1u64; first];
+        by_cluster[own[2] as usize] = vec![2; second];
+        let input = (input.clone().with("label", by_cluster.concat()))
+            .with("label_offsets", offsets(by_cluster.iter().map(Vec::len)));
+        let output = run("tpc-tracks", &input);
+        assert_eq!(values::<u64>(&output, "mc_label")[0], winner, "{first} against {second}");
     }
 }
 

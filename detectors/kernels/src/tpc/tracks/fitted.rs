@@ -52,8 +52,27 @@ pub struct Hits<'a> {
     pub state: &'a [u8],
 }
 
+/// The same columns, for the hits of one track.
+#[derive(Clone, Copy, DeviceType)]
+pub(super) struct TrackHits<'a> {
+    pub clusters: &'a [u32],
+    pub sectors: &'a [u8],
+    pub rows: &'a [u8],
+    pub states: &'a [u8],
+}
+
 #[gpu_hd]
-impl Hits<'_> {
+impl<'a> Hits<'a> {
+    pub(super) fn of(&self, track: usize) -> TrackHits<'a> {
+        let (start, end) = (self.start(track), self.end(track));
+        TrackHits {
+            clusters: &self.cluster[..end][start..],
+            sectors: &self.sector[..end][start..],
+            rows: &self.row[..end][start..],
+            states: &self.state[..end][start..],
+        }
+    }
+
     pub(super) fn start(&self, track: usize) -> usize {
         self.offsets[track] as usize
     }

@@ -1,4 +1,6 @@
 use super::Hits;
+use super::fitted::{TrackHits, is_good};
+use core::ops::Range;
 use isokern_core::{prefetch, prelude::*};
 
 /// The label of a track that no simulated particle contributed to.
@@ -66,6 +68,11 @@ fn particle_of(label: u64) -> u64 {
 }
 
 #[gpu_hd]
+fn is_same_particle(a: u64, b: u64) -> bool {
+    (a ^ b) << FLAG_BITS == 0
+}
+
+#[gpu_hd]
 impl Ballot {
     /// Counts some votes for one particle.
     fn cast(&mut self, cast: Candidate) {
@@ -104,15 +111,54 @@ impl Ballot {
 #[gpu_d]
 impl Labels<'_> {
     /// A track's clusters lie far apart, so each would cost two cache misses in turn.
-    fn prefetch(&self, clusters: &[u32]) {
-        for cluster in clusters.iter() {
+    fn prefetch(&self, track: TrackHits<'_>) {
+        for line in 0..track.clusters.len().div_ceil(STRIDE) {
+            prefetch(track.clusters, line * STRIDE);
+            prefetch(track.states, line * STRIDE);
+        }
+        for cluster in track.clusters.iter() {
             prefetch(self.offsets, *cluster as usize);
         }
-        for cluster in clusters.iter() {
+        for cluster in track.clusters.iter() {
             if let Some(first) = self.offsets.get(*cluster as usize) {
                 prefetch(self.labels, *first as usize);
             }
         }
+    }
+
+    /// Where the labels lie that a hit votes with.
+    fn votes_of(&self, track: TrackHits<'_>, hit: usize) -> Range<u32> {
+        let cluster = track.clusters[hit] as usize;
+        match is_good(track.states[hit]) {
+            true => self.offsets[cluster]..self.offsets[cluster + 1],
+            false => 0..0,
+        }
+    }
+
+    /// The first label and the votes for its particle, if those are half of all. Nothing can then
+    /// beat it, which settles most tracks without a ballot.
+    fn majority(
+        &self,
+        block: Block,
+        dissent: &mut [u64; 1],
+        track: TrackHits<'_>,
+    ) -> Option<(u64, u64)> {
+        let hits = track.clusters.len();
+        let first =
+            self.labels[(0..hits).find_map(|hit| self.votes_of(track, hit).next())? as usize];
+        let others = block.atomics(dissent);
+        let votes = block.sum(hits, |hit| {
+            let (votes, mut agreeing) = (self.votes_of(track, hit), 0);
+            for vote in votes.clone() {
+                agreeing += u32::from(is_same_particle(self.labels[vote as usize], first));
+            }
+            if votes.start + agreeing < votes.end {
+                others.add(0, (votes.end - votes.start - agreeing) as u64);
+            }
+            // A track has no more hits than this, so the sum does not wrap, and it is pure anyway.
+            agreeing.min(u16::MAX as u32)
+        }) as u64;
+        (votes >= dissent[0]).then_some((first, votes))
     }
 
     /// Casts the votes of some hits from `first` on. Each round takes a label from each, and those
@@ -122,15 +168,12 @@ impl Labels<'_> {
         block: Block,
         ballot: &mut Ballot,
         voters: &mut [Voter],
-        hits: &Hits<'_>,
+        track: TrackHits<'_>,
         first: usize,
     ) {
         block.for_each_mut(&mut *voters, |i, voter| {
-            let cluster = hits.cluster[first + i] as usize;
-            (voter.next, voter.end) = match hits.is_good(first + i) {
-                true => (self.offsets[cluster], self.offsets[cluster + 1]),
-                false => (0, 0),
-            };
+            let votes = self.votes_of(track, first + i);
+            (voter.next, voter.end) = (votes.start, votes.end);
         });
         for round in 0u32.. {
             let has_label = |voter: &Voter| round < voter.end.saturating_sub(voter.next);
@@ -146,8 +189,8 @@ impl Labels<'_> {
             while uncast != 0 {
                 let earliest = uncast.trailing_zeros() as usize;
                 let label = voters[earliest].label;
-                let agreeing = uncast
-                    & block.mask(voters.len(), |i| (voters[i].label ^ label) << FLAG_BITS == 0);
+                let agreeing =
+                    uncast & block.mask(voters.len(), |i| is_same_particle(voters[i].label, label));
                 let first_vote = ((first + earliest) as u64) << 32 | round as u64;
                 let votes = agreeing.count_ones() as u64;
                 ballot.cast(Candidate { particle: particle_of(label), label, first_vote, votes });
@@ -161,20 +204,14 @@ impl Labels<'_> {
         &self,
         block: Block,
         (ballot, voters): (&mut Ballot, &mut [Voter; BATCH]),
-        hits: &Hits<'_>,
-        track: usize,
-    ) -> Candidate {
-        let (start, end) = (hits.start(track), hits.end(track));
-        for hit in (start..end).step_by(STRIDE) {
-            prefetch(hits.cluster, hit);
-            prefetch(hits.state, hit);
-        }
-        self.prefetch(&hits.cluster[start..end]);
+        track: TrackHits<'_>,
+    ) -> (u64, u64) {
+        let hits = track.clusters.len();
         let mut winner = NOBODY;
         loop {
             (ballot.len, ballot.last) = (0, u64::MAX);
-            for first in (start..end).step_by(BATCH) {
-                self.vote(block, ballot, &mut voters[..BATCH.min(end - first)], hits, first);
+            for first in (0..hits).step_by(BATCH) {
+                self.vote(block, ballot, &mut voters[..BATCH.min(hits - first)], track, first);
             }
             for candidate in ballot.candidates[..ballot.len].iter() {
                 let is_earlier = candidate.first_vote < winner.first_vote;
@@ -184,7 +221,7 @@ impl Labels<'_> {
                 }
             }
             if ballot.last == u64::MAX {
-                return winner;
+                return (winner.label, winner.votes);
             }
             ballot.first = ballot.last + 1;
         }
@@ -195,6 +232,7 @@ impl Labels<'_> {
 #[kernel(block_size = 32)]
 pub fn label(
     block: Block,
+    #[shared] dissent: &mut [u64; 1],
     #[shared] ballot: &mut Ballot,
     #[shared] voters: &mut [Voter; BATCH],
     source: &u32,
@@ -203,7 +241,11 @@ pub fn label(
     labels: Labels<'_>,
     label: &mut u64,
 ) {
-    let winner = labels.elect(block, (ballot, voters), &hits, *source as usize);
-    let is_fake = (winner.votes as f32) < MIN_PURITY * *good_hits as f32;
-    *label = if is_fake { winner.label | FAKE } else { winner.label };
+    let track = hits.of(*source as usize);
+    labels.prefetch(track);
+    let (winner, votes) = labels
+        .majority(block, dissent, track)
+        .unwrap_or_else(|| labels.elect(block, (ballot, voters), track));
+    let is_fake = (votes as f32) < MIN_PURITY * *good_hits as f32;
+    *label = if is_fake { winner | FAKE } else { winner };
 }

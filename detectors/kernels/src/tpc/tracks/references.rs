@@ -1,7 +1,7 @@
 use super::Hits;
-use super::fitted::{are_good, is_good};
+use super::fitted::{TrackHits, are_good, is_good};
 use crate::tpc::clusters::group;
-use isokern_core::{bits, prelude::*};
+use isokern_core::prelude::*;
 
 /// The size of a track's cluster references: a word for each hit, and two bytes more.
 #[gpu_hd]
@@ -23,37 +23,30 @@ pub fn write_references(
     if count == 0 {
         return;
     }
-    let (start, end) = (hits.start(track.index()), hits.end(track.index()));
-    let (clusters, states) = (&hits.cluster[start..end], &hits.state[start..end]);
-    let (sectors, rows) = (&hits.sector[start..end], &hits.row[start..end]);
+    let own = hits.of(track.index());
     let (indices, bytes) = words.split_at_mut(count);
     let index = |cluster: u32, sector: u8, row: u8| cluster - cluster_offsets[group(sector, row)];
     // SAFETY: both ways write the same words.
     if unsafe { track.is_single_thread() } {
-        return write_in_turn((clusters, states), (sectors, rows), index, indices, bytes);
+        return write_in_turn(own, index, indices, bytes);
     }
 
     track.for_each_mut(&mut *bytes, |_, word| *word = 0);
-    let (bytes, mut written) = (track.atomics(bytes), 0);
+    let bytes = track.atomics(bytes);
     let put = |place: usize, byte: u8| bytes.or(place / 4, (byte as u32) << (8 * (place % 4)));
-    for first in (0..states.len()).step_by(32) {
-        let good = track.mask(32.min(states.len() - first), |i| is_good(states[first + i]));
-        let own = &mut indices[written..][..good.count_ones() as usize];
-        track.for_each_mut(own, |rank, slot| {
-            let hit = first + bits::nth_set(good, rank as u32) as usize;
-            *slot = index(clusters[hit], sectors[hit], rows[hit]);
-            put(written + rank, sectors[hit]);
-            put(count + written + rank, rows[hit]);
-        });
-        written += good.count_ones() as usize;
-    }
+    let refer = |hit: usize, place: usize| {
+        let (cluster, sector, row) = (own.clusters[hit], own.sectors[hit], own.rows[hit]);
+        put(place, sector);
+        put(count + place, row);
+        index(cluster, sector, row)
+    };
+    track.compact_with(own.states.len(), indices, |hit| is_good(own.states[hit]), refer);
 }
 
 /// Most hits are good, so one thread takes four at a time where it can.
 #[gpu_hd]
 fn write_in_turn(
-    (clusters, states): (&[u32], &[u8]),
-    (sectors, rows): (&[u8], &[u8]),
+    TrackHits { clusters, sectors, rows, states }: TrackHits<'_>,
     index: impl Fn(u32, u8, u8) -> u32,
     indices: &mut [u32],
     bytes: &mut [u32],
