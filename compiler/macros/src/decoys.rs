@@ -11,8 +11,10 @@ pub fn for_core() -> TokenStream {
         core_names::common_methods().map(|(name, count)| (format_ident!("{name}"), count));
     let methods: Vec<_> = methods.collect();
     let constructors = core_names::CONSTRUCTORS.map(|name| format_ident!("{name}"));
-    let (decoys, advice) =
-        (declare(&methods), advise(methods.iter().map(|it| &it.0).chain(&constructors)));
+    let (decoys, advice) = (
+        declare(&methods, Reach::AllCrates),
+        advise(methods.iter().map(|it| &it.0).chain(&constructors)),
+    );
     quote!(#decoys #advice)
 }
 
@@ -30,9 +32,21 @@ pub fn advise<'a>(methods: impl IntoIterator<Item = &'a Ident>) -> TokenStream {
     }
 }
 
+/// Who can name some decoys. rustc advises importing any that it can reach, wherever a method is missing.
+#[derive(Clone, Copy)]
+pub enum Reach {
+    AllCrates,
+    /// The module around the one that holds them.
+    Parent,
+}
+
 /// The contents of a module in which `NoRival` is in scope, for methods with these counts of
 /// arguments. rustc shows the traits' names as the other candidate of an ambiguous call.
-pub fn declare(methods: &[(Ident, usize)]) -> TokenStream {
+pub fn declare(methods: &[(Ident, usize)], reach: Reach) -> TokenStream {
+    let (outer, inner) = match reach {
+        Reach::AllCrates => (quote!(pub), quote!(pub)),
+        Reach::Parent => (quote!(pub(super)), quote!(pub(in super::super))),
+    };
     let (mut decoys, mut unneeded) = (TokenStream::new(), TokenStream::new());
     for (name, count) in methods {
         let rest: TokenStream = std::iter::repeat_n(quote!(, _: ()), *count).collect();
@@ -41,7 +55,7 @@ pub fn declare(methods: &[(Ident, usize)]) -> TokenStream {
     }
     let decoy = quote! {
         use super::NoRival;
-        pub trait MarkTheOtherTraitOrCallItByPath: ::core::marker::Sized { #decoys }
+        #inner trait MarkTheOtherTraitOrCallItByPath: ::core::marker::Sized { #decoys }
     };
     quote! {
         pub mod whole {
@@ -57,6 +71,6 @@ pub fn declare(methods: &[(Ident, usize)]) -> TokenStream {
         }
 
         // The methods of a trait object win over any trait's.
-        pub trait Unneeded { #unneeded }
+        #outer trait Unneeded { #unneeded }
     }
 }

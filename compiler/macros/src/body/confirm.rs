@@ -136,7 +136,7 @@ fn no_rivals(root: names::Root, methods: &[MethodCall]) -> TokenStream {
         let calls = try_decoys(&quote!(__decoys), &fitting.collect::<Vec<_>>());
         // Editors and lints must not take them for the author's.
         declared.iter_mut().for_each(|(name, _)| name.set_span(origin::span()));
-        let items = decoys::declare(&declared);
+        let items = decoys::declare(&declared, decoys::Reach::Parent);
         statements.extend(quote!({ mod __decoys { use #root::NoRival; #items } #calls }));
     }
     statements
