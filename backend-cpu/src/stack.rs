@@ -3,7 +3,7 @@
 //! Only the pages that a kernel touches are ever backed by memory.
 
 use corosensei::stack::{DefaultStack, Stack};
-use isokern_codegen::{Kernel, survey};
+use isokern_codegen::Kernel;
 use isokern_runtime::Failure;
 use std::cell::Cell;
 
@@ -29,7 +29,7 @@ thread_local! {
 
 /// The bytes of stack that a kernel is given.
 pub(crate) fn size_for(kernel: &Kernel) -> Result<usize, Failure> {
-    let largest = survey::largest_value(&kernel.description);
+    let largest = kernel.survey().largest_value;
     if largest <= MODEST {
         return Ok((BASE + MANY_COPIES * largest).next_multiple_of(2 * BASE));
     }

@@ -1,6 +1,6 @@
 use crate::lock::lock;
 use crate::{Error, Failure, Process, Program, StandardFloatMode, Target};
-use isokern_codegen::{Observer, PrintOptions, survey};
+use isokern_codegen::{Observer, PrintOptions};
 use isokern_core::__private::{Bound, KernelDescription, Transfer, UnitKind};
 use isokern_core::{Argument, Kernel, KernelOptions, LaunchBounds, Unit};
 use std::any::{TypeId, type_name};
@@ -97,7 +97,7 @@ impl KernelHandle {
     /// printing would refuse, and recursion.
     pub(crate) fn check_native(&self) -> Result<(), Failure> {
         let has_atomics = self.has_atomics && !self.options.racy_atomics();
-        if !has_atomics && !self.generate(|it| survey::is_doubtful(&it.description)) {
+        if !has_atomics && !self.generate(|it| it.survey().is_doubtful) {
             return Ok(());
         }
         match self.generate(|it| it.check_atomics()) {

@@ -4,7 +4,7 @@ use crate::export::Exports;
 use crate::ir::Module;
 use crate::lower::UserLines;
 use crate::passes::{self, Observer};
-use crate::{Error, Footprint, PrintOptions, Program, Target, atomics, lower, print};
+use crate::{Error, Footprint, PrintOptions, Program, Survey, Target, atomics, lower, print};
 use isokern_core::__private::KernelDescription;
 use std::sync::OnceLock;
 
@@ -16,6 +16,7 @@ const STACK_BYTES: usize = 256 << 20;
 pub struct Kernel {
     /// What its attribute left.
     pub description: KernelDescription,
+    survey: OnceLock<Survey>,
     lowered: OnceLock<Result<Lowered, Error>>,
 }
 
@@ -29,7 +30,7 @@ struct Lowered {
 impl Kernel {
     /// It does no work yet.
     pub fn new(description: KernelDescription) -> Self {
-        Self { description, lowered: OnceLock::new() }
+        Self { description, survey: OnceLock::new(), lowered: OnceLock::new() }
     }
 
     /// Prints the kernel, and all that it calls, as source text for a target.
@@ -55,6 +56,11 @@ impl Kernel {
     /// source. The inner error is that refusal; the outer says why the kernel could not be lowered.
     pub fn check_atomics(&self) -> Result<Result<(), Error>, Error> {
         self.lower().map(|lowered| lowered.atomics.clone())
+    }
+
+    /// It is far quicker than anything else here.
+    pub fn survey(&self) -> Survey {
+        *self.survey.get_or_init(|| Survey::of(&self.description))
     }
 
     /// Its locals as they are written, before any is optimised away.

@@ -19,7 +19,7 @@ mod print;
 mod program;
 mod stack;
 mod status;
-pub mod survey;
+mod survey;
 mod target;
 #[cfg(test)]
 mod tests;
@@ -32,4 +32,5 @@ pub use passes::{Footprint, Observer};
 pub use program::{PrintOptions, Program, SharedRoom};
 pub use stack::on_stack;
 pub use status::Status;
+pub use survey::Survey;
 pub use target::Target;

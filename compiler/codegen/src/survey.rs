@@ -3,70 +3,81 @@
 
 use isokern_core::__private::{Atomic, Builtin, Fact, Function, KernelDescription};
 use isokern_core::__private::{Method, Outline, Sink, Type};
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::any::TypeId;
-use std::collections::{HashMap, HashSet};
 
-/// The size, in bytes, of the largest type that a kernel mentions.
-pub fn largest_value(kernel: &KernelDescription) -> usize {
-    Survey::of(kernel).largest
+/// What can be told of a kernel without lowering it.
+#[derive(Clone, Copy)]
+pub struct Survey {
+    /// The size, in bytes, of the largest type that it mentions.
+    pub largest_value: usize,
+    /// Whether only lowering can rule out that its functions call themselves, or that the order of
+    /// its atomics shows.
+    pub is_doubtful: bool,
 }
 
-/// Whether only lowering can rule out that a kernel's functions call themselves, or that the order of
-/// its atomics shows.
-pub fn is_doubtful(kernel: &KernelDescription) -> bool {
-    let Survey { mut calls, has_users_offers, atomics, results, .. } = Survey::of(kernel);
-    let returns = |function: &TypeId| results.get(function) != Some(&TypeId::of::<()>());
-    let is_of_one_kind = atomics.windows(2).all(|pair| pair[0].1 == pair[1].1);
-    if !kernel.options.racy_atomics()
-        && (!is_of_one_kind || atomics.iter().any(|it| returns(&it.0)))
-    {
-        return true;
+impl Survey {
+    pub(crate) fn of(kernel: &KernelDescription) -> Self {
+        let walk = Walk::over(kernel);
+        let may_race = !kernel.options.racy_atomics() && walk.may_show_order();
+        Self {
+            largest_value: walk.largest,
+            is_doubtful: may_race || walk.has_users_offers || has_cycle(walk.calls),
+        }
     }
+}
+
+fn has_cycle(mut calls: FxHashMap<TypeId, Vec<TypeId>>) -> bool {
     // What is left without the functions that call no other, again and again, is a cycle.
     loop {
-        let left: HashSet<_> = calls.keys().copied().collect();
+        let left: FxHashSet<_> = calls.keys().copied().collect();
         calls.retain(|_, callees| callees.iter().any(|callee| left.contains(callee)));
         if calls.len() == left.len() {
-            return has_users_offers || !calls.is_empty();
+            return !calls.is_empty();
         }
     }
 }
 
 #[derive(Default)]
-struct Survey {
+struct Walk {
     pending: Vec<Function>,
     largest: usize,
-    calls: HashMap<TypeId, Vec<TypeId>>,
+    calls: FxHashMap<TypeId, Vec<TypeId>>,
     /// An operator or a method of `core` may call these from anywhere.
     has_users_offers: bool,
     atomics: Vec<(TypeId, Atomic)>,
     /// The type that each function returns.
-    results: HashMap<TypeId, TypeId>,
-    outlined: HashSet<TypeId>,
-    explored: HashSet<TypeId>,
+    results: FxHashMap<TypeId, TypeId>,
+    outlined: FxHashSet<TypeId>,
+    explored: FxHashSet<TypeId>,
 }
 
-impl Survey {
-    fn of(kernel: &KernelDescription) -> Self {
-        let mut survey = Self { pending: vec![kernel.entry], ..Self::default() };
-        survey.mention(kernel.bound);
-        survey.mention(kernel.shared);
-        while let Some(function) = survey.pending.pop() {
-            if !survey.calls.contains_key(&function.id) {
+impl Walk {
+    fn over(kernel: &KernelDescription) -> Self {
+        let mut walk = Self { pending: vec![kernel.entry], ..Self::default() };
+        walk.mention(kernel.bound);
+        walk.mention(kernel.shared);
+        while let Some(function) = walk.pending.pop() {
+            if !walk.calls.contains_key(&function.id) {
                 let (description, mut callees) = ((function.describe)(), Vec::new());
                 if let Some(Builtin::Atomic(kind)) = description.builtin {
-                    survey.atomics.push((function.id, kind));
+                    walk.atomics.push((function.id, kind));
                 }
                 (description.facts)(&mut |fact| {
                     if let Fact::Call { callee, .. } = fact {
                         callees.push(callee.id);
                     }
-                    survey.learn(fact);
+                    walk.learn(fact);
                 });
-                survey.calls.insert(function.id, callees);
+                walk.calls.insert(function.id, callees);
             }
         }
-        survey
+        walk
+    }
+
+    fn may_show_order(&self) -> bool {
+        let returns = |function| self.results.get(function) != Some(&TypeId::of::<()>());
+        self.atomics.iter().any(|(function, kind)| *kind != self.atomics[0].1 || returns(function))
     }
 
     fn learn(&mut self, fact: Fact) {
@@ -85,7 +96,7 @@ impl Survey {
     }
 }
 
-impl Sink for Survey {
+impl Sink for Walk {
     fn mention(&mut self, ty: Type) {
         if let Some(outline) = ty.outline.filter(|_| self.outlined.insert(ty.id)) {
             outline(self);

@@ -14,9 +14,7 @@ const MOST_WARPS: usize = 32;
 impl Block {
     /// The wrapping sum of `value(i)` for each index below `count`.
     pub fn sum(self, count: usize, value: impl Fn(usize) -> u32 + Sync) -> u32 {
-        let add = |a: u32, b: u32| a.wrapping_add(b);
-        let own = self.fold_own_steps(count, 0, |sum, i| add(sum, value(i)));
-        self.fold_threads(own, add, |cell, own| cell.add(0, own))
+        self.sum_threads(self.fold_own_steps(count, 0, |sum: u32, i| sum.wrapping_add(value(i))))
     }
 
     /// The greatest `value(i)` for an index below `count`, or 0 if there is none.
@@ -40,7 +38,8 @@ impl Block {
         }
         let own = self
             .fold_own_steps(count, 0, |bits, i| bits | u32::from(holds(i)).wrapping_shl(i as u32));
-        self.fold_threads(own, |a, b| a | b, |cell, own| cell.or(0, own))
+        // No two threads have the same bit.
+        self.sum_threads(own)
     }
 
     /// Copies each of `values` that is to be kept to the start of `kept`, in order, and gives their
@@ -99,7 +98,7 @@ impl Block {
         if is_one_warp() {
             return Thread::votes(own) != 0;
         }
-        self.fold_threads(u32::from(own), |a, b| a | b, |cell, own| cell.or(0, own)) != 0
+        self.sum_threads(u32::from(own)) != 0
     }
 
     /// Whether `holds(i)` for every index below `count`. It is asked of every one.
@@ -177,6 +176,11 @@ impl Block {
             *own = step(*own, i);
         });
         own
+    }
+
+    /// Masks and votes are sums too, since a kernel with one kind of atomic is quicker to check.
+    fn sum_threads(self, own: u32) -> u32 {
+        self.fold_threads(own, |a, b| a.wrapping_add(b), |cell, own| cell.add(0, own))
     }
 
     /// Combines a value from each thread. `update` does the same to a cell, and 0 changes nothing.

@@ -1,5 +1,5 @@
 use super::{Arena, Id};
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 use std::ops::Index;
 
 pub type TypeId = Id<Type>;
@@ -113,9 +113,9 @@ pub struct Layout {
 #[derive(Clone, Debug, Default)]
 pub struct Types {
     arena: Arena<Type>,
-    ids: HashMap<Type, TypeId>,
+    ids: FxHashMap<Type, TypeId>,
     /// The structs through which atomic updates are made.
-    pub atomic_views: HashMap<TypeId, Sharers>,
+    pub atomic_views: FxHashMap<TypeId, Sharers>,
 }
 
 /// Who updates the cells behind a view at the same time.

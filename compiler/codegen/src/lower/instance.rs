@@ -8,8 +8,8 @@ use crate::ir::FunctionId;
 use crate::{Error, Location};
 use isokern_core::__private::Home;
 use isokern_syntax::{Author, Function};
+use rustc_hash::FxHashMap;
 use std::any::TypeId;
-use std::collections::HashMap;
 use std::rc::Rc;
 
 const MAX_CALL_DEPTH: usize = 256;
@@ -20,7 +20,7 @@ const MAX_ATTEMPTS: usize = 64;
 #[derive(Default)]
 pub struct Instances {
     /// With the line of the call, if the function reports its checks there.
-    done: HashMap<(Key, Option<Location>), Instance>,
+    done: FxHashMap<(Key, Option<Location>), Instance>,
     /// The calls that lead to the function being lowered, with the name of each callee.
     pending: Vec<(Key, String)>,
 }
@@ -104,7 +104,7 @@ impl Compiler {
         key: &Key,
         caller: Location,
     ) -> Result<Instance, Error> {
-        let mut joins = Joins::new();
+        let mut joins = Joins::default();
         let Function { author, track_caller, .. } = source.syntax;
         // Natively no closure tracks its caller, but a line inside isokern helps nobody.
         let tracks = track_caller && (key.closure.is_none() || author == Author::Isokern);

@@ -28,9 +28,9 @@ use crate::{Check, Error, Location, Message};
 use instance::Instances;
 use isokern_core::__private::{KernelDescription, UnitKind};
 use isokern_syntax::Author;
+use rustc_hash::{FxHashMap, FxHashSet};
 use source::DescribedFunction;
 use std::any::TypeId;
-use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 use types::{Catalog, IrTypes, Ty};
 
@@ -75,17 +75,17 @@ struct Compiler {
     checks_indices: bool,
     shared_room: Option<Ty>,
     catalog: Catalog,
-    sources: HashMap<TypeId, Rc<DescribedFunction>>,
+    sources: FxHashMap<TypeId, Rc<DescribedFunction>>,
     instances: Instances,
     types: IrTypes,
     constants: Arena<ir::Constant>,
     functions: Arena<ir::Function>,
     /// Of the functions that have a description.
-    authors: HashMap<ir::FunctionId, Author>,
+    authors: FxHashMap<ir::FunctionId, Author>,
     checks: Arena<Check>,
     /// The checks that isokern's own functions make.
-    own_checks: HashSet<ir::CheckId>,
-    check_ids: HashMap<Check, ir::CheckId>,
+    own_checks: FxHashSet<ir::CheckId>,
+    check_ids: FxHashMap<Check, ir::CheckId>,
 }
 
 impl Compiler {

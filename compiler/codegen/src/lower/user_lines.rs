@@ -4,13 +4,13 @@ use super::Compiler;
 use crate::ir::{FunctionId, Statement, walk};
 use crate::{Check, Location};
 use isokern_syntax::Author;
-use std::collections::HashSet;
+use rustc_hash::FxHashSet;
 use std::iter::successors;
 
 /// Tells which of the user's lines led to a panic in native code.
 pub struct UserLines {
     kernel: Location,
-    files: HashSet<&'static str>,
+    files: FxHashSet<&'static str>,
     /// Each with whether one of isokern's own functions makes it.
     checks: Vec<(Check, bool)>,
 }
@@ -28,7 +28,7 @@ impl UserLines {
         let Some(best) = ranks.clone().map(|(rank, _)| rank).min() else {
             return vec![self.kernel];
         };
-        let mut seen = HashSet::new();
+        let mut seen = FxHashSet::default();
         ranks.filter(|&(rank, at)| rank == best && seen.insert(at)).map(|(_, at)| at).collect()
     }
 }
@@ -39,7 +39,7 @@ impl Compiler {
         let kernel = self.kernel_location(entry);
         self.functions[entry].location = kernel;
         let sources = self.sources.values().filter(|it| it.syntax.author != Author::Isokern);
-        let files: HashSet<_> = sources.map(|source| source.location().file).collect();
+        let files: FxHashSet<_> = sources.map(|source| source.location().file).collect();
         let mut checks = Vec::new();
         for id in self.checks.ids() {
             let check = &mut self.checks[id];

@@ -5,10 +5,10 @@ use crate::ir::Expr;
 use crate::lower::Flow;
 use crate::lower::types::Ty;
 use crate::lower::value::{TypedPlace, Value, index};
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 /// The types that earlier attempts at a function found for its joins, by their syntax's address.
-pub type Joins = HashMap<usize, Ty>;
+pub type Joins = FxHashMap<usize, Ty>;
 
 /// Where values from several branches become one.
 #[derive(Clone)]

@@ -18,7 +18,7 @@ use crate::ir::{self, Arena, Label, Statement};
 use crate::{Error, Location};
 use isokern_core::__private::{Primitive, Type};
 use isokern_syntax::{self as syntax, TypeRef};
-use std::collections::{HashMap, HashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub struct Frame<'a> {
     pub compiler: &'a mut Compiler,
@@ -34,15 +34,15 @@ pub struct Frame<'a> {
     /// The statements so far of the innermost block.
     pub body: Vec<Statement>,
     /// Each variable's place, from its first assignment on.
-    pub variables: HashMap<syntax::VariableId, TypedPlace>,
+    pub variables: FxHashMap<syntax::VariableId, TypedPlace>,
     /// In a closure, the place of each expression that stands for a capture, by its address.
-    pub captured: HashMap<usize, TypedPlace>,
+    pub captured: FxHashMap<usize, TypedPlace>,
     /// There, the variables that those expressions start from.
     pub outer_variables: Vec<(syntax::VariableId, Ty)>,
     /// The expressions so far that are indexed by a user's `impl`, by their addresses.
-    pub overloaded_bases: HashSet<usize>,
+    pub overloaded_bases: FxHashSet<usize>,
     /// The loops and labelled blocks that a jump can leave, and their values.
-    pub targets: HashMap<syntax::Label, (Label, Join)>,
+    pub targets: FxHashMap<syntax::Label, (Label, Join)>,
     pub result: Join,
     /// The type of the innermost cast, which a literal under it takes.
     pub cast_target: Option<Primitive>,
@@ -53,7 +53,7 @@ pub struct Frame<'a> {
     author: syntax::Author,
     labels: u32,
     /// The labels that some `Break` names.
-    left: HashSet<Label>,
+    left: FxHashSet<Label>,
     joins: &'a mut Joins,
 }
 
@@ -73,18 +73,18 @@ impl<'a> Frame<'a> {
             checks_overflow: false,
             locals: Arena::default(),
             body: Vec::new(),
-            variables: HashMap::new(),
-            captured: HashMap::new(),
+            variables: FxHashMap::default(),
+            captured: FxHashMap::default(),
             outer_variables: Vec::new(),
-            overloaded_bases: HashSet::new(),
-            targets: HashMap::new(),
+            overloaded_bases: FxHashSet::default(),
+            targets: FxHashMap::default(),
             result: Join::new(&source.syntax, None),
             cast_target: None,
             scratch: Vec::new(),
             shared_code: SharedCode::default(),
             author: source.syntax.author,
             labels: 0,
-            left: HashSet::new(),
+            left: FxHashSet::default(),
             joins,
         }
     }

@@ -3,9 +3,9 @@ use super::{Data, Kind, Ty, User};
 use isokern_core::__private::{
     AnyType, Example, Method, Outline, RangeKind, Shape, Sink, Split, Type,
 };
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::alloc::Layout;
 use std::any::{TypeId, type_name};
-use std::collections::{HashMap, HashSet};
 use std::mem::MaybeUninit;
 use std::ops::Range;
 
@@ -14,9 +14,9 @@ use std::ops::Range;
 /// Generic code can tell only the identity of a type parameter. Its structure comes from wherever
 /// it is concrete, or is learnt from a value that turns out to have it.
 pub struct Catalog {
-    outlines: HashMap<TypeId, Entry>,
-    explored: HashSet<TypeId>,
-    learnt: HashMap<TypeId, Ty>,
+    outlines: FxHashMap<TypeId, Entry>,
+    explored: FxHashSet<TypeId>,
+    learnt: FxHashMap<TypeId, Ty>,
     /// The types that had to be guessed at, in order, with each guess.
     guesses: Vec<(Type, Ty)>,
     offers: Vec<Method>,

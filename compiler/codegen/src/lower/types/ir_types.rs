@@ -3,14 +3,14 @@ use crate::ir::{self, Field, Scalar, Sharers};
 use crate::lower::library::state_names;
 use isokern_core::__private::{Primitive, Unordered};
 use isokern_core::{AtomicInteger, Atomics, BlockAtomics};
+use rustc_hash::FxHashMap;
 use std::any::TypeId;
-use std::collections::HashMap;
 
 /// The form that each type has in the IR.
 #[derive(Default)]
 pub struct IrTypes {
     pub table: ir::Types,
-    lowered: HashMap<Ty, ir::TypeId>,
+    lowered: FxHashMap<Ty, ir::TypeId>,
 }
 
 impl IrTypes {

@@ -11,7 +11,7 @@ use crate::lower::frame::Frame;
 use crate::lower::types::Ty;
 use crate::lower::value::{TypedPlace, Value};
 use isokern_core::__private::{Adaptor, Way};
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 use std::mem;
 
 /// How many such adaptors, one above another, are written out in place.
@@ -29,7 +29,7 @@ pub enum Request {
 #[derive(Default)]
 pub struct SharedCode {
     /// For each type of iterator, and the line that checks are reported at if the code is to run.
-    functions: HashMap<(Request, Ty, Option<u32>), Shared>,
+    functions: FxHashMap<(Request, Ty, Option<u32>), Shared>,
     /// Whether code is being built only for its type.
     is_trial: bool,
 }
