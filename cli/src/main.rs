@@ -1,5 +1,6 @@
 //! The `isokern` program.
 
+mod allocator;
 mod bundle;
 mod describe;
 mod devices;

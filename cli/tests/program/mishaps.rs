@@ -91,3 +91,13 @@ fn under_any_cap_on_memory_a_run_succeeds_or_gives_one_line() {
     }
     panic!("it never succeeded");
 }
+
+/// An allocator may reserve a GiB in advance, which these caps would leave little beside.
+#[test]
+fn a_generous_cap_on_memory_is_not_used_up_in_advance() {
+    let folder = Folder::new();
+    for mebibytes in [1100, 1200] {
+        let outcome = folder.shell(&format!("ulimit -v {}; {RUN} --threads 2", mebibytes << 10));
+        assert_eq!(outcome.status, 0, "{mebibytes} MiB: {outcome:?}");
+    }
+}

@@ -131,6 +131,10 @@ impl<'a> Inputs<'a> {
         let Some(last) = offsets.len().checked_sub(1) else {
             return Err(Rejection::new(name, "is empty, but offsets start with a 0"));
         };
+        // One quick pass clears most input. The others name the fault.
+        if offsets[0] == 0 && offsets.is_sorted() && offsets[last] as usize == end {
+            return Ok(offsets);
+        }
         offsets.require(|i, offset| i > 0 || offset == 0, "offsets start at 0")?;
         offsets.require(|i, offset| i == 0 || offset >= offsets[i - 1], "offsets never fall")?;
         let rule = format!("offsets end at the length of the data, which is {end}");
