@@ -115,7 +115,9 @@ fn print_matrix_product() -> Result<()> {
             |out: ViewMut<'_, f32>| (work.launch)(device, work.size, out, a.view(), b.view());
         work.check("the simulator", &inputs, &device.collect(work.output_len, launch)?)
     })?;
-    let each = [0, 1].map(|it| runs[it].instructions() * LANES[it] / MATRIX_SIDE.pow(3) as f64);
+    // The download has a kernel too.
+    let largest = |run: &Run| run.0.iter().map(|it| it.0.instructions).max().unwrap_or(0) as f64;
+    let each = [0, 1].map(|it| largest(&runs[it]) * LANES[it] / MATRIX_SIDE.pow(3) as f64);
     row(&work.name, "a thread's instructions a product", 2, each, Target::None);
     Ok(())
 }
