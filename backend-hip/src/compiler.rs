@@ -16,6 +16,8 @@ const FAST: [&str; 3] = [
 /// LLVM would let a choice and a branch share the instruction that sets a flag, and then delete it as if
 /// only the branch had needed it.
 const KEEP_FLAGS_APART: [&str; 2] = ["-mllvm", "-disable-machine-cse"];
+/// LLVM would fold the widening of a signed byte into an operation on floats, where it means negation.
+const KEEP_WIDENING_APART: [&str; 2] = ["-mllvm", "-amdgpu-sdwa-peephole=0"];
 /// To end the lives of locals, clang sends all jumps out of a scope through one switch. A failed check
 /// then seems able to leave any loop around it, and each of those loops is masked lane by lane.
 const KEEP_JUMPS_APART: [&str; 2] = ["-Xclang", "-disable-lifetime-markers"];
@@ -125,6 +127,7 @@ pub(crate) fn options(architecture: &str, fast_math: bool, workaround: &[&str]) 
     let mut options = vec![target.as_str(), "-std=c++17", "-O3"];
     options.extend(if fast_math { FAST } else { EXACT });
     options.extend(KEEP_FLAGS_APART);
+    options.extend(KEEP_WIDENING_APART);
     options.extend(KEEP_JUMPS_APART);
     options.extend(workaround);
     options.into_iter().map(String::from).collect()

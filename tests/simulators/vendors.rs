@@ -131,3 +131,103 @@ fn one_wide_comparison_for_a_choice_and_a_branch() {
         assert_eq!([7, 9000].map(|end| run(end).unwrap()), [[612; 2], [2468; 2]], "{device:?}");
     }
 }
+
+/// Without its workaround, hiprtc adds the negated byte.
+#[test]
+fn a_float_from_the_bits_of_a_signed_byte() {
+    #[gpu_hd]
+    fn is_nan(([low, high], x): ([i8; 2], f32)) -> bool {
+        (x + f32::from_bits((low | high) as u32)).is_nan()
+    }
+
+    assert_agrees!(is_nan, [([-3, 3], 0.5), ([4, 3], 0.5)]);
+}
+
+/// Without its workaround, hiprtc ends the outer loop for a lane that has only left the inner one.
+#[test]
+fn an_outer_loop_that_only_its_inner_one_ends() {
+    #[gpu_hd]
+    #[inline(never)]
+    fn by_label(pair: &mut (bool, bool)) {
+        let (mut first, mut second, mut is_past) = (0_u32, 0_u32, false);
+        let (mut is_found, mut last, (wanted, value)) = (false, false, *pair);
+        'outer: loop {
+            loop {
+                if !is_past && first < 3 {
+                    first += 1;
+                } else {
+                    is_past = true;
+                    if second >= 3 {
+                        break 'outer;
+                    }
+                    second += 1;
+                }
+                if wanted {
+                    break;
+                }
+            }
+            (is_found, last) = (true, wanted & value);
+        }
+        pair.0 = if is_found { last } else { wanted };
+    }
+
+    /// Gives a flag that the inner loop has a use for too.
+    #[gpu_hd]
+    fn draw(state: &mut u32) -> bool {
+        loop {
+            *state = state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+            let is_last = *state >> 30 == 0;
+            *state ^= if is_last { 77 } else { *state >> 9 };
+            if (*state >> 20) & 3 == 0 {
+                return is_last;
+            }
+        }
+    }
+
+    #[gpu_hd]
+    #[inline(never)]
+    fn by_flag(mut state: u32) -> u32 {
+        let (mut total, mut is_last) = (0_u32, false);
+        while !is_last {
+            is_last = draw(&mut state);
+            total = total.wrapping_add(state);
+        }
+        total
+    }
+
+    #[gpu_hd]
+    #[inline(never)]
+    fn by_return(mut state: u32) -> u32 {
+        let mut total = 0_u32;
+        loop {
+            let is_last = draw(&mut state);
+            total = total.wrapping_add(state);
+            if is_last {
+                return total;
+            }
+        }
+    }
+
+    #[gpu_hd]
+    #[inline(never)]
+    fn count(is_wanted: bool) -> u32 {
+        (0..3).filter(|_| is_wanted).count() as u32
+    }
+
+    #[gpu_hd]
+    fn all(seed: u32) -> [u32; 5] {
+        let (wanted, value) = (seed & 1 == 1, seed & 2 == 2);
+        let mut pair = (wanted, value);
+        by_label(&mut pair);
+        let found = (0..3).chain(0..3).filter_map(|_| wanted.then_some(value)).last();
+        [
+            pair.0 as u32,
+            found.unwrap_or(wanted) as u32,
+            by_flag(seed),
+            by_return(seed),
+            count(wanted),
+        ]
+    }
+
+    assert_agrees!(all, Vec::from_iter(0..100));
+}

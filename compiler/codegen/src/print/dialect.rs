@@ -26,7 +26,7 @@ pub(super) struct Dialect {
     pub leading_zeros: [&'static str; 2],
     /// PoCL drops the code around a rounding that it finds to be given NaN.
     pub rounds_nan: bool,
-    /// Whether the source may meet AMD's compiler, which needs help to divide.
+    /// Whether the source may meet AMD's compiler, which needs help to divide and to leave loops.
     pub may_reach_amd: bool,
     pub multiply_high: &'static str,
     pub atomic: fn(&AtomicOp, Scalar) -> String,

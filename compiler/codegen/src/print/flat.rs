@@ -34,6 +34,9 @@ impl Body<'_, '_> {
         let next = matches!(construct, Construct::Loop(_)).then(|| self.namer.variable("next"));
         text.add(next.as_ref().map(|next| format!("{next}:;")).unwrap_or_default());
         self.frames.push(Frame { construct, is_loop: false, end: None, next });
+        if let Construct::Loop(label) = construct {
+            text.append(self.never_taken(self.own_exit(label, body)));
+        }
         text.append(self.block(body));
         let Frame { end, next, .. } = self.frames.pop().expect("it was pushed above");
         text.add(next.map(|next| format!("goto {next};")).unwrap_or_default());

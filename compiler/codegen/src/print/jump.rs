@@ -9,9 +9,21 @@ use crate::ir::Statement;
 impl Body<'_, '_> {
     /// `head { body }`, with the labels that jumps out of it need.
     pub fn framed(&mut self, construct: Construct, head: &str, body: &[Statement]) -> Text {
+        self.framed_after(construct, head, None, body)
+    }
+
+    /// The same, after a loop's [own exit](super::own_exit).
+    pub fn framed_after(
+        &mut self,
+        construct: Construct,
+        head: &str,
+        exit: Option<Statement>,
+        body: &[Statement],
+    ) -> Text {
         let is_loop = matches!(construct, Construct::Loop(_) | Construct::Steps);
         self.frames.push(Frame { construct, is_loop, end: None, next: None });
-        let mut inner = self.block(body);
+        let mut inner = self.never_taken(exit);
+        inner.append(self.block(body));
         let Frame { end, next, .. } = self.frames.pop().expect("it was pushed above");
         if let Some(next) = next {
             let mut round = Text::default();

@@ -20,6 +20,7 @@ mod literal;
 mod lockstep;
 mod namer;
 mod operators;
+mod own_exit;
 mod report;
 mod shared;
 mod statement;

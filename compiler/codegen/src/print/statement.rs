@@ -43,7 +43,7 @@ impl Body<'_, '_> {
     }
 
     /// With `declares`, the statement also declares the local that it assigns.
-    fn statement(&mut self, statement: &Statement, declares: bool) -> Text {
+    pub fn statement(&mut self, statement: &Statement, declares: bool) -> Text {
         let target = statement.target().map(|local| match declares {
             true => self.declare(local),
             false => self.name(local),
@@ -66,15 +66,18 @@ impl Body<'_, '_> {
                 assign(format!("{}({})", self.file.function(*function), arguments.join(", ")))
             }
             Statement::If { condition, then, otherwise } => self.branch(condition, then, otherwise),
-            Statement::Loop(label, body) => match &body[..] {
-                [Statement::If { condition, then, otherwise }, rest @ ..]
-                    if *then == [Statement::Break(*label)] && otherwise.is_empty() =>
-                {
-                    let head = format!("while ({})", self.negated(condition));
-                    self.framed(Construct::Loop(*label), &head, rest)
-                }
-                _ => self.framed(Construct::Loop(*label), "for (;;)", body),
-            },
+            Statement::Loop(label, body) => {
+                let (head, rest) = match &body[..] {
+                    [Statement::If { condition, then, otherwise }, rest @ ..]
+                        if *then == [Statement::Break(*label)] && otherwise.is_empty() =>
+                    {
+                        (format!("while ({})", self.negated(condition)), rest)
+                    }
+                    whole => ("for (;;)".to_owned(), whole),
+                };
+                let exit = self.own_exit(*label, body);
+                self.framed_after(Construct::Loop(*label), &head, exit, rest)
+            }
             Statement::Scope(label, body) => self.framed(Construct::Scope(*label), "", body),
             Statement::Break(_) | Statement::Continue(_) | Statement::Return(None) => {
                 Text::of(self.jump(statement))
