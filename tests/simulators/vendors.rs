@@ -145,6 +145,7 @@ fn a_float_from_the_bits_of_a_signed_byte() {
 
 /// Without its workaround, hiprtc ends the outer loop for a lane that has only left the inner one.
 #[test]
+#[allow(clippy::double_ended_iterator_last, reason = "it makes the loops")]
 fn an_outer_loop_that_only_its_inner_one_ends() {
     #[gpu_hd]
     #[inline(never)]
