@@ -18,9 +18,6 @@ const FAST: [&str; 3] = [
 const KEEP_FLAGS_APART: [&str; 2] = ["-mllvm", "-disable-machine-cse"];
 /// LLVM would fold the widening of a signed byte into an operation on floats, where it means negation.
 const KEEP_WIDENING_APART: [&str; 2] = ["-mllvm", "-amdgpu-sdwa-peephole=0"];
-/// To end the lives of locals, clang sends all jumps out of a scope through one switch. A failed check
-/// then seems able to leave any loop around it, and each of those loops is masked lane by lane.
-const KEEP_JUMPS_APART: [&str; 2] = ["-Xclang", "-disable-lifetime-markers"];
 const SET_REGISTERS_ASIDE: &[&str] = &["-mllvm", "-amdgpu-prealloc-sgpr-spill-vgprs"];
 /// The slower workaround, for versions that lack the other.
 pub const SPILL_SCALARS_TO_MEMORY: &[&str] = &["-mllvm", "-amdgpu-spill-sgpr-to-vgpr=0"];
@@ -128,7 +125,6 @@ pub(crate) fn options(architecture: &str, fast_math: bool, workaround: &[&str]) 
     options.extend(if fast_math { FAST } else { EXACT });
     options.extend(KEEP_FLAGS_APART);
     options.extend(KEEP_WIDENING_APART);
-    options.extend(KEEP_JUMPS_APART);
     options.extend(workaround);
     options.into_iter().map(String::from).collect()
 }
