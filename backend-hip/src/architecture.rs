@@ -35,9 +35,9 @@ impl Compiler for ForDevice {
     }
 
     fn fingerprint(&self, fast_math: bool) -> Option<String> {
-        let workaround = compiler::spill_workaround().ok()?;
-        let options = compiler::options(&self.target_id, fast_math, workaround).join(" ");
-        Some(format!("HIP {:?} {:?} {options}", self.runtime_version, comgr::version().ok()?))
+        let options = compiler::options(fast_math, &compiler::steering().ok()?).join(" ");
+        let (runtime, target) = (self.runtime_version, &self.target_id);
+        Some(format!("HIP {runtime:?} {:?} {target} {options}", comgr::version().ok()?))
     }
 
     /// Code runs on its own processor, if the device agrees with each feature that the code names.

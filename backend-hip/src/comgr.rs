@@ -23,6 +23,26 @@ functions! {
             info: u64, address: u64, state: *mut c_void, size: *mut u64
         ) -> c_int;
         fn amd_comgr_destroy_disassembly_info(info: u64) -> c_int;
+
+        fn amd_comgr_create_data(kind: c_int, data: *mut u64) -> c_int;
+        fn amd_comgr_set_data(data: u64, size: usize, bytes: *const u8) -> c_int;
+        fn amd_comgr_set_data_name(data: u64, name: *const c_char) -> c_int;
+        fn amd_comgr_get_data(data: u64, size: *mut usize, bytes: *mut u8) -> c_int;
+        fn amd_comgr_release_data(data: u64) -> c_int;
+        fn amd_comgr_create_data_set(set: *mut u64) -> c_int;
+        fn amd_comgr_data_set_add(set: u64, data: u64) -> c_int;
+        fn amd_comgr_action_data_get_data(
+            set: u64, kind: c_int, index: usize, data: *mut u64
+        ) -> c_int;
+        fn amd_comgr_destroy_data_set(set: u64) -> c_int;
+        fn amd_comgr_create_action_info(info: *mut u64) -> c_int;
+        fn amd_comgr_action_info_set_isa_name(info: u64, isa: *const c_char) -> c_int;
+        fn amd_comgr_action_info_set_option_list(
+            info: u64, options: *const *const c_char, count: usize
+        ) -> c_int;
+        fn amd_comgr_action_info_set_logging(info: u64, is_on: bool) -> c_int;
+        fn amd_comgr_do_action(action: c_int, info: u64, inputs: u64, outputs: u64) -> c_int;
+        fn amd_comgr_destroy_action_info(info: u64) -> c_int;
     }
 }
 
@@ -34,7 +54,7 @@ pub(crate) fn version() -> Result<(usize, usize), Failure> {
     Ok((major, minor))
 }
 
-fn isa(target_id: &str) -> CString {
+pub(crate) fn isa(target_id: &str) -> CString {
     CString::new(format!("amdgcn-amd-amdhsa--{target_id}")).unwrap_or_default()
 }
 

@@ -1,3 +1,4 @@
+use crate::code_generation::code_object;
 use crate::{comgr, library};
 use isokern_runtime::gpu::{self, Rtc};
 use isokern_runtime::{Failure, Resources, Source};
@@ -13,11 +14,17 @@ const FAST: [&str; 3] = [
     "-fno-hip-fp32-correctly-rounded-divide-sqrt",
     "-fgpu-flush-denormals-to-zero",
 ];
+/// hiprtc only translates. Its optimiser would run before the device's library is linked in.
+const STOP_AT_BITCODE: [&str; 4] = ["-std=c++17", "-fgpu-rdc", "-Xclang", "-disable-llvm-passes"];
 /// LLVM would let a choice and a branch share the instruction that sets a flag, and then delete it as if
 /// only the branch had needed it.
 const KEEP_FLAGS_APART: [&str; 2] = ["-mllvm", "-disable-machine-cse"];
 /// LLVM would fold the widening of a signed byte into an operation on floats, where it means negation.
 const KEEP_WIDENING_APART: [&str; 2] = ["-mllvm", "-amdgpu-sdwa-peephole=0"];
+/// LLVM would move a value to another register where two branches meet, before the lanes of both are back.
+const KEEP_LIVES_WHOLE: [&str; 2] = ["-mllvm", "-grow-region-complexity-budget=0"];
+/// For speed. Clang would send all jumps out of a scope through one switch, and mask the loops around it.
+const JUMP_DIRECTLY: [&str; 2] = ["-Xclang", "-disable-lifetime-markers"];
 const SET_REGISTERS_ASIDE: &[&str] = &["-mllvm", "-amdgpu-prealloc-sgpr-spill-vgprs"];
 /// The slower workaround, for versions that lack the other.
 pub const SPILL_SCALARS_TO_MEMORY: &[&str] = &["-mllvm", "-amdgpu-spill-sgpr-to-vgpr=0"];
@@ -57,7 +64,13 @@ pub fn compiler_version() -> Result<String, Failure> {
 
 /// Compiles `source` for an architecture such as `gfx90a`. It needs neither a device nor a driver.
 pub fn compile(source: Source<'_>, architecture: &str) -> Result<Compiled, Failure> {
-    compile_with(source, architecture, spill_workaround()?)
+    compile_with(source, architecture, &steering()?)
+}
+
+/// The options that steer the compiler around its faults.
+pub(crate) fn steering() -> Result<Vec<&'static str>, Failure> {
+    let always = [KEEP_FLAGS_APART, KEEP_WIDENING_APART, KEEP_LIVES_WHOLE, JUMP_DIRECTLY];
+    Ok([always.as_flattened(), spill_workaround()?].concat())
 }
 
 /// The options that keep this version of the compiler from a known fault.
@@ -74,20 +87,24 @@ pub fn spill_workaround() -> Result<&'static [&'static str], Failure> {
     })
 }
 
-/// Like [`compile`], with other options in place of [`spill_workaround`]'s.
+/// Like [`compile`], with other options in place of all that steer the compiler around its faults.
 pub fn compile_with(
     source: Source<'_>,
     architecture: &str,
-    workaround: &[&str],
+    steering: &[&str],
 ) -> Result<Compiled, Failure> {
     let hiprtc = hiprtc()?;
     if !comgr::is_known(architecture)? {
         return Err(Failure::compile(format!("hiprtc knows no architecture {architecture:?}")));
     }
-    let options = options(architecture, source.fast_math, workaround);
+    let (options, target) =
+        (options(source.fast_math, steering), format!("--offload-arch={architecture}"));
+    let to_bitcode = [&[target.as_str()], &STOP_AT_BITCODE[..], &options].concat();
+    let to_bitcode = Vec::from_iter(to_bitcode.into_iter().map(String::from));
     let build = |text: &str| {
-        let program = hiprtc.compile(c"kernel.hip", text, &options).map_err(as_limit)?;
-        Ok::<_, Failure>((program.bytes("Code")?, program.log()?))
+        let program = hiprtc.compile(c"kernel.hip", text, &to_bitcode)?;
+        let binary = code_object(&program.bytes("Bitcode")?, architecture, &options);
+        Ok::<_, Failure>((binary.map_err(as_limit)?, program.log()?))
     };
     let (mut binary, mut log) = build(source.text)?;
     if architecture.starts_with("gfx94") && may_lack_its_frame(&binary) {
@@ -119,14 +136,9 @@ fn as_limit(failure: Failure) -> Failure {
     limit(&failure.to_string()).unwrap_or(failure)
 }
 
-pub(crate) fn options(architecture: &str, fast_math: bool, workaround: &[&str]) -> Vec<String> {
-    let target = format!("--offload-arch={architecture}");
-    let mut options = vec![target.as_str(), "-std=c++17", "-O3"];
-    options.extend(if fast_math { FAST } else { EXACT });
-    options.extend(KEEP_FLAGS_APART);
-    options.extend(KEEP_WIDENING_APART);
-    options.extend(workaround);
-    options.into_iter().map(String::from).collect()
+/// All but the architecture, and how far to go.
+pub(crate) fn options<'a>(fast_math: bool, steering: &[&'a str]) -> Vec<&'a str> {
+    [&["-O3"], &if fast_math { FAST } else { EXACT }[..], steering].concat()
 }
 
 pub(crate) fn resources(code_object: &[u8]) -> Resources {

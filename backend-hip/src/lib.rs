@@ -2,7 +2,9 @@
 //!
 //! This crate is internal. Programs use the `isokern` crate.
 
+mod action;
 mod architecture;
+mod code_generation;
 mod comgr;
 mod compiler;
 mod discovery;

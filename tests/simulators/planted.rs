@@ -159,7 +159,9 @@ fn hiprtc_without_the_workaround() {
         })
     };
     assert!(!agrees(|_, source| Ok(compile_with(known_source(source), "gfx90a", &[])?.binary)));
-    assert!(agrees(|hiprtc, source| hiprtc.compile(known_source(source))));
+    assert!(agrees(|_, source| {
+        Ok(compile_with(known_source(source), "gfx90a", spill_workaround()?)?.binary)
+    }));
     assert!(agrees(|_, source| {
         Ok(compile_with(known_source(source), "gfx90a", SPILL_SCALARS_TO_MEMORY)?.binary)
     }));

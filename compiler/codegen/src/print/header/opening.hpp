@@ -1,7 +1,10 @@
-// For the bits that Rust gives, compile without contraction or fast math:
-//   GCC, Clang, hipcc   -ffp-contract=off
-//   nvcc, NVRTC         --fmad=false
-// why_bits_differ() tells whether a build does.
+// For the bits that Rust gives, compile without fast math, and with these flags:
+//   GCC, Clang      -ffp-contract=off
+//   hipcc, hiprtc   -ffp-contract=off -mllvm -disable-machine-cse -mllvm -amdgpu-sdwa-peephole=0
+//                   -mllvm -grow-region-complexity-budget=0
+//   nvcc            --fmad=false -Xcicc=--Xopt,-track-trip-count-more=0
+//   NVRTC           --fmad=false -Xnvvm=-Xopt -Xnvvm=-track-trip-count-more=0
+// why_bits_differ() tells whether a build's arithmetic is right.
 #pragma once
 
 #if !defined(__CUDACC_RTC__) && !defined(__HIPCC_RTC__)
