@@ -1,8 +1,12 @@
 //! Code that a vendor's compiler gets wrong, unless isokern works around it.
 
-use crate::support::devices;
+use crate::support::{Compile, devices, planted};
 use isokern::prelude::*;
-use isokern_test_support::options;
+use isokern::{Failure, Header, device_fn};
+use isokern_runtime::Source;
+use isokern_runtime::gpu::{self, Rtc};
+use isokern_simulator::HIP;
+use isokern_test_support::{options, or_skip};
 
 macro_rules! assert_agrees {
     ($function:ident, $inputs:expr) => {
@@ -231,4 +235,111 @@ fn an_outer_loop_that_only_its_inner_one_ends() {
     }
 
     assert_agrees!(all, Vec::from_iter(0..100));
+}
+
+/// The count is alike for all lanes that are still in the outer loop, and leaves from the inner one.
+#[gpu_hd]
+fn fold_or_count(seed: u32) -> u32 {
+    let items = (0..seed % 7).flat_map(|i| 0..i % 3);
+    if seed & 8 == 0 {
+        items.fold(1, |digest, item| digest * 3 + item)
+    } else {
+        items.count() as u32
+    }
+}
+
+/// Without its workaround, hiprtc counts one more.
+#[test]
+fn a_count_that_leaves_two_loops() {
+    assert_agrees!(fold_or_count, Vec::from_iter(0..100));
+}
+
+/// A user compiles a header in one go, so its source must avoid the same fault.
+#[test]
+fn a_count_that_leaves_two_loops_in_a_header() {
+    #[kernel]
+    fn stand_in(_: Item, _: &mut u32) {}
+
+    fn with_the_header(source: Source<'_>) -> Result<Vec<u8>, Failure> {
+        let header = Header::new("exported").function("count", device_fn!(fold_or_count));
+        let kernel = format!(
+            "struct Parameters {{ unsigned long first, end; }};
+            extern \"C\" __global__ void {}(Parameters p, unsigned*, unsigned* counts) {{
+                const unsigned item = p.first + blockIdx.x * blockDim.x + threadIdx.x;
+                exported::Status status;
+                if (item < p.end) counts[item] = exported::count(item, status);
+            }}",
+            source.entry
+        );
+        let library =
+            ["libhiprtc.so.6", "libhiprtc.so.7"].into_iter().find_map(gpu::find_loaded).unwrap();
+        let options = ["--offload-arch=gfx90a", "-std=c++17", "-O3"].map(String::from);
+        let (hiprtc, text) =
+            (Rtc { library, prefix: "hiprtc", remedy: "" }, header.print().unwrap() + &kernel);
+        hiprtc.compile(c"user.hip", &text, &options)?.bytes("Code")
+    }
+
+    let Some(_) = or_skip("hiprtc", HIP.devices()) else { return };
+    let compile: Compile = |hiprtc, source| match source.entry {
+        "isokern_stand_in" => with_the_header(source),
+        _ => hiprtc.compile(source),
+    };
+    let device = planted((&HIP, 0), &options(), compile).unwrap();
+    let mut counts = device.zeroed::<u32>(100).unwrap();
+    device.launch::<stand_in>(100, (counts.view_mut(),)).unwrap();
+    assert_eq!(counts.to_vec().unwrap(), Vec::from_iter((0..100).map(fold_or_count)));
+}
+
+/// Without its workaround, hiprtc saves the thread's index from the call for one branch's lanes only.
+#[test]
+fn a_call_right_after_two_branches_meet() {
+    #[gpu_hd]
+    fn toss(state: &mut u32) -> bool {
+        *state = state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+        (*state >> 24) & 1 == 0
+    }
+
+    #[gpu_hd]
+    fn rounds(mut state: u32) -> u32 {
+        let mut count = 0_u32;
+        loop {
+            while !toss(&mut state) {
+                if toss(&mut state) {
+                    return count;
+                }
+            }
+            count = count.wrapping_add(1);
+        }
+    }
+
+    #[gpu_hd]
+    #[inline(never)]
+    fn rounds_apart(seed: u32) -> u32 {
+        rounds(seed)
+    }
+
+    #[gpu_hd]
+    #[inline(never)]
+    fn look_up(seed: u32, table: &[u32]) -> u32 {
+        table[rounds(seed) as usize % 4]
+    }
+
+    #[gpu_hd]
+    fn all(seed: u32, table: &[u32]) -> [u32; 4] {
+        let first = if seed & 8 == 0 { rounds(seed) } else { seed };
+        [first, rounds_apart(seed), rounds(seed.wrapping_add(1)), look_up(seed, table)]
+    }
+
+    #[kernel]
+    fn each(item: Item, found: &mut [u32; 4], table: &[u32]) {
+        *found = all(item.index() as u32, table);
+    }
+
+    let table = [3, 5, 7, 11];
+    let expected = Vec::from_iter((0..256).map(|seed| all(seed, &table)));
+    for device in devices(&options()) {
+        let (mut found, table) = (device.zeroed(256).unwrap(), device.upload(&table).unwrap());
+        device.launch::<each>(256, (found.view_mut(), table.view())).unwrap();
+        assert_eq!(found.to_vec().unwrap(), expected, "{device:?}");
+    }
 }

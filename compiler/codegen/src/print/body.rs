@@ -1,7 +1,9 @@
 use super::declarations::Declarations;
+use super::failure::Landing;
 use super::file::File;
 use super::lockstep::Unshared;
 use super::namer::Namer;
+use super::one_exit::Ways;
 use super::text::Text;
 use crate::ir::{Expr, Function, Label, LocalId, Statement, Typing, diverges};
 use std::collections::HashMap;
@@ -43,9 +45,8 @@ pub(super) struct Body<'f, 'a> {
     /// The jumps that leave a stretch. The variable `skip` holds 1 plus an index here.
     pub skips: Vec<Option<Statement>>,
     pub unshared: Unshared,
-    /// The [landings](super::failure) around the current statement, outermost first. Each has a
-    /// label once a failure needs it.
-    pub landings: Vec<Option<String>>,
+    /// The [landings](super::failure) around the current statement, outermost first.
+    pub landings: Vec<Landing>,
     /// The index of the current step, where a failure is to be reported with it.
     pub step: Option<String>,
 }
@@ -67,6 +68,15 @@ pub(super) struct Frame {
     /// The C labels of its end and of its next round, once a `goto` needs them.
     pub end: Option<String>,
     pub next: Option<String>,
+    /// Of a loop that is printed with [one exit](super::one_exit).
+    pub ways: Option<Ways>,
+}
+
+impl Frame {
+    pub fn new(construct: Construct) -> Self {
+        let is_loop = matches!(construct, Construct::Loop(_) | Construct::Steps);
+        Self { construct, is_loop, end: None, next: None, ways: None }
+    }
 }
 
 /// Something that a jump can leave.
@@ -97,6 +107,10 @@ pub(super) struct Needs {
     pub vote: bool,
     /// The words of shared memory through which the lanes of simulated warps exchange values.
     pub lanes: bool,
+    /// The value that a function without checks returns, on its way out of a loop.
+    pub result: bool,
+    /// Those that say which [way](super::one_exit) to take from the end of a loop.
+    pub ways: Vec<String>,
 }
 
 impl<'f, 'a> Body<'f, 'a> {
@@ -159,7 +173,11 @@ impl<'f, 'a> Body<'f, 'a> {
         let mut text = Text::default();
         let values = self.file.values().filter(|_| self.role == Role::Entry);
         let values = values.map(|name| format!("u64 {name}[{}];", self.file.shown_values));
+        let result = self.function.result.filter(|_| self.needs.result);
+        let result = result.map(|ty| format!("{} result;", self.file.ty(ty)));
         let own = [
+            (self.needs.result, &*result.unwrap_or_default()),
+            (!self.needs.ways.is_empty(), &format!("u32 {};", self.needs.ways.join(", "))),
             (self.needs.failure, "u32 failure;"),
             (self.needs.failure, &values.unwrap_or_default()),
             (self.needs.step, "u64 rs_step;"),

@@ -28,6 +28,8 @@ pub(super) struct Dialect {
     pub rounds_nan: bool,
     /// Whether the source may meet AMD's compiler, which needs help to divide and to leave loops.
     pub may_reach_amd: bool,
+    /// Whether it may meet it where isokern cannot step in, so that loops need [one exit](super::one_exit).
+    pub needs_one_exit: bool,
     pub multiply_high: &'static str,
     pub atomic: fn(&AtomicOp, Scalar) -> String,
     /// Keeps a thread's accesses to global memory in order, as other blocks see them.
@@ -108,6 +110,7 @@ typedef unsigned long long u64; typedef long long i64; typedef float f32;
     leading_zeros: ["(u32)__clz((i32)($))", "(u32)__clzll((i64)($))"],
     rounds_nan: true,
     may_reach_amd: false,
+    needs_one_exit: false,
     multiply_high: "__umul64hi",
     atomic: |op, _| match op {
         AtomicOp::Swap => "atomicExch".to_owned(),
@@ -199,6 +202,7 @@ const HIP: Dialect = Dialect {
 pub(super) const PORTABLE: Dialect = Dialect {
     prelude: include_str!("header/prelude.hpp"),
     may_reach_amd: true,
+    needs_one_exit: true,
     long_suffix: "l",
     to_bits: ["rs_to_bits($)"; 2],
     from_bits: ["rs_to_f32($)", "rs_to_f64($)"],
@@ -236,6 +240,7 @@ typedef char i8; typedef short i16; typedef int i32; typedef long i64; typedef f
     leading_zeros: ["clz($)", "(u32)clz($)"],
     rounds_nan: false,
     may_reach_amd: true,
+    needs_one_exit: true,
     multiply_high: "mul_hi",
     atomic: |op, scalar| {
         let name = match op {

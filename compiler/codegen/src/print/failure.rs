@@ -6,9 +6,17 @@
 
 use super::body::{Body, Role};
 use super::lockstep::Unshared;
+use super::one_exit::Way;
 use super::text::{Text, comment, short};
 use crate::ir::{CheckId, Expr, FunctionId, LocalId, Unit};
 use crate::passes::Launch;
+
+pub(super) struct Landing {
+    /// It has one once a failure needs it.
+    label: Option<String>,
+    /// How many frames are around it.
+    frames: usize,
+}
 
 impl Body<'_, '_> {
     pub fn check(&mut self, condition: &Expr, id: CheckId, values: &[Expr]) -> Text {
@@ -49,7 +57,7 @@ impl Body<'_, '_> {
 
     /// The statement that gives up with a code, or with the one in `failure`.
     fn fail(&mut self, code: Option<&str>) -> String {
-        if self.role != Role::Entry {
+        if self.role != Role::Entry && self.frames.iter().all(|frame| frame.ways.is_none()) {
             return format!("return {};", code.unwrap_or("failure"));
         }
         self.needs.failure = true;
@@ -57,15 +65,27 @@ impl Body<'_, '_> {
         if self.threads_diverge() && self.needs_lockstep() {
             (self.needs.failed, self.unshared) = (true, Unshared::ALL);
         }
-        let landing = self.landings.last_mut().expect("the entry has a landing");
-        let jump =
-            format!("goto {};", landing.get_or_insert_with(|| self.namer.variable("report")));
         let code = code.map(|code| format!("failure = {code}; "));
         let step = self.step.as_ref().map(|step| format!("rs_step = {step}; "));
-        match code.into_iter().chain(step).collect::<String>() {
-            notes if notes.is_empty() => jump,
-            notes => format!("{{ {notes}{jump} }}"),
-        }
+        let notes: String = code.into_iter().chain(step).collect();
+        format!("{{ {notes}{} }}", self.give_up())
+    }
+
+    /// Returns `failure`, or takes it to the landing.
+    pub fn give_up(&mut self) -> String {
+        let outermost = self.landings.last().map_or(0, |landing| landing.frames);
+        self.by_a_loops_end(outermost, Way::Failure).unwrap_or_else(|| {
+            match self.landings.last_mut() {
+                Some(Landing { label, .. }) => {
+                    format!("goto {};", label.get_or_insert_with(|| self.namer.variable("report")))
+                }
+                None => "return failure;".to_owned(),
+            }
+        })
+    }
+
+    fn landing_is_used(&self) -> bool {
+        self.landings.last().is_some_and(|landing| landing.label.is_some())
     }
 
     /// What `print` gives, which must end in a brace, and then the landing for its failures.
@@ -75,9 +95,9 @@ impl Body<'_, '_> {
         then: &str,
         print: impl FnOnce(&mut Self) -> Text,
     ) -> Text {
-        self.landings.push(None);
+        self.landings.push(Landing { label: None, frames: self.frames.len() });
         let mut text = print(self);
-        if let Some(label) = self.landings.pop().flatten() {
+        if let Some(label) = self.landings.pop().and_then(|landing| landing.label) {
             let index = self.name(Launch::of(self.function).index);
             let report = match self.file.module.entry.unit {
                 Unit::Item if self.file.is_serial => {
@@ -103,7 +123,7 @@ impl Body<'_, '_> {
             let step = if index.is_some() { "rs_step" } else { "0" };
             self.with_landing(step, " failed = true;", |body| {
                 let text = print(body);
-                body.needs.failed |= matches!(body.landings.last(), Some(Some(_)));
+                body.needs.failed |= body.landing_is_used();
                 text
             })
         };
@@ -139,7 +159,7 @@ impl Body<'_, '_> {
         let counts_items = self.file.is_serial && self.file.module.entry.unit == Unit::Item;
         self.with_landing(if counts_items { "rs_step" } else { "0" }, "", |body| {
             let statements = print(body);
-            if matches!(body.landings.last(), Some(None)) {
+            if !body.landing_is_used() {
                 return statements;
             }
             let mut text = Text::default();

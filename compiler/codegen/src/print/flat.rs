@@ -17,7 +17,7 @@ impl Body<'_, '_> {
     /// `None` for a statement that cannot be inside another of its kind.
     pub fn flat(&mut self, statement: &Statement) -> Option<Text> {
         let mut text = Text::default();
-        let (construct, body) = match statement {
+        let (frame, body, exit) = match statement {
             Statement::If { condition, then, otherwise } => {
                 let [other, end] = ["otherwise", "done"].map(|name| self.namer.variable(name));
                 text.add(format!("if ({}) goto {other};", self.negated(condition)));
@@ -27,20 +27,22 @@ impl Body<'_, '_> {
                 text.add(format!("{end}:;"));
                 return Some(text);
             }
-            Statement::Loop(label, body) => (Construct::Loop(*label), body),
-            Statement::Scope(label, body) => (Construct::Scope(*label), body),
+            Statement::Loop(label, body) => {
+                let next = self.namer.variable("next");
+                text.add(format!("{next}:;"));
+                let (next, ways) = (Some(next), self.no_ways_yet(*label, body));
+                let frame = Frame { next, ways, ..Frame::new(Construct::Loop(*label)) };
+                (frame, body, self.own_exit(*label, body))
+            }
+            Statement::Scope(label, body) => (Frame::new(Construct::Scope(*label)), body, None),
             _ => return None,
         };
-        let next = matches!(construct, Construct::Loop(_)).then(|| self.namer.variable("next"));
-        text.add(next.as_ref().map(|next| format!("{next}:;")).unwrap_or_default());
-        self.frames.push(Frame { construct, is_loop: false, end: None, next });
-        if let Construct::Loop(label) = construct {
-            text.append(self.never_taken(self.own_exit(label, body)));
-        }
+        self.frames.push(Frame { is_loop: false, ..frame });
+        text.append(self.never_taken(exit));
         text.append(self.block(body));
-        let Frame { end, next, .. } = self.frames.pop().expect("it was pushed above");
+        let Frame { end, next, ways, .. } = self.frames.pop().expect("it was pushed above");
         text.add(next.map(|next| format!("goto {next};")).unwrap_or_default());
         text.add(end.map(|end| format!("{end}:;")).unwrap_or_default());
-        Some(text)
+        Some(self.with_ways(text, ways))
     }
 }

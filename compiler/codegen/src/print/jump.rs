@@ -3,28 +3,28 @@
 //! A `goto` only ever leaves braces and lands right after them, so it passes no declaration.
 
 use super::body::{Body, Construct, Frame, Role};
+use super::one_exit::Way;
 use super::text::Text;
-use crate::ir::Statement;
+use crate::ir::{Expr, Statement};
 
 impl Body<'_, '_> {
     /// `head { body }`, with the labels that jumps out of it need.
     pub fn framed(&mut self, construct: Construct, head: &str, body: &[Statement]) -> Text {
-        self.framed_after(construct, head, None, body)
+        self.framed_after(Frame::new(construct), head, None, body)
     }
 
     /// The same, after a loop's [own exit](super::own_exit).
     pub fn framed_after(
         &mut self,
-        construct: Construct,
+        frame: Frame,
         head: &str,
         exit: Option<Statement>,
         body: &[Statement],
     ) -> Text {
-        let is_loop = matches!(construct, Construct::Loop(_) | Construct::Steps);
-        self.frames.push(Frame { construct, is_loop, end: None, next: None });
+        self.frames.push(frame);
         let mut inner = self.never_taken(exit);
         inner.append(self.block(body));
-        let Frame { end, next, .. } = self.frames.pop().expect("it was pushed above");
+        let Frame { end, next, ways, .. } = self.frames.pop().expect("it was pushed above");
         if let Some(next) = next {
             let mut round = Text::default();
             round.block("", inner);
@@ -34,37 +34,53 @@ impl Body<'_, '_> {
         let mut text = Text::default();
         text.block(head, inner);
         text.add(end.map(|end| format!("{end}:;")).unwrap_or_default());
-        text
+        self.with_ways(text, ways)
     }
 
-    /// A `Break`, a `Continue`, or a `Return` without a value.
+    /// A `Break`, a `Continue`, or a `Return` whose value, if any, is in `result`.
     pub fn jump(&mut self, jump: &Statement) -> String {
-        let within = match *jump {
-            Statement::Break(label) => self
-                .leave(Construct::Loop(label), false)
-                .or_else(|| self.leave(Construct::Scope(label), false)),
-            Statement::Continue(label) => self.leave(Construct::Loop(label), true),
+        let find = |test: &dyn Fn(Construct) -> bool| {
+            self.frames.iter().rposition(|frame| test(frame.construct))
+        };
+        let target = match *jump {
+            Statement::Break(to) | Statement::Continue(to) => {
+                find(&|it| it == Construct::Loop(to) || it == Construct::Scope(to))
+            }
             _ => None,
         };
-        if let Some(code) = within {
-            return code;
+        let stretch = find(&|it| it == Construct::Stretch);
+        let outermost = target.or(stretch).map_or(0, |position| position + 1);
+        if let Some(first_leg) = self.by_a_loops_end(outermost, Way::Jump(jump.clone())) {
+            return first_leg;
         }
-        match self.leave(Construct::Stretch, false) {
-            Some(leave) => format!("skip = {}; {leave}", self.skip_code(jump)),
-            None if self.role == Role::Fallible => "return 0;".to_owned(),
-            None => "return;".to_owned(),
+        match (target, stretch) {
+            (Some(target), _) => self.leave(target, matches!(jump, Statement::Continue(_))),
+            (_, Some(at)) => format!("skip = {}; {}", self.skip_code(jump), self.leave(at, false)),
+            _ if self.role == Role::Fallible => "return 0;".to_owned(),
+            _ if self.function.result.is_some() => "return result;".to_owned(),
+            _ => "return;".to_owned(),
         }
     }
 
-    /// Goes to the end of a construct or to its next round, if the statement is inside it.
-    fn leave(&mut self, construct: Construct, continues: bool) -> Option<String> {
-        let position = self.frames.iter().rposition(|frame| frame.construct == construct)?;
+    pub fn return_value(&mut self, value: &Expr) -> Text {
+        let place = match self.role {
+            Role::Fallible => "*result",
+            _ if self.frames.iter().any(|frame| frame.ways.is_some()) => "result",
+            _ => return Text::of(format!("return {};", self.expr(value))),
+        };
+        self.needs.result |= self.role != Role::Fallible;
+        let value = self.expr(value);
+        Text::of(format!("{place} = {value};\n{}", self.jump(&Statement::Return(None))))
+    }
+
+    /// Goes to the end of the frame at `position`, or to its next round.
+    pub fn leave(&mut self, position: usize, continues: bool) -> String {
         if self.frames.iter().rposition(|frame| frame.is_loop) == Some(position) {
-            return Some(if continues { "continue;" } else { "break;" }.to_owned());
+            return if continues { "continue;" } else { "break;" }.to_owned();
         }
         let frame = &mut self.frames[position];
         let (name, stem) =
             if continues { (&mut frame.next, "next") } else { (&mut frame.end, "done") };
-        Some(format!("goto {};", name.get_or_insert_with(|| self.namer.variable(stem))))
+        format!("goto {};", name.get_or_insert_with(|| self.namer.variable(stem)))
     }
 }

@@ -19,6 +19,7 @@ mod jump;
 mod literal;
 mod lockstep;
 mod namer;
+mod one_exit;
 mod operators;
 mod own_exit;
 mod report;

@@ -25,19 +25,20 @@ impl Body<'_, '_> {
         if !self.file.dialect.may_reach_amd || self.file.is_serial || !may_lack_one(label, body) {
             return None;
         }
-        let (mut inner, mut exits) = (Vec::new(), Vec::new());
+        let (mut inner, mut first) = (Vec::new(), None);
         walk(body, &mut |statement| match *statement {
+            _ if first.is_some() => {}
             Statement::Loop(own, _) | Statement::Scope(own, _) => inner.push(own),
             Statement::Continue(to) if to == label => {}
             Statement::Break(to) | Statement::Continue(to) if !inner.contains(&to) => {
-                exits.push(statement.clone())
+                first = Some(statement.clone());
             }
             Statement::Return(_) => {
-                exits.push(Statement::Return(self.function.result.map(Expr::Zero)))
+                first = Some(Statement::Return(self.function.result.map(Expr::Zero)))
             }
             _ => {}
         });
-        exits.into_iter().next()
+        first
     }
 
     pub fn never_taken(&mut self, jump: Option<Statement>) -> Text {

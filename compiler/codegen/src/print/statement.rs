@@ -1,4 +1,4 @@
-use super::body::{Body, Construct, Role};
+use super::body::{Body, Construct, Frame};
 use super::declarations::initialised;
 use super::operators::unsigned;
 use super::text::Text;
@@ -30,13 +30,10 @@ impl Body<'_, '_> {
             for local in due {
                 text.add(format!("{};", self.declare(local)));
             }
-            if self.file.dialect.unrolls && unroll::is_barred(self.typing, block, position) {
-                text.add("#pragma unroll 1");
-            } else if unroll::is_wanted(self.file, block, position) {
-                text.add("#pragma unroll");
-                self.file.fills_wide_vectors |= unroll::fills_a_wide_vector(block, position);
-            }
-            text.append(self.statement(statement, declares));
+            text.append(match statement {
+                Statement::Loop(..) => self.repeat(block, position),
+                _ => self.statement(statement, declares),
+            });
         }
         self.depth -= 1;
         text
@@ -66,26 +63,12 @@ impl Body<'_, '_> {
                 assign(format!("{}({})", self.file.function(*function), arguments.join(", ")))
             }
             Statement::If { condition, then, otherwise } => self.branch(condition, then, otherwise),
-            Statement::Loop(label, body) => {
-                let (head, rest) = match &body[..] {
-                    [Statement::If { condition, then, otherwise }, rest @ ..]
-                        if *then == [Statement::Break(*label)] && otherwise.is_empty() =>
-                    {
-                        (format!("while ({})", self.negated(condition)), rest)
-                    }
-                    whole => ("for (;;)".to_owned(), whole),
-                };
-                let exit = self.own_exit(*label, body);
-                self.framed_after(Construct::Loop(*label), &head, exit, rest)
-            }
+            Statement::Loop(..) => unreachable!("its block prints a loop"),
             Statement::Scope(label, body) => self.framed(Construct::Scope(*label), "", body),
             Statement::Break(_) | Statement::Continue(_) | Statement::Return(None) => {
                 Text::of(self.jump(statement))
             }
-            Statement::Return(Some(value)) => Text::of(match self.role {
-                Role::Fallible => format!("*result = {};\nreturn 0;", self.expr(value)),
-                Role::Infallible | Role::Entry => format!("return {};", self.expr(value)),
-            }),
+            Statement::Return(Some(value)) => self.return_value(value),
             Statement::Check(condition, check, values) => self.check(condition, *check, values),
             Statement::Atomic { op, pointer, value, previous, location } => {
                 assign(self.atomic(op, pointer, value, previous.is_some())).at(*location)
@@ -102,6 +85,30 @@ impl Body<'_, '_> {
             Statement::Barrier { .. } => self.stop_if_any_failed(),
             Statement::Thread { op, .. } => assign(self.thread_op(op, false)),
         }
+    }
+
+    /// The loop at `position`, whose rounds the statements before it may fix.
+    fn repeat(&mut self, block: &[Statement], position: usize) -> Text {
+        let Statement::Loop(label, body) = &block[position] else { unreachable!("it is a loop") };
+        let (mut head, rest) = match &body[..] {
+            [Statement::If { condition, then, otherwise }, rest @ ..]
+                if *then == [Statement::Break(*label)] && otherwise.is_empty() =>
+            {
+                (format!("while ({})", self.negated(condition)), rest)
+            }
+            whole => ("for (;;)".to_owned(), whole),
+        };
+        let mut frame =
+            Frame { ways: self.no_ways_yet(*label, body), ..Frame::new(Construct::Loop(*label)) };
+        if self.file.dialect.unrolls && unroll::is_barred(self.typing, block, position) {
+            head.insert_str(0, "#pragma unroll 1\n");
+        } else if unroll::is_wanted(self.file, block, position) {
+            head.insert_str(0, "#pragma unroll\n");
+            frame.ways = None;
+            self.file.fills_wide_vectors |= unroll::fills_a_wide_vector(block, position);
+        }
+        let exit = self.own_exit(*label, body);
+        self.framed_after(frame, &head, exit, rest)
     }
 
     fn steps(
