@@ -105,6 +105,13 @@ fn pick<T>(first: bool, a: T, b: T) -> T {
     if first { a } else { b }
 }
 
+/// True about half of the time, and sooner or later from any start.
+#[gpu_hd]
+fn toss(coin: &mut u32) -> bool {
+    *coin = coin.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+    *coin >> 31 == 0
+}
+
 #[gpu_hd]
 fn either<'a, T>(first: bool, a: &'a mut T, b: &'a mut T) -> &'a mut T {
     if first {

@@ -25,6 +25,7 @@ mod captures;
 mod compounds;
 mod doubtful;
 mod iterators;
+mod loops;
 mod methods;
 mod names;
 mod overrides;
@@ -80,6 +81,7 @@ pub fn groups(kind: Kind) -> impl Iterator<Item = &'static Group> {
         compounds::GROUPS,
         iterators::GROUPS,
         statements::GROUPS,
+        loops::GROUPS,
         captures::GROUPS,
         names::GROUPS,
         blocks::GROUPS,
