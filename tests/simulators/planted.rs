@@ -20,7 +20,10 @@ fn a_fused_multiply_add() {
         a * a + b
     }
 
-    let fusing: Compile = |it, source| it.compile(Source { fast_math: true, ..source });
+    let fusing: Compile = |it, source| {
+        let text = &source.text.replace("#pragma clang fp contract(off)", "");
+        it.compile(Source { text, fast_math: true, ..source })
+    };
     let input = [[1.0 + 1.0 / 4096.0, -1.0 - 1.0 / 2048.0]];
     for (right, wrong) in devices(&options()).zip(all_planted(fusing)) {
         assert_eq!(map!(&right, square_plus, &input).unwrap(), [0.0]);
