@@ -162,6 +162,7 @@ fn hiprtc_without_the_workaround() {
         })
     };
     assert!(!agrees(|_, source| Ok(compile_with(known_source(source), "gfx90a", &[])?.binary)));
+    assert!(agrees(|hiprtc, source| hiprtc.compile(known_source(source))));
     assert!(agrees(|_, source| {
         Ok(compile_with(known_source(source), "gfx90a", spill_workaround()?)?.binary)
     }));
