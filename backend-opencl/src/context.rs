@@ -62,6 +62,7 @@ impl Context {
         let id = ask(ffi::CL_QUEUE_DEVICE)?;
         let device = discovery::all()?.iter().find(|found| found.id.addr() == id);
         let device = device.ok_or_else(|| refuse("is for a device that no platform lists"))?;
+        device.require_sound_compiler()?;
         let context = Handle::borrowed(ask(ffi::CL_QUEUE_CONTEXT)? as cl_context);
         let [plain, timed, host_queue] = [queue; 3].map(Queue::borrowed);
         let launches = Mutex::new(LaunchQueues { plain, timed });

@@ -16,6 +16,7 @@ pub(crate) struct Device {
 
 impl Device {
     pub fn open(found: &'static Found) -> Result<Self, Failure> {
+        found.require_sound_compiler()?;
         let mut shared = found.context.lock().unwrap_or_else(PoisonError::into_inner);
         let context = match &*shared {
             Some(context) => Arc::clone(context),

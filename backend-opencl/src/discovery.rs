@@ -8,6 +8,8 @@ use std::ptr;
 use std::sync::{Arc, Mutex, OnceLock};
 
 const REMEDY: &str = "install your GPU's OpenCL driver, or PoCL (Debian: pocl-opencl-icd)";
+/// Its number on the PCI bus.
+const AMD: u32 = 0x1002;
 
 /// A device that the loader reported.
 pub(crate) struct Found {
@@ -17,6 +19,7 @@ pub(crate) struct Found {
     pub info: DeviceInfo,
     pub max_block_size: usize,
     pub rounds_divide_and_sqrt: bool,
+    is_amd_gpu: bool,
     /// Made at first use, and shared by everyone who opens the device.
     pub context: Mutex<Option<Arc<Context>>>,
 }
@@ -25,6 +28,20 @@ pub(crate) struct Found {
 unsafe impl Send for Found {}
 // SAFETY: as above.
 unsafe impl Sync for Found {}
+
+impl Found {
+    /// The faults of AMD's compiler are avoided by options and steps that OpenCL has no place for.
+    pub fn require_sound_compiler(&self) -> Result<(), Failure> {
+        if self.is_amd_gpu {
+            let reason = "through OpenCL, the compiler for AMD's GPUs can give wrong values";
+            return Err(Failure::unavailable(
+                reason,
+                "open `hip`, with the feature `hip` and ROCm",
+            ));
+        }
+        Ok(())
+    }
+}
 
 /// Asks once: some platforms report no devices to a thread that asks while another starts them up.
 pub(crate) fn all() -> Result<&'static [Found], Failure> {
@@ -124,6 +141,8 @@ fn describe(platform: cl_platform_id, id: cl_device_id, index: usize) -> Result<
         info,
         max_block_size: size(ffi::CL_DEVICE_MAX_WORK_ITEM_SIZES)?,
         rounds_divide_and_sqrt: float_abilities & ffi::CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT != 0,
+        is_amd_gpu: !is_cpu
+            && query::number::<u32>(CALL, property(ffi::CL_DEVICE_VENDOR_ID))? == AMD,
         context: Mutex::new(None),
     })
 }

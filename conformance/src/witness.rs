@@ -2,7 +2,7 @@ use crate::Arguments;
 use crate::compilation::Compiler;
 use crate::evidence::{BACKENDS, Evidence, Grade};
 use crate::variant::Variant;
-use isokern::{DeviceInfo, Failure, Target};
+use isokern::{Device, DeviceInfo, DeviceOptions, Failure, Target};
 
 /// A device, real or simulated, an emulator or a compiler.
 pub(crate) struct Witness {
@@ -54,6 +54,9 @@ impl Witness {
             return Self { evidence, description: info.name.clone(), method };
         }
         let description = format!("{} ({})", info.name, info.architecture);
+        if let Some(refusal) = arguments.wants(evidence).then(|| refusal_of(info)).flatten() {
+            return Self::skipped(evidence, format!("{description}: {refusal}"));
+        }
         Self { evidence, description, method: Method::Run(Variant::of_device(info)) }
     }
 
@@ -78,4 +81,11 @@ impl Witness {
     fn skipped(evidence: Evidence, description: String) -> Self {
         Self { evidence, description, method: Method::Skip }
     }
+}
+
+/// Why OpenCL will not drive a device that it lists. Another backend is then the one to check.
+fn refusal_of(info: &DeviceInfo) -> Option<Failure> {
+    let name = (info.backend == "opencl").then(|| format!("opencl:{}", info.index))?;
+    let error = Device::open_with(&name, &DeviceOptions::new().self_test(false)).err()?;
+    Some(error.failure().clone()).filter(|it| matches!(it, Failure::Unavailable { .. }))
 }

@@ -6,9 +6,9 @@ fn is_not_built() {
 
 #[cfg(feature = "opencl")]
 mod executed {
-    use crate::contract;
     use crate::support::message;
-    use isokern_backend_opencl::{devices, open};
+    use crate::{contract, vendor};
+    use isokern_backend_opencl::{destination, devices, ocl, open, open_on};
     use isokern_test_support::{OpenCl, is_child, or_skip, rerun_in_child};
 
     #[test]
@@ -47,6 +47,36 @@ mod executed {
         let count = all.len();
         let expected = format!("there is no OpenCL device {count}; choose an index below {count}");
         assert_eq!(message(open(count)), expected);
+    }
+
+    /// Runs `test` in a process whose OpenCL devices claim to be AMD's, and of that type.
+    fn as_amd(ty: &str, test: impl FnOnce()) {
+        if is_child() {
+            return test();
+        }
+        let Some(_) = or_skip("OpenCL backend", devices()) else { return };
+        let folder = tempfile::tempdir().unwrap();
+        let library = folder.path().join("amd.so");
+        vendor::build("amd_opencl", &library, &[&format!("-DTYPE=CL_DEVICE_TYPE_{ty}")]);
+        rerun_in_child(&[("LD_PRELOAD", library.as_os_str())]);
+    }
+
+    #[test]
+    fn an_amd_gpu_is_left_to_hip() {
+        as_amd("GPU", || {
+            let expected = "through OpenCL, the compiler for AMD's GPUs can give wrong values; \
+                            open `hip`, with the feature `hip` and ROCm";
+            assert_eq!(message(open(0)), expected);
+            assert_eq!(message(destination(0)), expected);
+            let hosts = ocl::ProQue::builder().src("").build().unwrap();
+            // SAFETY: the queue outlives the call, which makes nothing.
+            assert_eq!(message(unsafe { open_on(hosts.queue().as_ptr()) }), expected);
+        });
+    }
+
+    #[test]
+    fn an_amd_processor_is_not() {
+        as_amd("CPU", || contract::check_arithmetic(&*open(0).unwrap()));
     }
 
     #[test]
