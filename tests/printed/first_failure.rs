@@ -132,3 +132,36 @@ fn items_are_ordered_by_all_their_bits() {
         assert_eq!(Status::read(&bytes).unwrap().unit, lowest);
     }
 }
+
+/// For HIP, checks in a row share one branch. A later one must not hide an earlier, or divide before it.
+#[test]
+fn of_checks_in_a_row_the_first_that_fails_is_reported() {
+    #[kernel]
+    fn window(_: Item, found: &mut u32, values: &[u32], start: usize, len: usize, parts: usize) {
+        let window = &values[start..][..len];
+        assert!(parts != 0, "no parts");
+        assert!(len / parts < 3, "parts of {}", len / parts);
+        let rest = len.wrapping_sub(parts);
+        assert!(rest != 2, "{rest} are left");
+        *found = window[rest];
+    }
+
+    for device in every_kind(DeviceOptions::new()) {
+        let values = device.upload(&[10, 11, 12, 13, 14, 15]).unwrap();
+        let launch = |start, len, parts| {
+            let values = values.view();
+            device.collect(1, |it| device.launch::<window>(1, (it, values, start, len, parts)))
+        };
+        assert_eq!(launch(1, 3, 2).unwrap(), [12]);
+        for ((start, len, parts), message) in [
+            ((7, 9, 0), "range start index 7 out of range for slice of length 6"),
+            ((2, 9, 0), "range end index 9 out of range for slice of length 4"),
+            ((2, 2, 0), "no parts"),
+            ((2, 3, 1), "parts of 3"),
+            ((2, 4, 2), "2 are left"),
+            ((2, 4, 5), "index out of bounds: the len is 4 but the index is 18446744073709551615"),
+        ] {
+            assert_eq!(check(launch(start, len, parts)), (0, message.to_owned()), "{device:?}");
+        }
+    }
+}

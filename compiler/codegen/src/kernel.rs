@@ -47,7 +47,8 @@ impl Kernel {
         let lowered = self.lower()?;
         lowered.atomics.clone()?;
         on_deep_stack(|| {
-            let prepared = passes::run(lowered.module.clone(), options, arguments, observer)?;
+            let prepared =
+                passes::run(lowered.module.clone(), target, options, arguments, observer)?;
             Ok(print::kernel(prepared, target, options))
         })
     }

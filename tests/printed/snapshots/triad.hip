@@ -38,7 +38,7 @@ void rs_report(u32* status, u32 ticket, u64 unit, u64 step, u32 code, u64 v0, u6
         u32 thread_index = threadIdx.x;
         u32 thread_count = blockDim.x;
         u32 step;
-        if (are_aligned && (u64)(first + (u32)share) <= (u64)((u32)p.arguments.v1.len & 0x7fffffffu) && (u64)(first + (u32)share) <= (u64)((u32)p.arguments.v2.len & 0x7fffffffu) && (u32)share == thread_count * 4u) {
+        if ((b8)(are_aligned & ((u64)(first + (u32)share) <= (u64)((u32)p.arguments.v1.len & 0x7fffffffu)) & ((u64)(first + (u32)share) <= (u64)((u32)p.arguments.v2.len & 0x7fffffffu)) & ((u32)share == thread_count * 4u))) {
             Vector_t vector = vectors[(first >> 2) + thread_index];
             Vector_t vector_2 = vectors_2[(first >> 2) + thread_index];
             Vector_t vector_3 = vectors_3[(first >> 2) + thread_index];
@@ -65,10 +65,12 @@ void rs_report(u32* status, u32 ticket, u64 unit, u64 step, u32 code, u64 v0, u6
                     u32 t = (u32)p.arguments.v1.len & 0x7fffffffu;
                     u32 t_2 = (u32)p.arguments.v2.len & 0x7fffffffu;
                     f32* out = buffer + item_index;
-                    #line 11 "snapshots.rs"
-                    if (item_index >= t) { failure = rs_note(rs_values, 1, (u64)t, (u64)item_index); goto report; } // snapshots.rs: index out of bounds
-                    #line 11 "snapshots.rs"
-                    if (item_index >= t_2) { failure = rs_note(rs_values, 1, (u64)t_2, (u64)item_index); goto report; } // snapshots.rs: index out of bounds
+                    if (!(b8)((item_index < t) & (item_index < t_2))) {
+                        #line 11 "snapshots.rs"
+                        if (item_index >= t) { failure = rs_note(rs_values, 1, (u64)t, (u64)item_index); goto report; } // snapshots.rs: index out of bounds
+                        #line 11 "snapshots.rs"
+                        { failure = rs_note(rs_values, 1, (u64)t_2, (u64)item_index); goto report; } // snapshots.rs: index out of bounds
+                    }
                     *out = buffer_2[item_index] + p.arguments.v3 * buffer_3[item_index];
                 }
                 step += 1u;

@@ -154,7 +154,7 @@ fn dot(size: usize) -> Workload {
     }
 }
 
-fn stencil(side: usize) -> Workload {
+pub fn stencil(side: usize) -> Workload {
     Workload {
         name: "stencil".to_owned(),
         function: "stencil",

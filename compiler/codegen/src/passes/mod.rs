@@ -7,6 +7,7 @@ mod header;
 mod hoist;
 mod inline;
 mod launch;
+mod merge_checks;
 mod phases;
 mod questions;
 mod serial;
@@ -26,7 +27,7 @@ pub(crate) use usage::Usage;
 pub(crate) use vectors::Vectors;
 
 use crate::ir::{self, Module, Unit};
-use crate::{Error, PrintOptions, SharedRoom};
+use crate::{Error, PrintOptions, SharedRoom, Target};
 use std::fmt::Display;
 use std::ops::Range;
 
@@ -58,6 +59,7 @@ pub(crate) struct Geometry {
 
 pub(crate) fn run(
     module: Module,
+    target: Target,
     options: &PrintOptions,
     arguments: Option<&[u8]>,
     observer: Observer<'_>,
@@ -102,6 +104,9 @@ pub(crate) fn run(
     let mut vectors = None;
     if unit == Unit::Item && narrow_indices && options.is_for_gpu && !serial {
         vectors = passes.run("vectors", vectors::take_several_items)?;
+    }
+    if target == Target::Hip && !serial {
+        passes.run("merge", merge_checks::merge_checks)?;
     }
     Ok(Prepared { module: passes.module, slots, geometry, vectors, specialized, shared_slice })
 }

@@ -69,9 +69,10 @@ impl Body<'_, '_> {
                 let name = self.file.sealed_sum(symbol(op).1, scalar);
                 Code::atom(format!("{name}({}, {})", self.expr(left), self.expr(right)))
             }
-            // Operands have no effects, so it makes no difference that these may skip one.
-            (BinaryOp::And, Scalar::Bool) => self.infix(Binding::And, left, "&&", right),
-            (BinaryOp::Or, Scalar::Bool) => self.infix(Binding::Or, left, "||", right),
+            // Not `&&` and `||`, of which AMD's compiler makes a branch each.
+            (BinaryOp::And | BinaryOp::Or, Scalar::Bool) => {
+                Code(Binding::Bits, self.chain(op, left, right)).cast(self.file.scalar(scalar))
+            }
             (BinaryOp::Xor, Scalar::Bool) => self.binary(BinaryOp::NotEqual, left, right),
             (BinaryOp::ShiftRight, _) => {
                 join(symbol(op), self.expr(left), self.amount(right, scalar))
@@ -79,6 +80,15 @@ impl Body<'_, '_> {
             _ => join(symbol(op), self.expr(left), self.expr(right)),
         };
         if op.is_comparison() { code } else { self.narrowed(code, scalar) }
+    }
+
+    /// Operands that are all joined by `op` need no brackets among them.
+    fn chain(&mut self, op: BinaryOp, left: &Expr, right: &Expr) -> String {
+        let [left, right] = [left, right].map(|operand| match operand {
+            Expr::Binary(inner, left, right) if *inner == op => self.chain(op, left, right),
+            _ => self.expr(operand).at_least(Binding::Prefix),
+        });
+        format!("{left} {} {right}", symbol(op).1)
     }
 
     /// Where GCC 12's parser can reduce a sum to `0.0 - (float)n` or `0.0 - fabs(x)`, it negates,

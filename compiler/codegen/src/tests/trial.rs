@@ -78,13 +78,13 @@ impl Trial {
         }
     }
 
-    fn prepared(&self) -> passes::Prepared {
-        passes::run(self.module.clone(), &self.options(), None, &mut |_, _| {})
+    fn prepared(&self, target: Target) -> passes::Prepared {
+        passes::run(self.module.clone(), target, &self.options(), None, &mut |_, _| {})
             .unwrap_or_else(|error| panic!("{}: {error}", self.name))
     }
 
     pub fn program(&self, target: Target) -> Program {
-        print::kernel(self.prepared(), target, &self.options())
+        print::kernel(self.prepared(target), target, &self.options())
     }
 
     pub fn expected(&self) -> Outcome {
@@ -95,13 +95,14 @@ impl Trial {
     }
 
     pub fn check_passes(&self) {
-        let module = self.prepared().module;
+        // It has all the passes of the others, and one more.
+        let module = self.prepared(Target::Hip).module;
         let outcome = self.interpret(&module, |interpreter, launch, buffers| {
             let mailbox = Value::Pointer(vec![interpreter.allocate(Value::Undefined)]);
             let share = Value::Number((Scalar::U64, 1));
             [&[Value::Undefined], &launch[..], &[share, mailbox], &buffers].concat()
         });
-        assert!(outcome == self.expected(), "{}:\n{}", self.name, self.program(Target::Cuda).text);
+        assert!(outcome == self.expected(), "{}:\n{}", self.name, self.program(Target::Hip).text);
     }
 
     fn interpret(

@@ -1,7 +1,8 @@
 //! What the simulators count of the algorithms and the pipelines, beside its target.
 
+use crate::kernels;
 use crate::session::is_wanted;
-use crate::{kernels, workload};
+use crate::workload::{self, Workload};
 use anyhow::Result;
 use isokern::algorithms::{self, Binning, Sum};
 use isokern::{Activity, Buffer, Counts, Device, DeviceOptions, DeviceType, ViewMut, gpu_hd};
@@ -15,6 +16,7 @@ const KEYS: usize = 1 << 21;
 const KEYS_IN_SECTOR: f64 = 8.0;
 const WEIGHTS: usize = 1 << 17;
 const BINS: usize = 4096;
+const GRID_SIDE: usize = 4096;
 const MATRIX_SIDE: usize = 512;
 const MILLION: f64 = 1e6;
 
@@ -34,8 +36,8 @@ enum Target {
     AtLeast(f64),
 }
 
-/// The counts of each kernel, with its number of launches.
-struct Run(Vec<(Counts, u64)>);
+/// The counts of each kernel, with its number of launches and its path.
+struct Run(Vec<(Counts, u64, &'static str)>);
 
 impl Run {
     fn on_each(work: impl Fn(&Device) -> Result<()> + Sync) -> Result<[Self; 2]> {
@@ -44,25 +46,27 @@ impl Run {
             work(&device)?;
             let profile = device.profile();
             let launches = profile.rows().iter().filter(|row| row.activity == Activity::Launch);
-            Ok(Self(launches.filter_map(|row| Some((row.counts?, row.calls))).collect()))
+            Ok(Self(
+                launches.filter_map(|row| Some((row.counts?, row.calls, row.kernel?))).collect(),
+            ))
         };
         let (nvidia, amd) = rayon::join(|| run(DEVICES[0]), || run(DEVICES[1]));
         Ok([nvidia?, amd?])
     }
 
     fn instructions(&self) -> f64 {
-        self.0.iter().map(|(counts, _)| counts.instructions as f64).sum()
+        self.0.iter().map(|(counts, ..)| counts.instructions as f64).sum()
     }
 
     fn sectors(&self) -> f64 {
-        self.0.iter().map(|(counts, _)| counts.sectors as f64).sum()
+        self.0.iter().map(|(counts, ..)| counts.sectors as f64).sum()
     }
 
     /// The threads of a launch and the stack, for each kernel with a tenth of the instructions.
     fn large_kernels(&self) -> impl Iterator<Item = (f64, f64)> {
         let large =
             self.0.iter().filter(|it| it.0.instructions as f64 >= self.instructions() / 10.0);
-        large.map(|(counts, calls)| ((counts.threads / calls) as f64, counts.stack_bytes as f64))
+        large.map(|(counts, calls, _)| ((counts.threads / calls) as f64, counts.stack_bytes as f64))
     }
 }
 
@@ -91,9 +95,15 @@ pub fn print(filters: &[String]) -> Result<usize> {
         print_exact_sums(&keys[..WEIGHTS])?;
         chosen += 1;
     }
-    if is_wanted(filters, "counts", "matrix product") {
-        print_matrix_product()?;
-        chosen += 1;
+    let stencil =
+        (workload::stencil(GRID_SIDE), "a thread's instructions a point", GRID_SIDE.pow(2));
+    let product = workload::matmul::<kernels::GpuMatmul>(MATRIX_SIDE);
+    let product = (product, "a thread's instructions a product", MATRIX_SIDE.pow(3));
+    for (work, counter, units) in [stencil, product] {
+        if is_wanted(filters, "counts", &work.name) {
+            print_kernel(&work, counter, units)?;
+            chosen += 1;
+        }
     }
     for (name, instructions, sectors) in PIPELINE_TARGETS {
         if let Some(pipeline) = Pipeline::named(name).filter(|_| is_wanted(filters, "counts", name))
@@ -106,8 +116,7 @@ pub fn print(filters: &[String]) -> Result<usize> {
 }
 
 /// A listing's loop also holds the code that reports a failure, which this leaves out.
-fn print_matrix_product() -> Result<()> {
-    let work = workload::matmul::<kernels::GpuMatmul>(MATRIX_SIDE);
+fn print_kernel(work: &Workload, counter: &str, units: usize) -> Result<()> {
     let inputs = work.inputs();
     let runs = Run::on_each(|device| {
         let (a, b) = (device.upload(&inputs[0])?, device.upload(&inputs[1])?);
@@ -116,9 +125,12 @@ fn print_matrix_product() -> Result<()> {
         work.check("the simulator", &inputs, &device.collect(work.output_len, launch)?)
     })?;
     // The download has a kernel too.
-    let largest = |run: &Run| run.0.iter().map(|it| it.0.instructions).max().unwrap_or(0) as f64;
-    let each = [0, 1].map(|it| largest(&runs[it]) * LANES[it] / MATRIX_SIDE.pow(3) as f64);
-    row(&work.name, "a thread's instructions a product", 2, each, Target::None);
+    let own = |run: &Run| -> f64 {
+        let launches = run.0.iter().filter(|it| it.2.contains(work.function));
+        launches.map(|it| it.0.instructions as f64).sum()
+    };
+    let each = [0, 1].map(|it| own(&runs[it]) * LANES[it] / units as f64);
+    row(&work.name, counter, 2, each, Target::None);
     Ok(())
 }
 
