@@ -25,7 +25,8 @@ find_library(nvrtc NAMES nvrtc libnvrtc.so.13 libnvrtc.so.12 HINTS ENV LD_LIBRAR
 find_library(hiprtc NAMES hiprtc libhiprtc.so.6 HINTS $ENV{ROCM_PATH}/lib /opt/rocm/lib)
 set(nvrtc_flags --gpu-architecture=sm_90 --fmad=false -Xnvvm=-Xopt -Xnvvm=-track-trip-count-more=0)
 set(hiprtc_flags --offload-arch=gfx90a -ffp-contract=off
-    -mllvm -disable-machine-cse -mllvm -amdgpu-sdwa-peephole=0 -mllvm -grow-region-complexity-budget=0)
+    -mllvm -disable-machine-cse -mllvm -amdgpu-sdwa-peephole=0 -mllvm -grow-region-complexity-budget=0
+    -mllvm -amdgpu-prealloc-sgpr-spill-vgprs)
 foreach(compiler nvrtc hiprtc)
   if(${compiler} OR DEFINED ENV{ISOKERN_NO_SKIPS})
     add_test(NAME ${compiler}

@@ -1,6 +1,7 @@
 //! The simulators find faults that are planted for them, and count what kernels do.
 
 mod counts;
+mod headers;
 mod host;
 mod planted;
 mod support;

@@ -1,12 +1,8 @@
 //! Code that a vendor's compiler gets wrong, unless isokern works around it.
 
-use crate::support::{Compile, devices, planted};
+use crate::support::devices;
 use isokern::prelude::*;
-use isokern::{Failure, Header, device_fn};
-use isokern_runtime::Source;
-use isokern_runtime::gpu::{self, Rtc};
-use isokern_simulator::HIP;
-use isokern_test_support::{options, or_skip};
+use isokern_test_support::options;
 
 macro_rules! assert_agrees {
     ($function:ident, $inputs:expr) => {
@@ -92,15 +88,15 @@ fn a_division_of_values_that_were_widened() {
     assert_agrees!(quotients, Vec::from_iter(edges.iter().flat_map(|&a| edges.map(|b| (a, b)))));
 }
 
+#[gpu_hd]
+#[inline(never)]
+pub fn keep_last((list, count, last): &mut ([u8; 3], usize, u8)) {
+    *last = (*list).into_iter().take(*count % 4).fold(*last, |_, element| !element);
+}
+
 /// For gfx942, hiprtc reads the last of `count` elements from the bottom of the caller's stack.
 #[test]
 fn an_index_below_a_variable_in_a_function_that_is_not_inlined() {
-    #[gpu_hd]
-    #[inline(never)]
-    fn keep_last((list, count, last): &mut ([u8; 3], usize, u8)) {
-        *last = (*list).into_iter().take(*count % 4).fold(*last, |_, element| !element);
-    }
-
     #[gpu_hd]
     fn last((list, count): ([u8; 3], usize)) -> u8 {
         let mut all = [(list, count, 7); 40];
@@ -239,7 +235,7 @@ fn an_outer_loop_that_only_its_inner_one_ends() {
 
 /// The count is alike for all lanes that are still in the outer loop, and leaves from the inner one.
 #[gpu_hd]
-fn fold_or_count(seed: u32) -> u32 {
+pub fn fold_or_count(seed: u32) -> u32 {
     let items = (0..seed % 7).flat_map(|i| 0..i % 3);
     if seed & 8 == 0 {
         items.fold(1, |digest, item| digest * 3 + item)
@@ -252,42 +248,6 @@ fn fold_or_count(seed: u32) -> u32 {
 #[test]
 fn a_count_that_leaves_two_loops() {
     assert_agrees!(fold_or_count, Vec::from_iter(0..100));
-}
-
-/// A user compiles a header in one go, so its source must avoid the same fault.
-#[test]
-fn a_count_that_leaves_two_loops_in_a_header() {
-    #[kernel]
-    fn stand_in(_: Item, _: &mut u32) {}
-
-    fn with_the_header(source: Source<'_>) -> Result<Vec<u8>, Failure> {
-        let header = Header::new("exported").function("count", device_fn!(fold_or_count));
-        let kernel = format!(
-            "struct Parameters {{ unsigned long first, end; }};
-            extern \"C\" __global__ void {}(Parameters p, unsigned*, unsigned* counts) {{
-                const unsigned item = p.first + blockIdx.x * blockDim.x + threadIdx.x;
-                exported::Status status;
-                if (item < p.end) counts[item] = exported::count(item, status);
-            }}",
-            source.entry
-        );
-        let library =
-            ["libhiprtc.so.6", "libhiprtc.so.7"].into_iter().find_map(gpu::find_loaded).unwrap();
-        let options = ["--offload-arch=gfx90a", "-std=c++17", "-O3"].map(String::from);
-        let (hiprtc, text) =
-            (Rtc { library, prefix: "hiprtc", remedy: "" }, header.print().unwrap() + &kernel);
-        hiprtc.compile(c"user.hip", &text, &options)?.bytes("Code")
-    }
-
-    let Some(_) = or_skip("hiprtc", HIP.devices()) else { return };
-    let compile: Compile = |hiprtc, source| match source.entry {
-        "isokern_stand_in" => with_the_header(source),
-        _ => hiprtc.compile(source),
-    };
-    let device = planted((&HIP, 0), &options(), compile).unwrap();
-    let mut counts = device.zeroed::<u32>(100).unwrap();
-    device.launch::<stand_in>(100, (counts.view_mut(),)).unwrap();
-    assert_eq!(counts.to_vec().unwrap(), Vec::from_iter((0..100).map(fold_or_count)));
 }
 
 /// Without its workaround, hiprtc saves the thread's index from the call for one branch's lanes only.

@@ -24,13 +24,6 @@ b8 rs_any_failed(b8 failed, __local u32* flag) {
     return anyone;
 }
 
-static __attribute__((always_inline))
-void rs_meet() {
-    #if defined(__AMDGCN__) && (defined(__HIP_DEVICE_COMPILE__) || defined(__OPENCL_C_VERSION__))
-    __builtin_amdgcn_wave_barrier();
-    #endif
-}
-
 #line 40 "snapshots.rs"
 __kernel void
 isokern_histogram(
@@ -83,7 +76,6 @@ isokern_histogram(
                 *peak = t_5 < t_4 ? t_4 : t_5;
                 t_3 += 1ul;
             }
-            rs_meet();
         }
     }
 }

@@ -21,13 +21,6 @@ typedef struct { f32 at[4]; } Array_f32_4_t;
 __constant Array_f32_4_t GAINS_c = {{1.0f, 1.25f, 0x1.ccccccp-1f /* 0.9 */, 2.0f}};
 
 static __attribute__((always_inline))
-void rs_meet() {
-    #if defined(__AMDGCN__) && (defined(__HIP_DEVICE_COMPILE__) || defined(__OPENCL_C_VERSION__))
-    __builtin_amdgcn_wave_barrier();
-    #endif
-}
-
-static __attribute__((always_inline))
 u16 rs_f32_as_u16(f32 x) {
     if (x >= 65536.0f) return 0xffff;
     if (x > 0.0f) return (u16)x;
@@ -49,7 +42,6 @@ Option_f32_t fn_mean_charge(Slice_Hit_t hits, u8 layer) {
         }
         t += 1ul;
     }
-    rs_meet();
     u8 t_2;
     f32 t_3;
     if (count == 0) {

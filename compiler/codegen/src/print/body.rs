@@ -157,11 +157,15 @@ impl<'f, 'a> Body<'f, 'a> {
                 text.append(self.entry_with_landing(|this| this.block(body)));
                 text
             }
-            Role::Fallible | Role::Infallible => self.block(body),
+            Role::Fallible | Role::Infallible => {
+                let mut text = self.hide_changing_parameters();
+                text.append(self.block(body));
+                text
+            }
         };
         if !diverges(body) {
             match (self.role, self.function.result) {
-                (Role::Fallible, _) => statements.add("return 0;"),
+                (Role::Fallible, _) => statements.add(self.jump(&Statement::Return(None))),
                 // Rust has shown that this is never reached, but C cannot see that.
                 (Role::Infallible, Some(ty)) => {
                     statements.append(self.block(&[Statement::Return(Some(Expr::Zero(ty)))]));

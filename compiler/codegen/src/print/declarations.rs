@@ -19,6 +19,10 @@ impl Declarations {
         self.usage[local].reads > 0
     }
 
+    pub fn may_change(&self, local: LocalId) -> bool {
+        self.usage[local].writes > 1 || self.usage[local].addressed
+    }
+
     /// The locals that must be declared by the time the statement starts, and are not yet.
     pub fn due(&mut self, statement: &Statement) -> Vec<LocalId> {
         let mut due = self.missing(statement);

@@ -28,8 +28,9 @@ pub(super) struct Dialect {
     pub rounds_nan: bool,
     /// Whether the source may meet AMD's compiler, which needs help to divide and to leave loops.
     pub may_reach_amd: bool,
-    /// Whether it may meet it where isokern cannot step in, so that loops need [one exit](super::one_exit).
-    pub needs_one_exit: bool,
+    /// Whether it may meet it where isokern cannot repeat a pass. Loops then need
+    /// [one exit](super::one_exit), and values a copy [for each lane](super::per_lane).
+    pub is_compiled_in_one_go: bool,
     pub multiply_high: &'static str,
     pub atomic: fn(&AtomicOp, Scalar) -> String,
     /// Keeps a thread's accesses to global memory in order, as other blocks see them.
@@ -110,7 +111,7 @@ typedef unsigned long long u64; typedef long long i64; typedef float f32;
     leading_zeros: ["(u32)__clz((i32)($))", "(u32)__clzll((i64)($))"],
     rounds_nan: true,
     may_reach_amd: false,
-    needs_one_exit: false,
+    is_compiled_in_one_go: false,
     multiply_high: "__umul64hi",
     atomic: |op, _| match op {
         AtomicOp::Swap => "atomicExch".to_owned(),
@@ -202,7 +203,7 @@ const HIP: Dialect = Dialect {
 pub(super) const PORTABLE: Dialect = Dialect {
     prelude: include_str!("header/prelude.hpp"),
     may_reach_amd: true,
-    needs_one_exit: true,
+    is_compiled_in_one_go: true,
     long_suffix: "l",
     to_bits: ["rs_to_bits($)"; 2],
     from_bits: ["rs_to_f32($)", "rs_to_f64($)"],
@@ -210,7 +211,7 @@ pub(super) const PORTABLE: Dialect = Dialect {
     leading_zeros: ["rs_leading_zeros((u32)($))", "rs_leading_zeros((u64)($))"],
     multiply_high: "rs_multiply_high",
     inline_function: "ISOKERN_FUNCTION",
-    outline_function: "static __attribute__((noinline)) ISOKERN_METHOD",
+    outline_function: "ISOKERN_OUTLINED",
     constant: "static const",
     constants_are_local: true,
     unrolls: false,
@@ -239,8 +240,8 @@ typedef char i8; typedef short i16; typedef int i32; typedef long i64; typedef f
     count_ones: ["popcount($)", "(u32)popcount($)"],
     leading_zeros: ["clz($)", "(u32)clz($)"],
     rounds_nan: false,
-    may_reach_amd: true,
-    needs_one_exit: true,
+    may_reach_amd: false,
+    is_compiled_in_one_go: false,
     multiply_high: "mul_hi",
     atomic: |op, scalar| {
         let name = match op {
@@ -279,7 +280,6 @@ typedef char i8; typedef short i16; typedef int i32; typedef long i64; typedef f
 #if defined(__clang__) && defined(__AVX512F__)
 __attribute__((target(\"tune=x86-64\")))
 #endif",
-    // Without it, AMD's compiler allows only 256.
     exact_block_size: "__attribute__((reqd_work_group_size($, 1, 1)))",
     thread: "(u32)get_local_id(0)",
     block: "(u32)get_group_id(0)",

@@ -51,14 +51,15 @@ impl Body<'_, '_> {
         arguments.extend(self.file.values().map(str::to_owned));
         self.needs.failure = true;
         text.add(format!("failure = {}({});", self.file.function(function), arguments.join(", ")));
-        text.add(format!("if (failure) {}", self.fail(None)));
+        text.add(format!("if ({}) {}", self.hidden("failure"), self.fail(None)));
         text
     }
 
     /// The statement that gives up with a code, or with the one in `failure`.
     fn fail(&mut self, code: Option<&str>) -> String {
+        let code = code.map(|code| self.hidden(code));
         if self.role != Role::Entry && self.frames.iter().all(|frame| frame.ways.is_none()) {
-            return format!("return {};", code.unwrap_or("failure"));
+            return format!("return {};", code.as_deref().unwrap_or("failure"));
         }
         self.needs.failure = true;
         self.needs.step |= self.step.is_some();

@@ -56,20 +56,21 @@ impl Body<'_, '_> {
         match (target, stretch) {
             (Some(target), _) => self.leave(target, matches!(jump, Statement::Continue(_))),
             (_, Some(at)) => format!("skip = {}; {}", self.skip_code(jump), self.leave(at, false)),
-            _ if self.role == Role::Fallible => "return 0;".to_owned(),
+            _ if self.role == Role::Fallible => format!("return {};", self.hidden(0)),
             _ if self.function.result.is_some() => "return result;".to_owned(),
             _ => "return;".to_owned(),
         }
     }
 
     pub fn return_value(&mut self, value: &Expr) -> Text {
+        let value = self.expr(value);
+        let value = self.hidden(value);
         let place = match self.role {
             Role::Fallible => "*result",
             _ if self.frames.iter().any(|frame| frame.ways.is_some()) => "result",
-            _ => return Text::of(format!("return {};", self.expr(value))),
+            _ => return Text::of(format!("return {value};")),
         };
         self.needs.result |= self.role != Role::Fallible;
-        let value = self.expr(value);
         Text::of(format!("{place} = {value};\n{}", self.jump(&Statement::Return(None))))
     }
 

@@ -22,6 +22,7 @@ mod namer;
 mod one_exit;
 mod operators;
 mod own_exit;
+mod per_lane;
 mod report;
 mod shared;
 mod statement;

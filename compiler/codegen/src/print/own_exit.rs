@@ -11,7 +11,7 @@ use crate::ir::{BinaryOp, Expr, Label, Statement, walk};
 /// False, which the optimiser cannot tell.
 const NEVER: &str = "\
 u32 never = 0;
-#if defined(__AMDGCN__) && (defined(__HIP_DEVICE_COMPILE__) || defined(__OPENCL_C_VERSION__))
+#if defined(__AMDGCN__) && defined(__HIP_DEVICE_COMPILE__)
 __asm__ volatile(\"\" : \"+s\"(never));
 #endif
 return never != 0;";

@@ -50,7 +50,10 @@ impl Body<'_, '_> {
             None => Text::of(format!("{value};")),
         };
         match statement {
-            Statement::Assign(_, value) if declares => assign(self.expr(value).1),
+            Statement::Assign(place, value) if declares => {
+                let (local, value) = (place.as_local().expect("it is whole"), self.expr(value).1);
+                assign(self.first_value(local, value))
+            }
             Statement::Assign(place, value) => {
                 let (target, value) = (self.place(place), self.update(place, value));
                 Text::of(format!("{target} {value};"))
@@ -146,6 +149,7 @@ impl Body<'_, '_> {
     /// The operator and the right side of an assignment.
     fn update(&mut self, place: &Place, value: &Expr) -> String {
         if let Expr::Binary(op @ (BinaryOp::Add | BinaryOp::Subtract), left, right) = value
+            && !self.file.dialect.is_compiled_in_one_go
             && matches!(&**left, Expr::Read(read) if read == place)
             && matches!(self.scalar(left), Scalar::U32 | Scalar::U64 | Scalar::F32 | Scalar::F64)
         {
@@ -155,16 +159,19 @@ impl Body<'_, '_> {
                 self.expr(right)
             );
         }
-        format!("= {}", self.expr(value))
+        let value = self.expr(value);
+        format!("= {}", self.hidden(value))
     }
 
     pub fn negated(&mut self, condition: &Expr) -> String {
-        if let Expr::Binary(op, left, right) = condition
+        let test = if let Expr::Binary(op, left, right) = condition
             && let Some(opposite) = op.opposite().filter(|_| !self.scalar(left).is_float())
         {
-            return self.binary(opposite, left, right).1;
-        }
-        self.expr(&condition.clone().inverted()).1
+            self.binary(opposite, left, right)
+        } else {
+            self.expr(&condition.clone().inverted())
+        };
+        self.hidden(test)
     }
 
     fn branch<'s>(
@@ -176,7 +183,8 @@ impl Body<'_, '_> {
         let mut text = Text::default();
         let mut keyword = "if";
         loop {
-            text.add(format!("{keyword} ({}) {{", self.expr(condition)));
+            let test = self.expr(condition);
+            text.add(format!("{keyword} ({}) {{", self.hidden(test)));
             text.indented(self.block(then));
             // A local that both inner arms share needs the braces, to be declared in.
             match otherwise {

@@ -5,6 +5,7 @@ use crate::export::{PublicFunction, Shape};
 use crate::print::file::File;
 use crate::print::format::quoted;
 use crate::print::namer::Namer;
+use crate::print::per_lane::per_lane;
 use crate::print::text::{Text, comment, short};
 use crate::print::types::ELEMENTS;
 
@@ -28,8 +29,12 @@ pub(super) fn wrapper(file: &mut File<'_>, types: &Types<'_>, public: &PublicFun
     for (name, shape) in &public.parameters {
         let (name, spelled) = (namer.variable(name), types.spell(file, shape));
         match shape {
-            Shape::Reference { target, .. } => {
+            Shape::Reference { target, mutable } => {
                 parameters.push(format!("{}& {name}", spelled.trim_end_matches('*')));
+                if *mutable {
+                    pieces.push(format!("detail::rs_per_lane_at(&{name})"));
+                    continue;
+                }
                 let borrow = if target.is_plain() { "&" } else { "" };
                 take_apart(file, types, format!("{borrow}{name}"), target, &mut pieces);
             }
@@ -42,8 +47,8 @@ pub(super) fn wrapper(file: &mut File<'_>, types: &Types<'_>, public: &PublicFun
     parameters.push("Status& status".into());
 
     let result = public.result.as_ref().map(|shape| types.spell(file, shape));
-    let mut body =
-        Text::of(result.as_ref().map_or(String::new(), |ty| format!("{ty} result{{}};")));
+    let zeros = |ty| format!("{ty} result{{}};\nresult = {};", per_lane("result"));
+    let mut body = Text::of(result.as_ref().map(zeros).unwrap_or_default());
     let callee = file.function(public.function);
     if file.effects[public.function.index()].fails {
         pieces.extend(result.as_ref().map(|_| "&result".to_owned()));
@@ -72,9 +77,14 @@ fn take_apart(
     shape: &Shape,
     pieces: &mut Vec<String>,
 ) {
+    // What the caller left in memory may meet what the function stores there.
+    let pointer = |mutable, pointer| if mutable { per_lane(pointer) } else { pointer };
     match shape {
-        Shape::Scalar(_) | Shape::Plain(_) | Shape::Reference { .. } => pieces.push(value),
-        Shape::Slice { .. } => pieces.extend([format!("{value}.ptr"), format!("{value}.len")]),
+        Shape::Scalar(_) | Shape::Plain(_) => pieces.push(value),
+        Shape::Reference { mutable, .. } => pieces.push(pointer(*mutable, value)),
+        Shape::Slice { mutable, .. } => {
+            pieces.extend([pointer(*mutable, format!("{value}.ptr")), format!("{value}.len")])
+        }
         Shape::Views(index) => {
             let public = &types.public[*index];
             for (field, part) in field_names(file, public).iter().zip(&public.parts) {

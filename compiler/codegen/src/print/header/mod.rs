@@ -16,7 +16,7 @@ use crate::ir::Module;
 use types::Types;
 
 const OPENING: &str = include_str!("opening.hpp");
-const CLOSING: &str = "#undef ISOKERN_ON_DEVICE\n#undef ISOKERN_METHOD\n#undef ISOKERN_FUNCTION";
+const MACROS: [&str; 6] = ["ON_DEVICE", "ON_AMD", "METHOD", "FUNCTION", "OUTLINED", "PER_LANE"];
 
 pub(crate) fn print(
     module: &Module,
@@ -47,6 +47,6 @@ pub(crate) fn print(
     text.paragraph(types.canonicalisers(&file));
     text.paragraph(callable);
     text.paragraph(Text::of(format!("}} // namespace {namespace}")));
-    text.paragraph(Text::of(CLOSING));
+    text.paragraph(Text::of(MACROS.map(|name| format!("#undef ISOKERN_{name}")).join("\n")));
     Ok(text.finish().0)
 }

@@ -25,3 +25,19 @@ ISOKERN_FUNCTION u32 rs_leading_zeros(u32 x) { return x ? __builtin_clz(x) : 32;
 ISOKERN_FUNCTION u32 rs_leading_zeros(u64 x) { return x ? __builtin_clzl(x) : 64; }
 ISOKERN_FUNCTION u64 rs_multiply_high(u64 a, u64 b) { return (unsigned __int128)a * b >> 64; }
 #endif
+
+// Gives each lane its own copy of a value, since AMD's compiler can overwrite one that a wave shares.
+template <class T> ISOKERN_FUNCTION T* rs_per_lane_at(T* place) {
+#ifdef ISOKERN_ON_AMD
+    // What is too large for registers stays in memory, if its address is hidden.
+    if constexpr (sizeof(T) > 512) asm("" : "+v"(place));
+    else {
+        u32 words[(sizeof(T) + 3) / 4] = {};
+        __builtin_memcpy(words, place, sizeof(T));
+        _Pragma("unroll") for (u32& word : words) asm("" : "+v"(word));
+        __builtin_memcpy(place, words, sizeof(T));
+    }
+#endif
+    return place;
+}
+template <class T> ISOKERN_FUNCTION T rs_per_lane(T value) { return *rs_per_lane_at(&value); }

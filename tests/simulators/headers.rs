@@ -1,0 +1,145 @@
+//! Exported headers on AMD's GPUs. Their user compiles them in one go, so the source must avoid the
+//! faults that the HIP backend mends in the compiler.
+
+use crate::support::{Compile, planted};
+use crate::vendors::{fold_or_count, keep_last};
+use isokern::prelude::*;
+use isokern::{Failure, Header, device_fn};
+use isokern_runtime::Source;
+use isokern_runtime::gpu::{self, Rtc};
+use isokern_simulator::HIP;
+use isokern_test_support::{options, or_skip};
+
+const SEEDS: u32 = 256;
+
+#[gpu_hd]
+fn toss(state: &mut u32, sides: u32) -> bool {
+    *state = state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+    (*state >> 24).is_multiple_of(sides)
+}
+
+/// Past its test, the compiler would take the flag for a constant, which a whole wave shares.
+#[gpu_hd]
+#[inline(never)]
+fn flag_after_its_test(mut state: u32) -> u32 {
+    let (mut first, mut second, mut flag) = (state & 3, state >> 2 & 3, state & 16 == 0);
+    let is_late = state & 32 == 0;
+    'outer: loop {
+        loop {
+            if toss(&mut state, 2) {
+                break 'outer;
+            }
+            if !flag {
+                return first + 100;
+            }
+            if first & 1 == 0 {
+                break;
+            }
+        }
+        'middle: loop {
+            loop {
+                if toss(&mut state, 4) {
+                    break 'middle;
+                }
+                if toss(&mut state, 2) {
+                    if second & 1 == 0 {
+                        (first, second) = (first + 1, second + 1);
+                    }
+                    break;
+                }
+                if toss(&mut state, 4) {
+                    break;
+                }
+            }
+            if is_late {
+                flag = true;
+                break;
+            }
+        }
+        toss(&mut state, 2);
+    }
+    second
+}
+
+#[gpu_hd]
+fn from_the_callers_frame(seed: u32) -> u32 {
+    let count = seed as usize % 4;
+    let mut all = [([4, 9, 128], count, 7); 40];
+    keep_last(&mut all[count]);
+    all[count].2.into()
+}
+
+/// The caller's zeros are alike for a whole wave too.
+#[gpu_hd]
+fn tally(seed: u32, total: &mut u32, bins: &mut [u32], table: &mut [u32; 200]) {
+    for item in (0..seed % 7).flat_map(|i| 0..i % 3) {
+        *total += 1;
+        bins[0] += item;
+        table[(seed + item) as usize % 200] += 3;
+    }
+}
+
+#[kernel]
+fn stand_in(_: Item, _: &mut [u32; 6]) {}
+
+const KERNEL: &str = r#"
+struct Parameters { unsigned long first, end; };
+extern "C" __global__ void isokern_stand_in(Parameters p, unsigned*, unsigned (*all)[6]) {
+    const unsigned seed = p.first + blockIdx.x * blockDim.x + threadIdx.x;
+    if (seed >= p.end) return;
+    exported::Status status;
+    unsigned *found = all[seed], total = 0, bin = 0;
+    exported::Array_u32_200 table{};
+    found[0] = exported::count(seed, status);
+    found[1] = exported::flag(seed, status);
+    found[2] = exported::frame(seed, status);
+    exported::tally(seed, total, {&bin, 1}, table, status);
+    found[3] = total, found[4] = bin, found[5] = table[seed % 200] + status.code;
+}"#;
+
+fn expected(seed: u32) -> [u32; 6] {
+    let (mut total, mut bins, mut table) = (0, [0], [0; 200]);
+    tally(seed, &mut total, &mut bins, &mut table);
+    let [count, flag, frame] =
+        [fold_or_count, flag_after_its_test, from_the_callers_frame].map(|it| it(seed));
+    [count, flag, frame, total, bins[0], table[seed as usize % 200]]
+}
+
+/// With the flags that the header's first lines ask for.
+fn as_a_user(architecture: &str) -> Result<Vec<u8>, Failure> {
+    let header = Header::new("exported")
+        .function("count", device_fn!(fold_or_count))
+        .function("flag", device_fn!(flag_after_its_test))
+        .function("frame", device_fn!(from_the_callers_frame))
+        .function("tally", device_fn!(tally));
+    let header = header.print().unwrap();
+    let flags = header.split_once("hipcc, hiprtc").unwrap().1.split_once("nvcc").unwrap().0;
+    let options =
+        format!("--offload-arch={architecture} -std=c++17 -O3 {}", flags.replace("//", ""));
+    let options = Vec::from_iter(options.split_whitespace().map(String::from));
+    let library =
+        ["libhiprtc.so.6", "libhiprtc.so.7"].into_iter().find_map(gpu::find_loaded).unwrap();
+    let hiprtc = Rtc { library, prefix: "hiprtc", remedy: "" };
+    hiprtc.compile(c"user.hip", &(header + KERNEL), &options)?.bytes("Code")
+}
+
+#[test]
+fn a_header_gives_the_values_that_rust_does() {
+    fn is_the_stand_in(source: Source<'_>) -> bool {
+        source.entry == "isokern_stand_in"
+    }
+
+    let Some(_) = or_skip("hiprtc", HIP.devices()) else { return };
+    let compilers: [Compile; 2] = [
+        |own, it| if is_the_stand_in(it) { as_a_user("gfx90a") } else { own.compile(it) },
+        |own, it| if is_the_stand_in(it) { as_a_user("gfx942") } else { own.compile(it) },
+    ];
+    for (index, compile) in compilers.into_iter().enumerate() {
+        let device = planted((&HIP, index), &options(), compile).unwrap();
+        let count = SEEDS as usize;
+        let found = device.collect(count, |all| device.launch::<stand_in>(count, (all,))).unwrap();
+        for (seed, found) in (0..).zip(found) {
+            assert_eq!(found, expected(seed), "seed {seed} on {device:?}");
+        }
+    }
+}
