@@ -18,47 +18,32 @@ fn toss(state: &mut u32, sides: u32) -> bool {
     (*state >> 24).is_multiple_of(sides)
 }
 
-/// Past its test, the compiler would take the flag for a constant, which a whole wave shares.
+/// One exit is not enough for this: the flag is the same constant on two ways out.
 #[gpu_hd]
-#[inline(never)]
-fn flag_after_its_test(mut state: u32) -> u32 {
-    let (mut first, mut second, mut flag) = (state & 3, state >> 2 & 3, state & 16 == 0);
-    let is_late = state & 32 == 0;
+fn flag_set_in_the_inner_loop(mut state: u32, start: u32, table: &[u32]) -> u32 {
+    let (mut digest, mut count, mut mark, mut flag) = (0_u32, 0_u32, start, false);
     'outer: loop {
         loop {
             if toss(&mut state, 2) {
+                if toss(&mut state, 2) {
+                    (count, mark) = (count.wrapping_add(1), 6);
+                }
+                break;
+            }
+            if toss(&mut state, 4) {
+                if toss(&mut state, 2) {
+                    digest = digest.wrapping_add(table[state as usize % 4]);
+                }
+                mark = 5;
                 break 'outer;
             }
-            if !flag {
-                return first + 100;
-            }
-            if first & 1 == 0 {
-                break;
-            }
+            flag = true;
         }
-        'middle: loop {
-            loop {
-                if toss(&mut state, 4) {
-                    break 'middle;
-                }
-                if toss(&mut state, 2) {
-                    if second & 1 == 0 {
-                        (first, second) = (first + 1, second + 1);
-                    }
-                    break;
-                }
-                if toss(&mut state, 4) {
-                    break;
-                }
-            }
-            if is_late {
-                flag = true;
-                break;
-            }
-        }
-        toss(&mut state, 2);
+        count = start;
+        digest = digest.wrapping_mul(31).wrapping_add(state);
     }
-    second
+    let counts = count.wrapping_mul(100).wrapping_add(mark.wrapping_mul(1_000_000));
+    digest.wrapping_add(counts).wrapping_add(u32::from(flag))
 }
 
 #[gpu_hd]
@@ -83,6 +68,7 @@ fn tally(seed: u32, total: &mut u32, bins: &mut [u32], table: &mut [u32; 200]) {
 fn stand_in(_: Item, _: &mut [u32; 6]) {}
 
 const KERNEL: &str = r#"
+__device__ const unsigned primes[] = {3, 5, 7, 11};
 struct Parameters { unsigned long first, end; };
 extern "C" __global__ void isokern_stand_in(Parameters p, unsigned*, unsigned (*all)[6]) {
     const unsigned seed = p.first + blockIdx.x * blockDim.x + threadIdx.x;
@@ -91,7 +77,7 @@ extern "C" __global__ void isokern_stand_in(Parameters p, unsigned*, unsigned (*
     unsigned *found = all[seed], total = 0, bin = 0;
     exported::Array_u32_200 table{};
     found[0] = exported::count(seed, status);
-    found[1] = exported::flag(seed, status);
+    found[1] = exported::flag(seed, p.end, {primes, p.end / 64}, status);
     found[2] = exported::frame(seed, status);
     exported::tally(seed, total, {&bin, 1}, table, status);
     found[3] = total, found[4] = bin, found[5] = table[seed % 200] + status.code;
@@ -100,8 +86,8 @@ extern "C" __global__ void isokern_stand_in(Parameters p, unsigned*, unsigned (*
 fn expected(seed: u32) -> [u32; 6] {
     let (mut total, mut bins, mut table) = (0, [0], [0; 200]);
     tally(seed, &mut total, &mut bins, &mut table);
-    let [count, flag, frame] =
-        [fold_or_count, flag_after_its_test, from_the_callers_frame].map(|it| it(seed));
+    let flag = flag_set_in_the_inner_loop(seed, SEEDS, &[3, 5, 7, 11]);
+    let (count, frame) = (fold_or_count(seed), from_the_callers_frame(seed));
     [count, flag, frame, total, bins[0], table[seed as usize % 200]]
 }
 
@@ -109,7 +95,7 @@ fn expected(seed: u32) -> [u32; 6] {
 fn as_a_user(architecture: &str) -> Result<Vec<u8>, Failure> {
     let header = Header::new("exported")
         .function("count", device_fn!(fold_or_count))
-        .function("flag", device_fn!(flag_after_its_test))
+        .function("flag", device_fn!(flag_set_in_the_inner_loop))
         .function("frame", device_fn!(from_the_callers_frame))
         .function("tally", device_fn!(tally));
     let header = header.print().unwrap();

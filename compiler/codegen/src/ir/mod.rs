@@ -23,7 +23,7 @@ pub use statement::{AtomicOp, Label, Piece, Statement, ThreadOp};
 pub use types::{Field, Layout, Scalar, Sharers, Space, Type, TypeId, Types};
 pub use typing::Typing;
 pub use verify::verify;
-pub use visit::{diverges, is_streaming, size, walk, walk_mut};
+pub use visit::{diverges, size, walk, walk_mut};
 
 use crate::{Check, Location};
 

@@ -210,9 +210,3 @@ pub fn size(block: &[Statement]) -> usize {
     });
     size
 }
-
-/// Whether a step of a phase does little but load and store at its own index.
-pub fn is_streaming(step: &[Statement]) -> bool {
-    const LONGEST: usize = 60;
-    size(step) <= LONGEST && step.iter().all(|it| matches!(it, Statement::Assign(..)))
-}

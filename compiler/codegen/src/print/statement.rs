@@ -3,7 +3,7 @@ use super::declarations::initialised;
 use super::operators::unsigned;
 use super::text::Text;
 use super::unroll;
-use crate::ir::{AtomicOp, BinaryOp, Expr, LocalId, Place, Scalar, Statement, is_streaming};
+use crate::ir::{AtomicOp, BinaryOp, Expr, LocalId, Place, Scalar, Statement};
 
 impl Body<'_, '_> {
     pub fn block(&mut self, block: &[Statement]) -> Text {
@@ -133,9 +133,7 @@ impl Body<'_, '_> {
             (Expr::Literal(_, steps), Some(threads)) if *steps <= threads.into());
         let rounds = rounds.or((is_one_round && self.file.dialect.is_cpp).then_some(1));
         let Some(rounds) = rounds.filter(|&rounds| rounds <= MOST_UNROLLED) else {
-            let unrolls = self.file.dialect.unrolls && is_streaming(body);
-            let hint = if unrolls { "#pragma unroll 4\n" } else { "" };
-            let head = format!("{hint}for ({declaration} = thread; {more}; {name} += threads)");
+            let head = format!("for ({declaration} = thread; {more}; {name} += threads)");
             return self.framed(Construct::Steps, &head, body);
         };
         let mut round =

@@ -3,8 +3,7 @@
 use super::forward::Forwarder;
 use crate::PrintOptions;
 use crate::ir::{
-    BinaryOp, Expr, FunctionId, LocalId, Module, Scalar, Statement, Type, Typing, is_streaming,
-    walk_mut,
+    BinaryOp, Expr, FunctionId, LocalId, Module, Scalar, Statement, Type, Typing, size, walk_mut,
 };
 use crate::passes::Usage;
 use std::collections::HashMap;
@@ -22,7 +21,6 @@ impl Forwarder<'_> {
         if let Some(local) = statement.target() {
             let fits = match statement {
                 Statement::Assign(place, value) => place.path.is_empty() && self.fits(value),
-                // With a wide index, each pointer of an unrolled phase moves on once for several steps.
                 Statement::Steps { count, body, .. } => self.fits(count) && !is_streaming(body),
                 _ => false,
             };
@@ -68,6 +66,13 @@ impl Forwarder<'_> {
         }
         copy
     }
+}
+
+/// Whether a step does little but load and store at its own index. If that index is wide, the
+/// vendor's compiler unrolls the phase and moves each pointer on once for several steps.
+fn is_streaming(step: &[Statement]) -> bool {
+    const LONGEST: usize = 60;
+    size(step) <= LONGEST && step.iter().all(|it| matches!(it, Statement::Assign(..)))
 }
 
 /// Makes a `u32` of each `u64` local that only ever holds narrow values.
