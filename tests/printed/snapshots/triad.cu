@@ -86,7 +86,7 @@ isokern_triad(
         u32 thread_index = threadIdx.x;
         u32 thread_count = blockDim.x;
         u32 step;
-        if ((b8)(are_aligned & ((u64)(first + (u32)share) <= (u64)((u32)p.arguments.v1.len & 0x7fffffffu)) & ((u64)(first + (u32)share) <= (u64)((u32)p.arguments.v2.len & 0x7fffffffu)) & ((u32)share == thread_count * 4u))) {
+        if (are_aligned && (u64)(first + (u32)share) <= (u64)((u32)p.arguments.v1.len & 0x7fffffffu) && (u64)(first + (u32)share) <= (u64)((u32)p.arguments.v2.len & 0x7fffffffu) && (u32)share == thread_count * 4u) {
             Vector_t vector = vectors[(first >> 2) + thread_index];
             Vector_t vector_2 = vectors_2[(first >> 2) + thread_index];
             Vector_t vector_3 = vectors_3[(first >> 2) + thread_index];

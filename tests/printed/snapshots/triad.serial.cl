@@ -25,7 +25,7 @@ isokern_triad(
         u64 step;
         u64 item_index;
         __global f32* out;
-        if ((b8)((share - 1ul < 0xfffffffful) & (first_index < p.arguments.v1.len) & (share - 1ul < p.arguments.v1.len - first_index) & (first_index < p.arguments.v2.len) & (share - 1ul < p.arguments.v2.len - first_index))) {
+        if (share - 1ul < 0xfffffffful && first_index < p.arguments.v1.len && share - 1ul < p.arguments.v1.len - first_index && first_index < p.arguments.v2.len && share - 1ul < p.arguments.v2.len - first_index) {
             for (u64 step = 0; step < share; step++) {
                 item_index = first_index + step;
                 out = buffer + item_index;

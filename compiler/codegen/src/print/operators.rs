@@ -69,10 +69,13 @@ impl Body<'_, '_> {
                 let name = self.file.sealed_sum(symbol(op).1, scalar);
                 Code::atom(format!("{name}({}, {})", self.expr(left), self.expr(right)))
             }
-            // Not `&&` and `||`, of which AMD's compiler makes a branch each.
-            (BinaryOp::And | BinaryOp::Or, Scalar::Bool) => {
+            // AMD's compiler would make a branch of each `&&` and `||`.
+            (BinaryOp::And | BinaryOp::Or, Scalar::Bool) if self.file.dialect.may_reach_amd => {
                 Code(Binding::Bits, self.chain(op, left, right)).cast(self.file.scalar(scalar))
             }
+            // Operands have no effects, so it makes no difference that these may skip one.
+            (BinaryOp::And, Scalar::Bool) => self.infix(Binding::And, left, "&&", right),
+            (BinaryOp::Or, Scalar::Bool) => self.infix(Binding::Or, left, "||", right),
             (BinaryOp::Xor, Scalar::Bool) => self.binary(BinaryOp::NotEqual, left, right),
             (BinaryOp::ShiftRight, _) => {
                 join(symbol(op), self.expr(left), self.amount(right, scalar))
