@@ -6,6 +6,7 @@
 //! that it removes can show another to be of that kind.
 
 use crate::action::{Action, perform};
+use crate::signed_zero::with_signs_of_zero;
 use isokern_runtime::Failure;
 
 const PASS: &str = "amdgpu-rewrite-undef-for-phi";
@@ -32,6 +33,7 @@ pub(crate) fn code_object(
         }
         module = next;
     }
+    let module = with_signs_of_zero(&module);
     let object = generate(module.as_bytes(), &["-Xclang", UNCHANGED, "-mllvm", &resume])?;
     perform(Action::Link, &object, architecture, &[])
 }

@@ -11,6 +11,7 @@ mod discovery;
 mod driver;
 mod library;
 mod runtime;
+mod signed_zero;
 
 pub use architecture::{ForDevice, destination};
 pub use comgr::disassemble;

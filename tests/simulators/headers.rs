@@ -2,7 +2,7 @@
 //! faults that the HIP backend mends in the compiler.
 
 use crate::support::{Compile, planted};
-use crate::vendors::{fold_or_count, keep_last};
+use crate::vendors::{fold_or_count, keep_last, signs_of_zero};
 use isokern::prelude::*;
 use isokern::{Failure, Header, device_fn};
 use isokern_runtime::Source;
@@ -21,20 +21,17 @@ fn toss(state: &mut u32, sides: u32) -> bool {
 /// One exit is not enough for this: the flag is the same constant on two ways out.
 #[gpu_hd]
 fn flag_set_in_the_inner_loop(mut state: u32, start: u32, table: &[u32]) -> u32 {
-    let (mut digest, mut count, mut mark, mut flag) = (0_u32, 0_u32, start, false);
+    let (mut digest, mut count, mut flag) = (0_u32, 0_u32, false);
     'outer: loop {
         loop {
             if toss(&mut state, 2) {
-                if toss(&mut state, 2) {
-                    (count, mark) = (count.wrapping_add(1), 6);
-                }
+                toss(&mut state, 2);
                 break;
             }
             if toss(&mut state, 4) {
                 if toss(&mut state, 2) {
                     digest = digest.wrapping_add(table[state as usize % 4]);
                 }
-                mark = 5;
                 break 'outer;
             }
             flag = true;
@@ -42,8 +39,7 @@ fn flag_set_in_the_inner_loop(mut state: u32, start: u32, table: &[u32]) -> u32 
         count = start;
         digest = digest.wrapping_mul(31).wrapping_add(state);
     }
-    let counts = count.wrapping_mul(100).wrapping_add(mark.wrapping_mul(1_000_000));
-    digest.wrapping_add(counts).wrapping_add(u32::from(flag))
+    digest.wrapping_add(count.wrapping_mul(100)).wrapping_add(u32::from(flag))
 }
 
 #[gpu_hd]
@@ -65,12 +61,12 @@ fn tally(seed: u32, total: &mut u32, bins: &mut [u32], table: &mut [u32; 200]) {
 }
 
 #[kernel]
-fn stand_in(_: Item, _: &mut [u32; 6]) {}
+fn stand_in(_: Item, _: &mut [u32; 7]) {}
 
 const KERNEL: &str = r#"
 __device__ const unsigned primes[] = {3, 5, 7, 11};
 struct Parameters { unsigned long first, end; };
-extern "C" __global__ void isokern_stand_in(Parameters p, unsigned*, unsigned (*all)[6]) {
+extern "C" __global__ void isokern_stand_in(Parameters p, unsigned*, unsigned (*all)[7]) {
     const unsigned seed = p.first + blockIdx.x * blockDim.x + threadIdx.x;
     if (seed >= p.end) return;
     exported::Status status;
@@ -81,14 +77,15 @@ extern "C" __global__ void isokern_stand_in(Parameters p, unsigned*, unsigned (*
     found[2] = exported::frame(seed, status);
     exported::tally(seed, total, {&bin, 1}, table, status);
     found[3] = total, found[4] = bin, found[5] = table[seed % 200] + status.code;
+    found[6] = exported::signs(seed, status);
 }"#;
 
-fn expected(seed: u32) -> [u32; 6] {
+fn expected(seed: u32) -> [u32; 7] {
     let (mut total, mut bins, mut table) = (0, [0], [0; 200]);
     tally(seed, &mut total, &mut bins, &mut table);
     let flag = flag_set_in_the_inner_loop(seed, SEEDS, &[3, 5, 7, 11]);
     let (count, frame) = (fold_or_count(seed), from_the_callers_frame(seed));
-    [count, flag, frame, total, bins[0], table[seed as usize % 200]]
+    [count, flag, frame, total, bins[0], table[seed as usize % 200], signs_of_zero(seed)]
 }
 
 /// With the flags that the header's first lines ask for.
@@ -97,6 +94,7 @@ fn as_a_user(architecture: &str) -> Result<Vec<u8>, Failure> {
         .function("count", device_fn!(fold_or_count))
         .function("flag", device_fn!(flag_set_in_the_inner_loop))
         .function("frame", device_fn!(from_the_callers_frame))
+        .function("signs", device_fn!(signs_of_zero))
         .function("tally", device_fn!(tally));
     let header = header.print().unwrap();
     let flags = header.split_once("hipcc, hiprtc").unwrap().1.split_once("nvcc").unwrap().0;

@@ -107,6 +107,45 @@ fn an_index_below_a_variable_in_a_function_that_is_not_inlined() {
     assert_agrees!(last, [0, 1, 2, 3].map(|count| ([4, 9, 128], count)));
 }
 
+/// The optimiser knows that the highest bit is set, and must not undo the workaround for it.
+#[test]
+fn a_division_of_a_value_that_is_known_to_be_huge() {
+    #[gpu_hd]
+    fn parts(byte: u8) -> [u64; 4] {
+        let huge = u64::from(byte) ^ (u64::MAX - 2);
+        [huge % 37, huge / 37, !u64::from(byte) % 5, huge / (u64::from(byte) | 1)]
+    }
+
+    assert_agrees!(parts, [0, 1, 7, 200, 255]);
+}
+
+/// Each is a difference from zero, as written or once optimised, that another operation uses.
+macro_rules! signs {
+    ($name:ident, $T:ident) => {
+        #[gpu_hd]
+        fn $name(x: $T, y: $T) -> u32 {
+            let written = [y / (0.0 - x), (0.0 - x) - x, (0.0 - x).sqrt()];
+            let made = [(-x + 0.0) * y, (x * -2.0 + 0.0) * y, x.mul_add(-1.0, 0.0) * y];
+            let is_negative = written.iter().chain(&made).map(|it| it.is_sign_negative());
+            is_negative.fold(0, |signs, it| signs << 1 | u32::from(it))
+        }
+    };
+}
+signs!(single_signs, f32);
+signs!(double_signs, f64);
+
+#[gpu_hd]
+pub fn signs_of_zero(seed: u32) -> u32 {
+    let (x, y) = (-((seed & 1) as i32), seed | 1);
+    single_signs(x as f32, y as f32) << 8 | double_signs(x.into(), y.into())
+}
+
+/// Without its workaround, hiprtc gives `-0.0` for `0.0 - 0.0`.
+#[test]
+fn a_difference_from_zero() {
+    assert_agrees!(signs_of_zero, [0, 1, 2, 3]);
+}
+
 /// Without its workaround, hiprtc takes `len` from the flag of an earlier instruction.
 #[test]
 fn one_wide_comparison_for_a_choice_and_a_branch() {

@@ -70,7 +70,10 @@ impl Body<'_, '_> {
             Expr::Compose(ty, parts) => self.compose(*ty, parts),
             Expr::Unary(op, operand) => self.unary(*op, operand),
             Expr::Binary(op, left, right) => self.binary(*op, left, right),
-            Expr::MulAdd(operands) => self.math("fma", &operands.each_ref()),
+            Expr::MulAdd(operands) => {
+                let sum = self.math("fma", &operands.each_ref());
+                self.float_sum(sum)
+            }
             Expr::Cast(to, operand) => {
                 let (from, operand) = (self.scalar(operand), self.expr(operand));
                 if from.is_float() && !to.is_float() {

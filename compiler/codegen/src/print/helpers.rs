@@ -45,13 +45,16 @@ impl File<'_> {
     }
 
     /// `/` or `%`. Before LLVM 20, AMD's compiler divides in fewer bits if the upper ones are all
-    /// alike, even if they are ones. So there, no operand that matters has its highest bit set.
+    /// alike, even if they are ones. So there, no operand that matters has its highest bit set. The
+    /// optimiser must not know that it halves, or it would double the divisor instead.
     pub fn unsigned_division(&mut self, sign: &str, scalar: Scalar) -> String {
         let (word, top) = (self.scalar(scalar), scalar.bits() - 1);
         let (name, result) = if sign == "/" { ("divide", "q") } else { ("remainder", "a - q * b") };
         let body = format!(
-            "#ifdef __AMDGCN__\n\
-             {word} halved = a >> {top}, q = (a >> halved) / b << halved;\n\
+            "#if defined(__AMDGCN__) && defined(__HIP_DEVICE_COMPILE__)\n\
+             u32 one = 1;\n\
+             __asm__(\"\" : \"+s\"(one));\n\
+             {word} halved = a >> {top} & one, q = (a >> halved) / b << halved;\n\
              q = b >> {top} ? a >= b : q + (halved & (a - q * b >= b));\n\
              return {result};\n\
              #else\n\

@@ -82,6 +82,9 @@ impl Body<'_, '_> {
             }
             _ => join(symbol(op), self.expr(left), self.expr(right)),
         };
+        if matches!(op, BinaryOp::Add | BinaryOp::Subtract) {
+            return self.float_sum(code);
+        }
         if op.is_comparison() { code } else { self.narrowed(code, scalar) }
     }
 

@@ -7,6 +7,7 @@
 //! would learn such values again. On any other device it does nothing.
 
 use super::body::Body;
+use super::expr::Code;
 use super::text::Text;
 use crate::ir::LocalId;
 use std::fmt::Display;
@@ -19,6 +20,11 @@ impl Body<'_, '_> {
     /// For a value that is tested, returned, or stored in a place that changes.
     pub fn hidden(&self, value: impl Display) -> String {
         if self.file.dialect.is_compiled_in_one_go { per_lane(value) } else { value.to_string() }
+    }
+
+    /// That compiler would also take `0.0 - x` for `-x`, where it sees what uses the result.
+    pub fn float_sum(&self, sum: Code) -> Code {
+        if self.file.dialect.is_compiled_in_one_go { Code::atom(per_lane(sum)) } else { sum }
     }
 
     pub fn first_value(&self, local: LocalId, value: String) -> String {
