@@ -37,7 +37,8 @@ impl Compiler for ForDevice {
     fn fingerprint(&self, fast_math: bool) -> Option<String> {
         let options = compiler::options(fast_math, &compiler::steering().ok()?).join(" ");
         let (runtime, target) = (self.runtime_version, &self.target_id);
-        Some(format!("HIP {runtime:?} {:?} {target} {options}", comgr::version().ok()?))
+        let (comgr, steps) = (comgr::version().ok()?, crate::code_generation::REVISION);
+        Some(format!("HIP {runtime:?} {comgr:?} {target} {options}, steps {steps}"))
     }
 
     /// Code runs on its own processor, if the device agrees with each feature that the code names.

@@ -9,6 +9,9 @@ use crate::action::{Action, perform};
 use crate::signed_zero::with_signs_of_zero;
 use isokern_runtime::Failure;
 
+/// It rises whenever these steps make other code, so that no cache gives the old.
+pub(crate) const REVISION: u32 = 2;
+
 const PASS: &str = "amdgpu-rewrite-undef-for-phi";
 /// Leaves out the optimiser, which has had its turn.
 const UNCHANGED: &str = "-disable-llvm-passes";

@@ -23,6 +23,8 @@ const KEEP_FLAGS_APART: [&str; 2] = ["-mllvm", "-disable-machine-cse"];
 const KEEP_WIDENING_APART: [&str; 2] = ["-mllvm", "-amdgpu-sdwa-peephole=0"];
 /// LLVM would move a value to another register where two branches meet, before the lanes of both are back.
 const KEEP_LIVES_WHOLE: [&str; 2] = ["-mllvm", "-grow-region-complexity-budget=0"];
+/// LLVM would end a value's life early on one side of a branch, and then lose half of a wide register.
+const KEEP_LIVES_LONG: [&str; 2] = ["-mllvm", "-amdgpu-opt-vgpr-liverange=0"];
 /// For speed. Clang would send all jumps out of a scope through one switch, and mask the loops around it.
 const JUMP_DIRECTLY: [&str; 2] = ["-Xclang", "-disable-lifetime-markers"];
 const SET_REGISTERS_ASIDE: &[&str] = &["-mllvm", "-amdgpu-prealloc-sgpr-spill-vgprs"];
@@ -69,7 +71,8 @@ pub fn compile(source: Source<'_>, architecture: &str) -> Result<Compiled, Failu
 
 /// The options that steer the compiler around its faults.
 pub(crate) fn steering() -> Result<Vec<&'static str>, Failure> {
-    let always = [KEEP_FLAGS_APART, KEEP_WIDENING_APART, KEEP_LIVES_WHOLE, JUMP_DIRECTLY];
+    let always =
+        [KEEP_FLAGS_APART, KEEP_WIDENING_APART, KEEP_LIVES_WHOLE, KEEP_LIVES_LONG, JUMP_DIRECTLY];
     Ok([always.as_flattened(), spill_workaround()?].concat())
 }
 

@@ -2,44 +2,62 @@
 //!
 //! When it selects instructions, LLVM takes `0.0 - x` for `-x` if another operation on floats uses it.
 //! It also makes such differences of other sums with zero. Only the optimised module shows which sums
-//! have a zero, so there each gets a fence, which is no instruction.
+//! have a zero, so there it is hidden in a scalar register.
 
-use std::collections::BTreeSet;
-
-const SUMS: [&str; 3] = ["fadd ", "fsub ", "@llvm.fma."];
-const ZEROS: [&str; 2] = [" 0.000000e+00", " zeroinitializer"];
+const SUMS: [&str; 3] = [" = fadd ", " = fsub ", " @llvm.fma."];
+const ZERO: &str = " 0.000000e+00";
 
 pub(crate) fn with_signs_of_zero(module: &str) -> String {
-    let (mut fenced, mut declarations) = (String::new(), BTreeSet::new());
+    let mut mended = String::new();
     for (number, line) in module.lines().enumerate() {
-        fenced += &match sum_with_zero(line) {
+        let is_sum = line.trim_start().starts_with('%') && SUMS.iter().any(|it| line.contains(it));
+        mended += &match is_sum.then(|| type_in(line).zip(zero_in(line))).flatten() {
             None => format!("{line}\n"),
-            Some((result, sum, (ty, suffix))) => {
-                let fence = format!("{ty} @llvm.arithmetic.fence.{suffix}");
-                declarations.insert(format!("declare {fence}({ty})\n"));
-                format!("%rs.sum{number} = {sum}\n{result} = call {fence}({ty} %rs.sum{number})\n")
+            Some((ty, zero)) => {
+                let name = format!(" %rs.zero{number}");
+                let line = line.replace(zero, &name);
+                format!("{name} = call {ty} asm \"\", \"=s,0\"({ty}{zero})\n{line}\n")
             }
         };
     }
-    fenced.extend(declarations);
-    fenced
+    mended
 }
 
-/// The name of its result, the instruction, and its type.
-fn sum_with_zero(line: &str) -> Option<(&str, &str, (String, String))> {
-    let (result, sum) = line.trim_start().split_once(" = ")?;
-    let has = |parts: &[&str]| parts.iter().any(|part| sum.contains(part));
-    let is_sum = result.starts_with('%') && has(&SUMS) && !sum.contains("atomicrmw");
-    (is_sum && has(&ZEROS)).then(|| Some((result, sum, type_in(sum)?)))?
+/// A constant operand that is zero or has a lane that is, with the space before it.
+fn zero_in(instruction: &str) -> Option<&str> {
+    let starts = [" <float ", " <double "].into_iter().flat_map(|it| instruction.match_indices(it));
+    let mut vectors = starts.filter_map(|(at, _)| instruction[at..].split_inclusive('>').next());
+    let whole = [" zeroinitializer", ZERO].into_iter().find(|it| instruction.contains(it));
+    vectors.find(|it| it.contains(ZERO)).or(whole)
 }
 
-/// The first type of floats, as an instruction and as the name of an intrinsic spell it.
-fn type_in(instruction: &str) -> Option<(String, String)> {
+/// The first type of floats that it names.
+fn type_in(instruction: &str) -> Option<String> {
     let words = Vec::from_iter(instruction.split([' ', '<', '>']));
     let at = words.iter().position(|word| matches!(*word, "float" | "double"))?;
-    let (scalar, suffix) = (words[at], if words[at] == "float" { "f32" } else { "f64" });
     Some(match words[..at] {
-        [.., lanes, "x"] => (format!("<{lanes} x {scalar}>"), format!("v{lanes}{suffix}")),
-        _ => (scalar.to_owned(), suffix.to_owned()),
+        [.., lanes, "x"] => format!("<{lanes} x {}>", words[at]),
+        _ => words[at].to_owned(),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::with_signs_of_zero;
+
+    #[test]
+    fn only_the_zeros_of_sums_are_hidden() {
+        let kept = "%a = fmul float %x, 0.000000e+00\n%b = fadd float %x, -0.000000e+00\n";
+        assert_eq!(with_signs_of_zero(kept), kept);
+        for (ty, zero) in [
+            ("double", "0.000000e+00"),
+            ("<2 x float>", "zeroinitializer"),
+            ("<2 x double>", "<double 1.000000e+00, double 0.000000e+00>"),
+        ] {
+            let expected = format!(
+                " %rs.zero0 = call {ty} asm \"\", \"=s,0\"({ty} {zero})\n%a = fsub {ty} %rs.zero0, %x\n"
+            );
+            assert_eq!(with_signs_of_zero(&format!("%a = fsub {ty} {zero}, %x")), expected);
+        }
+    }
 }

@@ -26,7 +26,7 @@ find_library(hiprtc NAMES hiprtc libhiprtc.so.6 HINTS $ENV{ROCM_PATH}/lib /opt/r
 set(nvrtc_flags --gpu-architecture=sm_90 --fmad=false -Xnvvm=-Xopt -Xnvvm=-track-trip-count-more=0)
 set(hiprtc_flags --offload-arch=gfx90a -ffp-contract=off
     -mllvm -disable-machine-cse -mllvm -amdgpu-sdwa-peephole=0 -mllvm -grow-region-complexity-budget=0
-    -mllvm -amdgpu-prealloc-sgpr-spill-vgprs)
+    -mllvm -amdgpu-opt-vgpr-liverange=0 -mllvm -amdgpu-prealloc-sgpr-spill-vgprs)
 foreach(compiler nvrtc hiprtc)
   if(${compiler} OR DEFINED ENV{ISOKERN_NO_SKIPS})
     add_test(NAME ${compiler}

@@ -136,8 +136,8 @@ signs!(double_signs, f64);
 
 #[gpu_hd]
 pub fn signs_of_zero(seed: u32) -> u32 {
-    let (x, y) = (-((seed & 1) as i32), seed | 1);
-    single_signs(x as f32, y as f32) << 8 | double_signs(x.into(), y.into())
+    let (x, y) = (f32::from_bits((seed & 1) * 0xC000_0000), seed | 1);
+    single_signs(x, y as f32) << 8 | double_signs(x.into(), y.into())
 }
 
 /// Without its workaround, hiprtc gives `-0.0` for `0.0 - 0.0`.
