@@ -81,18 +81,47 @@ fn scrambled(n: u64) -> u64 {
     (n * n).wrapping_mul(0x9E37_79B9_7F4A_7C15)
 }
 
+/// NVIDIA's compiler ends this loop after one turn, unless it gets an option that OpenCL has no place for.
+#[gpu_hd]
+fn steps_before_overflow(&[start, count]: &[u32; 2]) -> u32 {
+    let mut digest = 0_u32;
+    for step in 0..count {
+        if start.wrapping_add(step) < start {
+            break;
+        }
+        digest = digest.rotate_left(1) ^ step;
+    }
+    digest
+}
+
+fn verify_loops(cases: &[[u32; 2]], found: &[u32]) -> Result<(), Failure> {
+    if cases.iter().map(steps_before_overflow).eq(found.iter().copied()) {
+        return Ok(());
+    }
+    let reason = "its compiler gets a loop wrong that may leave on `a + i < a`; \
+                  on an NVIDIA GPU, open `cuda` and not `opencl`";
+    Err(Failure::inexact(reason.to_owned()))
+}
+
 #[kernel]
-fn test_f32(_: Item, results: &mut single::Results, operands: &single::Operands) {
-    *results = single::compute(operands);
+fn test_f32(
+    _: Item,
+    loops: (&mut u32, &[u32; 2]),
+    singles: (&mut single::Results, &single::Operands),
+) {
+    *loops.0 = steps_before_overflow(loops.1);
+    *singles.0 = single::compute(singles.1);
 }
 
 /// One kernel for both, since compiling it is nearly all of the cost.
 #[kernel]
 fn test_f32_and_f64(
     _: Item,
+    loops: (&mut u32, &[u32; 2]),
     singles: (&mut single::Results, &single::Operands),
     doubles: (&mut double::Results, &double::Operands),
 ) {
+    *loops.0 = steps_before_overflow(loops.1);
     *singles.0 = single::compute(singles.1);
     *doubles.0 = double::compute(doubles.1);
 }
@@ -114,14 +143,18 @@ fn measure(device: &Device) -> Result<(), Error> {
     let (mut single_results, single_operands) =
         (device.zeroed(count)?, device.upload(&single_cases)?);
     let singles = (single_results.view_mut(), single_operands.view());
+    let loop_cases = Vec::from_iter((0..count as u32).map(|n| [!(n / 16), n % 16]));
+    let (mut digests, loop_operands) = (device.zeroed(count)?, device.upload(&loop_cases)?);
+    let loops = (digests.view_mut(), loop_operands.view());
     if device.info().has_f64 {
         let cases = double::cases();
         let (mut results, operands) = (device.zeroed(count)?, device.upload(&cases)?);
-        device
-            .launch::<test_f32_and_f64>(count, (singles, (results.view_mut(), operands.view())))?;
+        let doubles = (results.view_mut(), operands.view());
+        device.launch::<test_f32_and_f64>(count, (loops, singles, doubles))?;
         double::verify(&cases, &results.to_vec()?).map_err(refuse)?;
     } else {
-        device.launch::<test_f32>(count, singles)?;
+        device.launch::<test_f32>(count, (loops, singles))?;
     }
-    single::verify(&single_cases, &single_results.to_vec()?).map_err(refuse)
+    single::verify(&single_cases, &single_results.to_vec()?).map_err(refuse)?;
+    verify_loops(&loop_cases, &digests.to_vec()?).map_err(refuse)
 }

@@ -4,8 +4,9 @@ use isokern::{Error, Failure, Target};
 use isokern_backend_hip::{SPILL_SCALARS_TO_MEMORY, compile_with, spill_workaround};
 use isokern_pipelines::{Options, Pipeline};
 use isokern_runtime::Source;
-use isokern_simulator::HIP;
-use isokern_test_support::{cpu, failure, options, or_skip, skip};
+use isokern_runtime::gpu::{Rtc, find_loaded};
+use isokern_simulator::{CUDA, HIP};
+use isokern_test_support::{cpu, failure, is_child, options, or_skip, rerun_in_child, skip};
 
 #[track_caller]
 fn assert_finds<T>(outcome: Result<T, Error>, words: &[&str]) {
@@ -169,6 +170,27 @@ fn hiprtc_without_the_workaround() {
     assert!(agrees(|_, source| {
         Ok(compile_with(known_source(source), "gfx90a", SPILL_SCALARS_TO_MEMORY)?.binary)
     }));
+}
+
+/// As NVIDIA's OpenCL may compile. It has a process of its own, since NVRTC keeps the workaround's setting.
+#[test]
+fn the_self_test_refuses_nvrtc_without_the_workaround() {
+    let Some(_) = or_skip("NVRTC", CUDA.devices()) else { return };
+    if !is_child() {
+        rerun_in_child(&[]);
+        return;
+    }
+    let plainly: Compile = |_, source| {
+        let library = ["libnvrtc.so.13", "libnvrtc.so.12"].into_iter().find_map(find_loaded);
+        let nvrtc = Rtc { library: library.unwrap(), prefix: "nvrtc", remedy: "" };
+        let options = ["--gpu-architecture=compute_90", "--fmad=false"].map(String::from);
+        let ptx = nvrtc.compile(c"plain.cu", source.text, &options)?.bytes("PTX")?;
+        let unknown_resources = vec![0xFF; 8];
+        Ok([unknown_resources, ptx].concat())
+    };
+    let options = options().self_test(true);
+    assert_finds(planted((&CUDA, 0), &options, plainly), &["`a + i < a`", "open `cuda`"]);
+    planted((&CUDA, 0), &options, |nvrtc, source| nvrtc.compile(source)).unwrap();
 }
 
 #[test]
