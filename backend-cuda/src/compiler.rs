@@ -8,6 +8,9 @@ const FAST: &[&str] = &["--use_fast_math"];
 /// turns off the analysis that says so. A version that does not know the option ignores it.
 const SOUND_TRIP_COUNTS: [&str; 2] = ["-Xnvvm=-Xopt", "-Xnvvm=-track-trip-count-more=0"];
 
+/// NVRTC would take four bytes for two halves when it makes a dot product of them.
+const NO_DOT_PRODUCTS: [&str; 2] = ["-Xnvvm=-Xopt", "-Xnvvm=-enable-dot=0"];
+
 /// From here on, NVRTC has a cache of its own, and a hit in it has no statistics.
 const FIRST_WITH_CACHE: (i32, i32) = (12, 9);
 
@@ -61,7 +64,7 @@ impl Nvrtc {
         let target = format!("--gpu-architecture={architecture}");
         let mut options = vec![target.as_str(), "--std=c++17", "--ptxas-options=-v"];
         options.extend(if fast_math { FAST } else { EXACT });
-        options.extend(SOUND_TRIP_COUNTS);
+        options.extend([SOUND_TRIP_COUNTS, NO_DOT_PRODUCTS].concat());
         options.extend((self.version >= FIRST_WITH_CACHE).then_some("--no-cache"));
         options.into_iter().map(str::to_owned).collect()
     }

@@ -25,6 +25,8 @@ const KEEP_WIDENING_APART: [&str; 2] = ["-mllvm", "-amdgpu-sdwa-peephole=0"];
 const KEEP_LIVES_WHOLE: [&str; 2] = ["-mllvm", "-grow-region-complexity-budget=0"];
 /// LLVM would end a value's life early on one side of a branch, and then lose half of a wide register.
 const KEEP_LIVES_LONG: [&str; 2] = ["-mllvm", "-amdgpu-opt-vgpr-liverange=0"];
+/// LLVM would make a dot product of bytes from sums that are none.
+const NO_DOT_PRODUCTS: [&str; 4] = ["-Xclang", "-target-feature", "-Xclang", "-dot7-insts"];
 /// For speed. Clang would send all jumps out of a scope through one switch, and mask the loops around it.
 const JUMP_DIRECTLY: [&str; 2] = ["-Xclang", "-disable-lifetime-markers"];
 const SET_REGISTERS_ASIDE: &[&str] = &["-mllvm", "-amdgpu-prealloc-sgpr-spill-vgprs"];
@@ -73,7 +75,7 @@ pub fn compile(source: Source<'_>, architecture: &str) -> Result<Compiled, Failu
 pub(crate) fn steering() -> Result<Vec<&'static str>, Failure> {
     let always =
         [KEEP_FLAGS_APART, KEEP_WIDENING_APART, KEEP_LIVES_WHOLE, KEEP_LIVES_LONG, JUMP_DIRECTLY];
-    Ok([always.as_flattened(), spill_workaround()?].concat())
+    Ok([always.as_flattened(), &NO_DOT_PRODUCTS, spill_workaround()?].concat())
 }
 
 /// The options that keep this version of the compiler from a known fault.

@@ -3,6 +3,7 @@
 mod counts;
 mod headers;
 mod host;
+mod narrow;
 mod planted;
 mod support;
 mod vendors;

@@ -7,11 +7,12 @@ use isokern_test_support::options;
 macro_rules! assert_agrees {
     ($function:ident, $inputs:expr) => {
         let (inputs, expected) = ($inputs, Vec::from_iter($inputs.into_iter().map($function)));
-        for device in devices(&options()) {
+        for device in crate::support::devices(&isokern_test_support::options()) {
             assert_eq!(map!(&device, $function, &inputs).unwrap(), expected, "{device:?}");
         }
     };
 }
+pub(crate) use assert_agrees;
 
 /// Without its workaround, NVRTC ends each of these loops after one turn.
 #[test]

@@ -22,8 +22,8 @@ pub struct Campaign {
     /// How many programs to try
     #[arg(long, default_value_t = 10_000, value_parser = value_parser!(u64).range(1..=u32::MAX.into()))]
     pub programs: u64,
-    /// What they are. Of all four, 86% are functions, 2% blocks, 8% unmarked and 4% doubtful
-    #[arg(long, value_delimiter = ',', default_value = "function,block,unmarked,doubtful")]
+    /// What they are. Of all five, 76% are functions, 2% blocks, 8% unmarked, 4% doubtful and 10% idioms
+    #[arg(long, value_delimiter = ',', default_value = "function,block,unmarked,doubtful,idiom")]
     pub genres: Vec<Genre>,
     /// The index of the first program of each genre, to go back to one that was reported
     #[arg(long, default_value_t = 0)]
@@ -119,7 +119,8 @@ impl Campaign {
     /// Each genre gets its share, rounded up.
     fn batches(&self) -> Vec<(Genre, Range<u64>)> {
         let weight = |genre: &Genre| match genre {
-            Genre::Function => 86,
+            Genre::Function => 76,
+            Genre::Idiom => 10,
             Genre::Block => 2,
             Genre::Unmarked => 8,
             Genre::Doubtful => 4,

@@ -26,7 +26,7 @@ pub fn program(genre: Genre, seed: u64, index: u64) -> Program {
         runner: runner([seed, index, genre as u64, 0]),
         palette: [Scalar::Bool; 3],
         settled: true,
-        may_be_refused: genre.may_be_refused(),
+        genre,
     };
     let (integers, floats): (&[_], &[_]) = match genre {
         Genre::Block => (&[Scalar::U8, Scalar::U32, Scalar::I64], &[Scalar::F32]),
@@ -40,6 +40,7 @@ pub fn program(genre: Genre, seed: u64, index: u64) -> Program {
             generator.scene(in_turn(grammar::scenes().collect(), index / SCENE_PERIOD), 3)
         }
         Genre::Function => (Vec::new(), generator.root(Form::Statement, "#S @T = #T;", RULES)),
+        Genre::Idiom => (Vec::new(), generator.root(Form::Statement, "@T = #T; @U = #U;", RULES)),
         Genre::Block => (Vec::new(), generator.root(Form::Phase, grammar::BLOCK, 2 * RULES)),
         // With one use, no refusal hides another's result.
         Genre::Unmarked => {
@@ -73,7 +74,7 @@ struct Generator {
     /// Two integers and a float. With few types, one statement reads what another wrote.
     palette: [Scalar; 3],
     settled: bool,
-    may_be_refused: bool,
+    genre: Genre,
 }
 
 impl Generator {
@@ -87,7 +88,7 @@ impl Generator {
 
     /// One of the choices that this genre may draw.
     fn choose_text<'a>(&mut self, choices: impl Iterator<Item = &'a str>) -> &'a str {
-        let allowed = choices.filter(|it| self.may_be_refused || !it.starts_with('?'));
+        let allowed = choices.filter(|it| self.genre.may_be_refused() || !it.starts_with('?'));
         let allowed = Vec::from_iter(allowed);
         self.choose(&allowed).trim_start_matches('?')
     }
@@ -137,7 +138,7 @@ impl Generator {
         if rules == 0 {
             return self.leaf(kind, pure);
         }
-        let groups = grammar::groups(kind);
+        let groups = grammar::groups(self.genre, kind);
         let weighted = groups.flat_map(|group| std::iter::repeat_n(group, group.weight as usize));
         let group = self.choose(&Vec::from_iter(weighted));
         match self.choose(group.rules) {

@@ -17,6 +17,8 @@ pub enum Genre {
     Unmarked,
     /// A function with a form that the attributes cannot settle. It may be refused
     Doubtful,
+    /// Arithmetic that a compiler may turn into special instructions
+    Idiom,
 }
 
 impl Genre {

@@ -33,6 +33,11 @@ fn functions_mean_what_rustc_says() {
 }
 
 #[test]
+fn idioms_survive_the_vendors_compilers() {
+    passes("--genres idiom --programs 50 --devices cuda-simulated,hip-simulated");
+}
+
+#[test]
 fn blocks_agree_with_the_cpu() {
     passes("--genres block --programs 4");
 }

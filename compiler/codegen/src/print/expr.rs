@@ -78,6 +78,12 @@ impl Body<'_, '_> {
                 let (from, operand) = (self.scalar(operand), self.expr(operand));
                 if from.is_float() && !to.is_float() {
                     Code::atom(format!("{}({operand})", self.file.saturating_cast(from, *to)))
+                } else if matches!(from, Scalar::I8 | Scalar::I16)
+                    && !to.is_float()
+                    && to.size() > from.size()
+                {
+                    let widened = operand.cast(self.file.scalar(*to));
+                    self.with_opaque_sign(widened, *to)
                 } else {
                     operand.cast(self.file.scalar(*to))
                 }

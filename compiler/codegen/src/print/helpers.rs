@@ -1,7 +1,6 @@
 //! The few functions that are written in C. Each returns its name.
 
 use super::file::File;
-use super::operators::unsigned;
 use super::text::Text;
 use crate::ir::Scalar;
 
@@ -42,38 +41,6 @@ impl File<'_> {
         let least_without_fraction = if scalar == Scalar::F32 { "0x1p23f" } else { "0x1p52" };
         let body = format!("return fabs(x) < {least_without_fraction} ? {name}(x) : x;");
         self.helper(float, format!("rs_{name}_{float}"), &format!("{float} x"), &body)
-    }
-
-    /// `/` or `%`. Before LLVM 20, AMD's compiler divides in fewer bits if the upper ones are all
-    /// alike, even if they are ones. So there, no operand that matters has its highest bit set. The
-    /// optimiser must not know that it halves, or it would double the divisor instead.
-    pub fn unsigned_division(&mut self, sign: &str, scalar: Scalar) -> String {
-        let (word, top) = (self.scalar(scalar), scalar.bits() - 1);
-        let (name, result) = if sign == "/" { ("divide", "q") } else { ("remainder", "a - q * b") };
-        let body = format!(
-            "#if defined(__AMDGCN__) && defined(__HIP_DEVICE_COMPILE__)\n\
-             u32 one = 1;\n\
-             __asm__(\"\" : \"+s\"(one));\n\
-             {word} halved = a >> {top} & one, q = (a >> halved) / b << halved;\n\
-             q = b >> {top} ? a >= b : q + (halved & (a - q * b >= b));\n\
-             return {result};\n\
-             #else\n\
-             return a {sign} b;\n\
-             #endif"
-        );
-        self.helper(word, format!("rs_{name}_{word}"), &format!("{word} a, {word} b"), &body)
-    }
-
-    /// In its fewer bits, that compiler has no room for the quotient of a widened −128 and −1.
-    pub fn signed_quotient(&mut self, scalar: Scalar) -> String {
-        let (word, unsigned) = (self.scalar(scalar), self.scalar(unsigned(scalar)));
-        let body = format!(
-            "#ifdef __AMDGCN__\n\
-             if (b == -1) return ({word})(0 - ({unsigned})a);\n\
-             #endif\n\
-             return a / b;"
-        );
-        self.helper(word, format!("rs_divide_{word}"), &format!("{word} a, {word} b"), &body)
     }
 
     /// `+` or `-` in a function, so that a parser cannot simplify it with its operands.

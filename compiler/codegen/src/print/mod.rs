@@ -20,6 +20,7 @@ mod literal;
 mod lockstep;
 mod namer;
 mod one_exit;
+mod opaque;
 mod operators;
 mod own_exit;
 mod per_lane;

@@ -53,16 +53,8 @@ impl Body<'_, '_> {
                 Code::atom(format!("{name}({}, {})", self.expr(left), self.expr(right)))
             }
             (BinaryOp::Remainder, Scalar::F32 | Scalar::F64) => self.math("fmod", &[left, right]),
-            (BinaryOp::Divide | BinaryOp::Remainder, Scalar::U32 | Scalar::U64)
-                if self.file.dialect.may_reach_amd && !needs_no_division(right) =>
-            {
-                let name = self.file.unsigned_division(symbol(op).1, scalar);
-                Code::atom(format!("{name}({}, {})", self.expr(left), self.expr(right)))
-            }
-            (BinaryOp::Divide, Scalar::I32 | Scalar::I64)
-                if self.file.dialect.may_reach_amd && !matches!(right, Expr::Literal(..)) =>
-            {
-                let name = self.file.signed_quotient(scalar);
+            (BinaryOp::Divide | BinaryOp::Remainder, _) if self.risks_float_division(right) => {
+                let name = self.file.division(symbol(op).1, scalar);
                 Code::atom(format!("{name}({}, {})", self.expr(left), self.expr(right)))
             }
             (BinaryOp::Add | BinaryOp::Subtract, _) if self.risks_negative_zero(left, right) => {
@@ -85,7 +77,10 @@ impl Body<'_, '_> {
         if matches!(op, BinaryOp::Add | BinaryOp::Subtract) {
             return self.float_sum(code);
         }
-        if op.is_comparison() { code } else { self.narrowed(code, scalar) }
+        let code = if op.is_comparison() { code } else { self.narrowed(code, scalar) };
+        // A division by a power of two is a shift as well.
+        let shifts = matches!(op, BinaryOp::ShiftRight | BinaryOp::Divide);
+        if shifts && scalar.is_signed() { self.with_opaque_sign(code, scalar) } else { code }
     }
 
     /// Operands that are all joined by `op` need no brackets among them.
@@ -171,11 +166,6 @@ impl Body<'_, '_> {
         let template = templates[usize::from(self.scalar(operand).size() == 8)];
         Code::atom(template.replace('$', &self.expr(operand).1))
     }
-}
-
-/// Whether a compiler divides by it with a shift or a product, before it could narrow anything.
-fn needs_no_division(divisor: &Expr) -> bool {
-    matches!(*divisor, Expr::Literal(scalar, bits) if scalar.size() == 4 || bits.is_power_of_two())
 }
 
 fn can_overflow(op: BinaryOp) -> bool {

@@ -37,6 +37,7 @@ macro_rules! float {
 pub(super) fn operation(name: &str, kinds: &[Kind]) -> Option<Operation> {
     let computed = match (name.strip_prefix("cvt"), kinds) {
         (Some(rounding), &[to, from]) => convert(rounding, to, from),
+        (None, &[of_a, of_b]) => dot_products(name, of_a, of_b),
         (None, &[kind]) => {
             // These keep the bits of a NaN.
             if let Some(moved) = moves(name) {
@@ -141,6 +142,23 @@ fn words(name: &str, kind: Kind) -> Option<Operation> {
             };
             u32::from_le_bytes(std::array::from_fn(byte))
         },
+    }
+    None
+}
+
+/// Sums of the products of `a`'s bytes or halves with the bytes of `b`.
+fn dot_products(name: &str, of_a: Kind, of_b: Kind) -> Option<Operation> {
+    let part = |word: u32, kind: Kind, bits: u32, at: u32| {
+        extend(u64::from(word >> (bits * at)), bits, kind == Kind::Signed(32)) as u32
+    };
+    let dot = move |a: u32, b: u32, c: u32, count: u32| {
+        let product = |at| part(a, of_a, 32 / count, at).wrapping_mul(part(b, of_b, 8, at));
+        (0..count).map(product).fold(c, u32::wrapping_add)
+    };
+    table! { name;
+        "dp4a" => move |a: u32, b: u32, c: u32| dot(a, b, c, 4),
+        "dp2a.lo" => move |a: u32, b: u32, c: u32| dot(a, b, c, 2),
+        "dp2a.hi" => move |a: u32, b: u32, c: u32| dot(a, b >> 16, c, 2),
     }
     None
 }

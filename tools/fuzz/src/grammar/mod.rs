@@ -24,6 +24,7 @@ mod blocks;
 mod captures;
 mod compounds;
 mod doubtful;
+mod idioms;
 mod iterators;
 mod loops;
 mod methods;
@@ -32,6 +33,7 @@ mod overrides;
 mod scalars;
 mod statements;
 
+use crate::program::Genre;
 use crate::scalar::Scalar;
 pub use blocks::BLOCK;
 pub use doubtful::DOUBTFUL;
@@ -75,8 +77,8 @@ pub struct Group {
     pub rules: &'static [&'static str],
 }
 
-pub fn groups(kind: Kind) -> impl Iterator<Item = &'static Group> {
-    let all = [
+pub fn groups(genre: Genre, kind: Kind) -> impl Iterator<Item = &'static Group> {
+    let general = [
         scalars::GROUPS,
         compounds::GROUPS,
         iterators::GROUPS,
@@ -86,8 +88,10 @@ pub fn groups(kind: Kind) -> impl Iterator<Item = &'static Group> {
         names::GROUPS,
         blocks::GROUPS,
     ];
-    let all = all.into_iter().flatten();
-    all.filter(move |group| group.form == kind.form && (group.applies)(kind.scalar))
+    let all = if genre == Genre::Idiom { vec![idioms::IDIOMS] } else { general.into() };
+    all.into_iter()
+        .flatten()
+        .filter(move |group| group.form == kind.form && (group.applies)(kind.scalar))
 }
 
 /// Items that a program declares for itself, and statements that use them.

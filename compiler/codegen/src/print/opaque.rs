@@ -1,0 +1,60 @@
+//! Keeps AMD's compiler from knowing the upper bits of an integer, where it would draw wrong conclusions.
+//!
+//! It divides in floats, inexactly, if the upper bits of both operands are alike. And where it gathers
+//! bytes with one instruction, it takes those that are copies of a sign for others.
+
+use super::body::Body;
+use super::expr::Code;
+use super::file::File;
+use crate::ir::{Expr, Scalar};
+
+const ON_AMD: &str = "#if defined(__AMDGCN__) && defined(__HIP_DEVICE_COMPILE__)";
+
+/// Instructions lie at multiples of four. Unlike an `asm`, this may move out of a loop.
+const ZERO: &str = "(__builtin_amdgcn_s_getpc() & 3) * 0x5555555555555555ull";
+
+impl Body<'_, '_> {
+    /// For an integer whose upper bytes may be copies of its sign.
+    pub fn with_opaque_sign(&mut self, value: Code, scalar: Scalar) -> Code {
+        if !self.file.dialect.may_reach_amd || scalar.size() == 1 {
+            return value;
+        }
+        Code::atom(format!("{}({value})", self.file.opaque(scalar)))
+    }
+
+    /// Whether AMD's compiler might divide by it in floats.
+    pub fn risks_float_division(&self, divisor: &Expr) -> bool {
+        let scalar = self.scalar(divisor);
+        let is_exact = match *divisor {
+            // It takes a shift or a product instead.
+            Expr::Literal(_, bits) => scalar.size() <= 4 || bits.is_power_of_two(),
+            _ => matches!(scalar, Scalar::U8 | Scalar::U16),
+        };
+        self.file.dialect.may_reach_amd && !scalar.is_float() && !is_exact
+    }
+}
+
+impl File<'_> {
+    fn opaque(&mut self, scalar: Scalar) -> String {
+        let word = self.scalar(scalar);
+        let body = format!("{ON_AMD}\nx ^= ({word})({ZERO});\n#endif\nreturn x;");
+        self.helper(word, format!("rs_opaque_{word}"), &format!("{word} x"), &body)
+    }
+
+    /// `/` or `%`, in at least 32 bits. What only the optimiser can show to be cheap stays so.
+    pub fn division(&mut self, sign: &str, scalar: Scalar) -> String {
+        let scalar = if scalar.size() < 4 { Scalar::I32 } else { scalar };
+        let (word, opaque) = (self.scalar(scalar), self.opaque(scalar));
+        let shortcut = match scalar {
+            Scalar::I64 | Scalar::U64 => format!(
+                "const bool is_narrow = (a | b) >> 32 == 0;\n\
+                 if (__builtin_constant_p(is_narrow) && is_narrow) return {}((u32)a, (u32)b);",
+                self.division(sign, Scalar::U32)
+            ),
+            _ => format!("if (__builtin_constant_p(b)) return a {sign} b;"),
+        };
+        let body = format!("{ON_AMD}\n{shortcut}\n#endif\nreturn {opaque}(a) {sign} b;");
+        let name = if sign == "/" { "divide" } else { "remainder" };
+        self.helper(word, format!("rs_{name}_{word}"), &format!("{word} a, {word} b"), &body)
+    }
+}

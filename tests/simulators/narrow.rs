@@ -1,0 +1,58 @@
+//! Arithmetic on few bits, for which a vendor's compiler picks a special instruction that does not fit.
+
+use crate::vendors::assert_agrees;
+use isokern::prelude::*;
+
+/// Without their workarounds, NVRTC gets the first wrong and hiprtc the second.
+#[gpu_hd]
+pub fn sums_of_products(([a, b, c, d], total): ([u8; 4], u64)) -> [u64; 2] {
+    let product = |x: u8, y: u8| u32::from(x) * u32::from(y);
+    let wide = u64::from(a) * u64::from(b) + u64::from(c) * u64::from(d) + total;
+    [wide, (product(a, c) + (product(b, d) & total as u32)).into()]
+}
+
+#[test]
+fn products_of_bytes_in_a_sum() {
+    assert_agrees!(
+        sums_of_products,
+        [([2, 152, 7, 255], 0x5_0000_0F0F), ([200, 3, 99, 1], 1 << 40)]
+    );
+}
+
+/// Without its workaround, hiprtc finds `u32::MAX` / 3 to be 128.
+#[gpu_hd]
+pub fn quotients((word, byte): (u32, u8)) -> [u64; 3] {
+    let (top, divisor) = (word >> 8, u32::from(byte) | 1);
+    [(top / divisor).into(), (top % divisor).into(), u64::from(u32::MAX) / u64::from(divisor)]
+}
+
+#[test]
+fn a_division_that_does_not_fit_a_float() {
+    assert_agrees!(quotients, [(0xFFFF_FE00, 3), (0xFFFF_FF00, 7), (77_777, 255)]);
+}
+
+#[test]
+fn a_quotient_of_signed_bytes_in_sixteen_bits() {
+    #[gpu_hd]
+    fn quotient((a, b): (i8, i8)) -> i16 {
+        i16::from(a) / i16::from(b)
+    }
+
+    assert_agrees!(quotient, [(-128, -1), (-128, 1), (77, -3)]);
+}
+
+/// Without its workaround, hiprtc takes the copies of a sign for zeros, or for other bytes.
+#[gpu_hd]
+pub fn gathered((a, b): (u32, u32)) -> [u32; 3] {
+    let [_, _, third, top] = a.to_le_bytes();
+    [
+        (a as i32 >> 24) as u32 | b << 8,
+        (a.swap_bytes() as i32 >> 16) as u32 | b << 16,
+        i16::from_le_bytes([third, top]) as u32 | b.swap_bytes() << 16,
+    ]
+}
+
+#[test]
+fn bytes_that_are_copies_of_a_sign() {
+    assert_agrees!(gathered, [(0x8765_43A1, 0x1234_5678), (0x1765_4321, 0x1234_5678)]);
+}
