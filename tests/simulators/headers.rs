@@ -1,6 +1,7 @@
 //! Exported headers on AMD's GPUs. Their user compiles them in one go, so the source must avoid the
 //! faults that the HIP backend mends in the compiler.
 
+use crate::narrow::{gathered, quotients, sums_of_products};
 use crate::support::{Compile, planted};
 use crate::vendors::{fold_or_count, keep_last, signs_of_zero};
 use isokern::prelude::*;
@@ -60,13 +61,21 @@ fn tally(seed: u32, total: &mut u32, bins: &mut [u32], table: &mut [u32; 200]) {
     }
 }
 
+#[gpu_hd]
+fn narrow(seed: u32) -> u32 {
+    let word = seed.wrapping_mul(0x9E37_79B9);
+    let [wide, masked] = sums_of_products((word.to_le_bytes(), seed.into()));
+    let ([.., quotient], [bytes, ..]) = (quotients((word, seed as u8)), gathered((word, seed)));
+    (wide ^ masked ^ quotient) as u32 ^ bytes
+}
+
 #[kernel]
-fn stand_in(_: Item, _: &mut [u32; 7]) {}
+fn stand_in(_: Item, _: &mut [u32; 8]) {}
 
 const KERNEL: &str = r#"
 __device__ const unsigned primes[] = {3, 5, 7, 11};
 struct Parameters { unsigned long first, end; };
-extern "C" __global__ void isokern_stand_in(Parameters p, unsigned*, unsigned (*all)[7]) {
+extern "C" __global__ void isokern_stand_in(Parameters p, unsigned*, unsigned (*all)[8]) {
     const unsigned seed = p.first + blockIdx.x * blockDim.x + threadIdx.x;
     if (seed >= p.end) return;
     exported::Status status;
@@ -78,14 +87,16 @@ extern "C" __global__ void isokern_stand_in(Parameters p, unsigned*, unsigned (*
     exported::tally(seed, total, {&bin, 1}, table, status);
     found[3] = total, found[4] = bin, found[5] = table[seed % 200] + status.code;
     found[6] = exported::signs(seed, status);
+    found[7] = exported::narrow(seed, status);
 }"#;
 
-fn expected(seed: u32) -> [u32; 7] {
+fn expected(seed: u32) -> [u32; 8] {
     let (mut total, mut bins, mut table) = (0, [0], [0; 200]);
     tally(seed, &mut total, &mut bins, &mut table);
     let flag = flag_set_in_the_inner_loop(seed, SEEDS, &[3, 5, 7, 11]);
     let (count, frame) = (fold_or_count(seed), from_the_callers_frame(seed));
-    [count, flag, frame, total, bins[0], table[seed as usize % 200], signs_of_zero(seed)]
+    let entry = table[seed as usize % 200];
+    [count, flag, frame, total, bins[0], entry, signs_of_zero(seed), narrow(seed)]
 }
 
 /// With the flags that the header's first lines ask for.
@@ -94,6 +105,7 @@ fn as_a_user(architecture: &str) -> Result<Vec<u8>, Failure> {
         .function("count", device_fn!(fold_or_count))
         .function("flag", device_fn!(flag_set_in_the_inner_loop))
         .function("frame", device_fn!(from_the_callers_frame))
+        .function("narrow", device_fn!(narrow))
         .function("signs", device_fn!(signs_of_zero))
         .function("tally", device_fn!(tally));
     let header = header.print().unwrap();

@@ -41,6 +41,17 @@ fn a_quotient_of_signed_bytes_in_sixteen_bits() {
     assert_agrees!(quotient, [(-128, -1), (-128, 1), (77, -3)]);
 }
 
+/// The widening is hidden from hiprtc and so is the dividend. The one must not undo the other.
+#[test]
+fn a_dividend_that_was_widened() {
+    #[gpu_hd]
+    fn remainders(byte: i8) -> [u64; 2] {
+        [byte as u64 % 3, 5_u64.wrapping_sub(byte as u64) % 7]
+    }
+
+    assert_agrees!(remainders, [-128, -1, 0, 77]);
+}
+
 /// Without its workaround, hiprtc takes the copies of a sign for zeros, or for other bytes.
 #[gpu_hd]
 pub fn gathered((a, b): (u32, u32)) -> [u32; 3] {

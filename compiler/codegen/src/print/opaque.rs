@@ -37,14 +37,16 @@ impl Body<'_, '_> {
 impl File<'_> {
     fn opaque(&mut self, scalar: Scalar) -> String {
         let word = self.scalar(scalar);
-        let body = format!("{ON_AMD}\nx ^= ({word})({ZERO});\n#endif\nreturn x;");
+        let body = format!("{ON_AMD}\nx += ({word})({ZERO});\n#endif\nreturn x;");
         self.helper(word, format!("rs_opaque_{word}"), &format!("{word} x"), &body)
     }
 
     /// `/` or `%`, in at least 32 bits. What only the optimiser can show to be cheap stays so.
+    ///
+    /// For all it knows, each bit of the dividend is cleared or set. A sum with zero could cancel another.
     pub fn division(&mut self, sign: &str, scalar: Scalar) -> String {
         let scalar = if scalar.size() < 4 { Scalar::I32 } else { scalar };
-        let (word, opaque) = (self.scalar(scalar), self.opaque(scalar));
+        let word = self.scalar(scalar);
         let shortcut = match scalar {
             Scalar::I64 | Scalar::U64 => format!(
                 "const bool is_narrow = (a | b) >> 32 == 0;\n\
@@ -53,7 +55,14 @@ impl File<'_> {
             ),
             _ => format!("if (__builtin_constant_p(b)) return a {sign} b;"),
         };
-        let body = format!("{ON_AMD}\n{shortcut}\n#endif\nreturn {opaque}(a) {sign} b;");
+        let body = format!(
+            "{ON_AMD}\n\
+             {shortcut}\n\
+             const u64 zero = {ZERO};\n\
+             a = (a & ({word})~(zero << 1)) | ({word})zero;\n\
+             #endif\n\
+             return a {sign} b;"
+        );
         let name = if sign == "/" { "divide" } else { "remainder" };
         self.helper(word, format!("rs_{name}_{word}"), &format!("{word} a, {word} b"), &body)
     }

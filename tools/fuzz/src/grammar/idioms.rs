@@ -37,6 +37,7 @@ pub const IDIOMS: &[Group] = &[
             "(#T.abs_diff(#T) as $T).wrapping_add(#T)",
             "#T.«saturating_add¦saturating_sub¦midpoint»(«#T¦`T»)",
             "#T.wrapping_«div¦rem»(«#T | 1¦(#I as u8 | 1) as $T¦(#I as i16 | 1) as $T¦`T | 2»)",
+            "(#I as «i8¦i16¦u16¦i32¦u32» as $T).wrapping_«div¦rem»(«3¦7¦10¦!2¦#I as u8 as $T | 1»)",
             "(#I as i64).clamp(«-128, 127¦0, 255¦-32768, 32767¦0, 65535») as $T",
         ],
     },
