@@ -9,7 +9,7 @@ const FAST: &[&str] = &["--use_fast_math"];
 const SOUND_TRIP_COUNTS: [&str; 2] = ["-Xnvvm=-Xopt", "-Xnvvm=-track-trip-count-more=0"];
 
 /// NVRTC would take four bytes for two halves when it makes a dot product of them.
-const NO_DOT_PRODUCTS: [&str; 2] = ["-Xnvvm=-Xopt", "-Xnvvm=-enable-dot=0"];
+const NO_DOT_PRODUCTS: [&str; 2] = ["-Xnvvm=-Xllc", "-Xnvvm=-enable-dot=0"];
 
 /// From here on, NVRTC has a cache of its own, and a hit in it has no statistics.
 const FIRST_WITH_CACHE: (i32, i32) = (12, 9);

@@ -6,11 +6,12 @@
 //! that it removes can show another to be of that kind.
 
 use crate::action::{Action, perform};
+use crate::carries::with_carries_apart;
 use crate::signed_zero::with_signs_of_zero;
 use isokern_runtime::Failure;
 
 /// It rises whenever these steps make other code, so that no cache gives the old.
-pub(crate) const REVISION: u32 = 2;
+pub(crate) const REVISION: u32 = 3;
 
 const PASS: &str = "amdgpu-rewrite-undef-for-phi";
 /// Leaves out the optimiser, which has had its turn.
@@ -36,7 +37,7 @@ pub(crate) fn code_object(
         }
         module = next;
     }
-    let module = with_signs_of_zero(&module);
+    let module = with_carries_apart(&with_signs_of_zero(&module));
     let object = generate(module.as_bytes(), &["-Xclang", UNCHANGED, "-mllvm", &resume])?;
     perform(Action::Link, &object, architecture, &[])
 }

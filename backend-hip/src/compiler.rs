@@ -25,6 +25,8 @@ const KEEP_WIDENING_APART: [&str; 2] = ["-mllvm", "-amdgpu-sdwa-peephole=0"];
 const KEEP_LIVES_WHOLE: [&str; 2] = ["-mllvm", "-grow-region-complexity-budget=0"];
 /// LLVM would end a value's life early on one side of a branch, and then lose half of a wide register.
 const KEEP_LIVES_LONG: [&str; 2] = ["-mllvm", "-amdgpu-opt-vgpr-liverange=0"];
+/// LLVM would drop the masks of two 24-bit factors, and then multiply all their 32 bits.
+const KEEP_MASKS: [&str; 2] = ["-mllvm", "-amdgpu-codegenprepare-mul24=0"];
 /// LLVM would make a dot product of bytes from sums that are none.
 const NO_DOT_PRODUCTS: [&str; 4] = ["-Xclang", "-target-feature", "-Xclang", "-dot7-insts"];
 /// For speed. Clang would send all jumps out of a scope through one switch, and mask the loops around it.
@@ -73,8 +75,14 @@ pub fn compile(source: Source<'_>, architecture: &str) -> Result<Compiled, Failu
 
 /// The options that steer the compiler around its faults.
 pub(crate) fn steering() -> Result<Vec<&'static str>, Failure> {
-    let always =
-        [KEEP_FLAGS_APART, KEEP_WIDENING_APART, KEEP_LIVES_WHOLE, KEEP_LIVES_LONG, JUMP_DIRECTLY];
+    let always = [
+        KEEP_FLAGS_APART,
+        KEEP_WIDENING_APART,
+        KEEP_LIVES_WHOLE,
+        KEEP_LIVES_LONG,
+        KEEP_MASKS,
+        JUMP_DIRECTLY,
+    ];
     Ok([always.as_flattened(), &NO_DOT_PRODUCTS, spill_workaround()?].concat())
 }
 

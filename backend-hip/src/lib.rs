@@ -4,6 +4,7 @@
 
 mod action;
 mod architecture;
+mod carries;
 mod code_generation;
 mod comgr;
 mod compiler;

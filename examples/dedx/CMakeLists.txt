@@ -24,10 +24,11 @@ set(sources ${CMAKE_CURRENT_SOURCE_DIR}/track.cu ${CMAKE_CURRENT_BINARY_DIR}/ded
 find_library(nvrtc NAMES nvrtc libnvrtc.so.13 libnvrtc.so.12 HINTS ENV LD_LIBRARY_PATH)
 find_library(hiprtc NAMES hiprtc libhiprtc.so.6 HINTS $ENV{ROCM_PATH}/lib /opt/rocm/lib)
 set(nvrtc_flags --gpu-architecture=sm_90 --fmad=false
-    -Xnvvm=-Xopt -Xnvvm=-track-trip-count-more=0 -Xnvvm=-Xopt -Xnvvm=-enable-dot=0)
+    -Xnvvm=-Xopt -Xnvvm=-track-trip-count-more=0 -Xnvvm=-Xllc -Xnvvm=-enable-dot=0)
 set(hiprtc_flags --offload-arch=gfx90a -ffp-contract=off -Xclang -target-feature -Xclang -dot7-insts
     -mllvm -disable-machine-cse -mllvm -amdgpu-sdwa-peephole=0 -mllvm -grow-region-complexity-budget=0
-    -mllvm -amdgpu-opt-vgpr-liverange=0 -mllvm -amdgpu-prealloc-sgpr-spill-vgprs)
+    -mllvm -amdgpu-opt-vgpr-liverange=0 -mllvm -amdgpu-codegenprepare-mul24=0
+    -mllvm -amdgpu-prealloc-sgpr-spill-vgprs)
 foreach(compiler nvrtc hiprtc)
   if(${compiler} OR DEFINED ENV{ISOKERN_NO_SKIPS})
     add_test(NAME ${compiler}

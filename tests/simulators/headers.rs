@@ -1,7 +1,7 @@
 //! Exported headers on AMD's GPUs. Their user compiles them in one go, so the source must avoid the
 //! faults that the HIP backend mends in the compiler.
 
-use crate::narrow::{gathered, quotients, sums_of_products};
+use crate::narrow::{gathered, quotients, sums_of_products, wide_sums};
 use crate::support::{Compile, planted};
 use crate::vendors::{fold_or_count, keep_last, signs_of_zero};
 use isokern::prelude::*;
@@ -66,7 +66,8 @@ fn narrow(seed: u32) -> u32 {
     let word = seed.wrapping_mul(0x9E37_79B9);
     let [wide, masked] = sums_of_products((word.to_le_bytes(), seed.into()));
     let ([.., quotient], [bytes, ..]) = (quotients((word, seed as u8)), gathered((word, seed)));
-    (wide ^ masked ^ quotient) as u32 ^ bytes
+    let [product, carried] = wide_sums((word, word.swap_bytes(), seed.into()));
+    (wide ^ masked ^ quotient ^ product ^ carried) as u32 ^ bytes
 }
 
 #[kernel]

@@ -41,6 +41,20 @@ fn a_quotient_of_signed_bytes_in_sixteen_bits() {
     assert_agrees!(quotient, [(-128, -1), (-128, 1), (77, -3)]);
 }
 
+/// Without their workarounds, hiprtc loses the masks, and finds an overflow in the wrong sum.
+#[gpu_hd]
+pub fn wide_sums((a, b, c): (u32, u32, u64)) -> [u64; 2] {
+    let product = u64::from(a & 0xFF_FFFF) * u64::from(b & 0xFF_FFFF);
+    let (low, carry) = a.overflowing_add(c as u32);
+    let (high, overflows) = a.wrapping_add(b).overflowing_add(carry.into());
+    [product + c, (high ^ low).wrapping_add(overflows.into()).into()]
+}
+
+#[test]
+fn a_product_of_masked_factors_and_a_carry_into_a_sum() {
+    assert_agrees!(wide_sums, [(0x8765_4321, 0x9000_0007, 5), (u32::MAX, 0, 1), (u32::MAX, 1, 0)]);
+}
+
 /// The widening is hidden from hiprtc and so is the dividend. The one must not undo the other.
 #[test]
 fn a_dividend_that_was_widened() {

@@ -72,22 +72,9 @@ impl Body<'_, '_> {
             Expr::Binary(op, left, right) => self.binary(*op, left, right),
             Expr::MulAdd(operands) => {
                 let sum = self.math("fma", &operands.each_ref());
-                self.float_sum(sum)
+                self.sealed(sum)
             }
-            Expr::Cast(to, operand) => {
-                let (from, operand) = (self.scalar(operand), self.expr(operand));
-                if from.is_float() && !to.is_float() {
-                    Code::atom(format!("{}({operand})", self.file.saturating_cast(from, *to)))
-                } else if matches!(from, Scalar::I8 | Scalar::I16)
-                    && !to.is_float()
-                    && to.size() > from.size()
-                {
-                    let widened = operand.cast(self.file.scalar(*to));
-                    self.with_opaque_sign(widened, *to)
-                } else {
-                    operand.cast(self.file.scalar(*to))
-                }
-            }
+            Expr::Cast(to, operand) => self.cast(*to, operand),
             Expr::Bitcast(to, operand) => {
                 self.file.uses_f64 |= to.size() == 8;
                 let dialect = self.file.dialect;
@@ -104,6 +91,21 @@ impl Body<'_, '_> {
         self.typing.scalar(expr).expect("operators take scalars")
     }
 
+    fn cast(&mut self, to: Scalar, operand: &Expr) -> Code {
+        let (from, operand) = (self.scalar(operand), self.expr(operand));
+        if from.is_float() && !to.is_float() {
+            return Code::atom(format!("{}({operand})", self.file.saturating_cast(from, to)));
+        }
+        let code = operand.cast(self.file.scalar(to));
+        match from {
+            Scalar::I8 | Scalar::I16 if !to.is_float() && to.size() > from.size() => {
+                self.with_opaque_sign(code, to)
+            }
+            Scalar::Bool => self.sealed(code),
+            _ => code,
+        }
+    }
+
     fn select(&mut self, [test, then, otherwise]: &[Expr; 3]) -> Code {
         match (then, otherwise) {
             (_, &Expr::FALSE) => return self.infix(Binding::And, test, "&&", then),
@@ -116,7 +118,8 @@ impl Body<'_, '_> {
             }
             _ => {}
         }
-        let [test, first] = [test, then].map(|operand| self.expr(operand).at_least(Binding::Or));
+        let test = self.expr(test);
+        let [test, first] = [self.sealed(test), self.expr(then)].map(|it| it.at_least(Binding::Or));
         let code = Code(Binding::Choice, format!("{test} ? {first} : {}", self.expr(otherwise)));
         match self.typing.scalar(then) {
             Some(scalar) => self.narrowed(code, scalar),

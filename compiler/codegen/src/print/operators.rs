@@ -75,7 +75,7 @@ impl Body<'_, '_> {
             _ => join(symbol(op), self.expr(left), self.expr(right)),
         };
         if matches!(op, BinaryOp::Add | BinaryOp::Subtract) {
-            return self.float_sum(code);
+            return self.sealed(code);
         }
         let code = if op.is_comparison() { code } else { self.narrowed(code, scalar) };
         // A division by a power of two is a shift as well.

@@ -22,9 +22,10 @@ impl Body<'_, '_> {
         if self.file.dialect.is_compiled_in_one_go { per_lane(value) } else { value.to_string() }
     }
 
-    /// That compiler would also take `0.0 - x` for `-x`, where it sees what uses the result.
-    pub fn float_sum(&self, sum: Code) -> Code {
-        if self.file.dialect.is_compiled_in_one_go { Code::atom(per_lane(sum)) } else { sum }
+    /// For what that compiler would wrongly merge with its use: a sum of floats, where it takes `0.0 - x`
+    /// for `-x`, and a flag that may become a carry.
+    pub fn sealed(&self, code: Code) -> Code {
+        if self.file.dialect.is_compiled_in_one_go { Code::atom(per_lane(code)) } else { code }
     }
 
     pub fn first_value(&self, local: LocalId, value: String) -> String {

@@ -2,9 +2,10 @@
 //   GCC, Clang      -ffp-contract=off
 //   hipcc, hiprtc   -ffp-contract=off -mllvm -disable-machine-cse -mllvm -amdgpu-sdwa-peephole=0
 //                   -mllvm -grow-region-complexity-budget=0 -mllvm -amdgpu-opt-vgpr-liverange=0
-//                   -Xclang -target-feature -Xclang -dot7-insts -mllvm -amdgpu-prealloc-sgpr-spill-vgprs
-//   nvcc            --fmad=false -Xcicc=--Xopt,-track-trip-count-more=0,--Xopt,-enable-dot=0
-//   NVRTC           --fmad=false -Xnvvm=-Xopt -Xnvvm=-track-trip-count-more=0 -Xnvvm=-Xopt -Xnvvm=-enable-dot=0
+//                   -Xclang -target-feature -Xclang -dot7-insts -mllvm -amdgpu-codegenprepare-mul24=0
+//                   -mllvm -amdgpu-prealloc-sgpr-spill-vgprs
+//   nvcc            --fmad=false -Xcicc=--Xopt,-track-trip-count-more=0,--Xllc,-enable-dot=0
+//   NVRTC           --fmad=false -Xnvvm=-Xopt -Xnvvm=-track-trip-count-more=0 -Xnvvm=-Xllc -Xnvvm=-enable-dot=0
 // why_bits_differ() tells whether a build's arithmetic is right.
 #pragma once
 
