@@ -7,7 +7,7 @@ use isokern_runtime::StandardFloatMode;
 use std::hint::black_box;
 
 /// What each result of `compute` is.
-const OPERATIONS: [&str; 8] = [
+const OPERATIONS: [&str; 9] = [
     "a + b",
     "a * b",
     "a * b + c",
@@ -16,6 +16,7 @@ const OPERATIONS: [&str; 8] = [
     "a.sqrt()",
     "a.floor()",
     "a.min(b)",
+    "if a < 0.0 { a } else { 0.0 }",
 ];
 
 /// An approximate quotient or root is often right, so it takes many to be sure of a wrong one.
@@ -32,7 +33,8 @@ macro_rules! arithmetic {
             #[gpu_hd]
             pub fn compute(operands: &Operands) -> Results {
                 let (a, b, c) = (operands[0], operands[1], operands[2]);
-                [a + b, a * b, a * b + c, a.mul_add(b, c), a / b, a.sqrt(), a.floor(), a.min(b)]
+                let (fused, negative) = (a.mul_add(b, c), if a < 0.0 { a } else { 0.0 });
+                [a + b, a * b, a * b + c, fused, a / b, a.sqrt(), a.floor(), a.min(b), negative]
             }
 
             pub fn cases() -> Vec<Operands> {

@@ -13,6 +13,7 @@ mod driver;
 mod library;
 mod runtime;
 mod signed_zero;
+mod wide_or;
 
 pub use architecture::{ForDevice, destination};
 pub use comgr::disassemble;

@@ -1,17 +1,27 @@
-//! Keeps the sign of `0.0 - 0.0`.
+//! Keeps the signs of zeros.
 //!
 //! When it selects instructions, LLVM takes `0.0 - x` for `-x` if another operation on floats uses it.
-//! It also makes such differences of other sums with zero. Only the optimised module shows which sums
-//! have a zero, so there it is hidden in a scalar register.
+//! It also makes such differences of other sums with zero, and takes `x < 0.0 ? x : 0.0` for a minimum,
+//! which prefers `-0.0`. Only the optimised module shows which sums and orders have a zero, so there it
+//! is hidden in a scalar register.
 
 const SUMS: [&str; 3] = [" = fadd ", " = fsub ", " @llvm.fma."];
+const ORDERS: [&str; 4] = [" fcmp ol", " fcmp og", " fcmp ul", " fcmp ug"];
 const ZERO: &str = " 0.000000e+00";
+const NEGATIVE_ZERO: &str = " -0.000000e+00";
 
 pub(crate) fn with_signs_of_zero(module: &str) -> String {
     let mut mended = String::new();
     for (number, line) in module.lines().enumerate() {
-        let is_sum = line.trim_start().starts_with('%') && SUMS.iter().any(|it| line.contains(it));
-        mended += &match is_sum.then(|| type_in(line).zip(zero_in(line))).flatten() {
+        let is_one_of = |kinds: &[&str]| {
+            line.trim_start().starts_with('%') && kinds.iter().any(|it| line.contains(it))
+        };
+        let zero = if is_one_of(&ORDERS) {
+            zero_in(line, ZERO).or(zero_in(line, NEGATIVE_ZERO))
+        } else {
+            is_one_of(&SUMS).then(|| zero_in(line, ZERO)).flatten()
+        };
+        mended += &match zero.and_then(|zero| Some((type_in(line)?, zero))) {
             None => format!("{line}\n"),
             Some((ty, zero)) => {
                 let name = format!(" %rs.zero{number}");
@@ -24,11 +34,11 @@ pub(crate) fn with_signs_of_zero(module: &str) -> String {
 }
 
 /// A constant operand that is zero or has a lane that is, with the space before it.
-fn zero_in(instruction: &str) -> Option<&str> {
+fn zero_in<'a>(instruction: &'a str, zero: &'a str) -> Option<&'a str> {
     let starts = [" <float ", " <double "].into_iter().flat_map(|it| instruction.match_indices(it));
     let mut vectors = starts.filter_map(|(at, _)| instruction[at..].split_inclusive('>').next());
-    let whole = [" zeroinitializer", ZERO].into_iter().find(|it| instruction.contains(it));
-    vectors.find(|it| it.contains(ZERO)).or(whole)
+    let whole = [" zeroinitializer", zero].into_iter().find(|it| instruction.contains(it));
+    vectors.find(|it| it.contains(zero)).or(whole)
 }
 
 /// The first type of floats that it names.
@@ -46,7 +56,7 @@ mod tests {
     use super::with_signs_of_zero;
 
     #[test]
-    fn only_the_zeros_of_sums_are_hidden() {
+    fn a_sum_has_its_zero_hidden_and_a_product_has_not() {
         let kept = "%a = fmul float %x, 0.000000e+00\n%b = fadd float %x, -0.000000e+00\n";
         assert_eq!(with_signs_of_zero(kept), kept);
         for (ty, zero) in [

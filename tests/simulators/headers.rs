@@ -1,9 +1,9 @@
 //! Exported headers on AMD's GPUs. Their user compiles them in one go, so the source must avoid the
 //! faults that the HIP backend mends in the compiler.
 
-use crate::narrow::{gathered, quotients, sums_of_products, wide_sums};
+use crate::narrow::{gathered, quotients, sums_of_products, wide_sums, with_upper_ones};
 use crate::support::{Compile, planted};
-use crate::vendors::{fold_or_count, keep_last, signs_of_zero};
+use crate::vendors::{choices_of_zero, fold_or_count, keep_last, signs_of_zero};
 use isokern::prelude::*;
 use isokern::{Failure, Header, device_fn};
 use isokern_runtime::Source;
@@ -67,7 +67,8 @@ fn narrow(seed: u32) -> u32 {
     let [wide, masked] = sums_of_products((word.to_le_bytes(), seed.into()));
     let ([.., quotient], [bytes, ..]) = (quotients((word, seed as u8)), gathered((word, seed)));
     let [product, carried] = wide_sums((word, word.swap_bytes(), seed.into()));
-    (wide ^ masked ^ quotient ^ product ^ carried) as u32 ^ bytes
+    let ones = with_upper_ones((product, seed)).rotate_left(16);
+    (wide ^ masked ^ quotient ^ product ^ carried ^ ones) as u32 ^ bytes ^ choices_of_zero(seed)
 }
 
 #[kernel]

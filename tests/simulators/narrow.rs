@@ -81,3 +81,14 @@ pub fn gathered((a, b): (u32, u32)) -> [u32; 3] {
 fn bytes_that_are_copies_of_a_sign() {
     assert_agrees!(gathered, [(0x8765_43A1, 0x1234_5678), (0x1765_4321, 0x1234_5678)]);
 }
+
+/// Without its workaround, hiprtc loses the ones in the upper half.
+#[gpu_hd]
+pub fn with_upper_ones((wide, narrow): (u64, u32)) -> u64 {
+    wide | !u64::from(narrow.max(6))
+}
+
+#[test]
+fn a_half_that_is_all_ones() {
+    assert_agrees!(with_upper_ones, [(4, 5), (1 << 40, 77)]);
+}

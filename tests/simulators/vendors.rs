@@ -343,3 +343,31 @@ fn a_call_right_after_two_branches_meet() {
         assert_eq!(found.to_vec().unwrap(), expected, "{device:?}");
     }
 }
+
+/// Without their workarounds, both compilers make a minimum or a maximum of each choice.
+#[gpu_hd]
+pub fn choices_of_zero(seed: u32) -> u32 {
+    let x = f32::from_bits(seed << 31);
+    let least = |a: f64, b: f64| if a < b { a } else { b };
+    let chosen = [if x < 0.0 { x } else { 0.0 }, if -x > -0.0 { -x } else { -0.0 }];
+    let [single, negated] = chosen.map(|it| it.to_bits() >> 31);
+    single
+        | negated << 1
+        | u32::from(least(f64::from_bits(u64::from(seed) << 63), 0.0).is_sign_negative()) << 2
+}
+
+#[test]
+fn a_choice_between_zeros() {
+    assert_agrees!(choices_of_zero, [0, 1]);
+}
+
+/// Without its workaround, NVRTC holds that the quotient cannot be negative.
+#[test]
+fn a_division_by_negative_zero() {
+    #[gpu_hd]
+    fn is_negative(byte: u8) -> [bool; 2] {
+        [f32::from(byte) / -0.0 < 0.0, f64::from(byte) / -0.0 < -1.0]
+    }
+
+    assert_agrees!(is_negative, [0, 2]);
+}

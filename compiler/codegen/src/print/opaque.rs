@@ -1,7 +1,8 @@
-//! Keeps AMD's compiler from knowing the upper bits of an integer, where it would draw wrong conclusions.
+//! Keeps a GPU's compiler from knowing a value, where it would draw wrong conclusions.
 //!
-//! It divides in floats, inexactly, if the upper bits of both operands are alike. And where it gathers
-//! bytes with one instruction, it takes those that are copies of a sign for others.
+//! AMD's divides in floats, inexactly, if the upper bits of both operands are alike. And where it gathers
+//! bytes with one instruction, it takes those that are copies of a sign for others. Any that is built on
+//! LLVM may take `x < 0.0 ? x : 0.0` for a minimum, which prefers `-0.0`.
 
 use super::body::Body;
 use super::expr::Code;
@@ -20,6 +21,25 @@ impl Body<'_, '_> {
             return value;
         }
         Code::atom(format!("{}({value})", self.file.opaque(scalar)))
+    }
+
+    /// The operands of `<` and its kin. Only a limit above zero is harmless.
+    pub fn ordered_floats(&mut self, operands: [&Expr; 2]) -> [Code; 2] {
+        let scalar = self.scalar(operands[0]);
+        let is_positive = |operand: &&Expr| matches!(**operand, Expr::Literal(_, bits) if bits != 0 && bits >> (scalar.bits() - 1) == 0);
+        let mut codes = operands.map(|operand| self.expr(operand));
+        if let Some(hiding) = self.file.dialect.opaque_float
+            && !self.file.is_serial
+            && !operands.iter().any(is_positive)
+        {
+            let float = self.file.scalar(scalar);
+            let body = format!("{}\nreturn x;", hiding[usize::from(scalar == Scalar::F64)]);
+            let name =
+                self.file.helper(float, format!("rs_opaque_{float}"), &format!("{float} x"), &body);
+            let hidden = &mut codes[usize::from(!matches!(operands[0], Expr::Literal(..)))];
+            *hidden = Code::atom(format!("{name}({hidden})"));
+        }
+        codes
     }
 
     /// Whether AMD's compiler might divide by it in floats.

@@ -69,6 +69,20 @@ impl Body<'_, '_> {
             (BinaryOp::And, Scalar::Bool) => self.infix(Binding::And, left, "&&", right),
             (BinaryOp::Or, Scalar::Bool) => self.infix(Binding::Or, left, "||", right),
             (BinaryOp::Xor, Scalar::Bool) => self.binary(BinaryOp::NotEqual, left, right),
+            (
+                BinaryOp::Less | BinaryOp::LessEqual | BinaryOp::Greater | BinaryOp::GreaterEqual,
+                Scalar::F32 | Scalar::F64,
+            ) => {
+                let [left, right] = self.ordered_floats([left, right]);
+                join(symbol(op), left, right)
+            }
+            (BinaryOp::And | BinaryOp::Or, Scalar::I64 | Scalar::U64) => {
+                let [left, right] = [left, right].map(|operand| {
+                    let code = self.expr(operand);
+                    self.sealed(code)
+                });
+                join(symbol(op), left, right)
+            }
             (BinaryOp::ShiftRight, _) => {
                 join(symbol(op), self.expr(left), self.amount(right, scalar))
             }

@@ -23,7 +23,7 @@ impl Body<'_, '_> {
     }
 
     /// For what that compiler would wrongly merge with its use: a sum of floats, where it takes `0.0 - x`
-    /// for `-x`, and a flag that may become a carry.
+    /// for `-x`, a flag that may become a carry, and 64 bits of which one half may be all ones.
     pub fn sealed(&self, code: Code) -> Code {
         if self.file.dialect.is_compiled_in_one_go { Code::atom(per_lane(code)) } else { code }
     }

@@ -80,6 +80,7 @@ pub const IDIOMS: &[Group] = &[
             "#T.«abs¦floor¦ceil¦trunc¦round¦round_ties_even¦fract¦sqrt¦signum»()",
             "{ let x = #T; x «- x.floor()¦+ x¦* x» }",
             "#T.clamp(«0.0¦-0.0¦-1.0», «1.0¦255.0»)",
+            "{ let (x, y) = (#T, «0.0¦-0.0»); if x «<¦<=¦>¦>=» y «{ x } else { y }¦{ y } else { x }» }",
             "#T.copysign(«#T¦-1.0»)",
             "#T * if #B { «1.0¦2.0¦0.0» } else { «-1.0¦0.5¦-0.0» }",
             "#I.wrapping_shr(«0¦8¦16¦24») as «u8¦i8» as $T",
