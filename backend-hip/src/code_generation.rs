@@ -8,7 +8,7 @@
 use crate::action::{Action, perform};
 use crate::carries::with_carries_apart;
 use crate::signed_zero::with_signs_of_zero;
-use crate::wide_or::with_halves_apart;
+use crate::wide_or::without_wide_ors;
 use isokern_runtime::Failure;
 
 /// It rises whenever these steps make other code, so that no cache gives the old.
@@ -38,7 +38,7 @@ pub(crate) fn code_object(
         }
         module = next;
     }
-    let module = with_halves_apart(&with_carries_apart(&with_signs_of_zero(&module)));
+    let module = without_wide_ors(&with_carries_apart(&with_signs_of_zero(&module)));
     let object = generate(module.as_bytes(), &["-Xclang", UNCHANGED, "-mllvm", &resume])?;
     perform(Action::Link, &object, architecture, &[])
 }
