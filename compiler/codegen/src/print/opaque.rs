@@ -26,7 +26,9 @@ impl Body<'_, '_> {
     /// The operands of `<` and its kin. Only a limit above zero is harmless.
     pub fn ordered_floats(&mut self, operands: [&Expr; 2]) -> [Code; 2] {
         let scalar = self.scalar(operands[0]);
-        let is_positive = |operand: &&Expr| matches!(**operand, Expr::Literal(_, bits) if bits != 0 && bits >> (scalar.bits() - 1) == 0);
+        let positive = 1..1 << (scalar.bits() - 1);
+        let is_positive =
+            |it: &&Expr| matches!(it, Expr::Literal(_, bits) if positive.contains(bits));
         let mut codes = operands.map(|operand| self.expr(operand));
         if let Some(hiding) = self.file.dialect.opaque_float
             && !self.file.is_serial
