@@ -6,9 +6,7 @@
 //! that it removes can show another to be of that kind.
 
 use crate::action::{Action, perform};
-use crate::carries::with_carries_apart;
-use crate::signed_zero::with_signs_of_zero;
-use crate::wide_or::without_wide_ors;
+use crate::mends::mended;
 use isokern_runtime::Failure;
 
 /// It rises whenever these steps make other code, so that no cache gives the old.
@@ -38,8 +36,7 @@ pub(crate) fn code_object(
         }
         module = next;
     }
-    let module = without_wide_ors(&with_carries_apart(&with_signs_of_zero(&module)));
-    let object = generate(module.as_bytes(), &["-Xclang", UNCHANGED, "-mllvm", &resume])?;
+    let object = generate(mended(&module).as_bytes(), &["-Xclang", UNCHANGED, "-mllvm", &resume])?;
     perform(Action::Link, &object, architecture, &[])
 }
 

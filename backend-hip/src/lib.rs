@@ -4,16 +4,14 @@
 
 mod action;
 mod architecture;
-mod carries;
 mod code_generation;
 mod comgr;
 mod compiler;
 mod discovery;
 mod driver;
 mod library;
+mod mends;
 mod runtime;
-mod signed_zero;
-mod wide_or;
 
 pub use architecture::{ForDevice, destination};
 pub use comgr::disassemble;

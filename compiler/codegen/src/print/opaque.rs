@@ -20,7 +20,8 @@ impl Body<'_, '_> {
         if !self.file.dialect.may_reach_amd || scalar.size() == 1 {
             return value;
         }
-        Code::atom(format!("{}({value})", self.file.opaque(scalar)))
+        let hiding = format!("{ON_AMD}\nx += ({})({ZERO});\n#endif", self.file.scalar(scalar));
+        Code::atom(format!("{}({value})", self.file.opaque(scalar, &hiding)))
     }
 
     /// The operands of `<` and its kin. Only a limit above zero is harmless.
@@ -34,10 +35,7 @@ impl Body<'_, '_> {
             && !self.file.is_serial
             && !operands.iter().any(is_positive)
         {
-            let float = self.file.scalar(scalar);
-            let body = format!("{}\nreturn x;", hiding[usize::from(scalar == Scalar::F64)]);
-            let name =
-                self.file.helper(float, format!("rs_opaque_{float}"), &format!("{float} x"), &body);
+            let name = self.file.opaque(scalar, hiding[usize::from(scalar == Scalar::F64)]);
             let hidden = &mut codes[usize::from(!matches!(operands[0], Expr::Literal(..)))];
             *hidden = Code::atom(format!("{name}({hidden})"));
         }
@@ -57,10 +55,22 @@ impl Body<'_, '_> {
 }
 
 impl File<'_> {
-    fn opaque(&mut self, scalar: Scalar) -> String {
-        let word = self.scalar(scalar);
-        let body = format!("{ON_AMD}\nx += ({word})({ZERO});\n#endif\nreturn x;");
-        self.helper(word, format!("rs_opaque_{word}"), &format!("{word} x"), &body)
+    /// A function that returns its `x`, after the statement that hides it.
+    fn opaque(&mut self, scalar: Scalar, hiding: &str) -> String {
+        let (ty, body) = (self.scalar(scalar), format!("{hiding}\nreturn x;"));
+        self.helper(ty, format!("rs_opaque_{ty}"), &format!("{ty} x"), &body)
+    }
+
+    /// A function that returns false, which AMD's optimiser cannot tell.
+    pub fn opaque_false(&mut self) -> String {
+        let body = format!(
+            "u32 never = 0;\n\
+             {ON_AMD}\n\
+             __asm__ volatile(\"\" : \"+s\"(never));\n\
+             #endif\n\
+             return never != 0;"
+        );
+        self.helper("b8", "rs_never".to_owned(), "", &body)
     }
 
     /// `/` or `%`, in at least 32 bits. What only the optimiser can show to be cheap stays so.

@@ -8,14 +8,6 @@ use super::body::Body;
 use super::text::Text;
 use crate::ir::{BinaryOp, Expr, Label, Statement, walk};
 
-/// False, which the optimiser cannot tell.
-const NEVER: &str = "\
-u32 never = 0;
-#if defined(__AMDGCN__) && defined(__HIP_DEVICE_COMPILE__)
-__asm__ volatile(\"\" : \"+s\"(never));
-#endif
-return never != 0;";
-
 impl Body<'_, '_> {
     /// The jump for each round of a loop to start with, if it needs one.
     ///
@@ -43,7 +35,7 @@ impl Body<'_, '_> {
 
     pub fn never_taken(&mut self, jump: Option<Statement>) -> Text {
         let Some(jump) = jump else { return Text::default() };
-        let never = self.file.helper("b8", "rs_never".to_owned(), "", NEVER);
+        let never = self.file.opaque_false();
         let mut text = Text::of("#ifdef __AMDGCN__");
         text.block(&format!("if ({never}())"), self.statement(&jump, false));
         text.add("#endif");

@@ -5,32 +5,24 @@
 //! which prefers `-0.0`. Only the optimised module shows which sums and orders have a zero, so there it
 //! is hidden in a scalar register.
 
+use super::hidden;
+
 const SUMS: [&str; 3] = [" = fadd ", " = fsub ", " @llvm.fma."];
 const ORDERS: [&str; 4] = [" fcmp ol", " fcmp og", " fcmp ul", " fcmp ug"];
 const ZERO: &str = " 0.000000e+00";
 const NEGATIVE_ZERO: &str = " -0.000000e+00";
 
-pub(crate) fn with_signs_of_zero(module: &str) -> String {
-    let mut mended = String::new();
-    for (number, line) in module.lines().enumerate() {
-        let is_one_of = |kinds: &[&str]| {
-            line.trim_start().starts_with('%') && kinds.iter().any(|it| line.contains(it))
-        };
-        let zero = if is_one_of(&ORDERS) {
-            zero_in(line, ZERO).or(zero_in(line, NEGATIVE_ZERO))
-        } else {
-            is_one_of(&SUMS).then(|| zero_in(line, ZERO)).flatten()
-        };
-        mended += &match zero.and_then(|zero| Some((type_in(line)?, zero))) {
-            None => format!("{line}\n"),
-            Some((ty, zero)) => {
-                let name = format!(" %rs.zero{number}");
-                let line = line.replace(zero, &name);
-                format!("{name} = call {ty} asm \"\", \"=s,0\"({ty}{zero})\n{line}\n")
-            }
-        };
-    }
-    mended
+pub(super) fn mend(instruction: &str, own: &str) -> Option<String> {
+    let is_one_of = |kinds: &[&str]| {
+        instruction.trim_start().starts_with('%') && kinds.iter().any(|it| instruction.contains(it))
+    };
+    let zero = if is_one_of(&ORDERS) {
+        zero_in(instruction, ZERO).or(zero_in(instruction, NEGATIVE_ZERO))?
+    } else {
+        zero_in(instruction, ZERO).filter(|_| is_one_of(&SUMS))?
+    };
+    let hidden = hidden(&type_in(instruction)?, zero.trim_start());
+    Some(format!("{own} = {hidden}\n{}", instruction.replace(zero, &format!(" {own}"))))
 }
 
 /// A constant operand that is zero or has a lane that is, with the space before it.
@@ -53,21 +45,21 @@ fn type_in(instruction: &str) -> Option<String> {
 
 #[cfg(test)]
 mod tests {
-    use super::with_signs_of_zero;
+    use crate::mends::mended;
 
     #[test]
     fn a_sum_has_its_zero_hidden_and_a_product_has_not() {
         let kept = "%a = fmul float %x, 0.000000e+00\n%b = fadd float %x, -0.000000e+00\n";
-        assert_eq!(with_signs_of_zero(kept), kept);
+        assert_eq!(mended(kept), kept);
         for (ty, zero) in [
             ("double", "0.000000e+00"),
             ("<2 x float>", "zeroinitializer"),
             ("<2 x double>", "<double 1.000000e+00, double 0.000000e+00>"),
         ] {
             let expected = format!(
-                " %rs.zero0 = call {ty} asm \"\", \"=s,0\"({ty} {zero})\n%a = fsub {ty} %rs.zero0, %x\n"
+                "%rs.0 = call {ty} asm \"\", \"=s,0\"({ty} {zero})\n%a = fsub {ty} %rs.0, %x\n"
             );
-            assert_eq!(with_signs_of_zero(&format!("%a = fsub {ty} {zero}, %x")), expected);
+            assert_eq!(mended(&format!("%a = fsub {ty} {zero}, %x")), expected);
         }
     }
 }
