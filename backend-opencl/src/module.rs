@@ -1,12 +1,13 @@
 use crate::context::{Context, lock};
 use crate::handle::Handle;
 use crate::memory::Allocation;
-use crate::program::{Program, c_string};
+use crate::program::Program;
 use crate::query;
 use crate::queue::{Command, Queue};
 use crate::status::{CallError, check};
 use isokern_runtime::{Dispatch, Failure, Module};
 use ocl::ffi::{self, cl_mem};
+use std::ffi::CString;
 use std::ptr::null;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -21,7 +22,7 @@ pub(crate) struct Kernel {
 
 impl Kernel {
     pub fn new(context: &Arc<Context>, program: Program, entry: &str) -> Result<Self, Failure> {
-        let (device, entry) = (context.device, c_string(entry)?);
+        let (device, entry) = (context.device, CString::new(entry)?);
         // SAFETY: the program is built, and the name ends in NUL.
         let kernel = unsafe {
             Handle::create("clCreateKernel", ffi::clReleaseKernel, |status| {

@@ -18,7 +18,7 @@ pub(crate) struct Program(Handle);
 
 impl Program {
     pub fn from_source(context: &Context, source: Source<'_>) -> Result<Self, Failure> {
-        let text = c_string(&[prologue(source.fast_math), source.text].concat())?;
+        let text = CString::new([prologue(source.fast_math), source.text].concat())?;
         // SAFETY: there is one string, and it ends in NUL.
         let program = unsafe {
             Handle::create("clCreateProgramWithSource", ffi::clReleaseProgram, |status| {
@@ -105,8 +105,4 @@ fn options(device: &Found, fast_math: bool) -> &'static CStr {
         // The option is an error where it is not advertised.
         c"-cl-std=CL1.2 -w"
     }
-}
-
-pub(crate) fn c_string(text: &str) -> Result<CString, Failure> {
-    CString::new(text).map_err(|error| Failure::compile(error.to_string()))
 }

@@ -1,5 +1,6 @@
 use crate::Location;
 use isokern_core::__private::UnitKind;
+use std::ffi::NulError;
 
 /// What went wrong.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -191,5 +192,13 @@ impl Failure {
     /// Succeeds if `needed` is within `limit`.
     pub fn limit(what: &'static str, needed: usize, limit: usize) -> Result<(), Self> {
         if needed <= limit { Ok(()) } else { Err(Self::Limit { what, needed, limit }) }
+    }
+}
+
+/// A vendor's compiler takes its source, options and names as C strings.
+#[doc(hidden)]
+impl From<NulError> for Failure {
+    fn from(error: NulError) -> Self {
+        Self::compile(error.to_string())
     }
 }

@@ -1,8 +1,8 @@
 use super::context::Context;
 use super::memory::Allocation;
-use super::rtc::c_string;
 use super::{Compiler, Driver, Handle, KernelLaunch};
 use crate::{Counts, Dispatch, Failure, Module, Resources};
+use std::ffi::CString;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -23,7 +23,7 @@ impl Kernel {
         binary: Vec<u8>,
         entry: &str,
     ) -> Result<Self, Failure> {
-        let (entry, (code, resources)) = (c_string(entry)?, compiler.unpack(&binary));
+        let (entry, (code, resources)) = (CString::new(entry)?, compiler.unpack(&binary));
         if code.is_empty() {
             return Err(Failure::compile("the binary is cut short"));
         }

@@ -60,8 +60,9 @@ impl Rtc {
         text: &str,
         options: &[String],
     ) -> Result<RtcProgram, Failure> {
-        let text = c_string(text)?;
-        let options = options.iter().map(|it| c_string(it)).collect::<Result<Vec<_>, _>>()?;
+        let text = CString::new(text)?;
+        let options =
+            options.iter().map(|it| CString::new(it.as_str())).collect::<Result<Vec<_>, _>>()?;
         let (list, mut raw) = (Vec::from_iter(options.iter().map(|it| it.as_ptr())), null_mut());
         // SAFETY: the strings end in NUL, and there are no headers.
         self.check(unsafe {
@@ -142,8 +143,4 @@ impl Drop for RtcProgram {
         // SAFETY: that is its type, and this value owns the program.
         drop(unsafe { self.rtc.function::<Destroy>("DestroyProgram").map(|it| it(&mut self.raw)) });
     }
-}
-
-pub(super) fn c_string(text: &str) -> Result<CString, Failure> {
-    CString::new(text).map_err(|error| Failure::compile(error.to_string()))
 }
