@@ -21,6 +21,7 @@ pub(super) fn module(code: &[u8], heap: &mut Heap) -> Result<Module, Fault> {
         labels: HashMap::new(),
         tables: HashMap::new(),
         jumps: Vec::new(),
+        calls: Vec::new(),
         sizes: HashMap::new(),
         heap,
     };
@@ -42,6 +43,27 @@ struct Function {
     start: usize,
     results: Vec<Range<usize>>,
     parameters: Vec<Range<usize>>,
+}
+
+/// A call, whose function may be defined further down.
+struct Call<'a> {
+    index: usize,
+    name: &'a str,
+    results: Vec<Range<usize>>,
+    arguments: Vec<Range<usize>>,
+}
+
+impl Call<'_> {
+    fn action(&self, callee: &Function) -> Action {
+        let pairs = |to: &[Range<usize>], from: &[Range<usize>]| {
+            to.iter().map(|to| to.start).zip(from.iter().cloned()).collect()
+        };
+        Action::Call {
+            start: callee.start,
+            arguments: pairs(&callee.parameters, &self.arguments),
+            results: pairs(&self.results, &callee.results),
+        }
+    }
 }
 
 /// As an instruction has it.
@@ -66,6 +88,7 @@ struct Parser<'a> {
     tables: HashMap<&'a str, Vec<&'a str>>,
     /// Each branch, with its label or list.
     jumps: Vec<(usize, &'a str)>,
+    calls: Vec<Call<'a>>,
     /// How much of each space is taken, by its base. No function calls itself, so each has a place
     /// of its own in the stack.
     sizes: HashMap<u64, usize>,
@@ -230,7 +253,14 @@ impl<'a> Parser<'a> {
                 self.jumps.push((index, self.tokens.next()?));
                 Action::Branch { targets: Vec::new(), choice }
             }
-            "call" | "call.uni" => self.call()?,
+            "call" | "call.uni" => {
+                let (results, name) = (self.passed()?, self.tokens.next()?);
+                self.tokens.eat(",");
+                let arguments = self.passed()?;
+                self.calls.push(Call { index, name, results, arguments });
+                // Until `finish` knows every function.
+                Action::Trap
+            }
             name => {
                 let operands = self.operands().map_err(|fault| fault.at(&text))?;
                 decode::action(name, &operands).ok_or_else(|| Fault::unknown(&text))?
@@ -239,22 +269,6 @@ impl<'a> Parser<'a> {
         let next = Edge { to: index + 1, rank: 0 };
         self.module.code.push(Instruction { text, guard, action, next, ends_block: false });
         self.tokens.expect(";")
-    }
-
-    fn call(&mut self) -> Result<Action, Fault> {
-        let (results, name) = (self.passed()?, self.tokens.next()?);
-        self.tokens.eat(",");
-        let arguments = self.passed()?;
-        let callee = self.functions.get(name).ok_or_else(|| Fault::unknown(name))?;
-        let pairs = |to: &[Range<usize>], from: &[Range<usize>]| {
-            to.iter().map(|to| to.start).zip(from.iter().cloned()).collect()
-        };
-        let arguments = pairs(&callee.parameters, &arguments);
-        Ok(Action::Call {
-            start: callee.start,
-            arguments,
-            results: pairs(&results, &callee.results),
-        })
     }
 
     /// The variables in the parentheses of a call, if it has any here.
@@ -349,6 +363,10 @@ impl<'a> Parser<'a> {
             if let Action::Branch { targets, .. } = &mut module.code[index].action {
                 *targets = edges;
             }
+        }
+        for call in self.calls {
+            let callee = self.functions.get(call.name).ok_or_else(|| Fault::unknown(call.name))?;
+            module.code[call.index].action = call.action(callee);
         }
         let (text, next) = ("the end of the code".to_owned(), Edge::default());
         module.code.push(Instruction {
