@@ -1,15 +1,12 @@
-//! Exported headers on AMD's GPUs. Their user compiles them in one go, so the source must avoid the
-//! faults that the HIP backend mends in the compiler.
+//! Exported headers on GPUs. Their user compiles them in one go, so the source must avoid the faults
+//! that the HIP backend mends in the compiler.
 
 use crate::narrow::{gathered, quotients, sums_of_products, wide_sums, with_upper_ones};
-use crate::support::{Compile, planted};
+use crate::support::installed;
 use crate::vendors::{choices_of_zero, fold_or_count, keep_last, signs_of_zero};
 use isokern::prelude::*;
-use isokern::{Failure, Header, device_fn};
-use isokern_runtime::Source;
-use isokern_runtime::gpu::{self, Rtc};
-use isokern_simulator::HIP;
-use isokern_test_support::{options, or_skip};
+use isokern::{Header, device_fn};
+use isokern_test_support::{options, with_header};
 
 const SEEDS: u32 = 256;
 
@@ -101,8 +98,8 @@ fn expected(seed: u32) -> [u32; 8] {
     [count, flag, frame, total, bins[0], entry, signs_of_zero(seed), narrow(seed)]
 }
 
-/// With the flags that the header's first lines ask for.
-fn as_a_user(architecture: &str) -> Result<Vec<u8>, Failure> {
+#[test]
+fn a_header_gives_the_values_that_rust_does() {
     let header = Header::new("exported")
         .function("count", device_fn!(fold_or_count))
         .function("flag", device_fn!(flag_set_in_the_inner_loop))
@@ -110,30 +107,9 @@ fn as_a_user(architecture: &str) -> Result<Vec<u8>, Failure> {
         .function("narrow", device_fn!(narrow))
         .function("signs", device_fn!(signs_of_zero))
         .function("tally", device_fn!(tally));
-    let header = header.print().unwrap();
-    let flags = header.split_once("hipcc, hiprtc").unwrap().1.split_once("nvcc").unwrap().0;
-    let options =
-        format!("--offload-arch={architecture} -std=c++17 -O3 {}", flags.replace("//", ""));
-    let options = Vec::from_iter(options.split_whitespace().map(String::from));
-    let library =
-        ["libhiprtc.so.6", "libhiprtc.so.7"].into_iter().find_map(gpu::find_loaded).unwrap();
-    let hiprtc = Rtc { library, prefix: "hiprtc", remedy: "" };
-    hiprtc.compile(c"user.hip", &(header + KERNEL), &options)?.bytes("Code")
-}
-
-#[test]
-fn a_header_gives_the_values_that_rust_does() {
-    fn is_the_stand_in(source: Source<'_>) -> bool {
-        source.entry == "isokern_stand_in"
-    }
-
-    let Some(_) = or_skip("hiprtc", HIP.devices()) else { return };
-    let compilers: [Compile; 2] = [
-        |own, it| if is_the_stand_in(it) { as_a_user("gfx90a") } else { own.compile(it) },
-        |own, it| if is_the_stand_in(it) { as_a_user("gfx942") } else { own.compile(it) },
-    ];
-    for (index, compile) in compilers.into_iter().enumerate() {
-        let device = planted((&HIP, index), &options(), compile).unwrap();
+    let text = header.print().unwrap() + KERNEL;
+    for device in installed() {
+        let device = with_header(device, &options(), text.clone()).unwrap();
         let count = SEEDS as usize;
         let found = device.collect(count, |all| device.launch::<stand_in>(count, (all,))).unwrap();
         for (seed, found) in (0..).zip(found) {

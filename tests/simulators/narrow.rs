@@ -1,6 +1,6 @@
 //! Arithmetic on few bits, for which a vendor's compiler picks a special instruction that does not fit.
 
-use crate::vendors::assert_agrees;
+use crate::support::assert_agrees;
 use isokern::prelude::*;
 
 /// Without their workarounds, NVRTC gets the first wrong and hiprtc the second.
@@ -91,4 +91,19 @@ pub fn with_upper_ones((wide, narrow): (u64, u32)) -> u64 {
 #[test]
 fn a_half_that_is_all_ones() {
     assert_agrees!(with_upper_ones, [(4, 5), (1 << 40, 77)]);
+}
+
+/// The same fault, where the operand is itself made by a wide `or`.
+#[test]
+fn a_half_that_becomes_all_ones() {
+    #[gpu_hd]
+    fn merged((a, b): (u64, u64)) -> [u64; 2] {
+        let high = ((8 * i64::from(a as i32)) >> 33) as u64;
+        let (mask, borrows) = high.wrapping_add(0x248D_3C9A_1B55_6146).overflowing_sub(1);
+        let (mask, narrow) = (mask ^ u64::from(borrows), u64::from((b >> 48) as u8) << 8);
+        let chosen = narrow & mask | a & !mask;
+        [chosen, a | !chosen]
+    }
+
+    assert_agrees!(merged, [(5, 4), (1 << 40, u64::MAX)]);
 }

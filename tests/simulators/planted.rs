@@ -1,11 +1,11 @@
-use crate::support::{Compile, all_planted, devices, edited, installed, planted};
+use crate::support::{Compile, all_planted, devices, edited, installed};
 use isokern::prelude::*;
 use isokern::{Error, Failure, Target};
 use isokern_backend_hip::{SPILL_SCALARS_TO_MEMORY, compile_with, spill_workaround};
 use isokern_pipelines::{Options, Pipeline};
 use isokern_runtime::Source;
-use isokern_runtime::gpu::{Rtc, find_loaded};
 use isokern_simulator::{CUDA, HIP};
+use isokern_test_support::{compile_plainly, planted};
 use isokern_test_support::{cpu, failure, is_child, options, or_skip, rerun_in_child, skip};
 
 #[track_caller]
@@ -79,7 +79,7 @@ fn a_removed_barrier() {
 fn a_removed_barrier_of_a_group() {
     let no_barriers: Compile = |it, source| edited(it, source, ["__syncwarp(rs_lanes);", ";"]);
     for device in installed().filter(|(simulator, _)| simulator.name.starts_with("cuda")) {
-        let run = |compile| reversed(&planted(device, &options().block_size(8), compile)?);
+        let run = |compile: Compile| reversed(&planted(device, &options().block_size(8), compile)?);
         assert_eq!(run(|it, source| it.compile(source)).unwrap(), Vec::from_iter((0..256).rev()));
         assert_finds(run(no_barriers), &["block 0: ", "shared memory"]);
     }
@@ -180,17 +180,34 @@ fn the_self_test_refuses_nvrtc_without_the_workaround() {
         rerun_in_child(&[]);
         return;
     }
-    let plainly: Compile = |_, source| {
-        let library = ["libnvrtc.so.13", "libnvrtc.so.12"].into_iter().find_map(find_loaded);
-        let nvrtc = Rtc { library: library.unwrap(), prefix: "nvrtc", remedy: "" };
-        let options = ["--gpu-architecture=compute_90", "--fmad=false"].map(String::from);
-        let ptx = nvrtc.compile(c"plain.cu", source.text, &options)?.bytes("PTX")?;
-        let unknown_resources = vec![0xFF; 8];
-        Ok([unknown_resources, ptx].concat())
-    };
+    let plainly: Compile = |_, source| compile_plainly((&CUDA, 0), source.text, "--fmad=false");
     let options = options().self_test(true);
     assert_finds(planted((&CUDA, 0), &options, plainly), &["`a + i < a`", "open `cuda`"]);
     planted((&CUDA, 0), &options, |nvrtc, source| nvrtc.compile(source)).unwrap();
+}
+
+/// No kernel has them, since NVRTC's are turned off. The simulator keeps them to show that fault.
+#[test]
+fn dot_products_of_nvidia() {
+    #[gpu_hd]
+    fn marked(word: u32) -> u32 {
+        word ^ 7777
+    }
+
+    let Some(_) = or_skip("NVRTC", CUDA.devices()) else { return };
+    for (name, expected) in [
+        ("dp4a.u32.u32", 5 + 2 * 6 + 3 * 7 + 255 * 8),
+        ("dp4a.s32.u32", 5 + 2 * 6 + 3 * 7 - 8),
+        ("dp2a.lo.u32.u32", 0x0201 * 5 + 0xFF03 * 6),
+        ("dp2a.hi.s32.u32", 0x0201 * 7 - 0xFD * 8_i32),
+    ] {
+        let device = planted((&CUDA, 0), &options(), move |own, source| {
+            let dot = format!(r#"asm("{name} %0, 0xFF030201, 0x08070605, 100;" : "=r"(sum));"#);
+            edited(own, source, ["7777u", &format!("[] {{ u32 sum; {dot} return sum; }}()")])
+        });
+        let found = map!(&device.unwrap(), marked, &[0]).unwrap();
+        assert_eq!(found, [(expected + 100) as u32], "{name}");
+    }
 }
 
 #[test]

@@ -1,51 +1,25 @@
-use isokern::{Device, DeviceOptions, Error, Failure, Target};
+use isokern::{Device, DeviceOptions, Failure};
+use isokern_runtime::Source;
 use isokern_runtime::gpu::Compiler;
-use isokern_runtime::{Resources, Source};
-use isokern_simulator::{CUDA, HIP, Simulator};
-use isokern_test_support::{options, or_skip};
+use isokern_simulator::{CUDA, HIP};
+use isokern_test_support::{Simulated, options, or_skip, planted};
+
+/// Each simulated device gives what the function does natively.
+macro_rules! assert_agrees {
+    ($function:ident, $inputs:expr) => {
+        let (inputs, expected) = ($inputs, Vec::from_iter($inputs.into_iter().map($function)));
+        for device in crate::support::devices(&isokern_test_support::options()) {
+            assert_eq!(map!(&device, $function, &inputs).unwrap(), expected, "{device:?}");
+        }
+    };
+}
+pub(crate) use assert_agrees;
 
 /// Compiles in place of the vendor's compiler, which it is given.
 pub type Compile = fn(&dyn Compiler, Source<'_>) -> Result<Vec<u8>, Failure>;
 
-struct Planted(Box<dyn Compiler>, Compile);
-
-impl Compiler for Planted {
-    fn target(&self) -> Target {
-        self.0.target()
-    }
-
-    fn require(&self) -> Result<(), Failure> {
-        self.0.require()
-    }
-
-    fn fingerprint(&self, _: bool) -> Option<String> {
-        None
-    }
-
-    fn rank_of(&self, _: &str) -> Option<u32> {
-        None
-    }
-
-    fn compile(&self, source: Source<'_>) -> Result<Vec<u8>, Failure> {
-        self.1(&*self.0, source)
-    }
-
-    fn unpack<'a>(&self, binary: &'a [u8]) -> (&'a [u8], Resources) {
-        self.0.unpack(binary)
-    }
-}
-
-pub fn planted(
-    (simulator, index): (&Simulator, usize),
-    options: &DeviceOptions,
-    compile: Compile,
-) -> Result<Device, Error> {
-    let wrap = |compiler| Box::new(Planted(compiler, compile)) as _;
-    Device::from_backend(simulator.open_with(index, Default::default(), wrap)?, options)
-}
-
 /// Each simulated device whose compiler is installed.
-pub fn installed() -> impl Iterator<Item = (&'static Simulator, usize)> {
+pub fn installed() -> impl Iterator<Item = Simulated> {
     let all = [&CUDA, &HIP].into_iter().filter(|it| or_skip(it.name, it.devices()).is_some());
     all.flat_map(|simulator| [(simulator, 0), (simulator, 1)])
 }

@@ -1,18 +1,8 @@
 //! Code that a vendor's compiler gets wrong, unless isokern works around it.
 
-use crate::support::devices;
+use crate::support::{assert_agrees, devices};
 use isokern::prelude::*;
 use isokern_test_support::options;
-
-macro_rules! assert_agrees {
-    ($function:ident, $inputs:expr) => {
-        let (inputs, expected) = ($inputs, Vec::from_iter($inputs.into_iter().map($function)));
-        for device in crate::support::devices(&isokern_test_support::options()) {
-            assert_eq!(map!(&device, $function, &inputs).unwrap(), expected, "{device:?}");
-        }
-    };
-}
-pub(crate) use assert_agrees;
 
 /// Without its workaround, NVRTC ends each of these loops after one turn.
 #[test]

@@ -2,9 +2,11 @@
 //! their own.
 
 mod devices;
+mod planted;
 
 pub use devices::{CPU_ONLY, TestDevice, all_devices, emulator, options, source_devices};
 pub use devices::{cpu, under_oclgrind};
+pub use planted::{Simulated, compile_plainly, planted, with_header};
 
 use isokern::{Error, Failure};
 use std::env;

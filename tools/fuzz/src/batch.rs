@@ -58,7 +58,7 @@ impl Batch<'_> {
         alone: bool,
     ) -> Result<Result<BTreeMap<usize, Verdict>, String>> {
         let folder = tempfile::tempdir()?;
-        for (name, text) in source::files(programs, alone) {
+        for (name, text) in source::files(programs, alone, self.bench.form) {
             fs::write(folder.path().join(name), text)?;
         }
         let mut output = self.build(folder.path())?;
@@ -78,8 +78,8 @@ impl Batch<'_> {
         let (library, dependencies) = own_library()?;
         Command::new(env!("BATCH_RUSTC"))
             .args(["--edition=2024", "--cap-lints=allow", "--color=never"])
-            // Optimising would only cost time.
             .args(["-Ccodegen-units=1", "-Cstrip=symbols"])
+            .arg(format!("-Copt-level={}", if self.bench.optimise { 3 } else { 0 }))
             .arg(format!("-Coverflow-checks={}", self.overflow_checks))
             .arg(format!("--extern=isokern_fuzz={}", library.display()))
             .arg(format!("-Ldependency={}", dependencies.display()))

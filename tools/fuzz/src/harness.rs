@@ -1,13 +1,13 @@
 //! What a batch runs: each of its programs, natively, on the CPU backend and on each device.
 
-use crate::Bench;
 use crate::generate::draw;
 pub use crate::state::{SELECTOR, State};
 use crate::state::{Variable, states};
 use crate::verdict::Verdict;
+use crate::{Bench, header};
 use anyhow::Result;
 use clap::Parser;
-use isokern::{Device, DeviceOptions, Error, Failure, KernelHandle, LanguageError, Target};
+use isokern::{Device, DeviceOptions, Error, Failure, Header, KernelHandle, LanguageError, Target};
 use std::time::Duration;
 use std::{panic, process, thread};
 
@@ -37,7 +37,13 @@ pub type Native = Option<fn(State) -> State>;
 /// The `main` of a batch, which prints verdicts. It fails only if no one program can be blamed.
 ///
 /// If the generator refuses some of the kernels in `alone`, only those get a verdict.
-pub fn main(programs: usize, alone: &[KernelHandle], native: Native, launch: Launch) -> Result<()> {
+pub fn main(
+    programs: usize,
+    alone: &[KernelHandle],
+    native: Native,
+    launch: Launch,
+    exported: Option<Header>,
+) -> Result<()> {
     thread::spawn(|| {
         thread::sleep(PATIENCE);
         eprintln!("the batch did not end within {PATIENCE:?}");
@@ -54,10 +60,14 @@ pub fn main(programs: usize, alone: &[KernelHandle], native: Native, launch: Lau
     let strategy = states();
     let mut inputs: Vec<_> = (0..INPUTS).map(|index| draw(&strategy, bench.seed, index)).collect();
     let cpu = Device::open_with("cpu", &DeviceOptions::new().threads(1).self_test(false))?;
+    let users_source = exported.as_ref().map(header::users_source).transpose()?;
     let mut devices = Vec::new();
     for &subject in &bench.devices {
-        for &size in subject.block_sizes() {
-            devices.push((format!("{subject} with blocks of {size}"), bench.open(subject, size)?));
+        // Two are enough for both architectures, and a header knows nothing of blocks.
+        let sizes = if exported.is_some() { 2 } else { usize::MAX };
+        for &size in subject.block_sizes().iter().take(sizes) {
+            let device = bench.open_for(subject, size, users_source.clone())?;
+            devices.push((format!("{subject} with blocks of {size}"), device));
         }
     }
 
@@ -67,7 +77,10 @@ pub fn main(programs: usize, alone: &[KernelHandle], native: Native, launch: Lau
         let mut difference = native.and_then(|native| expected.difference_from_call(native));
         for (name, device) in &devices {
             if difference.is_none() {
-                let found = expected.difference(|inputs| launch(device, inputs))?;
+                let found = match exported {
+                    Some(_) => expected.difference_through_header(device)?,
+                    None => expected.difference(|inputs| launch(device, inputs))?,
+                };
                 difference = found.map(|found| format!("on {name}, {found}"));
             }
         }
@@ -130,6 +143,21 @@ impl Expected {
         panic::set_hook(loud);
         let needless = needless.map(|input| format!("only it fails, {}", given(input)));
         wrong.or(needless).map(|difference| format!("on cpu, {difference}"))
+    }
+
+    fn difference_through_header(&self, device: &Device) -> Result<Option<String>> {
+        // In one launch, so that lanes which fail run beside those which pass.
+        let inputs = [&self.passing[..], &self.failing].concat();
+        let mut results = header::call(device, &inputs)?.into_iter().enumerate();
+        Ok(results.find_map(|(row, found)| {
+            let difference = match (found, self.outputs.states.get(row)) {
+                (Some(found), Some(expected)) => differing_variables(&found, expected)?,
+                (Some(_), None) => "a failure is missed, ".to_owned(),
+                (None, Some(_)) => "only it fails, ".to_owned(),
+                (None, None) => return None,
+            };
+            Some(difference + &given(&inputs[row]))
+        }))
     }
 
     fn difference(

@@ -10,6 +10,7 @@ mod devices;
 mod generate;
 mod grammar;
 pub mod harness;
+mod header;
 mod program;
 mod scalar;
 mod shrink;
@@ -18,7 +19,7 @@ mod state;
 mod verdict;
 
 pub use campaign::{Campaign, Finding, Tally};
-pub use devices::{Bench, Subject};
+pub use devices::{Bench, Form, Subject};
 pub use program::Genre;
 // A batch imports this crate under the name `isokern`.
 #[doc(hidden)]

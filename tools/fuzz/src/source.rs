@@ -1,5 +1,6 @@
 //! The files of a batch.
 
+use crate::Form;
 use crate::program::{Genre, Program};
 use crate::state::{SELECTOR, Variable};
 
@@ -16,7 +17,7 @@ pub const PLAIN: &str = "twin";
 /// Names and contents. The programs are of one genre.
 ///
 /// With `alone`, each function is also a kernel, so that the generator can refuse them one by one.
-pub fn files(programs: &[&Program], alone: bool) -> Vec<(String, String)> {
+pub fn files(programs: &[&Program], alone: bool, form: Form) -> Vec<(String, String)> {
     let of_blocks = programs[0].genre == Genre::Block;
     let (parameters, arguments) = match of_blocks {
         true => (
@@ -50,7 +51,13 @@ pub fn files(programs: &[&Program], alone: bool) -> Vec<(String, String)> {
 
     let (launch, native) = match of_blocks {
         true => (BLOCK_LIBRARY.to_owned(), "None"),
-        false => (item_launch(&plain_arms), "Some(native)"),
+        false => (item_launch(&plain_arms, form), "Some(native)"),
+    };
+    let exported = match form {
+        Form::Header if !of_blocks => {
+            r#"Some(isokern::Header::new("exported").function("run", isokern::device_fn!(run_item)))"#
+        }
+        _ => "None",
     };
     let [fields, loads, stores] = [Variable::field, Variable::load, Variable::store]
         .map(|code| Variable::all().map(code).collect::<String>());
@@ -75,7 +82,7 @@ pub fn files(programs: &[&Program], alone: bool) -> Vec<(String, String)> {
         }}
 
         fn main() -> impl std::process::Termination {{
-            isokern::harness::main({}, &[{handles}], {native}, launch)
+            isokern::harness::main({}, &[{handles}], {native}, launch, {exported})
         }}",
         programs.len(),
     );
@@ -83,7 +90,19 @@ pub fn files(programs: &[&Program], alone: bool) -> Vec<(String, String)> {
     files
 }
 
-fn item_launch(plain_arms: &str) -> String {
+fn item_launch(plain_arms: &str, form: Form) -> String {
+    let states = match form {
+        Form::Kernel | Form::Header => "map!(device, run_item, inputs)?",
+        Form::Uniform => {
+            "{
+                #[kernel]
+                fn uniform(_: Item, result: &mut State, input: State) { *result = run_item(input) }
+
+                let run = |&input| device.collect(1, |it| device.launch::<uniform>(1, (it, input)));
+                inputs.iter().map(run).collect::<Result<Vec<_>, _>>()?.concat()
+            }"
+        }
+    };
     format!(
         "#[gpu_hd]
         fn run_item(state: State) -> State {{
@@ -99,7 +118,7 @@ fn item_launch(plain_arms: &str) -> String {
         }}
 
         fn launch(device: &Device, inputs: &[State]) -> Result<Outputs, isokern::Error> {{
-            Ok(Outputs {{ states: map!(device, run_item, inputs)?, ..Outputs::default() }})
+            Ok(Outputs {{ states: {states}, ..Outputs::default() }})
         }}\n"
     )
 }

@@ -38,6 +38,22 @@ fn idioms_survive_the_vendors_compilers() {
 }
 
 #[test]
+fn values_that_a_whole_wave_shares() {
+    passes("--genres function --programs 10 --form uniform --devices hip-simulated");
+}
+
+#[test]
+fn a_header_agrees_and_a_bug_in_it_is_found() {
+    let header = "--genres function --programs 10 --form header --keep-going";
+    passes(&format!("{header} --devices cuda-simulated,hip-simulated,emulated-hip"));
+    let Some((_, finding)) = run(&format!("{header} --devices emulated-hip --plant ^ |")) else {
+        return;
+    };
+    let finding = finding.expect("the bug went unnoticed");
+    assert!(finding.report.starts_with("on emulated-hip"), "{finding}");
+}
+
+#[test]
 fn blocks_agree_with_the_cpu() {
     passes("--genres block --programs 4");
 }

@@ -81,6 +81,9 @@ pub const IDIOMS: &[Group] = &[
             "{ let x = #T; x «- x.floor()¦+ x¦* x» }",
             "#T.clamp(«0.0¦-0.0¦-1.0», «1.0¦255.0»)",
             "{ let (x, y) = (#T, «0.0¦-0.0»); if x «<¦<=¦>¦>=» y «{ x } else { y }¦{ y } else { x }» }",
+            "{ let limit = «0.0¦-0.0¦1.0¦-1.0»; let x: $T = #T; \
+             let x = «if x < limit { limit } else { x }¦if x >= limit { limit } else { x }¦x.clamp(-1.0, limit)¦x.max(limit)»; \
+             «x.min(limit)¦x.max(limit)¦if x < limit { x } else { limit }¦if x >= limit { x } else { limit }» }",
             "#T.copysign(«#T¦-1.0»)",
             "#T * if #B { «1.0¦2.0¦0.0» } else { «-1.0¦0.5¦-0.0» }",
             "#I.wrapping_shr(«0¦8¦16¦24») as «u8¦i8» as $T",
