@@ -10,7 +10,7 @@ use crate::mends::mended;
 use isokern_runtime::Failure;
 
 /// It rises whenever these steps make other code, so that no cache gives the old.
-pub(crate) const REVISION: u32 = 3;
+pub(crate) const REVISION: u32 = 4;
 
 const PASS: &str = "amdgpu-rewrite-undef-for-phi";
 /// Leaves out the optimiser, which has had its turn.

@@ -1,36 +1,28 @@
 //! Keeps the signs of zeros.
 //!
 //! When it selects instructions, LLVM takes `0.0 - x` for `-x` if another operation on floats uses it.
-//! It also makes such differences of other sums with zero, and takes `x < 0.0 ? x : 0.0` for a minimum,
-//! which prefers `-0.0`. Only the optimised module shows which sums and orders have a zero, so there it
-//! is hidden in a scalar register.
+//! It also makes such differences of other sums with zero. Only the optimised module shows which sums
+//! have a zero, so there it is hidden in a scalar register.
 
 use super::hidden;
 
 const SUMS: [&str; 3] = [" = fadd ", " = fsub ", " @llvm.fma."];
-const ORDERS: [&str; 4] = [" fcmp ol", " fcmp og", " fcmp ul", " fcmp ug"];
 const ZERO: &str = " 0.000000e+00";
-const NEGATIVE_ZERO: &str = " -0.000000e+00";
 
 pub(super) fn mend(instruction: &str, own: &str) -> Option<String> {
-    let is_one_of = |kinds: &[&str]| {
-        instruction.trim_start().starts_with('%') && kinds.iter().any(|it| instruction.contains(it))
-    };
-    let zero = if is_one_of(&ORDERS) {
-        zero_in(instruction, ZERO).or(zero_in(instruction, NEGATIVE_ZERO))?
-    } else {
-        zero_in(instruction, ZERO).filter(|_| is_one_of(&SUMS))?
-    };
+    let is_sum =
+        instruction.trim_start().starts_with('%') && SUMS.iter().any(|it| instruction.contains(it));
+    let zero = is_sum.then(|| zero_in(instruction))??;
     let hidden = hidden(&type_in(instruction)?, zero.trim_start());
     Some(format!("{own} = {hidden}\n{}", instruction.replace(zero, &format!(" {own}"))))
 }
 
 /// A constant operand that is zero or has a lane that is, with the space before it.
-fn zero_in<'a>(instruction: &'a str, zero: &'a str) -> Option<&'a str> {
+fn zero_in(instruction: &str) -> Option<&str> {
     let starts = [" <float ", " <double "].into_iter().flat_map(|it| instruction.match_indices(it));
     let mut vectors = starts.filter_map(|(at, _)| instruction[at..].split_inclusive('>').next());
-    let whole = [" zeroinitializer", zero].into_iter().find(|it| instruction.contains(it));
-    vectors.find(|it| it.contains(zero)).or(whole)
+    let whole = [" zeroinitializer", ZERO].into_iter().find(|it| instruction.contains(it));
+    vectors.find(|it| it.contains(ZERO)).or(whole)
 }
 
 /// The first type of floats that it names.

@@ -16,6 +16,7 @@ pub static INVOCATION: LazyLock<Invocation> = LazyLock::new(|| {
 pub struct Invocation {
     /// Stable Rust has no `cfg` for it.
     pub checks_overflow: bool,
+    pub optimises: bool,
     /// The file that holds the crate's root module.
     pub root: Option<PathBuf>,
     /// There is none if an editor runs the macro.
@@ -62,6 +63,7 @@ impl Invocation {
         }
         Self {
             checks_overflow: overflow_checks.or(debug_assertions).unwrap_or(!optimises),
+            optimises,
             root,
             name,
             dependencies,

@@ -5,11 +5,13 @@
 
 #![allow(missing_docs, reason = "each function is the method of `f32` that has its name")]
 
+mod opaque;
 pub mod order;
 mod route;
 mod slices;
 mod without_std;
 
+pub use opaque::{clamped, compared};
 pub use route::{Moved, Named, Unrouted, routing};
 pub use slices::ExactSlice;
 pub use without_std::WithoutStd;
@@ -27,6 +29,8 @@ pub trait Ieee: Copy + PartialOrd + Neg<Output = Self> {
     fn canonical_bits(self) -> Self::Bits;
     fn canonical_bytes(self, big_endian: bool) -> Self::Bytes;
     fn canonical_value(self) -> Self;
+    /// The same value, for one side of a comparison; see `opaque.rs`.
+    fn opaque(self) -> Self;
     /// The sign bit, even of a NaN.
     fn raw_sign(self) -> bool;
     /// Rises with the value.
@@ -34,12 +38,19 @@ pub trait Ieee: Copy + PartialOrd + Neg<Output = Self> {
 }
 
 macro_rules! ieee {
-    ($Float:ident, $Bits:ident, $Signed:ident, $raw_bits:ident, $nan:literal) => {
+    ($Float:ident, $Bits:ident, $Signed:ident, $raw_bits:ident, $opaque:ident, $nan:literal) => {
         /// The bits as they are. Those of a NaN differ between devices.
         #[gpu_hd]
         #[builtin(Numeric(Numeric::Bitcast))]
         pub fn $raw_bits(x: $Float) -> $Bits {
             x.to_bits()
+        }
+
+        /// On a device it changes nothing, since the printer hides what is compared.
+        #[gpu_hd]
+        #[builtin(Numeric(Numeric::Cast))]
+        pub fn $opaque(x: $Float) -> $Float {
+            $Float::from_bits(x.to_bits() ^ opaque::unknown_zero() as $Bits)
         }
 
         #[gpu_hd]
@@ -60,6 +71,10 @@ macro_rules! ieee {
                 $Float::from_bits(self.canonical_bits())
             }
 
+            fn opaque(self) -> Self {
+                $opaque(self)
+            }
+
             fn raw_sign(self) -> bool {
                 ($raw_bits(self) as $Signed) < 0
             }
@@ -72,8 +87,8 @@ macro_rules! ieee {
     };
 }
 
-ieee!(f32, u32, i32, raw_bits_f32, 0x7FC0_0000);
-ieee!(f64, u64, i64, raw_bits_f64, 0x7FF8_0000_0000_0000);
+ieee!(f32, u32, i32, raw_bits_f32, opaque_f32, 0x7FC0_0000);
+ieee!(f64, u64, i64, raw_bits_f64, opaque_f64, 0x7FF8_0000_0000_0000);
 
 #[gpu_hd]
 pub fn canonical<F: Ieee>(x: F) -> F {
@@ -88,12 +103,12 @@ fn is_nan<F: Ieee>(x: F) -> bool {
 
 #[gpu_hd]
 pub fn min<F: Ieee>(a: F, b: F) -> F {
-    if (a < b) | is_nan(b) | ((a == b) & a.raw_sign()) { a } else { b }
+    if (a < b.opaque()) | is_nan(b) | ((a == b) & a.raw_sign()) { a } else { b }
 }
 
 #[gpu_hd]
 pub fn max<F: Ieee>(a: F, b: F) -> F {
-    if (a > b) | is_nan(b) | ((a == b) & b.raw_sign()) { a } else { b }
+    if (a > b.opaque()) | is_nan(b) | ((a == b) & b.raw_sign()) { a } else { b }
 }
 
 #[gpu_hd]

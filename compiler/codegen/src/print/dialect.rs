@@ -31,8 +31,6 @@ pub(super) struct Dialect {
     /// Whether it may meet it where isokern cannot repeat a pass. Loops then need
     /// [one exit](super::one_exit), and values a copy [for each lane](super::per_lane).
     pub is_compiled_in_one_go: bool,
-    /// What makes a float `x` of each width [opaque](super::opaque) to a comparison, if the source must.
-    pub opaque_float: Option<[&'static str; 2]>,
     pub multiply_high: &'static str,
     pub atomic: fn(&AtomicOp, Scalar) -> String,
     /// Keeps a thread's accesses to global memory in order, as other blocks see them.
@@ -114,10 +112,6 @@ typedef unsigned long long u64; typedef long long i64; typedef float f32;
     rounds_nan: true,
     may_reach_amd: false,
     is_compiled_in_one_go: false,
-    opaque_float: Some([
-        "#ifdef __CUDA_ARCH__\nasm(\"\" : \"+f\"(x));\n#endif",
-        "#ifdef __CUDA_ARCH__\nasm(\"\" : \"+d\"(x));\n#endif",
-    ]),
     multiply_high: "__umul64hi",
     atomic: |op, _| match op {
         AtomicOp::Swap => "atomicExch".to_owned(),
@@ -186,7 +180,6 @@ const HIP: Dialect = Dialect {
     cold_path: "",
     cold_ticket: "",
     may_reach_amd: true,
-    opaque_float: None,
     votes_cheaply: false,
     warps: Warps::Hardware {
         size: "(u32)warpSize",
@@ -249,10 +242,6 @@ typedef char i8; typedef short i16; typedef int i32; typedef long i64; typedef f
     rounds_nan: false,
     may_reach_amd: false,
     is_compiled_in_one_go: false,
-    opaque_float: Some([
-        "x = as_float(as_uint(x) ^ (get_work_dim() - 1));",
-        "x = as_double(as_ulong(x) ^ (get_work_dim() - 1));",
-    ]),
     multiply_high: "mul_hi",
     atomic: |op, scalar| {
         let name = match op {

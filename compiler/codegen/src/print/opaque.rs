@@ -1,8 +1,8 @@
-//! Keeps a GPU's compiler from knowing a value, where it would draw wrong conclusions.
+//! Keeps a device's compiler from knowing a value, where it would draw wrong conclusions.
 //!
 //! AMD's divides in floats, inexactly, if the upper bits of both operands are alike. And where it gathers
 //! bytes with one instruction, it takes those that are copies of a sign for others. Any that is built on
-//! LLVM may take `x < 0.0 ? x : 0.0` for a minimum, which prefers `-0.0`.
+//! LLVM takes `x < 0.0 ? x : 0.0` for a minimum, whatever it gives for a NaN or `-0.0`.
 
 use super::body::Body;
 use super::expr::Code;
@@ -24,21 +24,16 @@ impl Body<'_, '_> {
         Code::atom(format!("{}({value})", self.file.opaque(scalar, &hiding)))
     }
 
-    /// The operands of `<` and its kin. Only a limit above zero is harmless.
+    /// The operands of `<` and its kin. One is hidden, and if possible one that no loop changes.
     pub fn ordered_floats(&mut self, operands: [&Expr; 2]) -> [Code; 2] {
-        let scalar = self.scalar(operands[0]);
-        let positive = 1..1 << (scalar.bits() - 1);
-        let is_positive =
-            |it: &&Expr| matches!(it, Expr::Literal(_, bits) if positive.contains(bits));
         let mut codes = operands.map(|operand| self.expr(operand));
-        if let Some(hiding) = self.file.dialect.opaque_float
-            && !self.file.is_serial
-            && !operands.iter().any(is_positive)
-        {
-            let name = self.file.opaque(scalar, hiding[usize::from(scalar == Scalar::F64)]);
-            let hidden = &mut codes[usize::from(!matches!(operands[0], Expr::Literal(..)))];
-            *hidden = Code::atom(format!("{name}({hidden})"));
-        }
+        let hidden = match operands.map(|it| matches!(it, Expr::Literal(..))) {
+            [true, true] => return codes,
+            [true, false] => &mut codes[0],
+            [false, _] => &mut codes[1],
+        };
+        let name = self.file.opaque_float(self.scalar(operands[0]));
+        *hidden = Code::atom(format!("{name}({hidden})"));
         codes
     }
 
@@ -59,6 +54,29 @@ impl File<'_> {
     fn opaque(&mut self, scalar: Scalar, hiding: &str) -> String {
         let (ty, body) = (self.scalar(scalar), format!("{hiding}\nreturn x;"));
         self.helper(ty, format!("rs_opaque_{ty}"), &format!("{ty} x"), &body)
+    }
+
+    fn opaque_float(&mut self, scalar: Scalar) -> String {
+        let (register, float, word) =
+            if scalar == Scalar::F32 { ('f', "f32", "u32") } else { ('d', "f64", "u64") };
+        let with = |zero| {
+            format!("x = __builtin_bit_cast({float}, __builtin_bit_cast({word}, x) ^ {zero});")
+        };
+        let hiding = if self.dialect.is_cpp {
+            format!(
+                "{ON_AMD}\n{}\n\
+                 #elif defined(__CUDA_ARCH__)\nasm(\"\" : \"+{register}\"(x));\n\
+                 #elif defined(__clang__)\nstatic const char anchor = 0;\n{}\n\
+                 #endif",
+                with("((u32)__builtin_amdgcn_s_getpc() & 3)"),
+                with("((u64)&anchor == 1)"),
+            )
+        } else {
+            let width = usize::from(scalar == Scalar::F64);
+            let bits = self.dialect.to_bits[width].replace('$', "x") + " ^ (get_work_dim() - 1)";
+            format!("x = {};", self.dialect.from_bits[width].replace('$', &bits))
+        };
+        self.opaque(scalar, &hiding)
     }
 
     /// A function that returns false, which AMD's optimiser cannot tell.

@@ -1,5 +1,6 @@
-//! The two changes to what rustc compiles: inlining, and exact versions of unspecified methods.
+//! The two changes to what rustc compiles: inlining, and exact versions of methods and comparisons.
 
+mod comparison;
 mod route;
 mod slices;
 

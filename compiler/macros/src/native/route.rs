@@ -5,7 +5,7 @@
 //! swapped for a type with exact methods. If it is a place, one step notes the operands if they are
 //! floats, and another then replaces the result. A path is compared, by its type, with the methods.
 
-use super::slices;
+use super::{comparison, slices};
 use crate::body::MacroCall;
 use crate::core_names::{NEED_STD, UNSPECIFIED};
 use crate::item::Context;
@@ -205,6 +205,11 @@ impl VisitMut for Router<'_> {
         };
         if let Some(routed) = routed {
             *expr = Expr::Verbatim(routed);
+        } else if !self.constant && comparison::is_needed(self.context) {
+            match expr {
+                Expr::Binary(binary) => comparison::hide_one_side(self.context, binary),
+                other => comparison::hide_if_clamped(self.context, other),
+            }
         }
     }
 

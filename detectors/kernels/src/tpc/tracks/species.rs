@@ -90,7 +90,8 @@ fn expected_signal(beta_gamma: f32, charge_factor: f32) -> f32 {
     let a = math::pow(beta, ALEPH[3]);
     let b = math::ln(ALEPH[2] + math::pow(1.0 / beta_gamma, ALEPH[4]));
     let signal = MINIMUM_IONISING_SIGNAL * ((ALEPH[1] - a - b) * ALEPH[0] / a) * charge_factor;
-    if beta_gamma >= MIN_BETA_GAMMA && signal >= 0.0 { signal } else { NO_SIGNAL }
+    // With `&&`, rustc would branch around all the above, and not take the candidates in one vector.
+    if (beta_gamma >= MIN_BETA_GAMMA) & (signal >= 0.0) { signal } else { NO_SIGNAL }
 }
 
 /// Gives one output track its species, from the input tracks' total charges. Without those it is a
