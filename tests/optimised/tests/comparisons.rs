@@ -1,7 +1,8 @@
 //! LLVM drops the second of two choices with one limit, though they differ for a NaN or `-0.0`.
 
+use isokern::Failure;
 use isokern::prelude::*;
-use isokern_test_support::TestDevice;
+use isokern_test_support::{TestDevice, cpu, options};
 
 /// Its lowest bits are set, so that setting them again would not hide it.
 const FULL_SCALE: f32 = 255.0_f32.next_down();
@@ -82,4 +83,16 @@ fn other_comparisons_keep_their_types_and_meaning() {
     }
 
     assert_eq!(compared(&[3, 4], 2.0), [false, true, true, true, false, true, true, true]);
+}
+
+#[test]
+fn a_check_on_a_clamped_value_has_the_users_line() {
+    const LINE: u32 = line!() + 3;
+    #[gpu_hd]
+    fn share((count, limit): (u32, u32)) -> u32 {
+        count.clamp(limit, limit) / count
+    }
+
+    let error = map!(&cpu(&options()), share, &[(0, 5)]).unwrap_err();
+    assert!(matches!(error.failure(), Failure::Check { line: LINE, .. }), "{error}");
 }

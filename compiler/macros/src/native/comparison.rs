@@ -25,7 +25,7 @@ pub fn hide_one_side(context: &Context, binary: &mut ExprBinary) {
         [None, _] => &mut *binary.right,
     };
     let (start, operand) = (names::start(side), names::bare(side));
-    let compared = context.root.at(start, &quote!(exact::compared));
+    let compared = context.root.at(start, &quote_spanned!(start=> exact::compared));
     let operand = quote!((#operand));
     *side = Expr::Verbatim(quote_spanned!(start=> *#compared(&#operand, &mut 0)));
 }
@@ -40,7 +40,7 @@ pub fn hide_if_clamped(context: &Context, expr: &mut Expr) {
     };
     if name == "clamp" && arguments.iter().all(|it| is_float_literal(it) != Some(false)) {
         let start = names::start(expr);
-        let clamped = context.root.at(start, &quote!(exact::clamped));
+        let clamped = context.root.at(start, &quote_spanned!(start=> exact::clamped));
         *expr = Expr::Verbatim(quote_spanned!(start=> #clamped(#expr)));
     }
 }
