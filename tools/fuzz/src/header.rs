@@ -20,7 +20,7 @@ fn stand_in(_: Item, _: &mut Row) {}
 pub fn users_source(header: &Header) -> anyhow::Result<String> {
     Ok(format!(
         r#"{}
-struct Parameters {{ unsigned long first, end; }};
+struct Parameters {{ unsigned long first, end, unused[4]; }};
 struct Row {{ exported::Array_u64_{WORDS} state; unsigned long status; }};
 extern "C" __global__ void isokern_stand_in(Parameters p, unsigned*, Row* rows) {{
     const unsigned long at = p.first + blockIdx.x * blockDim.x + threadIdx.x;
