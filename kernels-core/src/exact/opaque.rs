@@ -4,8 +4,8 @@
 //! though they differ for a NaN and for `-0.0`. If one follows the other, it drops the second. That needs
 //! the value that is compared to be the one that is chosen, so `<` and its kin get a copy.
 //!
-//! The attribute does that for users' code. In this crate, a choice between a value and a limit must
-//! either keep the value for a NaN and a tie, as `clamp` does, or compare with `Ieee::opaque`.
+//! The attribute does that for users' code. In this crate, a choice between an argument and a limit must
+//! either keep the argument for a NaN and a tie, as `clamp` does, or compare with `Ieee::opaque`.
 
 use super::Ieee;
 use core::any::TypeId;
