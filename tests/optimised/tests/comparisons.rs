@@ -2,7 +2,7 @@
 
 use isokern::Failure;
 use isokern::prelude::*;
-use isokern_test_support::{TestDevice, cpu, options};
+use isokern_test_support::{cpu, on_every_device, options};
 
 /// Its lowest bits are set, so that setting them again would not hide it.
 const FULL_SCALE: f32 = 255.0_f32.next_down();
@@ -45,18 +45,13 @@ fn limited_twice(x: f32) -> [f64; 6] {
     ]
 }
 
-#[test]
-fn a_second_choice_with_the_same_limit_is_made() {
-    for device in TestDevice::ALL.iter().filter(|it| !matches!(it, TestDevice::Gpu)) {
-        device.run(|device| {
-            let found = map!(device, limited_twice, &[f32::NAN, -0.0, 7.0]).unwrap();
-            let full = FULL_SCALE.into();
-            let expected =
-                [[full, 0.0, 1.0, 3.0, 2.0, 2.0], [-0.0, 0.0, 1.0, 3.0, 2.0, 2.0], [7.0; 6]];
-            assert_eq!(format!("{found:?}"), format!("{expected:?}"), "{device:?}");
-        });
-    }
+fn a_second_choice_with_the_same_limit_is_made(device: &Device) {
+    let found = map!(device, limited_twice, &[f32::NAN, -0.0, 7.0]).unwrap();
+    let full = FULL_SCALE.into();
+    let expected = [[full, 0.0, 1.0, 3.0, 2.0, 2.0], [-0.0, 0.0, 1.0, 3.0, 2.0, 2.0], [7.0; 6]];
+    assert_eq!(format!("{found:?}"), format!("{expected:?}"), "{device:?}");
 }
+on_every_device!(a_second_choice_with_the_same_limit_is_made);
 
 /// In an optimised build, the attribute wraps an operand of each of these.
 #[test]
