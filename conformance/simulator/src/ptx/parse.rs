@@ -351,8 +351,8 @@ impl<'a> Parser<'a> {
         let Self { mut module, labels, tables, .. } = self;
         for (index, label) in self.jumps {
             let edge = |label: &&str| {
-                let to = labels.get(label).filter(|&&to| to < module.code.len());
-                Ok(Edge { to: *to.ok_or_else(|| Fault::unknown(label))?, rank: 0 })
+                // What cannot be reached may be an empty block at the end, where a trap will stand.
+                Ok(Edge { to: *labels.get(label).ok_or_else(|| Fault::unknown(label))?, rank: 0 })
             };
             let edges = tables
                 .get(label)
