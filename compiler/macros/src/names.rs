@@ -7,7 +7,7 @@ use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
-use syn::{Expr, ExprPath, Ident, Member, PathSegment, Type};
+use syn::{Expr, ExprLit, ExprPath, ExprUnary, Ident, Lit, Member, PathSegment, Type, UnOp};
 
 /// The probe of a free function, and the end of the name of a method's. When a callee is not
 /// marked, rustc's error shows this name.
@@ -133,6 +133,16 @@ pub fn bare(expr: &Expr) -> &Expr {
         Expr::Group(group) => bare(&group.expr),
         Expr::Paren(paren) => bare(&paren.expr),
         expr => expr,
+    }
+}
+
+/// `None` if it is no literal.
+pub fn is_float_literal(expr: &Expr) -> Option<bool> {
+    match bare(expr) {
+        Expr::Lit(ExprLit { lit: Lit::Int(it), .. }) => Some(it.suffix().starts_with('f')),
+        Expr::Lit(ExprLit { lit, .. }) => Some(matches!(lit, Lit::Float(_))),
+        Expr::Unary(ExprUnary { op: UnOp::Neg(_), expr, .. }) => is_float_literal(expr),
+        _ => None,
     }
 }
 

@@ -5,13 +5,12 @@
 
 #![allow(missing_docs, reason = "each function is the method of `f32` that has its name")]
 
-mod opaque;
+pub mod opaque;
 pub mod order;
 mod route;
 mod slices;
 mod without_std;
 
-pub use opaque::{clamped, compared};
 pub use route::{Moved, Named, Unrouted, routing};
 pub use slices::ExactSlice;
 pub use without_std::WithoutStd;
@@ -29,7 +28,7 @@ pub trait Ieee: Copy + PartialOrd + Neg<Output = Self> {
     fn canonical_bits(self) -> Self::Bits;
     fn canonical_bytes(self, big_endian: bool) -> Self::Bytes;
     fn canonical_value(self) -> Self;
-    /// The same value, for one side of a comparison; see `opaque.rs`.
+    /// The same value, for one side of a comparison; see [`opaque`].
     fn opaque(self) -> Self;
     /// The sign bit, even of a NaN.
     fn raw_sign(self) -> bool;
@@ -151,8 +150,8 @@ pub fn to_ne_bytes<F: Ieee>(x: F) -> F::Bytes {
     x.canonical_bytes(false)
 }
 
-/// Lets a closure be an argument, which may then have an attribute.
+/// Makes an argument of an expression. A closure may then have an attribute.
 #[inline(always)]
-pub const fn same<F>(closure: F) -> F {
-    closure
+pub const fn same<T>(value: T) -> T {
+    value
 }

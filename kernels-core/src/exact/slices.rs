@@ -2,8 +2,10 @@
 
 #![allow(non_snake_case, reason = "that is how `#[gpu_hd]` renames a call")]
 
+use super::opaque::{Comparison, is_integer};
 use super::order;
 use core::cmp::Ordering;
+use core::hint::black_box;
 
 macro_rules! methods {
     ($(fn $name:ident[$($generics:tt)*]($($parameters:tt)*) $(-> $Result:ty)? $(where T: $Bound:tt)? $body:block)*) => {
@@ -20,7 +22,12 @@ macro_rules! methods {
 
 methods! {
     fn sort__exact[](&mut self) where T: Ord {
-        if is_integer::<T>() { self.sort_unstable() } else { order::sort(self) }
+        // Nothing can tell how integers were sorted, so they may take `core`'s quicker way.
+        if is_integer::<T>() {
+            return self.sort_unstable();
+        }
+        hide_elements(self);
+        order::sort(self);
     }
 
     fn sort_by__exact[F: FnMut(&T, &T) -> Ordering](&mut self, compare: F) {
@@ -28,6 +35,7 @@ methods! {
     }
 
     fn sort_by_key__exact[K: Ord, F: FnMut(&T) -> K](&mut self, key: F) {
+        hide_elements(self);
         order::sort_by_key(self, key);
     }
 
@@ -40,11 +48,11 @@ methods! {
     }
 
     fn sort_unstable_by_key__exact[K: Ord, F: FnMut(&T) -> K](&mut self, key: F) {
-        order::sort_by_key(self, key);
+        self.sort_by_key__exact(key);
     }
 
     fn is_sorted__exact[](&self) -> bool where T: PartialOrd {
-        if is_integer::<T>() { self.is_sorted() } else { order::is_sorted(self) }
+        if is_integer::<T>() { self.is_sorted() } else { Comparison::new().result(order::is_sorted(self)) }
     }
 
     fn binary_search__exact[](&self, wanted: &T) -> Result<usize, usize> where T: Ord {
@@ -68,11 +76,8 @@ methods! {
     }
 }
 
-/// Nothing can tell how integers were sorted, so they may take `core`'s quicker way.
+/// A short sort that is unrolled is a row of choices; see [`super::opaque`].
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn is_integer<T>() -> bool {
-    macro_rules! is_one_of {
-        ($($Integer:ty)*) => { $(typeid::of::<T>() == typeid::of::<$Integer>())||* };
-    }
-    is_one_of!(u8 u16 u32 u64 usize i8 i16 i32 i64 isize)
+fn hide_elements<T>(values: &mut [T]) {
+    black_box(values.as_mut_ptr());
 }

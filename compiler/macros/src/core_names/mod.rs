@@ -7,6 +7,7 @@ mod functions;
 mod imports;
 mod methods;
 mod numbers;
+mod ordering;
 mod routed;
 #[cfg(test)]
 mod toolchain;
@@ -15,6 +16,7 @@ mod traits;
 pub use functions::{CONSTRUCTORS, NUMBER_FUNCTIONS, model_owner};
 pub use methods::*;
 pub use numbers::{gives_scalar, parameter_count};
+pub use ordering::{Orders, orders};
 pub use routed::{LEFT_OPEN, NEED_STD, UNSPECIFIED};
 pub use traits::{CoreTrait, Operands, STEERING_TRAITS, has_model, has_parameter};
 

@@ -49,6 +49,13 @@ pub fn receivers(root: Root, block: &ItemImpl) -> TokenStream {
     rows
 }
 
+/// Its `contains` and `is_empty` may then be a range's, which order floats.
+pub fn may_be_range(root: Root, block: &ItemImpl) -> TokenStream {
+    let (own, (parameters, _, bounds)) = (&block.self_ty, block.generics.split_for_impl());
+    let silence = silence();
+    quote!(#silence impl #parameters #root::exact::opaque::MayBeRange for #own #bounds { type Bound = ::core::primitive::f32; })
+}
+
 /// An associated type cannot have a `'_`.
 struct NameLifetimes<'a>(&'a mut Generics);
 

@@ -13,7 +13,7 @@ mod traits;
 
 pub use function::{expand as free_function, expand_with_twin as kernel_function};
 pub use options::{Context, Marks};
-pub use probe::erase;
+pub use probe::{erase, silence};
 
 use crate::grouping::ShowParentheses;
 use crate::names::Root;

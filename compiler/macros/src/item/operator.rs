@@ -96,9 +96,11 @@ pub fn offer(
     let mut generics = block.generics.clone();
     mirror::generics(root, &mut generics);
     let (parameters, _, bounds) = generics.split_for_impl();
-    let receivers = (core.name == "Deref").then(|| deref::receivers(root, block));
+    let of_deref = (core.name == "Deref").then(|| {
+        TokenStream::from_iter([deref::receivers(root, block), deref::may_be_range(root, block)])
+    });
     quote! {
-        #receivers
+        #of_deref
         #silence
         impl #parameters #root::Operator<#root::op::#name, #right> for #self_type #bounds {
             fn offer(__sink: &mut dyn #root::Sink) {

@@ -1,16 +1,21 @@
-//! The two changes to what rustc compiles: inlining, and exact versions of methods and comparisons.
+//! The changes to what rustc compiles: inlining, hidden comparisons, and exact versions of methods.
 
-mod comparison;
+mod hide;
 mod route;
 mod slices;
 
 pub use route::is_unspecified;
 pub use slices::twin;
 
+use crate::body::MacroCall;
+use crate::invocation::INVOCATION;
 use crate::item::{Context, Marks};
 use crate::names::Root;
 use crate::origin;
+use isokern_syntax::Author;
 use proc_macro2::{Span, TokenStream};
+use quote::ToTokens;
+use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
 use syn::{AttrStyle, Attribute, Block, Expr, Ident, MacroDelimiter, Meta, MetaList, Signature};
 
@@ -28,9 +33,28 @@ pub fn adjust(
     force_inlining(attributes);
     InlineClosures(context.root).visit_block_mut(body);
     if marks.builtin.is_some() {
-        TokenStream::new()
-    } else {
-        route::route(context, signature, body)
+        return TokenStream::new();
+    }
+    // isokern's own functions hide what they must by hand, so that they simplify for a constant argument.
+    if INVOCATION.optimises && context.author != Author::Isokern {
+        hide::hide(context.root, signature, body);
+    }
+    route::route(context, signature, body)
+}
+
+/// Changes the arguments of a macro that device code may use.
+fn adjust_macro(call: &mut syn::Macro, adjust: impl FnOnce(&mut MacroCall)) {
+    let Ok(mut parsed) = MacroCall::parse(call) else { return };
+    let written = parsed.to_token_stream().to_string();
+    adjust(&mut parsed);
+    let adjusted = parsed.with_message_of(call).into_token_stream();
+    if adjusted.to_string() != written {
+        call.tokens = adjusted;
+        // Another `assert!` is refused, and should not first fail to take the message.
+        if call.path.is_ident("assert") {
+            let name = &call.path;
+            call.path = syn::parse_quote_spanned!(name.span()=> ::core::#name);
+        }
     }
 }
 

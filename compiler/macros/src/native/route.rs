@@ -5,17 +5,15 @@
 //! swapped for a type with exact methods. If it is a place, one step notes the operands if they are
 //! floats, and another then replaces the result. A path is compared, by its type, with the methods.
 
-use super::{comparison, slices};
-use crate::body::MacroCall;
+use super::{adjust_macro, slices};
 use crate::core_names::{NEED_STD, UNSPECIFIED};
 use crate::item::Context;
 use crate::names::{self, hidden};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use std::collections::BTreeSet;
-use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
-use syn::{Block, Expr, ExprLit, ExprMethodCall, Item, Lit, Signature, Stmt, UnOp};
+use syn::{Block, Expr, ExprMethodCall, Item, Signature, Stmt, UnOp};
 
 pub fn route(context: &Context, signature: &Signature, body: &mut Block) -> TokenStream {
     let constant = signature.constness.is_some();
@@ -33,13 +31,8 @@ pub fn route(context: &Context, signature: &Signature, body: &mut Block) -> Toke
 /// Whether the call must be routed if it is on a float.
 pub fn is_unspecified(call: &ExprMethodCall) -> bool {
     let method = call.method.to_string();
-    UNSPECIFIED.contains(&(&method, call.args.len())) && !call.args.iter().any(is_integer)
-}
-
-/// No float's method takes one.
-fn is_integer(argument: &Expr) -> bool {
-    matches!(names::bare(argument),
-        Expr::Lit(ExprLit { lit: Lit::Int(integer), .. }) if !integer.suffix().starts_with('f'))
+    let takes_no_float = call.args.iter().any(|it| names::is_float_literal(it) == Some(false));
+    UNSPECIFIED.contains(&(&method, call.args.len())) && !takes_no_float
 }
 
 struct Router<'a> {
@@ -205,27 +198,13 @@ impl VisitMut for Router<'_> {
         };
         if let Some(routed) = routed {
             *expr = Expr::Verbatim(routed);
-        } else if !self.constant && comparison::is_needed(self.context) {
-            match expr {
-                Expr::Binary(binary) => comparison::hide_one_side(self.context, binary),
-                other => comparison::hide_if_clamped(self.context, other),
-            }
         }
     }
 
     fn visit_macro_mut(&mut self, call: &mut syn::Macro) {
-        let Ok(mut parsed) = MacroCall::parse(call) else { return };
-        let written = parsed.to_token_stream().to_string();
-        parsed.expressions_mut().for_each(|expr| self.visit_expr_mut(expr));
-        let adjusted = parsed.with_message_of(call).into_token_stream();
-        if adjusted.to_string() != written {
-            call.tokens = adjusted;
-            // Another `assert!` is refused, and should not first fail to take the message.
-            if call.path.is_ident("assert") {
-                let name = &call.path;
-                call.path = syn::parse_quote_spanned!(name.span()=> ::core::#name);
-            }
-        }
+        adjust_macro(call, |parsed| {
+            parsed.expressions_mut().for_each(|it| self.visit_expr_mut(it))
+        });
     }
 
     fn visit_pat_mut(&mut self, pattern: &mut syn::Pat) {

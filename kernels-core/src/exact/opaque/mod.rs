@@ -1,11 +1,20 @@
-//! Keeps rustc's optimiser from knowing one side of a comparison of floats.
+//! Keeps rustc's optimiser from dropping a choice between a float and a constant.
 //!
 //! LLVM takes `if x < 0.0 { 0.0 } else { x }` and `if x > 0.0 { x } else { 0.0 }` for the same maximum,
-//! though they differ for a NaN and for `-0.0`. If one follows the other, it drops the second. That needs
-//! the value that is compared to be the one that is chosen, so `<` and its kin get a copy.
+//! though they differ for a NaN and for `-0.0`. If the second follows the first, it is dropped. That
+//! needs a constant on one side of the comparison, the first choice on the other, and the comparison
+//! to be the whole condition. The attribute takes one of these away wherever users' code orders floats.
 //!
-//! The attribute does that for users' code. In this crate, a choice between an argument and a limit must
-//! either keep the argument for a NaN and a tie, as `clamp` does, or compare with `Ieee::opaque`.
+//! In this crate, a choice between an argument and a limit must either keep the argument for a NaN and
+//! a tie, which is right even if it is dropped, or compare with `Ieee::opaque`.
+
+mod comparison;
+mod constant;
+mod selection;
+
+pub use comparison::{Comparison, chosen, scrutinee};
+pub use constant::{limit_in_const, passes, unfolded};
+pub use selection::{Asked, MayBeRange, argument, limit, selections, tested};
 
 use super::Ieee;
 use core::any::TypeId;
@@ -19,37 +28,41 @@ pub(super) fn unknown_zero() -> u32 {
     u32::from(ptr::from_ref(&ANCHOR).addr() == 1)
 }
 
-/// The operand itself, or if it is a float, an opaque copy of it in `room`.
 #[inline(always)]
-pub fn compared<'a, T: ?Sized>(operand: &'a T, room: &'a mut u64) -> &'a T {
-    let ty = typeid::of::<T>();
-    if ty == TypeId::of::<f32>() {
-        // SAFETY: `T` is `f32`.
-        unsafe { copied::<T, f32>(operand, room) }
-    } else if ty == TypeId::of::<f64>() {
-        // SAFETY: `T` is `f64`.
-        unsafe { copied::<T, f64>(operand, room) }
-    } else {
-        operand
-    }
+fn is<T: ?Sized, U: 'static>() -> bool {
+    typeid::of::<T>() == TypeId::of::<U>()
 }
 
-/// The same for the result of a function called `clamp`, whose comparisons may be out of reach.
-#[inline(always)]
-pub fn clamped<T>(result: T) -> T {
-    let result = ManuallyDrop::new(result);
-    // SAFETY: this moves it, or the copy of it, and nothing drops the original.
-    unsafe { ptr::read(compared::<T>(&result, &mut 0)) }
+#[inline]
+pub(super) fn is_integer<T: ?Sized>() -> bool {
+    macro_rules! is_one_of {
+        ($($Integer:ty)*) => { $(is::<T, $Integer>())||* };
+    }
+    is_one_of!(usize u32 i32 u64 u8 u16 i8 i16 i64 isize)
 }
 
-/// # Safety
-/// `T` is `F`.
+/// An opaque copy in `room`, if the value is a float.
 #[inline(always)]
-unsafe fn copied<'a, T: ?Sized, F: Ieee>(operand: &T, room: &'a mut u64) -> &'a T {
-    let copy = ptr::from_mut(room).cast::<F>();
-    // SAFETY: `operand` is an `F`, a `u64` has the size and alignment for one, and `&F` is `&T`.
-    unsafe {
-        copy.write(ptr::from_ref(operand).cast::<F>().read().opaque());
-        mem::transmute_copy(&copy)
+fn copied<'a, T: ?Sized>(value: &T, room: &'a mut u64) -> Option<&'a T> {
+    #[inline(always)]
+    fn copied_if<'a, T: ?Sized, F: Ieee + 'static>(value: &T, room: *mut F) -> Option<&'a T> {
+        if !is::<T, F>() {
+            return None;
+        }
+        // SAFETY: `T` is `F`, and a `u64` has the size and the alignment for one.
+        unsafe {
+            room.write(ptr::from_ref(value).cast::<F>().read().opaque());
+            Some(mem::transmute_copy(&room))
+        }
     }
+    let room = ptr::from_mut(room);
+    copied_if::<T, f32>(value, room.cast()).or(copied_if::<T, f64>(value, room.cast()))
+}
+
+/// The same value, with any float in it hidden. That costs a loop its vectors.
+#[inline(always)]
+fn through_memory<T>(value: T) -> T {
+    let value = ManuallyDrop::new(value);
+    // SAFETY: this moves it, since nothing drops the original.
+    unsafe { ptr::read_volatile(&raw const *value) }
 }

@@ -1,0 +1,138 @@
+//! Patterns with ranges whose bounds may be floats.
+//!
+//! A number that is only tested is hidden itself. Any other such pattern gets an opaque guard, which
+//! leaves what it binds as it was.
+
+use super::{Hider, surround};
+use crate::names;
+use quote::quote;
+use syn::visit::{self, Visit};
+use syn::visit_mut::{self, VisitMut};
+use syn::{Arm, BinOp, Expr, ExprMatch, Pat, PatIdent, parse_quote};
+
+impl Hider {
+    pub(super) fn selection(&self, selection: &mut ExprMatch) {
+        let patterns = selection.arms.iter().map(|arm| split(&arm.pat).0);
+        if self.hide_number(&mut selection.expr, patterns) {
+            return;
+        }
+        let mut is_changed = false;
+        for arm in &mut selection.arms {
+            let (pattern, written) = split(&arm.pat);
+            if let Some(guard) = self.guard(pattern, written) {
+                let guarded: Arm = parse_quote!(#pattern if #guard => {});
+                arm.pat = guarded.pat;
+                is_changed = true;
+            }
+        }
+        if is_changed {
+            // Arms with guards no longer count towards covering all values.
+            selection.arms.push(parse_quote!(_ => ::core::unreachable!()));
+        }
+    }
+
+    /// `let` has no guard, so a `match` hands it the variables.
+    pub(super) fn refutable_let(&self, pattern: &mut Pat, value: &mut Expr) {
+        if self.hide_number(value, [&*pattern]) {
+            return;
+        }
+        let Some(guard) = self.guard(pattern, None) else { return };
+        if let Pat::Type(syn::PatType { pat, ty, .. }) = pattern {
+            let root = self.root;
+            surround(value, |value| quote!(#root::exact::same::<#ty>(#value)));
+            *pattern = (**pat).clone();
+        }
+        let mut variables = Variables(Vec::new());
+        variables.visit_pat_mut(pattern);
+        let (variables, some) = (variables.0, quote!(::core::option::Option::Some));
+        let names = variables.iter().map(|it| &it.ident);
+        let arms =
+            quote!(#pattern if #guard => #some((#(#names,)*)), _ => ::core::option::Option::None);
+        surround(value, |value| quote!((match #value { #arms })));
+        *pattern = Pat::Verbatim(quote!(#some((#(#variables,)*))));
+    }
+
+    /// Tells whether the patterns only test a number, which is then hidden.
+    pub(super) fn hide_number<'p>(
+        &self,
+        value: &mut Expr,
+        patterns: impl IntoIterator<Item = &'p Pat>,
+    ) -> bool {
+        let patterns = Vec::from_iter(patterns);
+        let only_test = !self.in_const && patterns.iter().all(|it| only_tests_a_number(it));
+        let Some(bound) = patterns.into_iter().flat_map(bounds).next().filter(|_| only_test) else {
+            return false;
+        };
+        let module = self.module();
+        surround(value, |value| quote!(*#module::scrutinee(&#value, #bound, &mut 0)));
+        true
+    }
+
+    /// The guard in place of the written one, if the pattern needs one.
+    pub(super) fn guard(&self, pattern: &Pat, written: Option<&Expr>) -> Option<Expr> {
+        let (module, bounds) = (self.module(), bounds(pattern));
+        let passes = bounds.iter().map(|bound| quote!(#module::passes(#bound)));
+        // A chain of `let`s may have no parentheses.
+        let written = written.map(|guard| match guard {
+            Expr::Binary(binary) if matches!(binary.op, BinOp::Or(_)) => quote!((#guard)),
+            _ => quote!(#guard),
+        });
+        let conditions = passes.chain(written);
+        (!bounds.is_empty()).then(|| parse_quote!(#(#conditions)&&*))
+    }
+}
+
+fn split(arm: &Pat) -> (&Pat, Option<&Expr>) {
+    match arm {
+        Pat::Guard(guarded) => (&guarded.pat, Some(&guarded.guard)),
+        plain => (plain, None),
+    }
+}
+
+fn only_tests_a_number(pattern: &Pat) -> bool {
+    match pattern {
+        Pat::Range(_) | Pat::Lit(_) | Pat::Path(_) | Pat::Wild(_) => true,
+        Pat::Paren(paren) => only_tests_a_number(&paren.pat),
+        Pat::Or(or) => or.cases.iter().all(only_tests_a_number),
+        _ => false,
+    }
+}
+
+/// One of each range that may be of floats.
+fn bounds(pattern: &Pat) -> Vec<&Expr> {
+    struct Bounds<'p>(Vec<&'p Expr>);
+
+    impl<'p> Visit<'p> for Bounds<'p> {
+        fn visit_pat(&mut self, pattern: &'p Pat) {
+            let Pat::Range(range) = pattern else { return visit::visit_pat(self, pattern) };
+            let mut ends = range.start.as_deref().into_iter().chain(range.end.as_deref());
+            if ends.clone().all(|end| names::is_float_literal(end) != Some(false)) {
+                self.0.extend(ends.next());
+            }
+        }
+    }
+
+    let mut bounds = Bounds(Vec::new());
+    bounds.visit_pat(pattern);
+    bounds.0
+}
+
+/// Takes each name with its `mut`. One that is a constant matches itself, but a `None` would have no type.
+struct Variables(Vec<PatIdent>);
+
+impl VisitMut for Variables {
+    fn visit_pat_ident_mut(&mut self, variable: &mut PatIdent) {
+        let mutability = variable.mutability.take_if(|_| variable.by_ref.is_none());
+        let ident = variable.ident.clone();
+        if ident != "None" && self.0.iter().all(|it| it.ident != ident) {
+            self.0.push(PatIdent {
+                attrs: Vec::new(),
+                by_ref: None,
+                mutability,
+                ident,
+                subpat: None,
+            });
+        }
+        visit_mut::visit_pat_ident_mut(self, variable);
+    }
+}
