@@ -62,6 +62,11 @@ const fn clamped_in_const(x: f32, low: f32) -> f32 {
 }
 
 #[gpu_hd]
+const fn order_from_const() -> impl Fn(&f32, &f32) -> bool {
+    PartialOrd::gt
+}
+
+#[gpu_hd]
 fn holds<T: ?Sized>(order: impl Fn(&T, &T) -> bool, a: &T, b: &T) -> bool {
     order(a, b)
 }
@@ -130,6 +135,8 @@ second_choices! {
         y.max(1.0),
         if y.gt(&1.0) { y } else { 1.0 },
         { let limit = &1.0; if y.ge(limit) { y } else { 1.0 } },
+        **[&1.0, &y].iter().reduce(|a, b| if b.gt(a) { b } else { a }).unwrap(),
+        *[1.0, y].iter().max_by(|a, b| a.partial_cmp(b).filter(|it| it.is_lt()).unwrap_or(Ordering::Greater)).unwrap(),
         if Charge(1.0).lt(&Charge(y)) { y } else { 1.0 },
         if PartialOrd::le(&1.0, &y) { y } else { 1.0 },
         if y.partial_cmp(&1.0) == Some(Ordering::Greater) { y } else { 1.0 },
@@ -147,6 +154,7 @@ second_choices! {
         if holds(PartialOrd::gt, &y, &1.0) { y } else { 1.0 },
         if holds::<[f32]>(PartialOrd::gt, &[y], &[1.0]) { y } else { 1.0 },
         if holds(f32::gt, &y, &1.0) { y } else { 1.0 },
+        if holds(order_from_const(), &y, &1.0) { y } else { 1.0 },
         one_if(Range::is_empty, y),
         [Charge(1.0)].into_iter().fold(Charge(y), Ord::max).0,
         { let max = [Charge(1.0)].into_iter().fold(Charge(y), max); max.0 },
@@ -154,6 +162,7 @@ second_choices! {
     patterns_make_the_second_choice: f32::NAN, at_least_one, 1.0, |y| {
         match y { 1.0.. => y, _ => 1.0 },
         match &y { 1.0.. => y, _ => 1.0 },
+        match (3, y) { (count, 1.0..) if count > 0 => y, _ => 1.0 },
         match y { above @ ONE.. => above, _ => 1.0 },
         match (y, 3) { (above @ 1.0.., count) if count > 0 || count < -5 => above, _ => 1.0 },
         { let is_above = match Some(y) { Some(1.0..) => true, Some(_) | None => false }; if is_above { y } else { 1.0 } },

@@ -36,7 +36,7 @@ pub fn adjust(
         return TokenStream::new();
     }
     // isokern's own functions hide what they must by hand, so that they simplify for a constant argument.
-    if INVOCATION.optimises && context.author != Author::Isokern {
+    if INVOCATION.optimises && context.author != Author::Isokern && !marks.host_only {
         hide::hide(context.root, signature, body);
     }
     route::route(context, signature, body)

@@ -1,10 +1,10 @@
 //! What `#[gpu_hd]` puts around `<`, `contains` and their kin.
 
 use super::constant::KindOf;
-use super::{Ieee, copied, is, is_integer, through_memory};
+use super::{Ieee, copied, is, is_integer, through_memory, unknown_zero};
 use core::cmp::Ordering;
 use core::hint::black_box;
-use core::mem;
+use core::{mem, ptr};
 
 /// One comparison. It hides an operand that is a float, and the result if floats may lie deeper.
 #[derive(Default)]
@@ -24,6 +24,23 @@ impl Comparison {
         let copy = copied(operand, &mut self.room);
         self.is_safe = copy.is_some() || is_integer::<T>();
         copy.unwrap_or(operand)
+    }
+
+    /// An argument that is not spelled `&…`, so a user's function may take it by value. If it does point
+    /// to a float, that is most likely in a slice, and it is enough to hide where.
+    #[inline(always)]
+    pub fn argument<A>(&mut self, argument: A) -> A {
+        self.is_safe = is::<A, &f32>() || is::<A, &f64>() || is::<A, &&f32>() || is::<A, &&f64>();
+        if !self.is_safe {
+            return argument;
+        }
+        // SAFETY: it is a reference, and gets back its address and its provenance.
+        unsafe {
+            let address = mem::transmute_copy::<A, *const u8>(&argument).expose_provenance();
+            mem::transmute_copy(&ptr::with_exposed_provenance::<u8>(
+                address ^ unknown_zero() as usize,
+            ))
+        }
     }
 
     /// A user's function that has the name of a comparison may give any type.

@@ -5,7 +5,8 @@ use crate::core_names::{self, Orders};
 use crate::item::silence;
 use crate::names::{self, hidden};
 use quote::quote;
-use syn::{Expr, ExprReference};
+use syn::visit_mut::VisitMut;
+use syn::{Expr, ExprReference, parse_quote};
 
 impl Hider {
     pub(super) fn call(&mut self, expr: &mut Expr) {
@@ -29,7 +30,7 @@ impl Hider {
             return;
         }
 
-        // A `match` around the call would drop its temporaries early, so only one form has it.
+        // A `match` around the call would drop its temporaries early, so only a comparison has one.
         let module = self.module();
         match (orders, receiver, arguments.last_mut()) {
             (Orders::Membership | Orders::Emptiness, Some(receiver), _) => {
@@ -44,13 +45,13 @@ impl Hider {
                 self.selects = true;
                 self.replace(expr, |call| quote!(#module::tested(#bound, #call)));
             }
-            (
-                Orders::Comparison,
-                _,
-                Some(last @ Expr::Reference(ExprReference { mutability: None, .. })),
-            ) => {
+            (Orders::Comparison, _, Some(last)) => {
                 let comparison = hidden("comparison");
-                surround(last, |last| quote!(#comparison.operand(#last)));
+                let hide = match last {
+                    Expr::Reference(ExprReference { mutability: None, .. }) => quote!(operand),
+                    _ => quote!(argument),
+                };
+                surround(last, |last| quote!(#comparison.#hide(#last)));
                 self.as_comparison(expr);
             }
             (Orders::Comparison | Orders::Membership | Orders::Emptiness, ..) => {
@@ -81,16 +82,24 @@ impl Hider {
         // Device code reaches a free function of `core` only where `model_owner` says so.
         let may_be_cores = names::is_associated(function)
             || (!is_local && core_names::model_owner(&function.path).is_some());
-        if may_be_cores && !self.in_const {
-            let select = match orders {
-                Orders::Comparison | Orders::Membership => quote!(__comparison),
-                Orders::Emptiness => quote!(__emptiness),
-                Orders::Choice => quote!(__choice),
-                Orders::Clamp => quote!(__clamp),
-            };
-            let module = self.module();
-            self.selects = true;
-            surround(expr, |function| quote!(#module::Asked(#function).#select()));
+        if !may_be_cores {
+            return;
         }
+        if self.in_const {
+            // Selecting by type calls a trait's method, which only a closure may do there.
+            let names = (0..orders.parameters()).map(|i| hidden(format_args!("argument{i}")));
+            let names = Vec::from_iter(names);
+            *expr = parse_quote!(|#(#names),*| #function(#(#names),*));
+            return self.visit_expr_mut(expr);
+        }
+        let select = match orders {
+            Orders::Comparison | Orders::Membership => quote!(__comparison),
+            Orders::Emptiness => quote!(__emptiness),
+            Orders::Choice => quote!(__choice),
+            Orders::Clamp => quote!(__clamp),
+        };
+        let module = self.module();
+        self.selects = true;
+        surround(expr, |function| quote!(#module::Asked(#function).#select()));
     }
 }

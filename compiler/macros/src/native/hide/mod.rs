@@ -166,7 +166,7 @@ impl VisitMut for Hider {
                 parsed.expressions_mut().for_each(|expr| this.visit_expr_mut(expr));
             });
             if let MacroCall::Matches { value, pattern, guard } = parsed
-                && !self.hide_number(value, [&**pattern])
+                && !self.hide_numbers(value, vec![pattern])
                 && let Some(hiding) = self.guard(pattern, guard.as_deref())
             {
                 *guard = Some(Box::new(hiding));

@@ -12,8 +12,8 @@ use syn::{Arm, BinOp, Expr, ExprMatch, Pat, PatIdent, parse_quote};
 
 impl Hider {
     pub(super) fn selection(&self, selection: &mut ExprMatch) {
-        let patterns = selection.arms.iter().map(|arm| split(&arm.pat).0);
-        if self.hide_number(&mut selection.expr, patterns) {
+        let patterns = selection.arms.iter().map(|arm| split(&arm.pat).0).collect();
+        if self.hide_numbers(&mut selection.expr, patterns) {
             return;
         }
         let mut is_changed = false;
@@ -33,7 +33,7 @@ impl Hider {
 
     /// `let` has no guard, so a `match` hands it the variables.
     pub(super) fn refutable_let(&self, pattern: &mut Pat, value: &mut Expr) {
-        if self.hide_number(value, [&*pattern]) {
+        if self.hide_numbers(value, vec![pattern]) {
             return;
         }
         let Some(guard) = self.guard(pattern, None) else { return };
@@ -52,19 +52,27 @@ impl Hider {
         *pattern = Pat::Verbatim(quote!(#some((#(#variables,)*))));
     }
 
-    /// Tells whether the patterns only test a number, which is then hidden.
-    pub(super) fn hide_number<'p>(
-        &self,
-        value: &mut Expr,
-        patterns: impl IntoIterator<Item = &'p Pat>,
-    ) -> bool {
-        let patterns = Vec::from_iter(patterns);
-        let only_test = !self.in_const && patterns.iter().all(|it| only_tests_a_number(it));
-        let Some(bound) = patterns.into_iter().flat_map(bounds).next().filter(|_| only_test) else {
-            return false;
+    /// Hides the value, or each part of a tuple, if every range tests a number and binds nothing. Tells
+    /// whether it did.
+    pub(super) fn hide_numbers(&self, value: &mut Expr, patterns: Vec<&Pat>) -> bool {
+        let columns = match value {
+            Expr::Tuple(tuple) if let Some(columns) = columns(&patterns, tuple.elems.len()) => {
+                Vec::from_iter(tuple.elems.iter_mut().zip(columns))
+            }
+            other => vec![(other, patterns)],
         };
+        let mut numbers = Vec::new();
+        for (value, patterns) in columns {
+            let Some(bound) = patterns.iter().flat_map(|it| bounds(it)).next() else { continue };
+            if self.in_const || !patterns.into_iter().all(only_tests_a_number) {
+                return false;
+            }
+            numbers.push((value, bound));
+        }
         let module = self.module();
-        surround(value, |value| quote!(*#module::scrutinee(&#value, #bound, &mut 0)));
+        for (number, bound) in numbers {
+            surround(number, |number| quote!(*#module::scrutinee(&#number, #bound, &mut 0)));
+        }
         true
     }
 
@@ -87,6 +95,21 @@ fn split(arm: &Pat) -> (&Pat, Option<&Expr>) {
         Pat::Guard(guarded) => (&guarded.pat, Some(&guarded.guard)),
         plain => (plain, None),
     }
+}
+
+/// The patterns for each part of a tuple, if all spell their parts out.
+fn columns<'p>(patterns: &[&'p Pat], width: usize) -> Option<Vec<Vec<&'p Pat>>> {
+    let mut columns = vec![Vec::new(); width];
+    for pattern in patterns {
+        match pattern {
+            Pat::Tuple(tuple) if tuple.elems.len() == width => {
+                columns.iter_mut().zip(&tuple.elems).for_each(|(column, part)| column.push(part));
+            }
+            Pat::Wild(_) => {}
+            _ => return None,
+        }
+    }
+    Some(columns)
 }
 
 fn only_tests_a_number(pattern: &Pat) -> bool {
