@@ -17,6 +17,7 @@ pub struct Invocation {
     /// Stable Rust has no `cfg` for it.
     pub checks_overflow: bool,
     pub optimises: bool,
+    pub has_debug_assertions: bool,
     /// The file that holds the crate's root module.
     pub root: Option<PathBuf>,
     /// There is none if an editor runs the macro.
@@ -61,9 +62,11 @@ impl Invocation {
                 _ => {}
             }
         }
+        let has_debug_assertions = debug_assertions.unwrap_or(!optimises);
         Self {
-            checks_overflow: overflow_checks.or(debug_assertions).unwrap_or(!optimises),
+            checks_overflow: overflow_checks.unwrap_or(has_debug_assertions),
             optimises,
+            has_debug_assertions,
             root,
             name,
             dependencies,

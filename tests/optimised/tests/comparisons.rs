@@ -5,6 +5,7 @@ use core::hint::black_box;
 use core::ops::{Deref, Range};
 use isokern::prelude::*;
 use isokern_test_support::on_every_device;
+use isokern_test_support::unoptimised::{greater_by_ord, greater_by_three_ways};
 
 /// Its lowest bits are set, so that setting them again would not hide it.
 const FULL_SCALE: f32 = 255.0_f32.next_down();
@@ -172,6 +173,12 @@ second_choices! {
         if let Some(above @ 1.0..) = Some(y) { above } else { 1.0 },
         'chosen: { let above @ 1.0.. = y else { break 'chosen 1.0 }; above },
         matched_in_const(y),
+    }
+    an_unoptimised_crate_makes_the_second_choice: f32::NAN, at_least_one, 1.0, |y| {
+        greater_by_three_ways(y, 1.0)[0],
+        greater_by_three_ways(y, 1.0)[1],
+        greater_by_three_ways(y, 1.0)[2],
+        greater_by_ord(Charge(y), Charge(1.0)).0,
     }
     the_second_choice_between_zeros_is_made: -0.0, at_least_zero, 0.0, |y| {
         if 0.0 < y { y } else { 0.0 },

@@ -3,6 +3,7 @@
 
 mod devices;
 mod planted;
+pub mod unoptimised;
 
 pub use devices::{CPU_ONLY, TestDevice, all_devices, emulator, options, source_devices};
 pub use devices::{cpu, under_oclgrind};

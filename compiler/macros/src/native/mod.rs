@@ -16,6 +16,7 @@ use isokern_syntax::Author;
 use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;
 use syn::spanned::Spanned;
+use syn::visit::Visit;
 use syn::visit_mut::{self, VisitMut};
 use syn::{AttrStyle, Attribute, Block, Expr, Ident, MacroDelimiter, Meta, MetaList, Signature};
 
@@ -36,10 +37,37 @@ pub fn adjust(
         return TokenStream::new();
     }
     // isokern's own functions hide what they must by hand, so that they simplify for a constant argument.
-    if INVOCATION.optimises && context.author != Author::Isokern && !marks.host_only {
+    let is_users = context.author != Author::Isokern && !marks.host_only;
+    if is_users && (INVOCATION.optimises || is_compiled_by_callers(context, attributes, signature))
+    {
         hide::hide(context.root, signature, body);
     }
     route::route(context, signature, body)
+}
+
+/// A generic or an inlined function gets the settings of the crate that uses it.
+fn is_compiled_by_callers(
+    context: &Context,
+    attributes: &[Attribute],
+    signature: &Signature,
+) -> bool {
+    struct HasImplTrait(bool);
+
+    impl Visit<'_> for HasImplTrait {
+        fn visit_type_impl_trait(&mut self, _: &syn::TypeImplTrait) {
+            self.0 = true;
+        }
+    }
+
+    let (mut has_impl_trait, generics) = (HasImplTrait(false), &signature.generics);
+    has_impl_trait.visit_signature(signature);
+    let is_generic = context.generic
+        || !context.bounds.is_empty()
+        || generics.params.len() > generics.lifetimes().count()
+        || has_impl_trait.0;
+    is_generic
+        || !INVOCATION.has_debug_assertions
+        || attributes.iter().any(|it| it.path().is_ident("inline"))
 }
 
 /// Changes the arguments of a macro that device code may use.

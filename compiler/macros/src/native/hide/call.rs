@@ -2,6 +2,7 @@
 
 use super::{Hider, surround};
 use crate::core_names::{self, Orders};
+use crate::invocation::INVOCATION;
 use crate::item::silence;
 use crate::names::{self, hidden};
 use quote::quote;
@@ -33,6 +34,10 @@ impl Hider {
         // A `match` around the call would drop its temporaries early, so only a comparison has one.
         let module = self.module();
         match (orders, receiver, arguments.last_mut()) {
+            (Orders::Choice | Orders::Clamp, ..) if !INVOCATION.optimises => {
+                arguments.iter_mut().for_each(|argument| self.in_black_box(argument));
+            }
+            _ if !INVOCATION.optimises => self.in_black_box(expr),
             (Orders::Membership | Orders::Emptiness, Some(receiver), _) => {
                 let (receiver, bound, silence) =
                     (names::bare(receiver), hidden("bound"), silence());

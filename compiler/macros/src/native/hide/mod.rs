@@ -41,6 +41,12 @@ impl Hider {
         quote!(#root::exact::opaque)
     }
 
+    /// Without the optimiser, a test of a type takes many times as long as the comparison. So this is
+    /// used there instead, though it is slow if a caller's crate does optimise the function.
+    fn in_black_box(&self, expr: &mut Expr) {
+        self.replace(expr, |inner| quote!(::core::hint::black_box(#inner)));
+    }
+
     fn as_comparison(&self, expr: &mut Expr) {
         let (module, comparison, result) = (self.module(), hidden("comparison"), hidden("result"));
         self.replace(expr, |inner| {

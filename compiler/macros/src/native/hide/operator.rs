@@ -1,6 +1,7 @@
 //! `<`, `<=`, `>` and `>=`.
 
 use super::{Hider, surround};
+use crate::invocation::INVOCATION;
 use crate::names::{self, hidden};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::visit_mut::VisitMut;
@@ -11,6 +12,9 @@ impl Hider {
         let Expr::Binary(binary) = expr else { return };
         if !may_order_floats(binary) {
             return;
+        }
+        if !INVOCATION.optimises {
+            return self.in_black_box(expr);
         }
         if self.in_const {
             let module = self.module();
@@ -29,8 +33,9 @@ impl Hider {
 
     /// If a branch gives or assigns an operand, that one is hidden, and in the branch too.
     pub(super) fn condition(&mut self, branch: &mut ExprIf) {
+        let hides_one_side = INVOCATION.optimises && !self.in_const;
         let binary = match &mut *branch.cond {
-            Expr::Binary(binary) if may_order_floats(binary) && !self.in_const => binary,
+            Expr::Binary(binary) if hides_one_side && may_order_floats(binary) => binary,
             other => return self.visit_expr_mut(other),
         };
         let other = branch.else_branch.as_mut().and_then(|(_, other)| match &mut **other {
