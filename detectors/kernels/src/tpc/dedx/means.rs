@@ -140,11 +140,12 @@ fn rank<const N: usize>(
         for roc in 0..ROCS {
             let part = tally.part(roc);
             let smaller = count_smaller(&own, &keys[part.start..part.end]);
+            let lanes_within = part.end as i32 - first as i32;
             for lane in 0..N {
                 in_track[lane] += smaller[lane];
-                if first + lane < part.end {
-                    in_roc[lane] = part.start as u32 + smaller[lane];
-                }
+                // A choice, since AMD's processors are slow to store a part of a vector.
+                let (rank, earlier) = (part.start as u32 + smaller[lane], in_roc[lane]);
+                in_roc[lane] = if (lane as i32) < lanes_within { rank } else { earlier };
             }
         }
         for lane in 0..N {
