@@ -165,7 +165,7 @@ second_choices! {
         match &y { 1.0.. => y, _ => 1.0 },
         match (3, y) { (count, 1.0..) if count > 0 => y, _ => 1.0 },
         match y { above @ ONE.. => above, _ => 1.0 },
-        match (y, 3) { (above @ 1.0.., count) if count > 0 || count < -5 => above, _ => 1.0 },
+        match (y, 3) { (above @ 1.0.., count) if count > 0 || count == -5 => above, _ => 1.0 },
         { let is_above = match Some(y) { Some(1.0..) => true, Some(_) | None => false }; if is_above { y } else { 1.0 } },
         if matches!(y, 1.0..) { y } else { 1.0 },
         if matches!([y], [(ONE..)]) { y } else { 1.0 },

@@ -112,6 +112,21 @@ fn patterns_keep_what_they_bind() {
 }
 
 #[test]
+fn attributes_and_names_of_the_users_stay_as_they_are() {
+    #[derive(DeviceType)]
+    struct Clamps(f32);
+
+    #[gpu_hd]
+    fn is_low(x: f32) -> bool {
+        let Clamps(limited): Clamps = Clamps(x.clamp(0.0, 9.0));
+        #[allow(unused_parens)]
+        (0.0..EDGE).contains(&limited)
+    }
+
+    assert_eq!([1.0, 2.0].map(is_low), [true, false]);
+}
+
+#[test]
 fn a_const_fn_stays_one() {
     #[gpu_hd]
     const fn least(values: &[f32], floor: f32) -> (Option<f32>, usize) {

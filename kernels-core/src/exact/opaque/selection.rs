@@ -3,7 +3,8 @@
 //! It prefers an inherent method to a trait's, and one that takes the value to one that takes a reference.
 
 use super::constant::{KindOf, Ordered, limit_in_const};
-use super::{Comparison, is_integer, through_memory};
+use super::{Comparison, Ieee, is_integer, through_memory};
+use crate::exact::route::Others;
 use core::marker::PhantomData;
 use core::ops;
 
@@ -68,81 +69,81 @@ impl<T: MayBeRange> Asked<T> {
     }
 }
 
-pub mod selections {
-    use super::{Asked, Comparison, Ordered, PhantomData, argument};
-    use crate::exact::Ieee;
-    use crate::exact::route::Others;
+pub trait OfFloat<T> {
+    fn __kind(self) -> T;
+}
 
-    pub trait OfFloat<T> {
-        fn __kind(self) -> T;
+pub trait OfOther: Sized {
+    fn __kind(self) -> Others {
+        Others
     }
 
-    pub trait OfOther: Sized {
-        fn __kind(self) -> Others {
-            Others
-        }
-
-        /// What is no range is as harmless as one of integers.
-        fn __bound(self, _: PhantomData<usize>) -> ! {
-            unreachable!()
-        }
+    /// What is no range is as harmless as one of integers.
+    fn __bound(self, _: PhantomData<usize>) -> ! {
+        unreachable!()
     }
+}
 
-    impl<T: Ieee> OfFloat<T> for Asked<T> {
-        fn __kind(self) -> T {
-            self.0
-        }
+impl<T: Ieee> OfFloat<T> for Asked<T> {
+    fn __kind(self) -> T {
+        self.0
     }
+}
 
-    impl<T> OfOther for &Asked<T> {}
+impl<T> OfOther for &Asked<T> {}
 
-    /// A function that is passed as a value is wrapped, if it has the signature of `core`'s.
-    macro_rules! functions {
-        ($(
-            $Trait:ident<$($T:ident),*> [$($generics:tt)*] $method:ident
-            |$f:ident; $($argument:ident: $Argument:ty),*| -> $Result:ty $body:block
-        )*) => {
-            $(
-                pub trait $Trait<$($generics)*> {
-                    fn $method(self) -> impl Fn($($Argument),*) -> $Result + Copy;
-                }
-
-                impl<F, $($generics)*> $Trait<$($T),*> for Asked<F>
-                where
-                    F: Fn($($Argument),*) -> $Result + Copy,
-                {
-                    #[inline(always)]
-                    fn $method(self) -> impl Fn($($Argument),*) -> $Result + Copy {
-                        let $f = self.0;
-                        crate::exact::same(#[inline(always)] move |$($argument: $Argument),*| $body)
-                    }
-                }
-            )*
-
-            pub trait OtherFunction<F> {
-                $(fn $method(self) -> F;)*
+/// A function that is passed as a value is wrapped, if it has the signature of `core`'s.
+macro_rules! functions {
+    ($(
+        $Trait:ident<$($T:ident),*> [$($generics:tt)*] $method:ident
+        |$f:ident; $($argument:ident: $Argument:ty),*| -> $Result:ty $body:block
+    )*) => {
+        $(
+            pub trait $Trait<$($generics)*> {
+                fn $method(self) -> impl Fn($($Argument),*) -> $Result + Copy;
             }
 
-            impl<F: Copy> OtherFunction<F> for &Asked<F> {$(
+            impl<F, $($generics)*> $Trait<$($T),*> for Asked<F>
+            where
+                F: Fn($($Argument),*) -> $Result + Copy,
+            {
                 #[inline(always)]
-                fn $method(self) -> F {
-                    self.0
+                fn $method(self) -> impl Fn($($Argument),*) -> $Result + Copy {
+                    let $f = self.0;
+                    crate::exact::same(#[inline(always)] move |$($argument: $Argument),*| $body)
                 }
-            )*}
-        };
-    }
+            }
+        )*
 
-    functions! {
-        Compares<A, B, R> [A: ?Sized, B: ?Sized, R] __comparison
-        |f; a: &A, b: &B| -> R { Comparison::new().result(f(a, b)) }
+        pub trait OtherFunction<F> {
+            $(fn $method(self) -> F;)*
+        }
 
-        Tests<A> [A: ?Sized] __emptiness
-        |f; a: &A| -> bool { Comparison::new().result(f(a)) }
+        impl<F: Copy> OtherFunction<F> for &Asked<F> {$(
+            #[inline(always)]
+            fn $method(self) -> F {
+                self.0
+            }
+        )*}
+    };
+}
 
-        Chooses<T> [T: Ord] __choice
-        |f; a: T, b: T| -> T { f(a, argument(b, |_| Ordered)) }
+functions! {
+    Compares<A, B, R> [A: ?Sized, B: ?Sized, R] __comparison
+    |f; a: &A, b: &B| -> R { Comparison::new().result(f(a, b)) }
 
-        Clamps<T> [T] __clamp
-        |f; a: T, b: T, c: T| -> T { f(a, argument(b, |_| Ordered), argument(c, |_| Ordered)) }
-    }
+    Tests<A> [A: ?Sized] __emptiness
+    |f; a: &A| -> bool { Comparison::new().result(f(a)) }
+
+    Chooses<T> [T: Ord] __choice
+    |f; a: T, b: T| -> T { f(a, argument(b, |_| Ordered)) }
+
+    Clamps<T> [T] __clamp
+    |f; a: T, b: T, c: T| -> T { f(a, argument(b, |_| Ordered), argument(c, |_| Ordered)) }
+}
+
+/// Without names, which would hide those of users' own items.
+pub mod selections {
+    pub use super::{Chooses as _, Clamps as _, Compares as _, OtherFunction as _, Tests as _};
+    pub use super::{OfFloat as _, OfOther as _};
 }

@@ -12,7 +12,7 @@ use crate::names::{self, Root, hidden};
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::visit_mut::{self, VisitMut};
-use syn::{Block, Expr, Ident, Item, Signature, Stmt};
+use syn::{Block, Expr, ExprCall, ExprMethodCall, Ident, Item, Signature, Stmt};
 
 pub fn hide(root: Root, signature: &Signature, body: &mut Block) {
     let in_const = signature.constness.is_some();
@@ -62,9 +62,16 @@ impl Hider {
     fn replace(&self, expr: &mut Expr, template: impl FnOnce(TokenStream) -> TokenStream) {
         let start = names::start(expr);
         let same = self.root.at(start, &quote_spanned!(start=> exact::same));
+        // Those of a statement may not stand inside an expression.
+        let attributes = match expr {
+            Expr::Call(ExprCall { attrs, .. }) | Expr::MethodCall(ExprMethodCall { attrs, .. }) => {
+                std::mem::take(attrs)
+            }
+            _ => Vec::new(),
+        };
         surround(expr, |inner| {
             let replacement = template(inner);
-            quote_spanned!(start=> #same(#replacement))
+            quote_spanned!(start=> #(#attributes)* #same(#replacement))
         });
     }
 
