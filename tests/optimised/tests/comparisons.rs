@@ -77,8 +77,8 @@ fn one_if(is_empty: impl Fn(&Range<f32>) -> bool, y: f32) -> f32 {
     if is_empty(&(1.0..y)) { 1.0 } else { y }
 }
 
-/// Each form must give the limit, after a first choice that let the input through. The CPU takes them in
-/// a loop, where the optimiser learns most, and one by one.
+/// Each form must give the limit, after a first choice that let the input through, and keep an ordinary
+/// value. The CPU takes them in a loop, where the optimiser learns most, and one by one.
 macro_rules! second_choices {
     ($($name:ident: $input:expr, $first:expr, $limit:literal, |$y:ident| { $($form:expr,)* })*) => {$(
         #[allow(clippy::op_ref, clippy::redundant_guards, reason = "these are the forms to try")]
@@ -98,6 +98,7 @@ macro_rules! second_choices {
                 let wrong = Vec::from_iter(forms.filter(|it| it.1.to_bits() != f32::to_bits($limit)));
                 assert!(wrong.is_empty(), "{wrong:#?} on {device:?}");
             }
+            assert_eq!(map!(device, all, &[7.0]).unwrap(), [[7.0; COUNT]], "{device:?}");
         }
         on_every_device!($name);
     )*};
@@ -185,6 +186,7 @@ second_choices! {
         greater_in_const(y.into(), 0.0) as f32,
         0.0f32.clamp(y, f32::INFINITY),
         clamped_in_const(0.0, y),
+        Charge(0.0).clamp(Charge(y), Charge(f32::INFINITY)).0,
         { let clamp = f32::clamp; clamp(0.0, y, f32::INFINITY) },
     }
     the_second_choice_of_an_upper_limit_is_made: f32::NAN, within_scale, 254.99998, |y| {
@@ -205,3 +207,43 @@ fn doubles_make_the_second_choice(device: &Device) {
     assert_eq!(found, [[2.0; 3], [2.0; 3], [7.0; 3]], "{device:?}");
 }
 on_every_device!(doubles_make_the_second_choice);
+
+#[gpu_hd]
+const fn at_least_two(x: f64) -> f64 {
+    if x > 2.0 { x } else { 2.0 }
+}
+
+#[gpu_hd]
+const fn raised(mut x: f64, limit: f64) -> f64 {
+    if x < limit {
+        x = limit;
+    }
+    x
+}
+
+#[gpu_hd]
+const fn lowered(x: f32, limit: f32) -> f32 {
+    if x > limit { limit } else { x }
+}
+
+#[gpu_hd]
+fn limited_twice(x: f32) -> [f64; 6] {
+    let (clamped, wide) = (lowered(x, FULL_SCALE), f64::from(x));
+    let positive = raised(wide, 0.0);
+    [
+        if FULL_SCALE > clamped { clamped } else { FULL_SCALE }.into(),
+        if 0.0 < positive { positive } else { 0.0 },
+        raised(wide, 1.0).max(1.0),
+        greater(raised(wide, 3.0), 3.0),
+        at_least_two(f64::clamp(wide, 2.0, f64::INFINITY)),
+        at_least_two(wide.clamp(2.0, f64::INFINITY)),
+    ]
+}
+
+fn a_second_choice_with_the_same_limit_is_made(device: &Device) {
+    let found = map!(device, limited_twice, &[f32::NAN, -0.0, 7.0]).unwrap();
+    let full = FULL_SCALE.into();
+    let expected = [[full, 0.0, 1.0, 3.0, 2.0, 2.0], [-0.0, 0.0, 1.0, 3.0, 2.0, 2.0], [7.0; 6]];
+    assert_eq!(format!("{found:?}"), format!("{expected:?}"), "{device:?}");
+}
+on_every_device!(a_second_choice_with_the_same_limit_is_made);

@@ -183,3 +183,15 @@ fn a_check_on_a_wrapped_value_has_the_users_line() {
     let error = map!(&cpu(&options()), share, &[(0, 5)]).unwrap_err();
     assert!(matches!(error.failure(), Failure::Check { line: LINE, .. }), "{error}");
 }
+
+#[test]
+fn a_check_on_a_clamped_value_has_the_users_line() {
+    const LINE: u32 = line!() + 3;
+    #[gpu_hd]
+    fn share((count, limit): (u32, u32)) -> u32 {
+        count.clamp(limit, limit) / count
+    }
+
+    let error = map!(&cpu(&options()), share, &[(0, 5)]).unwrap_err();
+    assert!(matches!(error.failure(), Failure::Check { line: LINE, .. }), "{error}");
+}
