@@ -7,7 +7,6 @@ use super::{Hider, surround};
 use crate::names;
 use quote::quote;
 use syn::visit::{self, Visit};
-use syn::visit_mut::{self, VisitMut};
 use syn::{Arm, BinOp, Expr, ExprMatch, Pat, PatIdent, parse_quote};
 
 impl Hider {
@@ -43,11 +42,15 @@ impl Hider {
             *pattern = (**pat).clone();
         }
         let mut variables = Variables(Vec::new());
-        variables.visit_pat_mut(pattern);
+        variables.visit_pat(pattern);
         let (variables, some) = (variables.0, quote!(::core::option::Option::Some));
         let names = variables.iter().map(|it| &it.ident);
-        let arms =
-            quote!(#pattern if #guard => #some((#(#names,)*)), _ => ::core::option::Option::None);
+        // `mut` stays in the pattern too, since before edition 2024 it binds a copy behind a reference.
+        let arms = quote! {
+            #[allow(unused_mut)]
+            #pattern if #guard => #some((#(#names,)*)),
+            _ => ::core::option::Option::None
+        };
         surround(value, |value| quote!((match #value { #arms })));
         *pattern = Pat::Verbatim(quote!(#some((#(#variables,)*))));
     }
@@ -140,12 +143,12 @@ fn bounds(pattern: &Pat) -> Vec<&Expr> {
     bounds.0
 }
 
-/// Takes each name with its `mut`. One that is a constant matches itself, but a `None` would have no type.
+/// Each name with its `mut`. One that is a constant matches itself, but a `None` would have no type.
 struct Variables(Vec<PatIdent>);
 
-impl VisitMut for Variables {
-    fn visit_pat_ident_mut(&mut self, variable: &mut PatIdent) {
-        let mutability = variable.mutability.take_if(|_| variable.by_ref.is_none());
+impl Visit<'_> for Variables {
+    fn visit_pat_ident(&mut self, variable: &PatIdent) {
+        let mutability = variable.mutability.filter(|_| variable.by_ref.is_none());
         let ident = variable.ident.clone();
         if ident != "None" && self.0.iter().all(|it| it.ident != ident) {
             self.0.push(PatIdent {
@@ -156,6 +159,6 @@ impl VisitMut for Variables {
                 subpat: None,
             });
         }
-        visit_mut::visit_pat_ident_mut(self, variable);
+        visit::visit_pat_ident(self, variable);
     }
 }
